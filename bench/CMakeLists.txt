@@ -1,0 +1,4 @@
+find_package(benchmark CONFIG REQUIRED)
+
+add_custom_target(benchmarks)
+phalanx_add_folders(.)

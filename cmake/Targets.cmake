@@ -1,0 +1,51 @@
+# A folder is a target: its sources are the .cc files in and below it.
+
+# Adds each folder directly under `parent` that has a CMakeLists.txt.
+function(phalanx_add_folders parent)
+  cmake_parse_arguments(ARG "" "" "EXCEPT" ${ARGN})
+  set(base ${CMAKE_CURRENT_SOURCE_DIR}/${parent})
+  file(GLOB lists CONFIGURE_DEPENDS RELATIVE ${base} ${base}/*/CMakeLists.txt)
+  foreach(list IN LISTS lists)
+    get_filename_component(folder ${list} DIRECTORY)
+    if(NOT folder IN_LIST ARG_EXCEPT)
+      add_subdirectory(${parent}/${folder})
+    endif()
+  endforeach()
+endfunction()
+
+function(phalanx_configure_target target)
+  cmake_parse_arguments(ARG "" "" "PUBLIC;PRIVATE" ${ARGN})
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cc)
+  target_sources(${target} PRIVATE ${sources})
+  target_link_libraries(${target} PUBLIC ${ARG_PUBLIC} PRIVATE ${ARG_PRIVATE})
+  target_include_directories(${target} PUBLIC ${PROJECT_SOURCE_DIR}/shared)
+  # Designated initialisers leave out fields on purpose, to take their defaults.
+  target_compile_options(${target} PRIVATE -Wall -Wextra -Wconversion -Wshadow
+    -Wno-sign-conversion -Wno-missing-field-initializers $<$<BOOL:${PHALANX_WERROR}>:-Werror>)
+endfunction()
+
+# phalanx_library(NAME [PUBLIC libs...] [PRIVATE libs...]) makes phalanx_NAME.
+function(phalanx_library name)
+  add_library(phalanx_${name} STATIC)
+  phalanx_configure_target(phalanx_${name} ${ARGN})
+endfunction()
+
+# phalanx_program(NAME libs...) makes bin/NAME.
+function(phalanx_program name)
+  add_executable(${name})
+  phalanx_configure_target(${name} PRIVATE ${ARGN})
+  target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR})
+endfunction()
+
+# phalanx_test(NAME libs...) makes tests/NAME_test and registers its cases with CTest.
+function(phalanx_test name)
+  add_executable(${name}_test)
+  phalanx_configure_target(${name}_test PRIVATE ${ARGN} GTest::gmock GTest::gtest_main)
+  target_include_directories(${name}_test PRIVATE ${PROJECT_SOURCE_DIR})
+  # The work is done in the libraries, and GoogleTest's macros are slow to optimise.
+  target_compile_options(${name}_test PRIVATE $<$<CONFIG:Release>:-O1>)
+  set_target_properties(${name}_test PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+  gtest_discover_tests(${name}_test TEST_PREFIX ${name}. DISCOVERY_MODE PRE_TEST
+    DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
+    PROPERTIES ENVIRONMENT PHALANX_TEST_DATA=${PHALANX_TEST_DATA})
+endfunction()

@@ -1,0 +1,66 @@
+# shellcheck shell=bash
+# The Debian packages that each chore needs, and how to get them. Sourced by ./dev.
+
+# shellcheck disable=SC2034
+{
+  build_packages=(
+    g++ cmake ninja-build ccache pkg-config
+    libflatbuffers-dev flatbuffers-compiler libhwy-dev libxxhash-dev
+    libasio-dev libsodium-dev libzstd-dev liblz4-dev
+    libabsl-dev libcli11-dev libcpp-httplib-dev libfmt-dev libpugixml-dev libspdlog-dev libstb-dev
+    libtbb-dev libtomlplusplus-dev nlohmann-json3-dev
+    libgtest-dev libgmock-dev
+  )
+  bench_packages=(librecast-dev libbenchmark-dev)
+  lint_packages=(git clang-format-19 clang-tidy-19 shellcheck)
+}
+
+# Installs those of the given packages that are missing.
+need() {
+  if ! command -v apt-get >/dev/null || ! command -v dpkg-query >/dev/null; then
+    report_missing "$@"
+    return
+  fi
+  local package missing=() sudo=()
+  for package in "$@"; do
+    dpkg-query -W -f '${Status}\n' "$package" 2>/dev/null | grep -q 'ok installed' ||
+      missing+=("$package")
+  done
+  ((${#missing[@]})) || return 0
+  if ((EUID != 0)); then
+    command -v sudo >/dev/null ||
+      fail 3 "packages are missing and there is no sudo. As root, run: apt-get install ${missing[*]}"
+    sudo=(sudo)
+  fi
+  say "installing ${missing[*]}"
+  "${sudo[@]}" apt-get update -qq >&2 || say "apt-get update failed; trying the old package lists"
+  "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null ||
+    fail 3 "apt-get could not install: ${missing[*]}"
+}
+
+# Without apt, looks for the program or header that each package stands for.
+report_missing() {
+  local -A header=(
+    [libflatbuffers-dev]=flatbuffers/flatbuffers.h [libhwy-dev]=hwy/highway.h
+    [libxxhash-dev]=xxhash.h [libasio-dev]=asio.hpp [libsodium-dev]=sodium.h [libzstd-dev]=zstd.h
+    [liblz4-dev]=lz4.h [libabsl-dev]=absl/status/status.h [libcli11-dev]=CLI/CLI.hpp
+    [libcpp-httplib-dev]=httplib.h [libfmt-dev]=fmt/core.h [libpugixml-dev]=pugixml.hpp
+    [libspdlog-dev]=spdlog/spdlog.h [libstb-dev]=stb/stb_image.h [libtbb-dev]=oneapi/tbb.h
+    [libtomlplusplus-dev]=toml++/toml.h [nlohmann-json3-dev]=nlohmann/json.hpp
+    [libgtest-dev]=gtest/gtest.h [libgmock-dev]=gmock/gmock.h
+    [librecast-dev]=recastnavigation/DetourCrowd.h [libbenchmark-dev]=benchmark/benchmark.h
+  )
+  local -A program=([g++]=c++ [ninja-build]=ninja [flatbuffers-compiler]=flatc)
+  local package missing=()
+  for package in "$@"; do
+    if [[ -v header[$package] ]]; then
+      printf '#if !__has_include(<%s>)\n#error\n#endif\n' "${header[$package]}" |
+        c++ -E -x c++ - >/dev/null 2>&1 || missing+=("$package (${header[$package]})")
+    else
+      command -v "${program[$package]:-$package}" >/dev/null || missing+=("$package")
+    fi
+  done
+  ((${#missing[@]} == 0)) ||
+    fail 3 "there is no apt here. Install these, given by their Debian names:$(printf '\n  %s' "${missing[@]}")"
+}

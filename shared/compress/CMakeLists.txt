@@ -1,0 +1,1 @@
+phalanx_library(compress PRIVATE PkgConfig::zstd)

@@ -1,0 +1,44 @@
+#include "compress/zstd.h"
+
+#include <zstd.h>
+
+#include <algorithm>
+#include <memory>
+#include <new>
+
+namespace phalanx {
+
+std::vector<uint8_t> Compress(std::span<const uint8_t> bytes, int level) {
+  std::vector<uint8_t> frame(ZSTD_compressBound(bytes.size()));
+  const size_t size = ZSTD_compress(frame.data(), frame.size(), bytes.data(), bytes.size(), level);
+  if (ZSTD_isError(size) != 0)
+    throw std::bad_alloc();  // With room for the bound, nothing else fails.
+  frame.resize(size);
+  frame.shrink_to_fit();
+  return frame;
+}
+
+std::optional<std::vector<uint8_t>> Decompress(std::span<const uint8_t> frame, size_t max_size) {
+  const uint64_t claimed = ZSTD_getFrameContentSize(frame.data(), frame.size());
+  if (claimed >= ZSTD_CONTENTSIZE_ERROR || claimed > max_size) return std::nullopt;
+
+  const std::unique_ptr<ZSTD_DCtx, decltype(&ZSTD_freeDCtx)> context(ZSTD_createDCtx(),
+                                                                     &ZSTD_freeDCtx);
+  if (!context) throw std::bad_alloc();
+  constexpr size_t kFirstGuess = size_t{32} << 20;
+  std::vector<uint8_t> bytes;
+  ZSTD_inBuffer in{frame.data(), frame.size(), 0};
+  size_t written = 0;
+  while (true) {
+    bytes.resize(std::min(static_cast<size_t>(claimed), std::max(kFirstGuess, written * 2)));
+    ZSTD_outBuffer out{bytes.data(), bytes.size(), written};
+    const size_t read = in.pos;
+    const size_t pending = ZSTD_decompressStream(context.get(), &out, &in);
+    if (ZSTD_isError(pending) != 0) return std::nullopt;
+    if (pending == 0) return in.pos == in.size ? std::optional(std::move(bytes)) : std::nullopt;
+    if (out.pos == written && in.pos == read) return std::nullopt;
+    written = out.pos;
+  }
+}
+
+}  // namespace phalanx

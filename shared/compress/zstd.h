@@ -1,0 +1,18 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+namespace phalanx {
+
+// Makes one zstd frame that states its own size.
+std::vector<uint8_t> Compress(std::span<const uint8_t> bytes, int level = 1);
+
+// Opens one frame made by Compress. Gives nothing if it is damaged or holds more than `max_size`
+// bytes. Memory grows with the bytes that really come out, whatever size the frame claims.
+std::optional<std::vector<uint8_t>> Decompress(std::span<const uint8_t> frame, size_t max_size);
+
+}  // namespace phalanx

@@ -1,0 +1,1 @@
+phalanx_test(compress phalanx_compress)
