@@ -1,0 +1,36 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "bake/decimal.h"
+#include "bake/diagnostics.h"
+
+namespace phalanx {
+
+// A value as a designer wrote it, with its place. A TOML file and a table's row both take this
+// form, so one binder turns either into a record. A scalar stays text until its field is known.
+struct Source {
+  enum class Kind { kScalar, kList, kTable };
+
+  static Source Scalar(std::string key, std::string text, Place place) {
+    return {.key = std::move(key), .place = std::move(place), .text = std::move(text)};
+  }
+
+  // A table's member, whatever its case and word separators; or null.
+  const Source* Find(std::string_view name) const;
+  Source* Find(std::string_view name);
+
+  // Adds a member to a table, or replaces the one with its key.
+  void Set(Source member);
+
+  Kind kind = Kind::kScalar;
+  std::string key;  // Its name in the table that holds it.
+  Place place;
+  std::string text;                        // Of a scalar.
+  DecimalMark mark = DecimalMark::kPoint;  // Of the file, for a scalar.
+  std::vector<Source> items;               // Of a list or a table, in the order written.
+};
+
+}  // namespace phalanx

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "bake/diagnostics.h"
+#include "bake/source.h"
+
+namespace phalanx {
+
+// Parses a decoded CSV or TSV table as spreadsheets really save it. `columns` are the names that
+// the table may use, and the first is its key: the header is the first row that has it, and the
+// separator is the one that makes the most of that row known.
+//
+// Gives a table for each row, holding the cells that are not empty, under the names in `columns`.
+// Rows and columns that start with # are the designer's notes and are left out.
+std::vector<Source> ParseTable(std::string_view text, const Place& file,
+                               std::span<const std::string> columns, Diagnostics& diagnostics);
+
+}  // namespace phalanx

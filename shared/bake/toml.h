@@ -1,0 +1,17 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "bake/diagnostics.h"
+#include "bake/source.h"
+
+namespace phalanx {
+
+// Parses decoded TOML into a table whose members are in the order written.
+std::optional<Source> ParseToml(std::string_view text, const Place& file, Diagnostics& diagnostics);
+
+std::optional<Source> ReadToml(const std::string& path, Diagnostics& diagnostics);
+
+}  // namespace phalanx

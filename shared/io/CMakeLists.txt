@@ -1,0 +1,1 @@
+phalanx_library(io PUBLIC absl::status absl::statusor fmt::fmt)

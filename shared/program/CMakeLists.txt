@@ -1,0 +1,13 @@
+include(GNUInstallDirs)
+
+phalanx_library(program
+  PUBLIC phalanx_io
+  PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json spdlog::spdlog)
+
+# The paths are relative to the program, so a build tree or an installed tree can be moved whole.
+file(RELATIVE_PATH installed_content ${CMAKE_INSTALL_FULL_BINDIR}
+  ${CMAKE_INSTALL_FULL_DATADIR}/phalanx/content)
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/content ${PROJECT_BINARY_DIR}/content SYMBOLIC)
+set_source_files_properties(installation.cc PROPERTIES COMPILE_DEFINITIONS
+  "PHALANX_VERSION=\"${PROJECT_VERSION}\";PHALANX_INSTALLED_CONTENT=\"${installed_content}\"")
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/content DESTINATION ${CMAKE_INSTALL_DATADIR}/phalanx)

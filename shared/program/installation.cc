@@ -1,0 +1,30 @@
+#include "program/installation.h"
+
+#include <fmt/core.h>
+
+#include <cstdlib>
+#include <filesystem>
+
+namespace phalanx {
+
+namespace fs = std::filesystem;
+
+std::string ReleaseVersion() { return PHALANX_VERSION; }
+
+absl::StatusOr<std::string> FindStandardContent() {
+  std::error_code error;
+  if (const char* chosen = std::getenv("PHALANX_CONTENT"); chosen != nullptr && *chosen != 0) {
+    if (fs::is_directory(chosen, error)) return chosen;
+    return BadInput(fmt::format("PHALANX_CONTENT is {}, which is not a folder", chosen));
+  }
+  const fs::path programs = fs::read_symlink("/proc/self/exe", error).parent_path();
+  for (const char* relative : {PHALANX_INSTALLED_CONTENT, "../content"}) {
+    const fs::path folder = fs::canonical(programs / relative, error);
+    if (!error) return folder.string();
+  }
+  return IoFailure(
+      fmt::format("the standard content is not in {}; set PHALANX_CONTENT to its folder",
+                  (programs / PHALANX_INSTALLED_CONTENT).lexically_normal().string()));
+}
+
+}  // namespace phalanx

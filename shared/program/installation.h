@@ -1,0 +1,16 @@
+#pragma once
+
+#include <string>
+
+#include "io/status.h"
+
+namespace phalanx {
+
+// The release number, such as "1.0.0".
+std::string ReleaseVersion();
+
+// The folder of the standard content: PHALANX_CONTENT if that is set, otherwise the one that was
+// built or installed with the running program.
+absl::StatusOr<std::string> FindStandardContent();
+
+}  // namespace phalanx

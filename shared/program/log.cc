@@ -1,0 +1,24 @@
+#include "program/log.h"
+
+#include <spdlog/cfg/env.h>
+#include <spdlog/sinks/stdout_color_sinks.h>
+#include <spdlog/spdlog.h>
+
+#include <array>
+
+namespace phalanx {
+
+void StartLogging(const std::string& program) {
+  spdlog::set_default_logger(std::make_shared<spdlog::logger>(
+      program, std::make_shared<spdlog::sinks::stderr_color_sink_mt>()));
+  spdlog::set_pattern("%Y-%m-%d %H:%M:%S.%e %^%-7l%$ %v");
+  spdlog::cfg::load_env_levels();
+}
+
+void LogLine(LogLevel level, std::string_view line) {
+  constexpr std::array kLevels = {spdlog::level::debug, spdlog::level::info, spdlog::level::warn,
+                                  spdlog::level::err};
+  spdlog::log(kLevels[static_cast<size_t>(level)], spdlog::string_view_t(line.data(), line.size()));
+}
+
+}  // namespace phalanx
