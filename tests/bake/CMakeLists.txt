@@ -1,0 +1,1 @@
+phalanx_test(bake phalanx_bake PkgConfig::stb)

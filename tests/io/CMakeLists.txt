@@ -1,0 +1,1 @@
+phalanx_test(io phalanx_io)
