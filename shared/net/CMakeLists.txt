@@ -1,0 +1,1 @@
+phalanx_library(net PRIVATE PkgConfig::sodium phalanx_asio)

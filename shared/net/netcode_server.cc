@@ -1,0 +1,201 @@
+#include "net/netcode_server.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "net/wire.h"
+
+namespace phalanx {
+namespace {
+
+// Only holders of valid tokens can add to these tables. When one is full newcomers wait: making
+// room would forget that a token is spent.
+constexpr size_t kMaxHandshakes = 4 * kMaxClients;
+constexpr size_t kMaxTokenUses = 64 * kMaxClients;
+
+uint64_t UnixSeconds(NetTime now) {
+  return std::chrono::duration_cast<std::chrono::seconds>(now).count();
+}
+
+}  // namespace
+
+NetcodeServer::NetcodeServer(NetcodeServerOptions options, DatagramSink send, Listener& listener,
+                             NetTime now)
+    : options_(std::move(options)),
+      send_(std::move(send)),
+      listener_(listener),
+      started_(now),
+      last_sweep_(now),
+      codec_(options_.protocol_id) {}
+
+void NetcodeServer::Receive(const Address& from, std::span<const uint8_t> datagram, NetTime now) {
+  if (datagram.empty()) return;
+  const PacketType type = ClaimedType(datagram);
+  if (const auto found = client_by_address_.find(from); found != client_by_address_.end()) {
+    if (type >= PacketType::kKeepAlive) ReceiveFromClient(found->second, datagram, now);
+  } else if (type == PacketType::kRequest) {
+    ReceiveRequest(from, datagram, now);
+  } else if (type == PacketType::kResponse) {
+    ReceiveResponse(from, datagram, now);
+  }
+}
+
+void NetcodeServer::ReceiveRequest(const Address& from, std::span<const uint8_t> datagram,
+                                   NetTime now) {
+  const std::optional<SealedToken> sealed = ReadRequest(datagram);
+  if (!sealed || sealed->protocol_id != options_.protocol_id) return;
+  if (sealed->expires <= UnixSeconds(now)) return;
+  const std::optional<PrivateToken> token = OpenToken(*sealed, options_.token_key);
+  if (!token || !IsMeantForThisServer(*token, now)) return;
+  if (client_ids_.contains(token->client_id)) return;
+
+  TokenMac mac;
+  std::ranges::copy(std::span(sealed->box).last<kMacBytes>(), mac.begin());
+  if (!ClaimToken(mac, from, sealed->expires) || DenyIfFull(from, token->terms)) return;
+  if (handshakes_.size() >= kMaxHandshakes && !handshakes_.contains(from)) return;
+  handshakes_[from] = {*token, mac, sealed->expires, now};
+  SendChallenge(from, *token);
+}
+
+bool NetcodeServer::IsMeantForThisServer(const PrivateToken& token, NetTime now) const {
+  // A token from an issuer whose clock runs ahead waits for its time. Otherwise it could be used
+  // now and still look new to the next process.
+  const NetTime issued = IssueTime(token.user_data);
+  return issued >= started_ && issued <= now &&
+         std::ranges::find_first_of(token.terms.servers, options_.public_addresses) !=
+             token.terms.servers.end();
+}
+
+bool NetcodeServer::ClaimToken(const TokenMac& mac, const Address& from, uint64_t expires) {
+  if (token_uses_.size() >= kMaxTokenUses && !token_uses_.contains(mac)) return false;
+  const TokenUse& use = token_uses_.try_emplace(mac, TokenUse{from, expires}).first->second;
+  return use.address == from && !use.spent;
+}
+
+bool NetcodeServer::DenyIfFull(const Address& to, const SessionTerms& terms) {
+  if (client_count() < options_.max_clients) return false;
+  send_(to, codec_.Seal(PacketType::kDenied, handshake_sequence_++, {}, terms.server_to_client));
+  return true;
+}
+
+void NetcodeServer::SendChallenge(const Address& to, const PrivateToken& token) {
+  std::vector<uint8_t> body;
+  WireWriter out(body);
+  out.Put(challenge_sequence_);
+  out.Put(token.client_id);
+  out.PutBytes(token.user_data);
+  body.resize(sizeof(uint64_t) + kChallengeTokenBytes);
+  SealBox(std::span(body).last(kChallengeTokenBytes), {}, challenge_sequence_++, challenge_key_);
+  send_(to, codec_.Seal(PacketType::kChallenge, handshake_sequence_++, body,
+                        token.terms.server_to_client));
+}
+
+void NetcodeServer::ReceiveResponse(const Address& from, std::span<const uint8_t> datagram,
+                                    NetTime now) {
+  const auto found = handshakes_.find(from);
+  if (found == handshakes_.end() || found->second.expires <= UnixSeconds(now)) return;
+  const PrivateToken token = found->second.token;
+  ReplayWindow window;
+  const auto packet = codec_.Open(datagram, token.terms.client_to_server, window);
+  if (!packet) return;
+
+  WireReader body(packet->body);
+  const auto sequence = body.Get<uint64_t>();
+  std::array<uint8_t, kChallengeTokenBytes> challenge{};
+  body.GetBytes(challenge);
+  if (!OpenBox(challenge, {}, sequence, challenge_key_)) return;
+  // A challenge that was given for another token proves nothing about this address.
+  WireReader answer(challenge);
+  if (answer.Get<uint64_t>() != token.client_id ||
+      !std::ranges::equal(answer.Take(token.user_data.size()), token.user_data)) {
+    return;
+  }
+  if (client_ids_.contains(token.client_id) || DenyIfFull(from, token.terms)) return;
+
+  token_uses_[found->second.mac].spent = true;
+  handshakes_.erase(found);
+  if (free_indices_.empty()) {
+    free_indices_.push_back(static_cast<uint32_t>(clients_.size()));
+    clients_.emplace_back();
+  }
+  const uint32_t index = free_indices_.back();
+  free_indices_.pop_back();
+  clients_[index] =
+      Client{.address = from, .id = token.client_id, .terms = token.terms, .last_heard = now};
+  client_by_address_.emplace(from, index);
+  client_ids_.insert(token.client_id);
+  SendKeepAlive(index, now);
+  listener_.OnConnect(index, token.user_data, now);
+}
+
+void NetcodeServer::ReceiveFromClient(uint32_t index, std::span<const uint8_t> datagram,
+                                      NetTime now) {
+  Client& client = *clients_[index];
+  const auto packet = codec_.Open(datagram, client.terms.client_to_server, client.window);
+  if (!packet) return;
+  client.last_heard = now;
+  client.confirmed = true;
+  if (packet->type == PacketType::kPayload) {
+    listener_.OnPayload(index, packet->body, now);
+  } else if (packet->type == PacketType::kDisconnect) {
+    Release(index);
+    listener_.OnDisconnect(index, /*timed_out=*/false);
+  }
+}
+
+void NetcodeServer::Update(NetTime now) {
+  for (uint32_t index = 0; index < clients_.size(); ++index) {
+    const std::optional<Client>& client = clients_[index];
+    if (!client) continue;
+    if (client->terms.TimedOut(now - client->last_heard)) {
+      Disconnect(index, now);
+      listener_.OnDisconnect(index, /*timed_out=*/true);
+    } else if (now - client->last_sent >= kKeepAliveInterval) {
+      SendKeepAlive(index, now);
+    }
+  }
+  if (now - last_sweep_ < std::chrono::seconds(1)) return;
+  last_sweep_ = now;
+  std::erase_if(handshakes_, [now](const auto& entry) {
+    const Handshake& handshake = entry.second;
+    return handshake.expires <= UnixSeconds(now) ||
+           handshake.token.terms.TimedOut(now - handshake.started);
+  });
+  std::erase_if(token_uses_,
+                [now](const auto& entry) { return entry.second.expires <= UnixSeconds(now); });
+}
+
+void NetcodeServer::Send(uint32_t client, std::span<const uint8_t> payload, NetTime now) {
+  if (!clients_[client]->confirmed) SendKeepAlive(client, now);
+  SendPacket(*clients_[client], PacketType::kPayload, payload, now);
+}
+
+void NetcodeServer::Disconnect(uint32_t client, NetTime now) {
+  for (int i = 0; i < kDisconnectCopies; ++i) {
+    SendPacket(*clients_[client], PacketType::kDisconnect, {}, now);
+  }
+  Release(client);
+}
+
+void NetcodeServer::SendKeepAlive(uint32_t index, NetTime now) {
+  std::vector<uint8_t> body;
+  WireWriter out(body);
+  out.Put(index);
+  out.Put(options_.max_clients);
+  SendPacket(*clients_[index], PacketType::kKeepAlive, body, now);
+}
+
+void NetcodeServer::SendPacket(Client& client, PacketType type, std::span<const uint8_t> body,
+                               NetTime now) {
+  client.last_sent = now;
+  send_(client.address, codec_.Seal(type, client.sequence++, body, client.terms.server_to_client));
+}
+
+void NetcodeServer::Release(uint32_t index) {
+  client_by_address_.erase(clients_[index]->address);
+  client_ids_.erase(clients_[index]->id);
+  clients_[index].reset();
+  free_indices_.push_back(index);
+}
+
+}  // namespace phalanx

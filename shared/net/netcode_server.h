@@ -1,0 +1,107 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <span>
+#include <unordered_map>
+#include <unordered_set>
+#include <vector>
+
+#include "net/packet.h"
+
+namespace phalanx {
+
+inline constexpr uint32_t kMaxClients = 1024;
+
+struct NetcodeServerOptions {
+  uint64_t protocol_id = 0;
+  SecretKey token_key{};
+  std::vector<Address> public_addresses;  // A token must name one. They need not be the bound one.
+  uint32_t max_clients = kMaxClients;
+};
+
+// The server's side of netcode 1.02: turns datagrams into connections and their payloads.
+//
+// A token carries its session keys, so every use of it must draw on different nonces. Hence the
+// handshake counts from 2^63 and a connection from 0; a token connects only once; and, since that
+// memory ends with the process, only tokens issued during this server's life are heard.
+class NetcodeServer {
+ public:
+  class Listener {
+   public:
+    virtual ~Listener() = default;
+    virtual void OnConnect(uint32_t client, const TokenUserData& user_data, NetTime now) = 0;
+    virtual void OnPayload(uint32_t client, std::span<const uint8_t> payload, NetTime now) = 0;
+    virtual void OnDisconnect(uint32_t client, bool timed_out) = 0;
+  };
+
+  // Times are Unix time.
+  NetcodeServer(NetcodeServerOptions options, DatagramSink send, Listener& listener, NetTime now);
+
+  void Receive(const Address& from, std::span<const uint8_t> datagram, NetTime now);
+  // Sends keep-alives and ends what has timed out.
+  void Update(NetTime now);
+
+  // These take a connected client.
+  void Send(uint32_t client, std::span<const uint8_t> payload, NetTime now);
+  void Disconnect(uint32_t client, NetTime now);  // The listener is not told.
+  const Address& address(uint32_t client) const { return clients_[client]->address; }
+
+  size_t client_count() const { return client_by_address_.size(); }
+
+ private:
+  using TokenMac = std::array<uint8_t, kMacBytes>;
+
+  struct TokenUse {
+    Address address;
+    uint64_t expires = 0;
+    bool spent = false;
+  };
+  struct Handshake {
+    PrivateToken token;
+    TokenMac mac{};
+    uint64_t expires = 0;
+    NetTime started{};
+  };
+  struct Client {
+    Address address;
+    uint64_t id = 0;
+    SessionTerms terms;
+    uint64_t sequence = 0;
+    ReplayWindow window;
+    NetTime last_sent{};
+    NetTime last_heard{};
+    bool confirmed = false;  // It has shown that it knows it is connected.
+  };
+
+  void ReceiveRequest(const Address& from, std::span<const uint8_t> datagram, NetTime now);
+  void ReceiveResponse(const Address& from, std::span<const uint8_t> datagram, NetTime now);
+  void ReceiveFromClient(uint32_t index, std::span<const uint8_t> datagram, NetTime now);
+  bool IsMeantForThisServer(const PrivateToken& token, NetTime now) const;
+  bool ClaimToken(const TokenMac& mac, const Address& from, uint64_t expires);
+  bool DenyIfFull(const Address& to, const SessionTerms& terms);
+  void SendChallenge(const Address& to, const PrivateToken& token);
+  void SendKeepAlive(uint32_t index, NetTime now);
+  void SendPacket(Client& client, PacketType type, std::span<const uint8_t> body, NetTime now);
+  void Release(uint32_t index);
+
+  NetcodeServerOptions options_;
+  DatagramSink send_;
+  Listener& listener_;
+  NetTime started_;
+  NetTime last_sweep_;
+  PacketCodec codec_;
+  SecretKey challenge_key_ = RandomKey();
+  uint64_t challenge_sequence_ = 0;
+  uint64_t handshake_sequence_ = uint64_t{1} << 63;
+
+  std::map<TokenMac, TokenUse> token_uses_;
+  std::unordered_map<Address, Handshake, AddressHash> handshakes_;
+  std::vector<std::optional<Client>> clients_;  // Grows to the most that were connected at once.
+  std::vector<uint32_t> free_indices_;
+  std::unordered_map<Address, uint32_t, AddressHash> client_by_address_;
+  std::unordered_set<uint64_t> client_ids_;
+};
+
+}  // namespace phalanx

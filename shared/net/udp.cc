@@ -1,0 +1,170 @@
+#include "net/udp.h"
+
+#include <algorithm>
+#include <asio/io_context.hpp>
+#include <asio/ip/udp.hpp>
+#include <asio/ip/v6_only.hpp>
+#include <charconv>
+#include <utility>
+
+#include "net/packet.h"
+
+namespace phalanx {
+namespace {
+
+using asio::ip::udp;
+
+// The system may grant less.
+constexpr int kSocketBufferBytes = 4 << 20;
+// A flood on one socket must leave time for the others, and for the tick.
+constexpr int kMaxDatagramsPerPoll = 1024;
+
+asio::ip::address ToAsio(const Address& address) {
+  const auto& ip = address.ip;
+  if (address.family == Address::Family::kV6) return asio::ip::address_v6(ip);
+  return asio::ip::address_v4({ip[0], ip[1], ip[2], ip[3]});
+}
+
+Address FromAsio(const udp::endpoint& endpoint) {
+  asio::ip::address ip = endpoint.address();
+  if (ip.is_v6() && ip.to_v6().is_v4_mapped()) {
+    ip = asio::ip::make_address_v4(asio::ip::v4_mapped, ip.to_v6());
+  }
+  if (ip.is_v6()) return {Address::Family::kV6, ip.to_v6().to_bytes(), endpoint.port()};
+  Address address{.port = endpoint.port()};
+  std::ranges::copy(ip.to_v4().to_bytes(), address.ip.begin());
+  return address;
+}
+
+}  // namespace
+
+std::string Address::Host() const { return ToAsio(*this).to_string(); }
+
+std::optional<Address> ResolveAddress(std::string_view text, std::string& error) {
+  const size_t colon = text.rfind(':');
+  std::string_view host = text.substr(0, colon);
+  const bool bracketed = host.starts_with('[') && host.ends_with(']');
+  if (bracketed) host = host.substr(1, host.size() - 2);
+  if (colon == std::string_view::npos || host.empty() ||
+      (!bracketed && host.find(':') != std::string_view::npos)) {
+    error = "expected HOST:PORT, such as 127.0.0.1:7777 or [::1]:7777";
+    return std::nullopt;
+  }
+  uint16_t port = 0;
+  const std::string_view digits = text.substr(colon + 1);
+  const auto parsed = std::from_chars(digits.data(), digits.data() + digits.size(), port);
+  if (parsed.ec != std::errc() || parsed.ptr != digits.data() + digits.size()) {
+    error = "the port must be a number from 0 to 65535";
+    return std::nullopt;
+  }
+
+  std::error_code failure;
+  const asio::ip::address numeric = asio::ip::make_address(std::string(host), failure);
+  if (!failure) return FromAsio({numeric, port});
+  asio::io_context io;
+  std::optional<Address> best;
+  for (const auto& entry : udp::resolver(io).resolve(std::string(host), "0", failure)) {
+    const Address found = FromAsio({entry.endpoint().address(), port});
+    if (!best || found.family < best->family) best = found;
+  }
+  if (!best) error = "cannot resolve '" + std::string(host) + "': " + failure.message();
+  return best;
+}
+
+std::optional<Address> LocalNetworkAddress(uint16_t port) {
+  // Connecting a UDP socket only picks a route. The address is one kept for documentation.
+  asio::io_context io;
+  udp::socket socket(io);
+  std::error_code error;
+  socket.connect({asio::ip::address_v4({192, 0, 2, 1}), 9}, error);
+  if (error) return std::nullopt;
+  const udp::endpoint local = socket.local_endpoint();
+  return FromAsio({local.address(), port});
+}
+
+struct UdpLoop::Context {
+  asio::io_context io{1};
+  asio::executor_work_guard<asio::io_context::executor_type> work{io.get_executor()};
+  // Sockets with datagrams to read. Reading outside Asio's handlers bounds the work of one poll.
+  std::vector<std::function<void()>> readable;
+};
+
+UdpLoop::UdpLoop() : context_(std::make_unique<Context>()) {}
+UdpLoop::~UdpLoop() = default;
+
+void UdpLoop::Poll(NetTime timeout) {
+  if (context_->readable.empty() && timeout > NetTime::zero()) context_->io.run_one_for(timeout);
+  context_->io.poll();
+  for (const auto& read : std::exchange(context_->readable, {})) read();
+}
+
+struct UdpSocket::State : std::enable_shared_from_this<State> {
+  State(UdpLoop::Context& loop, DatagramSink sink)
+      : context(loop), socket(loop.io), receive(std::move(sink)) {}
+
+  void MarkReadable() {
+    context.readable.emplace_back([self = shared_from_this()] { self->Read(); });
+  }
+
+  void Read() {
+    // One byte over the limit, so that a datagram that is too long stays too long.
+    std::array<uint8_t, kMaxDatagramBytes + 1> buffer;
+    for (int i = 0; i < kMaxDatagramsPerPoll; ++i) {
+      if (!socket.is_open()) return;
+      udp::endpoint from;
+      std::error_code error;
+      const size_t size = socket.receive_from(asio::buffer(buffer), from, 0, error);
+      if (!error) receive(FromAsio(from), std::span(buffer).first(size));
+      if (error == asio::error::would_block) {
+        socket.async_wait(udp::socket::wait_read,
+                          [self = shared_from_this()](std::error_code) { self->MarkReadable(); });
+        return;
+      }
+    }
+    MarkReadable();
+  }
+
+  UdpLoop::Context& context;
+  udp::socket socket;
+  DatagramSink receive;
+  Address local;
+};
+
+std::unique_ptr<UdpSocket> UdpSocket::Open(UdpLoop& loop, const Address& local,
+                                           DatagramSink receive, std::error_code& error) {
+  auto state = std::make_shared<State>(*loop.context_, std::move(receive));
+  udp::socket& socket = state->socket;
+  const udp::endpoint endpoint(ToAsio(local), local.port);
+  socket.open(endpoint.protocol(), error);
+  if (error) return nullptr;
+  // The socket works without these, so a system that refuses one is no failure.
+  if (local.family == Address::Family::kV6) socket.set_option(asio::ip::v6_only(false), error);
+  socket.set_option(udp::socket::receive_buffer_size(kSocketBufferBytes), error);
+  socket.set_option(udp::socket::send_buffer_size(kSocketBufferBytes), error);
+  socket.non_blocking(true, error);
+  if (!error) socket.bind(endpoint, error);
+  if (error) return nullptr;
+  state->local = FromAsio(socket.local_endpoint());
+  state->MarkReadable();
+  std::unique_ptr<UdpSocket> result(new UdpSocket);
+  result->state_ = std::move(state);
+  return result;
+}
+
+UdpSocket::~UdpSocket() {
+  std::error_code ignored;
+  state_->socket.close(ignored);
+}
+
+void UdpSocket::Send(const Address& to, std::span<const uint8_t> bytes) {
+  asio::ip::address ip = ToAsio(to);
+  if (ip.is_v4() && state_->local.family == Address::Family::kV6) {
+    ip = asio::ip::make_address_v6(asio::ip::v4_mapped, ip.to_v4());
+  }
+  std::error_code ignored;
+  state_->socket.send_to(asio::buffer(bytes.data(), bytes.size()), {ip, to.port}, 0, ignored);
+}
+
+const Address& UdpSocket::local_address() const { return state_->local; }
+
+}  // namespace phalanx

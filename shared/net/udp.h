@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <system_error>
+
+#include "net/datagram.h"
+
+namespace phalanx {
+
+// Turns "HOST:PORT" or "[IPV6]:PORT" into numbers, asking the resolver about a name and preferring
+// IPv4. Otherwise says why not in `error`.
+std::optional<Address> ResolveAddress(std::string_view text, std::string& error);
+
+// This computer's address on its default route, if it has one. Nothing is sent.
+std::optional<Address> LocalNetworkAddress(uint16_t port);
+
+// Waits on any number of sockets, on one thread. It must outlive them.
+class UdpLoop {
+ public:
+  UdpLoop();
+  ~UdpLoop();
+
+  // Hands the datagrams that have arrived to their sockets' receivers. If there are none, waits up
+  // to `timeout` for some.
+  void Poll(NetTime timeout);
+
+ private:
+  friend class UdpSocket;
+  struct Context;
+  std::unique_ptr<Context> context_;
+};
+
+class UdpSocket {
+ public:
+  // Port 0 takes any free port. The IPv6 wildcard also serves IPv4. Null on failure.
+  static std::unique_ptr<UdpSocket> Open(UdpLoop& loop, const Address& local, DatagramSink receive,
+                                         std::error_code& error);
+  ~UdpSocket();
+
+  // Never blocks. A datagram that cannot go is lost, like any other.
+  void Send(const Address& to, std::span<const uint8_t> bytes);
+  const Address& local_address() const;
+
+ private:
+  struct State;
+  UdpSocket() = default;
+
+  std::shared_ptr<State> state_;  // A pending wait keeps it alive.
+};
+
+}  // namespace phalanx

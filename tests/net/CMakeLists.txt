@@ -1,0 +1,1 @@
+phalanx_test(net phalanx_net PkgConfig::sodium)
