@@ -1,0 +1,1 @@
+phalanx_test(math phalanx_math)
