@@ -1,0 +1,6 @@
+phalanx_library(state PUBLIC phalanx_math PRIVATE phalanx_proto_columns PkgConfig::hwy)
+target_include_directories(phalanx_state SYSTEM PRIVATE ${PHALANX_XXHASH_INCLUDE})
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64" AND CMAKE_SIZEOF_VOID_P EQUAL 8)
+  set_source_files_properties(hash_bytes_avx2.cc PROPERTIES COMPILE_OPTIONS -mavx2)
+  target_compile_definitions(phalanx_state PRIVATE PHALANX_HASH_AVX2)
+endif()

@@ -1,0 +1,13 @@
+#include "state/machine.h"
+
+#include <hwy/targets.h>
+
+namespace phalanx {
+
+const char* SimdName(Simd simd) {
+  if (simd == Simd::kPortable) return "portable";
+  const int64_t targets = hwy::SupportedTargets() & HWY_TARGETS;
+  return hwy::TargetName(targets & -targets);  // Highway gives better targets lower bits.
+}
+
+}  // namespace phalanx

@@ -1,0 +1,26 @@
+#include "state/state_hash.h"
+
+#include <algorithm>
+
+#include "math/random.h"
+#include "state/hash_bytes.h"
+
+namespace phalanx {
+
+uint64_t StateHasher::Hash(const ColumnList& columns, uint64_t extra, const Machine& machine) {
+  blocks_.clear();
+  for (uint32_t column = 0; column < columns.size(); ++column) {
+    const uint32_t rows = columns[column].rows();
+    for (uint32_t row = 0; row < rows; row += kBlockRows) blocks_.push_back({column, row, 0});
+  }
+  machine.ForEach(static_cast<uint32_t>(blocks_.size()), [&](uint32_t index) {
+    Block& block = blocks_[index];
+    const ColumnView& column = columns[block.column];
+    const size_t rows = std::min(kBlockRows, column.rows() - block.first_row);
+    block.hash = HashBytes({column.row(block.first_row), rows * column.stride()}, machine.simd);
+  });
+  const auto* bytes = reinterpret_cast<const uint8_t*>(blocks_.data());
+  return Mix(HashBytes({bytes, blocks_.size() * sizeof(Block)}, machine.simd) ^ Mix(extra));
+}
+
+}  // namespace phalanx

@@ -1,0 +1,1 @@
+phalanx_test(state phalanx_state)
