@@ -1,0 +1,1 @@
+phalanx_library(sim PUBLIC phalanx_state PRIVATE PkgConfig::hwy)

@@ -1,0 +1,28 @@
+#include "sim/agents.h"
+
+#include "sim/match/squads.h"
+#include "sim/pack/pack.h"
+#include "sim/state.h"
+
+namespace phalanx {
+
+void Agents::Declare(ColumnList& columns) {
+  columns.Add("id", id, Rows::kAgents, Audience::kOwner);
+  columns.Add("life", life, Rows::kAgents, Audience::kSeen);
+  columns.Add("unit", unit, Rows::kAgents, Audience::kSeen);
+  columns.Add("team", team, Rows::kAgents, Audience::kSeen).Range(0U, kMaxTeams - 1);
+  columns.Add("squad", squad, Rows::kAgents);
+  columns.Add("status", status, Rows::kAgents, Audience::kSeen);
+  columns.Add("since", since, Rows::kAgents, Audience::kSeen);
+}
+
+Failure Agents::Check(const State& state) const {
+  for (uint32_t row = 0; row < rows(); ++row) {
+    if (life[row] != Life::kAbsent && (!unit[row] || team[row] >= state.pack().teams.size())) {
+      return "agent " + std::to_string(row) + " has no unit or no team";
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace phalanx

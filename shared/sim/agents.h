@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+#include "math/tick.h"
+#include "sim/pack/unit.h"
+#include "state/column.h"
+#include "state/failure.h"
+
+namespace phalanx {
+
+class ColumnList;
+class State;
+struct Squad;
+
+enum class Life : uint8_t { kAbsent, kAlive, kDying };
+constexpr std::string_view NamesOf(Life /*unused*/) { return "absent alive dying"; }
+
+// Bits of Agents::status.
+namespace status {
+constexpr uint8_t kHero = 1;          // A slot's hero: it pushes the crowd and is not pushed.
+constexpr uint8_t kSteered = 2;       // It follows its player's input and not its tree.
+constexpr uint8_t kInvulnerable = 4;  // This bit and those after it are set by buffs.
+constexpr uint8_t kNoCollision = 8;
+constexpr uint8_t kRooted = 16;  // It ignores movement input.
+constexpr uint8_t kTranslucent = 32;
+constexpr uint8_t kBuffed = 64;  // It has at least one buff.
+}  // namespace status
+
+// Who is in each row. An absent row holds default values in every column but `id`, which keeps the
+// generation of its last occupant.
+struct Agents {
+  Column<AgentId> id;
+  Column<Life> life;
+  Column<Ref<Unit>> unit;
+  Column<uint8_t> team;
+  Column<Ref<Squad>> squad;
+  Column<uint8_t> status;
+  Column<Tick> since;  // When it spawned or, once dying, when it died.
+
+  uint32_t rows() const { return id.rows(); }
+  bool IsAlive(uint32_t row) const { return life[row] == Life::kAlive; }
+
+  // Safe for any id at all, so ids need no check when they are loaded.
+  bool IsAlive(AgentId agent) const {
+    return agent.index() < id.size() && id[agent.index()] == agent && IsAlive(agent.index());
+  }
+
+  void Declare(ColumnList& columns);
+  Failure Check(const State& state) const;
+};
+
+}  // namespace phalanx

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string_view>
+
+#include "state/column.h"
+
+namespace phalanx {
+
+class ColumnList;
+
+enum class Element : uint8_t { kIce, kFire, kPoison, kNone };
+constexpr std::string_view NamesOf(Element /*unused*/) { return "ice fire poison none"; }
+
+// What a shader tints an agent with, each from 0 to 255. The last input is Agents::team.
+struct RenderInputs {
+  using Elements = std::array<uint8_t, 3>;  // By Element.
+
+  Column<uint8_t> glow;      // Set by a hit; then it decays.
+  Column<uint8_t> dissolve;  // 0 is solid.
+  Column<Elements> element;  // Smoothed towards the target.
+  Column<Elements> element_target;
+
+  void Declare(ColumnList& columns);
+};
+
+}  // namespace phalanx

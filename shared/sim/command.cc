@@ -1,0 +1,133 @@
+#include "sim/command.h"
+
+#include "sim/agents.h"
+#include "sim/combat/vision.h"
+#include "sim/match/match.h"
+#include "sim/pack/pack.h"
+#include "sim/registry.h"
+
+namespace phalanx {
+namespace {
+
+Refusal CheckArgument(const State& state, const Command& command, const Argument& argument,
+                      int32_t value) {
+  if (!argument.required && value == argument.fallback) return Refusal::kNone;
+  const auto between = [value](int64_t min, int64_t max) {
+    return value >= min && value <= max ? Refusal::kNone : Refusal::kOutOfRange;
+  };
+  switch (argument.type) {
+    case Argument::Type::kInt:
+    case Argument::Type::kFixed:
+      return between(argument.min, argument.max);
+    case Argument::Type::kBool:
+      return between(0, 1);
+    case Argument::Type::kDegrees:
+      return between(0, Angle::kTurn - 1);
+    case Argument::Type::kChoice:
+      return between(0, std::ssize(SplitNames(argument.choices)) - 1);
+    case Argument::Type::kX:
+      return between(0, state.pack().map[0].size().x.raw);
+    case Argument::Type::kY:
+      return between(0, state.pack().map[0].size().y.raw);
+    case Argument::Type::kAgent:
+      break;
+  }
+  const AgentId id{static_cast<uint32_t>(value)};
+  const bool seen = state.Get<Agents>().IsAlive(id) &&
+                    (command.slot == Command::kNoSlot ||
+                     TeamSees(state, state.pack().slots[command.slot].team.index, id.index()));
+  return seen ? Refusal::kNone : Refusal::kHiddenTarget;
+}
+
+void PutVarint(uint32_t value, std::vector<uint8_t>& out) {
+  for (; value >= 128; value >>= 7) out.push_back(static_cast<uint8_t>(value | 128));
+  out.push_back(static_cast<uint8_t>(value));
+}
+
+bool TakeVarint(std::span<const uint8_t>& bytes, uint32_t most, uint32_t& value) {
+  uint64_t sum = 0;
+  for (int shift = 0; shift < 35 && !bytes.empty(); shift += 7) {
+    const uint8_t byte = bytes[0];
+    bytes = bytes.subspan(1);
+    sum |= uint64_t{byte & 127U} << shift;
+    value = static_cast<uint32_t>(sum);
+    if (byte < 128) return sum <= most;
+  }
+  return false;
+}
+
+constexpr uint32_t kHasText = 1 << 6;
+
+bool DecodeCommand(std::span<const uint8_t>& bytes, Command& command) {
+  uint32_t code = 0;
+  uint32_t slot = 0;
+  uint32_t present = 0;
+  if (!TakeVarint(bytes, UINT16_MAX, code) || !TakeVarint(bytes, UINT8_MAX, slot) ||
+      !TakeVarint(bytes, 127, present)) {
+    return false;
+  }
+  command.code = static_cast<uint16_t>(code);
+  command.slot = static_cast<uint8_t>(slot);
+  for (size_t i = 0; i < command.arguments.size(); ++i) {
+    uint32_t zigzag = 0;
+    if ((present >> i & 1) != 0 && !TakeVarint(bytes, UINT32_MAX, zigzag)) return false;
+    command.arguments[i] = static_cast<int32_t>((zigzag >> 1) ^ -(zigzag & 1));
+  }
+  if ((present & kHasText) == 0) return true;
+  uint32_t length = 0;
+  if (!TakeVarint(bytes, Command::kMaxText, length) || length > bytes.size()) return false;
+  command.text.assign(bytes.begin(), bytes.begin() + length);
+  bytes = bytes.subspan(length);
+  return true;
+}
+
+}  // namespace
+
+Refusal CheckCommand(const State& state, const Command& command) {
+  const CommandType* type = state.registry().FindCommand(command.code);
+  if (type == nullptr) return Refusal::kUnknownCommand;
+  if (command.slot >= state.pack().slots.size() &&
+      !(type->host_only && command.slot == Command::kNoSlot)) {
+    return Refusal::kUnknownSlot;
+  }
+  if (state.Get<Match>().status[0].ending != Ending::kNone) return Refusal::kMatchOver;
+  if (command.text.size() > (type->text.empty() ? 0 : Command::kMaxText))
+    return Refusal::kOutOfRange;
+  for (size_t i = 0; i < command.arguments.size(); ++i) {
+    const Argument argument = i < type->arguments.size() ? type->arguments[i] : Argument{};
+    const Refusal refusal = CheckArgument(state, command, argument, command.arguments[i]);
+    if (refusal != Refusal::kNone) return refusal;
+  }
+  return type->check != nullptr ? type->check(state, command) : Refusal::kNone;
+}
+
+void EncodeCommands(std::span<const Command> commands, std::vector<uint8_t>& out) {
+  PutVarint(static_cast<uint32_t>(commands.size()), out);
+  for (const Command& command : commands) {
+    uint32_t present = command.text.empty() ? 0 : kHasText;
+    for (size_t i = 0; i < command.arguments.size(); ++i) {
+      present |= (command.arguments[i] != 0 ? 1U : 0U) << i;
+    }
+    for (const uint32_t value : {uint32_t{command.code}, uint32_t{command.slot}, present}) {
+      PutVarint(value, out);
+    }
+    for (const int32_t value : command.arguments) {
+      if (value != 0) PutVarint(static_cast<uint32_t>((value << 1) ^ (value >> 31)), out);
+    }
+    if (command.text.empty()) continue;
+    PutVarint(static_cast<uint32_t>(command.text.size()), out);
+    out.insert(out.end(), command.text.begin(), command.text.end());
+  }
+}
+
+bool DecodeCommands(std::span<const uint8_t>& bytes, std::vector<Command>& commands) {
+  commands.clear();
+  uint32_t count = 0;
+  if (!TakeVarint(bytes, UINT32_MAX, count)) return false;
+  while (commands.size() < count) {
+    if (!DecodeCommand(bytes, commands.emplace_back())) return false;
+  }
+  return true;
+}
+
+}  // namespace phalanx

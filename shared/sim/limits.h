@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstdint>
+
+#include "math/fixed.h"
+
+namespace phalanx {
+
+constexpr uint32_t kMaxAgents = 2'000'000;
+constexpr uint32_t kMaxTeams = 16;
+constexpr uint32_t kMaxSlots = 254;
+constexpr uint32_t kMaxSquads = 65'000;
+constexpr uint32_t kMaxSquadSize = 4096;
+constexpr uint32_t kMaxMapCells = 4096;  // A side.
+constexpr Fixed kMaxMapSize = 8192_fx;
+constexpr Fixed kMaxHeight = 2000_fx;
+constexpr uint32_t kMaxGates = 250;
+constexpr Fixed kMaxRadius = 2_fx;
+constexpr Fixed kMaxSpeed = 250_fx;  // On each axis, whatever pushes the agent.
+constexpr int32_t kMinTickRate = 10;
+constexpr int32_t kMaxTickRate = 120;
+constexpr uint32_t kSkillSlots = 6;
+constexpr uint32_t kMaxSourcesPerAgent = 8;
+constexpr uint32_t kMaxBuffsPerAgent = 16;
+
+}  // namespace phalanx

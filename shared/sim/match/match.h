@@ -1,0 +1,91 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+#include "sim/pack/scenario.h"
+#include "sim/setup.h"
+#include "state/column.h"
+
+namespace phalanx {
+
+class ColumnList;
+class State;
+
+enum class Ending : uint8_t { kNone, kLastTeam, kNobodyLeft, kTimeLimit };
+constexpr std::string_view NamesOf(Ending /*unused*/) {
+  return "none last_team nobody_left time_limit";
+}
+
+struct MatchStatus {
+  uint64_t seed = 0;
+  uint64_t commands = 0;     // A running hash of every command so far.
+  uint64_t agent_ticks = 0;  // Living agents, summed over the ticks.
+  Tick tick;
+  Ref<Team> winner;
+  Ending ending = Ending::kNone;
+  uint8_t teams_at_start = 0;  // A lone team has nobody to beat, so it plays to the time limit.
+
+  void Describe(auto& f) const {
+    f("seed", seed);
+    f("commands", commands);
+    f("agent_ticks", agent_ticks);
+    f("tick", tick);
+    f("winner", winner);
+    f("ending", ending);
+    f("teams_at_start", teams_at_start);
+  }
+};
+
+// What has become of a Slot.
+struct Seat {
+  AgentId hero;  // The present or last one.
+  Tick respawn_due = Tick::Never();
+  bool joined = false;
+  bool ready = false;
+  bool surrendered = false;
+  bool auto_battle = false;
+
+  void Describe(auto& f) const {
+    f("hero", hero);
+    f("respawn_due", respawn_due);
+    f("joined", joined);
+    f("ready", ready);
+    f("surrendered", surrendered);
+    f("auto_battle", auto_battle);
+  }
+};
+
+// The record of one slot's agents of one unit.
+struct Tally {
+  uint64_t damage = 0;  // Dealt, in 65536ths.
+  uint32_t kills = 0;
+  uint32_t losses = 0;
+
+  void Describe(auto& f) const {
+    f("damage", damage);
+    f("kills", kills);
+    f("losses", losses);
+  }
+};
+
+struct Match {
+  Column<MatchStatus> status;  // One row.
+  Column<Seat> seats;          // By slot.
+  Column<uint32_t> alive;      // By team.
+  Column<Tally> tallies;       // Slot by slot, and within a slot unit by unit.
+
+  explicit Match(const Setup& setup);
+
+  size_t TallyRow(uint32_t slot, Ref<Unit> unit) const {
+    return slot * (tallies.size() / seats.size()) + unit.index;
+  }
+
+  void Declare(ColumnList& columns);
+};
+
+// The share of living agents that have an enemy within reach of their first skill.
+Fixed EngagedShare(const State& state);
+
+}  // namespace phalanx

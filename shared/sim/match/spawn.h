@@ -1,0 +1,18 @@
+#pragma once
+
+#include <cstdint>
+
+#include "sim/match/squads.h"
+
+namespace phalanx {
+
+class State;
+
+// Stands an army on the map, in free rows. Squads for which there is no room are left out. Returns
+// the number of agents that were spawned.
+uint32_t SpawnArmy(State& state, const Army& army);
+
+// Spawns the pack's armies in order, then its heroes, so squads are numbered that way too.
+void SpawnScenario(State& state);
+
+}  // namespace phalanx

@@ -1,0 +1,65 @@
+#include "sim/pack/pack.h"
+
+#include "state/snapshot.h"
+#include "state/validate.h"
+
+namespace phalanx {
+
+uint64_t Pack::AgentCapacity() const {
+  uint64_t agents = settings[0].reserve;
+  for (const Army& army : armies) agents += army.count;
+  for (const Slot& slot : slots) agents += slot.hero ? 1 : 0;
+  return agents;
+}
+
+Text Pack::AddText(std::string_view words) {
+  if (words.empty()) return {};
+  const Text span{text.rows(), static_cast<uint32_t>(words.size())};
+  text.insert(text.end(), words.begin(), words.end());
+  return span;
+}
+
+ColumnList TablesOf(const Pack& pack) {
+  Pack& p = const_cast<Pack&>(pack);
+  ColumnList list;
+  const auto add = [&list]<class Row>(Column<Row>& table) { list.AddTable(Row::kTable, table); };
+  list.AddTable("text", p.text);
+  list.AddTable("settings", p.settings).kind = Rows::kFixed;
+  add(p.teams);
+  add(p.slots);
+  add(p.armies);
+  list.AddTable("map", p.map).kind = Rows::kFixed;
+  list.AddTable("walls", p.walls).Range(0, 1);
+  list.AddTable("heights", p.heights).Range(0_fx, kMaxHeight / 2);
+  add(p.gates);
+  add(p.units);
+  add(p.skills);
+  add(p.effects);
+  add(p.animations);
+  add(p.animation_slots);
+  add(p.clips);
+  add(p.notifies);
+  add(p.windows);
+  add(p.sources);
+  add(p.legs);
+  add(p.curve_keys);
+  add(p.path_keys);
+  return list;
+}
+
+std::vector<uint8_t> SavePack(const Pack& pack) { return SaveColumns(TablesOf(pack), kPackFormat); }
+
+Failure LoadPack(std::span<const uint8_t> bytes, const Registry& registry, Pack& pack) {
+  pack = {};
+  ColumnList tables = TablesOf(pack);
+  if (Failure failure = LoadColumns(bytes, kPackFormat, tables)) return failure;
+  if (pack.settings[0].rules > Rules::kLatest) {
+    return "the pack runs under rules " + std::to_string(pack.settings[0].rules) +
+           ", and this program has rules up to " + std::to_string(Rules::kLatest);
+  }
+  const std::vector<Flaw> flaws = CheckPack(pack, registry);
+  if (flaws.empty()) return std::nullopt;
+  return "the pack is not valid: " + flaws[0].ToString();
+}
+
+}  // namespace phalanx

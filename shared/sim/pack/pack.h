@@ -1,0 +1,84 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "sim/pack/clip.h"
+#include "sim/pack/scenario.h"
+#include "sim/pack/skill.h"
+#include "sim/pack/source.h"
+#include "sim/pack/unit.h"
+#include "state/column.h"
+#include "state/failure.h"
+
+namespace phalanx {
+
+class ColumnList;
+class Registry;
+struct Flaw;
+
+// Everything that a battle starts from, as flat tables that refer to each other by row.
+struct Pack {
+  Column<uint8_t> text;
+
+  Column<Settings> settings{Settings{}};  // One row.
+  Column<Team> teams;
+  Column<Slot> slots;
+  Column<Army> armies;
+
+  Column<MapGrid> map{MapGrid{}};  // One row.
+  Column<uint8_t> walls;           // 0 or 1 for each cell, or none on open ground.
+  Column<Fixed> heights;           // At each cell's centre, or none on level ground.
+  Column<Gate> gates;
+
+  Column<Unit> units;
+  Column<Skill> skills;
+  Column<Effect> effects;
+
+  Column<AnimationSet> animations;
+  Column<AnimationSlot> animation_slots;
+  Column<Clip> clips;
+  Column<ClipNotify> notifies;
+  Column<ClipWindow> windows;
+
+  Column<SourceDef> sources;
+  Column<SourceLeg> legs;
+  Column<CurveKey> curve_keys;
+  Column<PathKey> path_keys;
+
+  TickRate rate() const { return {settings[0].tick_rate}; }
+
+  // The rows that a world needs: every army, every hero and the reserve.
+  uint64_t AgentCapacity() const;
+
+  std::string_view Read(Text span) const {
+    return {reinterpret_cast<const char*>(text.data()) + span.first, span.count};
+  }
+  Text AddText(std::string_view words);
+
+  // The row with that name, or none.
+  template <class Row>
+  Ref<Row> Find(const Column<Row>& table, std::string_view name) const {
+    for (uint32_t row = 0; row < table.rows(); ++row) {
+      if (Read(table[row].name) == name) return Ref<Row>::At(row);
+    }
+    return {};
+  }
+};
+
+// The pack's tables by name, borrowed. Those of a const pack are for reading only.
+ColumnList TablesOf(const Pack& pack);
+
+// Everything that makes a pack unfit to run. A World trusts a pack for which this is empty.
+std::vector<Flaw> CheckPack(const Pack& pack, const Registry& registry);
+
+// Equal packs give equal bytes.
+std::vector<uint8_t> SavePack(const Pack& pack);
+
+// Reads and checks untrusted bytes.
+[[nodiscard]] Failure LoadPack(std::span<const uint8_t> bytes, const Registry& registry,
+                               Pack& pack);
+
+}  // namespace phalanx

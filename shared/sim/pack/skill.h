@@ -1,0 +1,83 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string_view>
+
+#include "sim/pack/clip.h"
+#include "sim/pack/source.h"
+#include "state/handles.h"
+
+namespace phalanx {
+
+enum class Moment : uint8_t { kStart, kHit, kRelease };
+constexpr std::string_view NamesOf(Moment /*unused*/) { return "start hit release"; }
+
+enum class Recipient : uint8_t { kTarget, kSelf, kAroundTarget, kAroundSelf };
+constexpr std::string_view NamesOf(Recipient /*unused*/) {
+  return "target self around_target around_self";
+}
+
+enum class Side : uint8_t { kEnemies, kAllies, kAll };
+constexpr std::string_view NamesOf(Side /*unused*/) { return "enemies allies all"; }
+
+// One thing that a skill does.
+struct Effect {
+  static constexpr std::string_view kTable = "effects";
+
+  Text name;
+  Moment on = Moment::kHit;
+  Recipient to = Recipient::kTarget;
+  Fixed radius;
+  Side affects = Side::kEnemies;
+  Fixed damage;
+  Ref<SourceDef> source;
+
+  void Describe(auto& f) const {
+    f("name", name);
+    f("on", on, "The start of the skill, or a notify of its montage");
+    f("to", to, "Who receives it");
+    f("radius", radius, "Metres, for the two kinds of area").Range(0_fx, 200_fx);
+    f("affects", affects, "Who in an area receives it");
+    f("damage", damage, "Before attributes and armour").Range(0_fx, 10000_fx);
+    f("source", source, "A root-motion source to apply");
+  }
+};
+
+enum class Aim : uint8_t { kEnemy, kAlly, kPoint, kSelf };
+constexpr std::string_view NamesOf(Aim /*unused*/) { return "enemy ally point self"; }
+
+using Effects = std::array<Ref<Effect>, 4>;
+
+struct Skill {
+  static constexpr std::string_view kTable = "skills";
+
+  Text name;
+  Aim aim = Aim::kEnemy;
+  Fixed range = 1_fx;
+  Fixed cost;
+  Fixed cooldown;
+  Category montage = Category::kAttack;
+  uint8_t slot = 0;
+  Fixed play_rate = 1_fx;
+  bool interruptible = false;
+  bool mobile = false;
+  Effects effects;
+
+  void Describe(auto& f) const {
+    f("name", name);
+    f("aim", aim, "What it is used on");
+    f("range", range, "Metres between the two bodies' edges, or to the point").Range(0_fx, 500_fx);
+    f("cost", cost, "Resource spent at the start").Range(0_fx, 10000_fx);
+    f("cooldown", cooldown, "Seconds from one start to the next").Range(0_fx, 500_fx);
+    f("montage", montage, "The category that it plays");
+    f("slot", slot, "Which of that category's slots, from 1; 0 picks at random")
+        .Range(0, kSlotsPerCategory);
+    f("play_rate", play_rate, "The montage's speed").Range(0.1_fx, 10_fx);
+    f("interruptible", interruptible, "Whether being hit cancels it");
+    f("mobile", mobile, "Whether the agent can walk meanwhile");
+    f("effects", effects, "Up to four effects");
+  }
+};
+
+}  // namespace phalanx

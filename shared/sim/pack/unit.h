@@ -1,0 +1,62 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string_view>
+
+#include "sim/limits.h"
+#include "sim/pack/clip.h"
+#include "sim/pack/skill.h"
+#include "state/handles.h"
+
+namespace phalanx {
+
+struct Unit {
+  static constexpr std::string_view kTable = "units";
+
+  Text name;
+  Ref<AnimationSet> animations;
+  Fixed cost = 10_fx;
+  Fixed health = 100_fx;
+  Fixed armour;
+  Fixed resource;
+  Fixed regeneration;
+  Fixed radius = 0.4_fx;
+  Fixed mass = 80_fx;
+  Fixed speed = 3.5_fx;
+  Fixed acceleration = 12_fx;
+  Fixed turn_rate = 360_fx;
+  Fixed jump_speed;
+  bool blocked_by_enemies = false;
+  Fixed sight = 60_fx;
+  Fixed range = 8_fx;
+  Fixed think = 0.2_fx;
+  std::array<Ref<Skill>, kSkillSlots> skills;
+  Ref<Skill> dash;
+
+  void Describe(auto& f) const {
+    f("name", name);
+    f("animations", animations, "Its animation set").Required();
+    f("cost", cost, "What one is worth, for comparing armies").Range(0_fx, 30000_fx);
+    f("health", health, "At spawn, and the most").Range(1_fx, 10000_fx);
+    f("armour", armour, "100 halves the damage taken").Range(0_fx, 1000_fx);
+    f("resource", resource, "What skills cost: at spawn, and the most").Range(0_fx, 10000_fx);
+    f("regeneration", regeneration, "Resource a second").Range(0_fx, 1000_fx);
+    f("radius", radius, "Metres").Range(0.1_fx, kMaxRadius);
+    f("mass", mass, "Kilograms; heavy units shove light ones").Range(1_fx, 10000_fx);
+    f("speed", speed, "Top speed, m/s").Range(0_fx, 30_fx);
+    f("acceleration", acceleration, "m/s^2").Range(0.1_fx, 1000_fx);
+    f("turn_rate", turn_rate, "Degrees a second").Range(1_fx, 10000_fx);
+    f("jump_speed", jump_speed, "Upward m/s of the jump button").Range(0_fx, 30_fx);
+    f("blocked_by_enemies", blocked_by_enemies,
+      "Lets enemies block it as a player's hero, at the price of corrections");
+    f("sight", sight, "Metres that it sees").Range(0_fx, 250_fx);
+    f("range", range, "Its battle radius: metres within which it picks a fight")
+        .Range(0_fx, 250_fx);
+    f("think", think, "Seconds between decisions").Range(0.01_fx, 2_fx);
+    f("skills", skills, "Up to six skills, in slot order");
+    f("dash", dash, "Which of those the dash button uses");
+  }
+};
+
+}  // namespace phalanx

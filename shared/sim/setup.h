@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cstdint>
+
+#include "math/random.h"
+#include "math/tick.h"
+
+namespace phalanx {
+
+struct Pack;
+class Registry;
+
+// The agents' rows from `first` up to `last`: the unit of parallel work. Ranges are cut the same
+// way whatever the number of threads.
+struct AgentRange {
+  static constexpr uint32_t kSize = 1024;
+
+  struct Iterator {
+    uint32_t row;
+    uint32_t operator*() const { return row; }
+    void operator++() { ++row; }
+    bool operator==(const Iterator&) const = default;
+  };
+
+  uint32_t first = 0;
+  uint32_t last = 0;
+
+  Iterator begin() const { return {first}; }
+  Iterator end() const { return {last}; }
+};
+
+// What a part of the state is built from. Both references outlive the part.
+struct Setup {
+  const Pack& pack;
+  const Registry& registry;
+  uint32_t agents;
+
+  uint32_t ranges() const { return (agents + AgentRange::kSize - 1) / AgentRange::kSize; }
+};
+
+// The tick that is being made.
+struct Clock {
+  Tick now;
+  TickRate rate;
+  Dice dice;
+
+  Tick After(Fixed seconds) const { return now + rate.Ticks(seconds); }
+
+  // True once every `seconds`. Callers with different turns come up on different ticks.
+  bool Every(Fixed seconds, uint32_t turn) const {
+    return (now.count + turn) % static_cast<uint32_t>(rate.Period(seconds)) == 0;
+  }
+};
+
+}  // namespace phalanx

@@ -1,0 +1,72 @@
+#include "sim/state.h"
+
+#include <algorithm>
+#include <stdexcept>
+
+#include "sim/match/match.h"
+#include "sim/pack/pack.h"
+#include "sim/registry.h"
+#include "state/validate.h"
+
+namespace phalanx {
+
+State::State(const Setup& setup, Machine machine)
+    : setup_(setup),
+      rules_(Rules::ForVersion(setup.pack.settings[0].rules)),
+      machine_(machine),
+      columns_(setup.agents) {
+  for (const PartType& type : registry().parts()) {
+    void* part = nullptr;
+    parts_.push_back(type.make(setup_, part));
+    parts_.back()->Declare(columns_);
+    entries_.push_back({type.tag, part});
+  }
+  columns_.KeepForRules(rules_.version);
+}
+
+void* State::Find(const void* tag) const {
+  for (const Entry& entry : entries_) {
+    if (entry.tag == tag) return entry.part;
+  }
+  throw std::logic_error("a system uses a part that is not in the registry");
+}
+
+Clock State::clock() const {
+  const MatchStatus& match = Get<Match>().status[0];
+  return {match.tick, pack().rate(), {match.seed, match.tick}};
+}
+
+void State::BeginTick() {
+  ++Get<Match>().status[0].tick.count;
+  for (const auto& part : parts_) part->BeginTick();
+}
+
+void State::Run(const System& system) {
+  if (!system.ranged) {
+    system.run(*this, {0, setup_.agents}, setup_.ranges());
+    return;
+  }
+  machine_.ForEach(setup_.ranges(), [&](uint32_t lane) {
+    const uint32_t first = lane * AgentRange::kSize;
+    system.run(*this, {first, std::min(first + AgentRange::kSize, setup_.agents)}, lane);
+  });
+}
+
+void State::Initialise(AgentRange spawned) {
+  for (const System& system : registry().systems()) {
+    if (system.step == Step::kSpawn) system.run(*this, spawned, setup_.ranges());
+  }
+}
+
+Failure State::Check(bool whole_world) const {
+  const ColumnList content = TablesOf(pack());
+  const std::vector<Flaw> flaws = Validate(columns_, &content, 1);
+  if (!flaws.empty()) return flaws[0].ToString();
+  for (size_t i = 0; i < parts_.size(); ++i) {
+    if (!whole_world && registry().parts()[i].scope == Scope::kWorld) continue;
+    if (Failure failure = parts_[i]->Check(*this)) return failure;
+  }
+  return std::nullopt;
+}
+
+}  // namespace phalanx

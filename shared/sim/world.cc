@@ -1,0 +1,75 @@
+#include "sim/world.h"
+
+#include "sim/match/match.h"
+#include "sim/match/spawn.h"
+#include "sim/pack/pack.h"
+#include "sim/registry.h"
+#include "state/hash_bytes.h"
+#include "state/snapshot.h"
+
+namespace phalanx {
+
+World::World(std::shared_ptr<const Pack> pack, const Registry& registry, uint64_t seed,
+             Machine machine)
+    : pack_(std::move(pack)),
+      state_({*pack_, registry, static_cast<uint32_t>(pack_->AgentCapacity())}, machine) {
+  state_.Get<Match>().status[0].seed = seed;
+  SpawnScenario(state_);
+  Rehash();
+}
+
+uint64_t World::Advance(std::span<const Command> commands, TickObserver* observer) {
+  const auto starting = [observer](std::string_view name) {
+    if (observer != nullptr) observer->Starting(name);
+  };
+  starting("commands");
+  state_.BeginTick();
+  Apply(commands);
+  for (const Step step : {Step::kScripts, Step::kPerception, Step::kTrees, Step::kSkills,
+                          Step::kMovement, Step::kAnimation, Step::kDamage}) {
+    for (const System& system : registry().systems()) {
+      if (system.step != step) continue;
+      starting(system.name);
+      state_.Run(system);
+    }
+  }
+  starting("hash");
+  Rehash();
+  starting({});
+  return hash_;
+}
+
+void World::Apply(std::span<const Command> commands) {
+  if (commands.empty()) return;
+  command_bytes_.clear();
+  EncodeCommands(commands, command_bytes_);
+  MatchStatus& match = state_.Get<Match>().status[0];
+  match.commands = Mix(match.commands + match.tick.count) ^ HashBytes(command_bytes_);
+  for (const Command& command : commands) {
+    if (Check(command) != Refusal::kNone) continue;
+    registry().FindCommand(command.code)->apply(state_, command);
+  }
+}
+
+uint64_t World::Rehash() { return hash_ = hasher_.Hash(columns(), 0, state_.machine()); }
+
+bool World::ended() const { return Get<Match>().status[0].ending != Ending::kNone; }
+
+std::vector<uint8_t> World::Save() const { return SaveColumns(columns(), kSnapshotFormat); }
+
+Failure World::Restore(std::span<const uint8_t> snapshot) {
+  const std::vector<uint8_t> before = Save();
+  Failure failure = Load(snapshot);
+  if (failure) Load(before);
+  Rehash();
+  return failure;
+}
+
+Failure World::Load(std::span<const uint8_t> snapshot) {
+  state_.BeginTick();  // Drops the events of the tick that is being left.
+  if (Failure failure = LoadColumns(snapshot, kSnapshotFormat, state_.columns())) return failure;
+  if (Failure flaw = state_.Check(true)) return "the snapshot is not valid: " + *flaw;
+  return std::nullopt;
+}
+
+}  // namespace phalanx

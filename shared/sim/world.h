@@ -1,0 +1,66 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "sim/command.h"
+#include "sim/state.h"
+#include "state/state_hash.h"
+
+namespace phalanx {
+
+// A battle. Its next state is a pure function of its pack, its state and the tick's commands.
+class World {
+ public:
+  // Sets the scenario up, as tick 0. The pack must have passed CheckPack. The registry and the
+  // machine's threads must outlive the world.
+  World(std::shared_ptr<const Pack> pack, const Registry& registry, uint64_t seed,
+        Machine machine = {});
+
+  // Makes the next tick and returns its hash.
+  uint64_t Advance(std::span<const Command> commands = {}, TickObserver* observer = nullptr);
+
+  // The whole state, uncompressed.
+  std::vector<uint8_t> Save() const;
+
+  // Continues from untrusted bytes that Save gave for the same pack. After a failure the world is
+  // as it was.
+  [[nodiscard]] Failure Restore(std::span<const uint8_t> snapshot);
+
+  Refusal Check(const Command& command) const { return CheckCommand(state_, command); }
+
+  Tick tick() const { return state_.clock().now; }
+  bool ended() const;
+
+  // Covers all the state and every command so far.
+  uint64_t hash() const { return hash_; }
+  std::span<const StateHasher::Block> hash_blocks() const { return hasher_.blocks(); }
+
+  template <class Part>
+  const Part& Get() const {
+    return state_.Get<Part>();
+  }
+  const State& state() const { return state_; }
+  const ColumnList& columns() const { return state_.columns(); }
+  const Pack& pack() const { return *pack_; }
+  const std::shared_ptr<const Pack>& shared_pack() const { return pack_; }
+  const Registry& registry() const { return state_.registry(); }
+
+  // For tests and tools. A change made this way is in no replay.
+  State& mutable_state() { return state_; }
+
+ private:
+  void Apply(std::span<const Command> commands);
+  Failure Load(std::span<const uint8_t> snapshot);
+  uint64_t Rehash();
+
+  std::shared_ptr<const Pack> pack_;
+  State state_;
+  StateHasher hasher_;
+  uint64_t hash_ = 0;
+  std::vector<uint8_t> command_bytes_;
+};
+
+}  // namespace phalanx
