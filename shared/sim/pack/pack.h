@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "math/tick.h"
 #include "sim/pack/clip.h"
 #include "sim/pack/scenario.h"
 #include "sim/pack/skill.h"
