@@ -1,1 +1,3 @@
-phalanx_library(bake PUBLIC phalanx_io PRIVATE absl::int128 tomlplusplus::tomlplusplus PkgConfig::stb)
+phalanx_library(bake
+  PUBLIC phalanx_io phalanx_sim
+  PRIVATE absl::int128 tomlplusplus::tomlplusplus PkgConfig::stb)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -21,6 +22,9 @@ struct Source {
   // A table's member, whatever its case and word separators; or null.
   const Source* Find(std::string_view name) const;
   Source* Find(std::string_view name);
+
+  // The entries of a list such as [[army]]. Written as [army], it is a list of one.
+  std::span<const Source> EntriesOf(std::string_view name) const;
 
   // Adds a member to a table, or replaces the one with its key.
   void Set(Source member);

@@ -85,6 +85,7 @@ class RowReader {
 };
 
 const std::string* FindColumn(std::string_view heading, std::span<const std::string> columns) {
+  if (FoldName(heading) == "id") return columns.data();
   const auto found = std::ranges::find(columns, FoldName(heading), FoldName);
   return found != columns.end() ? &*found : nullptr;
 }
@@ -102,8 +103,10 @@ std::optional<Header> FindHeader(std::string_view text, std::span<const std::str
     for (int i = 0; i < kMaxTitleRows; ++i) {
       const std::optional<Row> row = reader.Next();
       if (!row) break;
-      if (std::ranges::find(row->cells, FoldName(columns[0]), FoldName) == row->cells.end())
-        continue;
+      const auto is_key = [&](const std::string& cell) {
+        return FindColumn(cell, columns) == columns.data();
+      };
+      if (std::ranges::none_of(row->cells, is_key)) continue;
       const ptrdiff_t known = std::ranges::count_if(row->cells, [&](const std::string& cell) {
         return FindColumn(cell, columns) != nullptr;
       });
@@ -162,9 +165,9 @@ std::vector<Source> ParseTable(std::string_view text, const Place& file,
                                std::span<const std::string> columns, Diagnostics& diagnostics) {
   std::optional<Header> header = FindHeader(text, columns);
   if (!header) {
-    diagnostics.Error(file, fmt::format("has no header row with the column {}; cells are separated "
-                                        "by commas, semicolons or tabs",
-                                        Quote(columns[0])));
+    diagnostics.Error(file,
+                      "has no header row with the column 'id'; cells are separated by commas, "
+                      "semicolons or tabs");
     return {};
   }
   const std::vector<std::string>& headings = header->row.cells;
@@ -198,7 +201,7 @@ std::vector<Source> ParseTable(std::string_view text, const Place& file,
     }
     if (!aligned || record.items.empty()) continue;
     if (record.Find(columns[0]) == nullptr) {
-      diagnostics.Error(place, fmt::format("the row has no {}", Quote(columns[0])));
+      diagnostics.Error(place, "the row has no 'id'");
       continue;
     }
     rows.push_back(std::move(record));

@@ -11,8 +11,8 @@
 namespace phalanx {
 
 // Parses a decoded CSV or TSV table as spreadsheets really save it. `columns` are the names that
-// the table may use, and the first is its key: the header is the first row that has it, and the
-// separator is the one that makes the most of that row known.
+// the table may use, and the first is its key, which is also called "id". The header is the first
+// row that has the key, and the separator is the one that makes the most of that row known.
 //
 // Gives a table for each row, holding the cells that are not empty, under the names in `columns`.
 // Rows and columns that start with # are the designer's notes and are left out.

@@ -124,6 +124,11 @@ std::string_view Trim(std::string_view text) {
   return text;
 }
 
+std::string ResolvePath(const std::string& folder, std::string path) {
+  std::ranges::replace(path, '\\', '/');
+  return folder.empty() || path.starts_with('/') ? path : folder + "/" + path;
+}
+
 std::vector<std::string_view> Split(std::string_view text, char separator) {
   std::vector<std::string_view> parts;
   while (true) {

@@ -25,6 +25,9 @@ std::optional<std::string> ReadText(const std::string& path, Diagnostics& diagno
 // zero-width and ideographic spaces.
 std::string_view Trim(std::string_view text);
 
+// A path that a file in `folder` gives, with either kind of slash.
+std::string ResolvePath(const std::string& folder, std::string path);
+
 // The parts between separators. Nothing is dropped, so "a,,b" has three.
 std::vector<std::string_view> Split(std::string_view text, char separator);
 

@@ -1,8 +1,9 @@
 include(GNUInstallDirs)
 
 phalanx_library(program
-  PUBLIC phalanx_io
-  PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json spdlog::spdlog)
+  PUBLIC phalanx_io phalanx_sim
+  PRIVATE phalanx_bake phalanx_replay CLI11::CLI11 nlohmann_json::nlohmann_json spdlog::spdlog
+    TBB::tbb)
 
 # The paths are relative to the program, so a build tree or an installed tree can be moved whole.
 file(RELATIVE_PATH installed_content ${CMAKE_INSTALL_FULL_BINDIR}

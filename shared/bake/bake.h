@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "io/status.h"
+#include "sim/pack/pack.h"
+
+namespace phalanx {
+
+struct BakeOptions {
+  std::string standard_content;  // A folder.
+  std::optional<uint32_t> agents;
+
+  // Each is KEY=VALUE: "units.archer.range=30", "time_limit=60", "army.2.count=500".
+  std::vector<std::string> overrides;
+};
+
+// Bakes a scenario file, with the content that it names, into a pack that has passed CheckPack. The
+// error lists every fault, one to a line. The same sources give the same pack on any machine.
+absl::StatusOr<Pack> BakeScenario(const std::string& path, const BakeOptions& options,
+                                  const Registry& registry);
+
+// Bakes a mod's tables over the standard content, with no map or armies.
+absl::StatusOr<Pack> BakeMod(const std::string& folder, const BakeOptions& options,
+                             const Registry& registry);
+
+}  // namespace phalanx

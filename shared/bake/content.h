@@ -1,0 +1,55 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "bake/binder.h"
+#include "bake/diagnostics.h"
+#include "bake/source.h"
+#include "state/column_list.h"
+
+namespace phalanx {
+
+// The rows of the named tables (units, skills, clips and so on), gathered in layers: the standard
+// content, each mod, the scenario, the command line. A layer adds rows and overrides single cells.
+class Content {
+ public:
+  // Takes those of `tables` that `names` lists.
+  Content(ColumnList& tables, std::vector<std::string> names, Diagnostics& diagnostics);
+
+  // A table T comes from T.csv, T.tsv or T.toml, and from any such files in the folder T.
+  void AddFolder(const std::string& folder, const Place& named_at);
+
+  // Moves a scenario's own rows, such as [units.archer], out of it and into a layer.
+  void TakeFrom(Source& scenario);
+
+  // A table's rows, as a table keyed by their names; or null.
+  Source* FindTable(std::string_view name) { return rows_.Find(name); }
+
+  const std::vector<std::string>& names() const { return names_; }
+
+  // Makes the rows, so that references to them can be bound. Then fills them.
+  void NameRows(Binder& binder);
+  void BindRows(Binder& binder);
+
+ private:
+  void AddFile(const std::string& table, const std::string& path);
+  void AddRows(const std::string& table, std::vector<Source> rows);
+
+  ColumnList& tables_;
+  std::vector<std::string> names_;
+  Diagnostics& diagnostics_;
+  Source rows_;
+
+  struct Entry {
+    size_t row;
+    int layer;
+    Place place;
+  };
+  std::map<std::pair<std::string, std::string>, Entry> entries_;  // By table and folded name.
+  int layer_ = 0;
+};
+
+}  // namespace phalanx

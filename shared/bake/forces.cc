@@ -1,0 +1,158 @@
+#include "bake/forces.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <numeric>
+
+#include "io/spelling.h"
+
+namespace phalanx {
+namespace {
+
+void NameTeams(const Source& scenario, Binder& binder, Pack& pack, Diagnostics& diagnostics) {
+  for (const char* list : {"slot", "army"}) {
+    for (const Source& entry : scenario.EntriesOf(list)) {
+      const Source* team = entry.Find("team");
+      if (team == nullptr || team->text.empty() || binder.Find(Team::kTable, team->text)) continue;
+      if (pack.teams.size() == kMaxTeams) {
+        diagnostics.Error(team->place, fmt::format("the team {} passes the limit of {} teams",
+                                                   Quote(team->text), kMaxTeams));
+      }
+      binder.Name(Team::kTable, *team, pack.teams.Append({pack.AddText(team->text)}).index);
+    }
+  }
+}
+
+void BindSlots(const Source& scenario, Binder& binder, Pack& pack, Diagnostics& diagnostics) {
+  const std::span<const Source> slots = scenario.EntriesOf("slot");
+  if (slots.size() > kMaxSlots) {
+    diagnostics.Error(slots[kMaxSlots].place,
+                      fmt::format("this passes the limit of {} slots", kMaxSlots));
+    return;
+  }
+  binder.BindRows(slots, Slot::kTable);
+  std::vector<uint32_t> seats(pack.teams.size());
+  for (uint32_t row = 0; row < slots.size(); ++row) {
+    Slot& slot = pack.slots[row];
+    if (!slot.team) continue;
+    const uint32_t seat = ++seats[slot.team.index];
+    if (slot.name.count == 0) {
+      slot.name = pack.AddText(fmt::format("{}-{}", pack.Read(pack.teams[slot.team].name), seat));
+    }
+  }
+  for (uint32_t team = 0; team < seats.size(); ++team) {
+    if (seats[team] == 0)
+      pack.slots.push_back({.name = pack.teams[team].name, .team = Ref<Team>::At(team)});
+  }
+  for (uint32_t row = 0; row < pack.slots.rows(); ++row) {
+    const std::string name(pack.Read(pack.slots[row].name));
+    const Place& place = row < slots.size() ? slots[row].place : scenario.place;
+    if (!name.empty()) binder.Name(Slot::kTable, Source::Scalar("name", name, place), row);
+  }
+}
+
+// Any word makes a team, so a slip of the hand shows only as a team with nobody in it.
+void CatchMisspeltTeams(const Source& scenario, const Pack& pack, Diagnostics& diagnostics) {
+  const std::span<const Source> slots = scenario.EntriesOf("slot");
+  std::vector<std::string> fielded;
+  for (const Army& army : pack.armies) fielded.emplace_back(pack.Read(pack.teams[army.team].name));
+  for (uint32_t row = 0; row < slots.size(); ++row) {
+    const std::string_view team = pack.Read(pack.teams[pack.slots[row].team].name);
+    const std::string suggestion = Suggest(team, fielded);
+    const auto has_hero = [&](const Slot& slot) {
+      return slot.team == pack.slots[row].team && slot.hero;
+    };
+    if (std::ranges::find(fielded, team) == fielded.end() && suggestion.ends_with('?') &&
+        std::ranges::none_of(pack.slots, has_hero)) {
+      diagnostics.Error(
+          slots[row].Find("team")->place,
+          fmt::format("the team {} has no army and no hero{}", Quote(team), suggestion));
+    }
+  }
+}
+
+// Gives each army at least one agent, and the rest in proportion by largest remainder.
+void Apportion(uint64_t total, Column<Army>& armies) {
+  uint64_t before = 0;
+  for (const Army& army : armies) before += army.count;
+  std::vector<std::pair<uint64_t, Army*>> remainders;
+  uint64_t given = 0;
+  for (Army& army : armies) {
+    const uint64_t share = army.count * total;
+    remainders.emplace_back(share < before ? 0 : share % before, &army);
+    army.count = static_cast<uint32_t>(std::max<uint64_t>(share / before, 1));
+    given += army.count;
+  }
+  std::ranges::stable_sort(remainders, std::greater(),
+                           [](const auto& entry) { return entry.first; });
+  for (size_t i = 0; given < total; ++i, ++given) ++remainders[i].second->count;
+  for (; given > total; --given) --std::ranges::max_element(armies, {}, &Army::count)->count;
+}
+
+Fixed Stretched(Fixed length, Fixed scale) {
+  return Fixed::FromRaw(
+      std::min<int64_t>(int64_t{length.raw} * scale.raw / Fixed::kOne, kMaxMapSize.raw));
+}
+
+void Stretch(Vec2& point, Fixed scale) {
+  point = {Stretched(point.x, scale), Stretched(point.y, scale)};
+}
+
+}  // namespace
+
+void BindForces(const Source& scenario, Binder& binder, Pack& pack, Diagnostics& diagnostics) {
+  NameTeams(scenario, binder, pack, diagnostics);
+  if (pack.teams.size() > kMaxTeams) return;
+  BindSlots(scenario, binder, pack, diagnostics);
+
+  const std::span<const Source> armies = scenario.EntriesOf("army");
+  binder.BindRows(armies, Army::kTable);
+  for (uint32_t row = 0; row < armies.size(); ++row) {
+    Army& army = pack.armies[row];
+    army.has_target = armies[row].Find("target") != nullptr;
+    const auto first_slot = std::ranges::find(pack.slots, army.team, &Slot::team);
+    if (!army.slot) army.slot = Ref<Slot>::At(first_slot - pack.slots.begin());
+  }
+  if (!diagnostics.ok()) return;
+  CatchMisspeltTeams(scenario, pack, diagnostics);
+  if (pack.AgentCapacity() == 0) {
+    diagnostics.Error(scenario.place,
+                      "has nobody in it; add an [[army]] with team, unit, count and at");
+  }
+}
+
+std::optional<Fixed> ScaleForces(uint32_t agents, Pack& pack, Diagnostics& diagnostics) {
+  const uint64_t heroes = std::ranges::count_if(
+      pack.slots, [](const Slot& slot) { return static_cast<bool>(slot.hero); });
+  uint32_t& reserve = pack.settings[0].reserve;
+  const uint64_t before = pack.AgentCapacity() - reserve - heroes;
+  if (before == 0 || agents < heroes + pack.armies.size()) {
+    diagnostics.Error(
+        Place(fmt::format("--agents {}", agents)),
+        before == 0 ? "the scenario has no army to scale"
+                    : fmt::format("the scenario needs at least {}, one for each army and hero",
+                                  heroes + pack.armies.size()));
+    return std::nullopt;
+  }
+  const uint64_t after = agents - heroes;
+  const Fixed scale = Fixed::FromRaw(Sqrt((after << 32) / before));
+  Apportion(after, pack.armies);
+  reserve =
+      static_cast<uint32_t>(std::min<uint64_t>(reserve * after / before, kMaxAgents - agents));
+  for (Army& army : pack.armies) {
+    Stretch(army.at, scale);
+    Stretch(army.target, scale);
+    if (army.columns == 0) continue;
+    const int64_t columns = (int64_t{army.columns} * scale.raw + Fixed::kOne / 2) / Fixed::kOne;
+    army.columns = static_cast<uint32_t>(std::clamp<int64_t>(columns, 1, kMaxAgents));
+  }
+  for (Slot& slot : pack.slots) Stretch(slot.at, scale);
+  for (Gate& gate : pack.gates) {
+    Stretch(gate.from, scale);
+    Stretch(gate.to, scale);
+  }
+  return scale;
+}
+
+}  // namespace phalanx

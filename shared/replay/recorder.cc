@@ -1,0 +1,132 @@
+#include "replay/recorder.h"
+
+#include "sim/match/match.h"
+#include "sim/pack/pack.h"
+
+namespace phalanx {
+namespace {
+
+ReplayStart StartOf(const World& world, const std::string& release) {
+  const Settings& settings = world.pack().settings[0];
+  return {.rules = settings.rules,
+          .seed = world.Get<Match>().status[0].seed,
+          .tick_rate = settings.tick_rate,
+          .release = release,
+          .tick = world.tick(),
+          .hash = world.hash(),
+          .pack = SavePack(world.pack()),
+          .snapshot = world.tick() == Tick{} ? std::vector<uint8_t>() : world.Save()};
+}
+
+}  // namespace
+
+ReplayResult ResultOf(const World& world) {
+  const Ref<Team> winner = world.Get<Match>().status[0].winner;
+  return {world.tick(), world.hash(), world.ended(),
+          static_cast<int16_t>(winner ? winner.index : -1)};
+}
+
+absl::StatusOr<std::unique_ptr<Recorder>> Recorder::Create(const std::string& path,
+                                                           IfExists if_exists, const World& world,
+                                                           RecorderOptions options) {
+  PHALANX_ASSIGN_OR_RETURN(File file, File::Create(path, if_exists));
+  return std::make_unique<Recorder>(DiskOf(std::move(file)), world, std::move(options));
+}
+
+absl::StatusOr<std::unique_ptr<Recorder>> Recorder::Resume(const Replay& replay,
+                                                           RecorderOptions options) {
+  const std::string& path = replay.file.path();
+  if (replay.ending == Replay::Ending::kClosed) {
+    return BadInput(path + ": is finished, so there is nothing to resume");
+  }
+  // Good ticks may follow the damage, and carrying on would write over them.
+  if (replay.ending == Replay::Ending::kDamaged)
+    return CheckFailed(path + ": is damaged: " + replay.fault);
+  PHALANX_ASSIGN_OR_RETURN(File file, File::OpenToAppend(path, replay.resumable_bytes));
+  return std::make_unique<Recorder>(DiskOf(std::move(file)), replay, std::move(options));
+}
+
+Recorder::Recorder(std::unique_ptr<Disk> disk, const World& world, RecorderOptions options)
+    : options_(std::move(options)),
+      queue_(std::move(disk), options_.max_waiting_bytes),
+      encoder_(StartOf(world, options_.release), ToQueue()) {}
+
+Recorder::Recorder(std::unique_ptr<Disk> disk, const Replay& replay, RecorderOptions options)
+    : options_(std::move(options)),
+      queue_(std::move(disk), options_.max_waiting_bytes),
+      encoder_(replay, ToQueue()) {
+  for (const TickRecord& tick : replay.ticks) refusals_ += tick.refused.size();
+}
+
+Recorder::~Recorder() { Flush(); }
+
+ReplayEncoder::Output Recorder::ToQueue() {
+  return [this](std::vector<uint8_t> bytes) {
+    if (!options_.journal) queue_.Drain(options_.close_patience);
+    queue_.Push(std::move(bytes));
+  };
+}
+
+void Recorder::Refused(const Command& command, std::string_view player, Refusal reason) {
+  if (refusals_ >= options_.max_refusals) return;
+  ++refusals_;
+  refused_.push_back({command, std::string(player), reason});
+}
+
+void Recorder::Record(std::span<const Command> commands, const World& world) {
+  if (!status().ok()) return;
+  unwritten_.push_back(
+      {{commands.begin(), commands.end()}, world.hash(), std::exchange(refused_, {})});
+  const Tick tick = world.tick();
+  const bool keyframe_due = tick.count % options_.keyframe_ticks == 0;
+  if (!options_.journal) {
+    if (!keyframe_due) return;
+    Flush();
+    encoder_.AddKeyframe(PackedKeyframe::Of(tick, world.Save()));
+    return;
+  }
+
+  // Once the disk is behind, no tick waits for it until it has caught up.
+  if (lagging_ && queue_.waiting_bytes() == 0) lagging_ = false;
+  Flush();
+  if (!lagging_) lagging_ = !queue_.Drain(options_.tick_patience);
+
+  // A keyframe goes in just after a tick, which gives it the longest time before the next.
+  if (keyframe_.valid() &&
+      keyframe_.wait_for(std::chrono::seconds(0)) == std::future_status::ready) {
+    CollectKeyframe();
+  }
+  // Keyframes only speed up seeks, so one that would add to a backlog is left out.
+  if (keyframe_due && !lagging_ && !keyframe_.valid()) {
+    keyframe_ = std::async(std::launch::async, [tick, snapshot = world.Save()] {
+      return PackedKeyframe::Of(tick, snapshot);
+    });
+  }
+}
+
+absl::Status Recorder::Finish(const World& world) {
+  Flush();
+  if (status().ok()) {
+    if (keyframe_.valid()) CollectKeyframe();
+    const ReplayResult result = ResultOf(world);
+    std::optional<Signature> signature;
+    if (options_.signing_key) signature = Sign(encoder_.DigestWith(result), *options_.signing_key);
+    encoder_.Close(result, signature);
+  }
+  lagging_ = false;
+  return queue_.Close(options_.close_patience);
+}
+
+Recorder::Health Recorder::health() const {
+  if (!status().ok()) return Health::kFailed;
+  return lagging_ ? Health::kLagging : Health::kWriting;
+}
+
+void Recorder::Flush() {
+  encoder_.AddTicks(unwritten_);
+  unwritten_.clear();
+}
+
+void Recorder::CollectKeyframe() { encoder_.AddKeyframe(keyframe_.get()); }
+
+}  // namespace phalanx

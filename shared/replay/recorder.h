@@ -1,0 +1,93 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <future>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "replay/disk_queue.h"
+#include "replay/encoder.h"
+#include "sim/world.h"
+
+namespace phalanx {
+
+// In ticks and not seconds, because it bounds the work of a seek.
+inline constexpr uint32_t kKeyframeTicks = 450;
+
+struct RecorderOptions {
+  // A journal writes each tick before Record returns, packs keyframes on another thread and never
+  // waits long for the disk. Otherwise ticks are written in runs, which are smaller, the disk sets
+  // the pace, and the same battle gives the same file.
+  bool journal = false;
+
+  std::string release;
+  std::optional<SigningSeed> signing_key;
+  uint32_t keyframe_ticks = kKeyframeTicks;
+  uint32_t max_refusals = 10'000;
+  size_t max_waiting_bytes = size_t{256} << 20;
+  std::chrono::milliseconds tick_patience{100};      // A journal's wait for a tick to be written.
+  std::chrono::milliseconds close_patience{30'000};  // For a disk that makes no progress at all.
+};
+
+// Writes a match to a replay as it is played. Trouble with the disk never stops the match: it shows
+// in `health`, and what was written stays valid.
+class Recorder {
+ public:
+  enum class Health {
+    kWriting,
+    kLagging,  // The disk is behind, so a crash now could lose ticks that clients have seen.
+    kFailed,   // Nothing more will be written; `status` says why.
+  };
+
+  // Starts a file at the world's present tick.
+  static absl::StatusOr<std::unique_ptr<Recorder>> Create(const std::string& path,
+                                                          IfExists if_exists, const World& world,
+                                                          RecorderOptions options);
+
+  // Carries on a replay that was read whole and is cut, dropping its torn tail. SeekTo gives the
+  // world to carry on with.
+  static absl::StatusOr<std::unique_ptr<Recorder>> Resume(const Replay& replay,
+                                                          RecorderOptions options);
+
+  // These two start and carry on, respectively, on any disk.
+  Recorder(std::unique_ptr<Disk> disk, const World& world, RecorderOptions options);
+  Recorder(std::unique_ptr<Disk> disk, const Replay& replay, RecorderOptions options);
+
+  // Without Finish, the file is left with all its ticks and no result, to be resumed.
+  ~Recorder();
+
+  // Notes a command that was kept out of the coming tick.
+  void Refused(const Command& command, std::string_view player, Refusal reason);
+
+  // Call it after each World::Advance, with the same commands, before any client is told of them.
+  void Record(std::span<const Command> commands, const World& world);
+
+  // Writes the result, the index and the signature, and syncs the file.
+  absl::Status Finish(const World& world);
+
+  Health health() const;
+  absl::Status status() const { return queue_.status(); }
+
+ private:
+  ReplayEncoder::Output ToQueue();
+  void Flush();
+  void CollectKeyframe();
+
+  const RecorderOptions options_;
+  DiskQueue queue_;
+  ReplayEncoder encoder_;
+  std::vector<TickRecord> unwritten_;
+  std::vector<RefusedCommand> refused_;
+  size_t refusals_ = 0;
+  std::future<PackedKeyframe> keyframe_;
+  bool lagging_ = false;
+};
+
+// How the world stands, as a replay states it.
+ReplayResult ResultOf(const World& world);
+
+}  // namespace phalanx

@@ -1,0 +1,204 @@
+#include "replay/tick_record.h"
+
+#include <array>
+#include <map>
+#include <utility>
+
+#include "state/field.h"
+
+// A run is the number of ticks, the number of changed arguments, the hashes, those arguments, and
+// then everything else. The arguments are four planes, one for each byte of their changes. Noise is
+// so kept apart from what repeats, which is what lets zstd shrink the latter to almost nothing.
+
+namespace phalanx {
+namespace {
+
+using Arguments = decltype(Command::arguments);
+using LastArguments = std::map<std::pair<uint8_t, uint16_t>, Arguments>;  // By slot and code.
+
+constexpr size_t kPlanes = sizeof(int32_t);
+constexpr uint32_t kHasText = 1U << std::tuple_size_v<Arguments>;
+constexpr size_t kLongestName = 1024;
+
+// The change between two values, with its sign in the lowest bit so that small ones are small.
+uint32_t Change(int32_t from, int32_t to) {
+  const uint32_t step = static_cast<uint32_t>(to) - static_cast<uint32_t>(from);
+  return step << 1 ^ -(step >> 31);
+}
+
+int32_t Changed(int32_t from, uint32_t change) {
+  return static_cast<int32_t>(static_cast<uint32_t>(from) + (change >> 1 ^ -(change & 1)));
+}
+
+void PutNumber(uint64_t value, std::vector<uint8_t>& out) {
+  for (; value >= 0x80; value >>= 7) out.push_back(static_cast<uint8_t>(value | 0x80));
+  out.push_back(static_cast<uint8_t>(value));
+}
+
+class Encoder {
+ public:
+  void PutTick(const TickRecord& tick) {
+    hashes_.push_back(tick.hash);
+    PutNumber(tick.commands.size() << 1 | (tick.refused.empty() ? 0 : 1), rest_);
+    for (const Command& command : tick.commands) PutCommand(command);
+    if (tick.refused.empty()) return;
+    PutNumber(tick.refused.size(), rest_);
+    for (const RefusedCommand& refused : tick.refused) {
+      PutCommand(refused.command);
+      PutText(refused.player, kLongestName);
+      PutNumber(static_cast<uint8_t>(refused.reason), rest_);
+    }
+  }
+
+  std::vector<uint8_t> Finish() const {
+    std::vector<uint8_t> out;
+    PutNumber(hashes_.size(), out);
+    PutNumber(changes_.size(), out);
+    for (const uint64_t hash : hashes_) {
+      for (int shift = 0; shift < 64; shift += 8)
+        out.push_back(static_cast<uint8_t>(hash >> shift));
+    }
+    for (size_t plane = 0; plane < kPlanes; ++plane) {
+      for (const uint32_t change : changes_)
+        out.push_back(static_cast<uint8_t>(change >> 8 * plane));
+    }
+    out.insert(out.end(), rest_.begin(), rest_.end());
+    return out;
+  }
+
+ private:
+  void PutCommand(const Command& command) {
+    Arguments& last = last_[{command.slot, command.code}];
+    uint32_t present = command.text.empty() ? 0 : kHasText;
+    for (size_t i = 0; i < last.size(); ++i) {
+      if (last[i] == command.arguments[i]) continue;
+      present |= 1U << i;
+      changes_.push_back(Change(last[i], command.arguments[i]));
+    }
+    last = command.arguments;
+    for (const uint32_t number : {uint32_t{command.slot}, uint32_t{command.code}, present}) {
+      PutNumber(number, rest_);
+    }
+    if (!command.text.empty()) PutText(command.text, Command::kMaxText);
+  }
+
+  // Only a refused command's text can be too long.
+  void PutText(std::string_view text, size_t longest) {
+    text = text.substr(0, longest);
+    PutNumber(text.size(), rest_);
+    rest_.insert(rest_.end(), text.begin(), text.end());
+  }
+
+  std::vector<uint64_t> hashes_;
+  std::vector<uint32_t> changes_;
+  std::vector<uint8_t> rest_;
+  LastArguments last_;
+};
+
+// After a fault every read gives zero, so it is checked once, at the end.
+class Decoder {
+ public:
+  explicit Decoder(std::span<const uint8_t> bytes) : rest_(bytes) {}
+
+  std::optional<std::vector<TickRecord>> TakeRun() {
+    std::vector<TickRecord> ticks(TakeCount(sizeof(uint64_t)));
+    changes_ = TakeCount(kPlanes);
+    for (TickRecord& tick : ticks) {
+      int shift = 0;
+      for (const uint64_t byte : Take(sizeof(uint64_t)))
+        tick.hash |= byte << std::exchange(shift, shift + 8);
+    }
+    planes_ = Take(changes_ * kPlanes);
+    for (TickRecord& tick : ticks) TakeTick(tick);
+    if (!ok_ || !rest_.empty() || next_change_ != changes_) return std::nullopt;
+    return ticks;
+  }
+
+ private:
+  static constexpr size_t kLeastCommandBytes = 3;
+
+  void TakeTick(TickRecord& tick) {
+    const uint64_t count_and_flag = TakeNumber(2 * (rest_.size() / kLeastCommandBytes) + 1);
+    tick.commands.resize(count_and_flag >> 1);
+    for (Command& command : tick.commands) TakeCommand(command);
+    if ((count_and_flag & 1) == 0) return;
+    tick.refused.resize(TakeCount(kLeastCommandBytes));
+    for (RefusedCommand& refused : tick.refused) {
+      TakeCommand(refused.command);
+      refused.player = TakeText(kLongestName);
+      refused.reason = static_cast<Refusal>(TakeNumber(SplitNames(NamesOf(Refusal{})).size() - 1));
+    }
+  }
+
+  void TakeCommand(Command& command) {
+    command.slot = static_cast<uint8_t>(TakeNumber(UINT8_MAX));
+    command.code = static_cast<uint16_t>(TakeNumber(UINT16_MAX));
+    const uint64_t present = TakeNumber(2 * kHasText - 1);
+    Arguments& last = last_[{command.slot, command.code}];
+    for (size_t i = 0; i < last.size(); ++i) {
+      if ((present >> i & 1) != 0) last[i] = Changed(last[i], TakeChange());
+    }
+    command.arguments = last;
+    if ((present & kHasText) != 0) command.text = TakeText(Command::kMaxText);
+  }
+
+  uint32_t TakeChange() {
+    if (!ok_ || next_change_ == changes_) return Fail();
+    uint32_t change = 0;
+    for (size_t plane = 0; plane < kPlanes; ++plane) {
+      change |= uint32_t{planes_[plane * changes_ + next_change_]} << 8 * plane;
+    }
+    ++next_change_;
+    return change;
+  }
+
+  std::string TakeText(size_t longest) {
+    const std::span<const uint8_t> text = Take(TakeNumber(longest));
+    return {text.begin(), text.end()};
+  }
+
+  // A number of things that can really follow, so that a small run cannot claim much memory.
+  size_t TakeCount(size_t least_bytes_each) { return TakeNumber(rest_.size() / least_bytes_each); }
+
+  size_t TakeNumber(size_t most) {
+    uint64_t value = 0;
+    for (int shift = 0; shift < 63 && !rest_.empty(); shift += 7) {
+      const uint64_t byte = Take(1)[0];
+      value |= (byte & 0x7F) << shift;
+      if (byte < 0x80) return value <= most ? static_cast<size_t>(value) : Fail();
+    }
+    return Fail();
+  }
+
+  std::span<const uint8_t> Take(size_t count) {
+    if (count > rest_.size()) count = Fail();
+    return std::exchange(rest_, rest_.subspan(count)).first(count);
+  }
+
+  uint8_t Fail() {
+    ok_ = false;
+    rest_ = {};
+    return 0;
+  }
+
+  std::span<const uint8_t> rest_;
+  std::span<const uint8_t> planes_;
+  size_t changes_ = 0;
+  size_t next_change_ = 0;
+  bool ok_ = true;
+  LastArguments last_;
+};
+
+}  // namespace
+
+std::vector<uint8_t> EncodeTicks(std::span<const TickRecord> ticks) {
+  Encoder encoder;
+  for (const TickRecord& tick : ticks) encoder.PutTick(tick);
+  return encoder.Finish();
+}
+
+std::optional<std::vector<TickRecord>> DecodeTicks(std::span<const uint8_t> bytes) {
+  return Decoder(bytes).TakeRun();
+}
+
+}  // namespace phalanx

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "sim/command.h"
+
+namespace phalanx {
+
+struct RefusedCommand {
+  Command command;
+  std::string player;
+  Refusal reason = Refusal::kNone;
+};
+
+// All that a replay holds about one tick.
+struct TickRecord {
+  std::vector<Command> commands;
+  uint64_t hash = 0;  // Of the state after the tick.
+  std::vector<RefusedCommand> refused;
+};
+
+// Packs a run of ticks. A command is stored as its changes from the same slot's last one of
+// its kind, so a steering hero costs a few bytes a tick. Equal ticks give equal bytes.
+std::vector<uint8_t> EncodeTicks(std::span<const TickRecord> ticks);
+
+// Nothing if the bytes are malformed.
+std::optional<std::vector<TickRecord>> DecodeTicks(std::span<const uint8_t> bytes);
+
+}  // namespace phalanx

@@ -1,0 +1,1 @@
+phalanx_test(program phalanx_program)
