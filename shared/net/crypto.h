@@ -3,7 +3,11 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
+#include <string>
+#include <string_view>
+#include <vector>
 
 namespace phalanx {
 
@@ -16,6 +20,15 @@ inline constexpr size_t kMacBytes = 16;
 void FillSecureRandom(std::span<uint8_t> out);
 SecretKey RandomKey();
 uint64_t SecureRandom64();
+
+// A keyed BLAKE2b hash.
+std::array<uint8_t, kMacBytes> Authenticate(std::span<const uint8_t> message, const SecretKey& key);
+// Takes a time that does not depend on where they differ.
+bool SameSecret(std::span<const uint8_t> a, std::span<const uint8_t> b);
+
+// Standard base64 with padding: the form in which tokens and keys travel as text.
+std::string ToBase64(std::span<const uint8_t> bytes);
+std::optional<std::vector<uint8_t>> FromBase64(std::string_view text);
 
 // Each of these works in place on a `box`: the message followed by kMacBytes for its tag.
 

@@ -139,7 +139,7 @@ void NetcodeServer::ReceiveFromClient(uint32_t index, std::span<const uint8_t> d
     listener_.OnPayload(index, packet->body, now);
   } else if (packet->type == PacketType::kDisconnect) {
     Release(index);
-    listener_.OnDisconnect(index, /*timed_out=*/false);
+    listener_.OnDisconnect(index, /*timed_out=*/false, now);
   }
 }
 
@@ -149,7 +149,7 @@ void NetcodeServer::Update(NetTime now) {
     if (!client) continue;
     if (client->terms.TimedOut(now - client->last_heard)) {
       Disconnect(index, now);
-      listener_.OnDisconnect(index, /*timed_out=*/true);
+      listener_.OnDisconnect(index, /*timed_out=*/true, now);
     } else if (now - client->last_sent >= kKeepAliveInterval) {
       SendKeepAlive(index, now);
     }

@@ -33,7 +33,7 @@ class NetcodeServer {
     virtual ~Listener() = default;
     virtual void OnConnect(uint32_t client, const TokenUserData& user_data, NetTime now) = 0;
     virtual void OnPayload(uint32_t client, std::span<const uint8_t> payload, NetTime now) = 0;
-    virtual void OnDisconnect(uint32_t client, bool timed_out) = 0;
+    virtual void OnDisconnect(uint32_t client, bool timed_out, NetTime now) = 0;
   };
 
   // Times are Unix time.

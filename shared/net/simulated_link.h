@@ -34,6 +34,8 @@ class SimulatedLink {
   // Hands over what has arrived by `now`.
   void Deliver(NetTime now, const DatagramSink& sink);
 
+  bool empty() const { return flights_.empty(); }
+
   // They may be changed at any time.
   LinkConditions& conditions() { return conditions_; }
 

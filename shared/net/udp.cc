@@ -71,17 +71,6 @@ std::optional<Address> ResolveAddress(std::string_view text, std::string& error)
   return best;
 }
 
-std::optional<Address> LocalNetworkAddress(uint16_t port) {
-  // Connecting a UDP socket only picks a route. The address is one kept for documentation.
-  asio::io_context io;
-  udp::socket socket(io);
-  std::error_code error;
-  socket.connect({asio::ip::address_v4({192, 0, 2, 1}), 9}, error);
-  if (error) return std::nullopt;
-  const udp::endpoint local = socket.local_endpoint();
-  return FromAsio({local.address(), port});
-}
-
 struct UdpLoop::Context {
   asio::io_context io{1};
   asio::executor_work_guard<asio::io_context::executor_type> work{io.get_executor()};

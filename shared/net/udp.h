@@ -16,9 +16,6 @@ namespace phalanx {
 // IPv4. Otherwise says why not in `error`.
 std::optional<Address> ResolveAddress(std::string_view text, std::string& error);
 
-// This computer's address on its default route, if it has one. Nothing is sent.
-std::optional<Address> LocalNetworkAddress(uint16_t port);
-
 // Waits on any number of sockets, on one thread. It must outlive them.
 class UdpLoop {
  public:

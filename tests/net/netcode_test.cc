@@ -159,7 +159,7 @@ class Netcode : public testing::Test, public NetcodeServer::Listener {
   void OnPayload(uint32_t, std::span<const uint8_t> payload, NetTime) override {
     events.emplace_back(payload.begin(), payload.end());
   }
-  void OnDisconnect(uint32_t, bool timed_out) override {
+  void OnDisconnect(uint32_t, bool timed_out, NetTime) override {
     events.emplace_back(timed_out ? "timeout" : "left");
   }
 

@@ -1,0 +1,1 @@
+phalanx_library(stream PUBLIC phalanx_sim phalanx_proto_messages)

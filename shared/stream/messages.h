@@ -1,0 +1,52 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "proto/messages_generated.h"
+
+// The framing of proto/messages.fbs, which the host and the client share.
+
+namespace phalanx {
+
+class Registry;
+
+inline constexpr uint32_t kProtocolVersion = 1;
+
+// The largest pack or snapshot, compressed or not.
+inline constexpr size_t kMaxTransferBytes = size_t{1} << 30;
+
+// Equal for two programs with the same systems and commands.
+uint64_t ExtensionsHash(const Registry& registry);
+
+// Null unless the bytes are a whole, well-formed message. The result points into them.
+const wire::ClientMessage* ReadClientMessage(const std::vector<uint8_t>& bytes);
+const wire::ServerMessage* ReadServerMessage(const std::vector<uint8_t>& bytes);
+
+// Makes a message from a generated function and its fields:
+//   WriteMessage(wire::CreateNoticeDirect, "hello")
+template <class Body, class... Parameters, class... Fields>
+std::vector<uint8_t> WriteMessage(
+    flatbuffers::Offset<Body> (*create)(flatbuffers::FlatBufferBuilder&, Parameters...),
+    Fields... fields) {
+  flatbuffers::FlatBufferBuilder builder;
+  const flatbuffers::Offset<void> body =
+      create(builder, static_cast<Parameters>(fields)...).Union();
+  if constexpr (wire::ClientBodyTraits<Body>::enum_value != wire::ClientBody::NONE) {
+    builder.Finish(
+        wire::CreateClientMessage(builder, wire::ClientBodyTraits<Body>::enum_value, body));
+  } else {
+    builder.Finish(
+        wire::CreateServerMessage(builder, wire::ServerBodyTraits<Body>::enum_value, body));
+  }
+  return {builder.GetBufferPointer(), builder.GetBufferPointer() + builder.GetSize()};
+}
+
+// An absent field is empty.
+inline std::span<const uint8_t> BytesOf(const flatbuffers::Vector<uint8_t>* field) {
+  return field != nullptr ? std::span(field->data(), field->size()) : std::span<const uint8_t>();
+}
+
+}  // namespace phalanx

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstdint>
+
+#include "state/handles.h"
+#include "stream/track.h"
+
+namespace phalanx {
+
+// The truth about one agent that a team can see. A stream is made from these and nothing else, so
+// it cannot tell of an agent that is hidden.
+struct Sighting {
+  AgentId id;  // It stays on the server.
+  Vec2 position;
+  Fixed altitude;  // As in Track.
+  Montage montage;
+  Angle yaw;
+  uint16_t unit = 0;
+  uint8_t team = 0;
+  uint8_t health = 0;  // As in Track.
+};
+
+// Gives the track that `old` becomes: itself for as long as it is within the precision's bounds.
+// `before` is where the agent was at the update before `now`.
+Track Follow(const Track& old, uint32_t alias, const Sighting& truth, Vec2 before,
+             Precision precision, UpdateNumber now);
+
+}  // namespace phalanx

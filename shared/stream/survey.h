@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "sim/pack/pack.h"
+#include "sim/state.h"
+#include "stream/sighting.h"
+
+// All that a streamed client learns of a battle comes through these functions.
+
+namespace phalanx {
+
+// The map and the content, without what fog should hide: the seed, the armies, the starting places.
+Pack PublicPack(const Pack& pack);
+
+// The agents that a team sees or, with no team, all of them.
+std::vector<Sighting> Survey(const State& state, std::optional<uint8_t> team);
+
+struct SquadSummary {
+  uint16_t index = 0;  // As commands name it.
+  uint16_t unit = 0;
+  uint16_t alive = 0;
+  Vec2 centre;
+  bool is_hero = false;
+  bool fighting = false;
+};
+
+// The living squads of a slot; with no slot, those of a team; with neither, all.
+std::vector<SquadSummary> SummariseSquads(const State& state, std::optional<uint16_t> slot,
+                                          std::optional<uint8_t> team);
+
+}  // namespace phalanx

@@ -1,0 +1,102 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <memory>
+
+#include "math/angle.h"
+#include "math/tick.h"
+#include "math/vector.h"
+#include "sim/anim/animation.h"
+
+namespace phalanx {
+
+// A stream is a series of updates, numbered from 1. Tracks measure time in them.
+using UpdateNumber = uint32_t;
+
+enum class Precision : uint8_t { kCoarse, kFine };
+
+// What a stream promises about a delivered region. Errors of position are along the ground.
+inline constexpr Fixed kFineRadius = 40_fx;
+inline constexpr Fixed kFineError = 0.05_fx;
+inline constexpr Fixed kCoarseError = 0.25_fx;
+inline constexpr int32_t kYawError = Angle::kTurn * 6 / 360;
+
+// A point or a step on the ground, in 256ths of a metre.
+struct TrackPoint {
+  static constexpr int32_t kRawPerUnit = Fixed::kOne / 256;
+
+  int32_t x = 0;
+  int32_t y = 0;
+
+  static constexpr TrackPoint Of(Vec2 v) { return {v.x.raw / kRawPerUnit, v.y.raw / kRawPerUnit}; }
+  constexpr Vec2 Metres() const {
+    return {Fixed::FromRaw(int64_t{x} * kRawPerUnit), Fixed::FromRaw(int64_t{y} * kRawPerUnit)};
+  }
+  constexpr bool operator==(const TrackPoint&) const = default;
+};
+
+// Everything that a client knows of one agent. It holds until the agent surprises it.
+struct Track {
+  static constexpr int kYawBits = 6;
+  static constexpr int kHealthBits = 6;
+  static constexpr int kFullHealth = (1 << kHealthBits) - 1;
+  static constexpr int32_t kAltitudePerMetre = 16;
+  static constexpr int32_t kMaxVelocity = 2040;
+  static constexpr UpdateNumber kMaxAge = 254;  // A moving track is renewed at this age.
+
+  uint32_t alias = 0;         // The team's name for the agent. 0 is an empty seat.
+  TrackPoint anchor;          // Where it was at update `anchored`, on the precision's lattice.
+  TrackPoint velocity;        // Per update.
+  UpdateNumber anchored = 0;  // 0 if it stands still.
+  Montage montage;  // An event: the client plays it from its start. Locomotion follows velocity.
+  uint16_t unit = 0;
+  int16_t altitude = 0;  // Its z while it is in the air; 0 on the ground.
+  uint8_t team = 0;
+  uint8_t yaw = 0;
+  uint8_t health = 0;  // Its share of full health, rounded up, so that only the dying have 0.
+
+  // Both sides extrapolate with this.
+  constexpr TrackPoint At(UpdateNumber update) const {
+    constexpr int32_t kReach = 2 * kMaxAge;
+    const int32_t steps = std::clamp(static_cast<int32_t>(update - anchored), -kReach, kReach);
+    return {anchor.x + velocity.x * steps, anchor.y + velocity.y * steps};
+  }
+  constexpr Angle Facing() const { return Angle::FromRaw(yaw << (16 - kYawBits)); }
+  constexpr bool operator==(const Track&) const = default;
+};
+
+// The steps in which a precision states anchors and velocities. Coarse steps are whole numbers of
+// fine ones.
+constexpr int32_t AnchorStep(Precision precision) { return precision == Precision::kFine ? 8 : 32; }
+constexpr int32_t VelocityStep(Precision precision) {
+  return precision == Precision::kFine ? 1 : 3;
+}
+
+// The nearest whole number of steps; halves go away from zero.
+constexpr int32_t NearestSteps(int32_t value, int32_t step) {
+  return (value + (value < 0 ? -step : step) / 2) / step;
+}
+
+// The tracks of a few neighbours. It never changes once made, so any number of clients can hold
+// one as their baseline at no cost, and two are equal if they are the same object.
+struct RegionState {
+  // So few that a whole region always fits one packet.
+  static constexpr int kSeats = 32;
+
+  Precision precision = Precision::kCoarse;
+  std::array<Track, kSeats> seats;
+};
+using SharedRegion = std::shared_ptr<const RegionState>;
+
+// The state with nobody in it: the baseline of a client that has none.
+const SharedRegion& EmptyRegion();
+
+// The moment that a packet describes.
+struct StreamMoment {
+  UpdateNumber update = 0;
+  Tick tick;
+};
+
+}  // namespace phalanx

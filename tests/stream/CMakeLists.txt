@@ -1,0 +1,1 @@
+phalanx_test(stream phalanx_stream)

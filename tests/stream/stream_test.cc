@@ -1,0 +1,312 @@
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <deque>
+#include <map>
+#include <random>
+
+#include "sim/limits.h"
+#include "stream/input_codec.h"
+#include "stream/region_codec.h"
+#include "stream/stream_packet.h"
+#include "stream/stream_receiver.h"
+#include "stream/stream_sender.h"
+
+namespace phalanx {
+namespace {
+
+constexpr size_t kNoLimit = size_t{1} << 30;
+
+// A block of agents on a 1 m grid, which a test moves as it likes.
+struct Crowd {
+  explicit Crowd(uint32_t count, uint32_t columns = 100) {
+    for (uint32_t i = 0; i < count; ++i) {
+      agents.push_back(
+          {.id = AgentId::Make(i, 1),
+           .position = {Fixed::FromInt(100 + i % columns), Fixed::FromInt(100 + i / columns)},
+           .health = Track::kFullHealth});
+    }
+    steps.resize(count);
+  }
+
+  // Each agent, one time in `odds`, turns, is hurt, swings or is replaced by another.
+  void Jostle(uint32_t odds) {
+    const auto stride = [&] {
+      return Fixed::FromRaw(static_cast<int64_t>(random() % 40'000) - 20'000);
+    };
+    for (size_t i = 0; i < agents.size(); ++i) {
+      Sighting& agent = agents[i];
+      if (random() % odds == 0) steps[i] = {stride(), stride()};
+      if (random() % odds == 0) agent.yaw = Angle::FromRaw(static_cast<uint16_t>(random()));
+      if (random() % odds == 0) agent.health = static_cast<uint8_t>(random() % 64);
+      if (random() % odds == 0) agent.altitude = Fixed::FromInt(random() % 2);
+      if (random() % odds == 0)
+        agent.montage = {tick, static_cast<uint16_t>(4096 << random() % 2),
+                         static_cast<uint8_t>(random() % 40)};
+      if (random() % (50 * odds) == 0)
+        agent.id = AgentId::Make(agent.id.index(), agent.id.generation() + 1);
+    }
+  }
+  void Advance() {
+    for (size_t i = 0; i < agents.size(); ++i) agents[i].position += steps[i];
+    tick = tick + 3;
+    view.Update(tick, agents);
+  }
+
+  std::vector<Sighting> agents;
+  std::vector<Vec2> steps;
+  Tick tick;
+  TeamView view;
+  std::mt19937_64 random{1};
+};
+
+struct Viewer {
+  // Sends one update. Packets take up to `most_delay` updates, and so do their acks.
+  size_t Hear(TeamView& view, size_t budget = kNoLimit) {
+    size_t bytes = 0;
+    const UpdateNumber now = view.now().update;
+    for (StreamPacket& packet : sender.Write(view, camera, budget)) {
+      EXPECT_LE(packet.bytes.size(), kMaxStreamPacketBytes);
+      bytes += packet.bytes.size();
+      if (random() % 100 >= loss)
+        packets.emplace(now + random() % (most_delay + 1), std::move(packet));
+    }
+    for (; !packets.empty() && packets.begin()->first <= now; packets.erase(packets.begin())) {
+      std::vector<uint32_t> missing;
+      EXPECT_TRUE(receiver.Read(packets.begin()->second.bytes, missing));
+      for (const uint32_t region : missing) complaints.emplace(now + most_delay, region);
+      if (random() % 100 >= ack_loss)
+        acks.emplace(now + random() % (most_delay + 1), packets.begin()->second.receipt);
+    }
+    for (; !acks.empty() && acks.begin()->first <= now; acks.erase(acks.begin()))
+      sender.OnDelivered(acks.begin()->second);
+    for (; !complaints.empty() && complaints.begin()->first <= now;
+         complaints.erase(complaints.begin())) {
+      sender.OnBaselineMissing(complaints.begin()->second);
+    }
+    return bytes;
+  }
+
+  Camera camera{{100_fx, 100_fx}};
+  uint32_t loss = 0, ack_loss = 0, most_delay = 0;
+  StreamSender sender;
+  StreamReceiver receiver;
+  std::multimap<uint64_t, StreamPacket> packets;
+  std::multimap<uint64_t, uint64_t> acks;
+  std::multimap<uint64_t, uint32_t> complaints;
+  std::mt19937_64 random{2};
+};
+
+// The bounds are the documented ones: 5 cm within 40 m, 25 cm beyond, and 6 degrees.
+void ExpectWithinBounds(const Crowd& crowd, const Viewer& viewer) {
+  ASSERT_TRUE(viewer.receiver.IsCurrent());
+  std::vector<bool> seen(crowd.agents.size());
+  for (const SeenAgent& agent : viewer.receiver.Agents()) {
+    const AgentId id = crowd.view.Resolve(agent.alias);
+    ASSERT_TRUE(id) << "alias " << agent.alias << " is a ghost";
+    const Sighting& truth = crowd.agents[id.index()];
+    seen[id.index()] = true;
+    const bool near = Within(truth.position - viewer.camera.centre, 40_fx);
+    ASSERT_TRUE(Within(agent.position - truth.position, near ? 0.05_fx : 0.25_fx));
+    ASSERT_LE(std::abs(TurnBetween(agent.yaw, truth.yaw)) * 360, 6 * Angle::kTurn);
+    ASSERT_EQ(agent.health, Fixed::Ratio(truth.health, 63));
+    ASSERT_EQ(agent.montage, truth.montage);
+    ASSERT_EQ(agent.altitude, truth.altitude);
+  }
+  for (size_t i = 0; i < seen.size(); ++i) {
+    ASSERT_TRUE(seen[i] ||
+                !Within(crowd.agents[i].position - viewer.camera.centre, viewer.camera.radius))
+        << i;
+  }
+}
+
+TEST(Bits, GolombCodesAreThoseOfTheTextbook) {
+  BitWriter out;
+  for (const uint32_t value : {0U, 1U, 2U}) out.PutGolomb(value);
+  EXPECT_EQ(out.size(), 1 + 3 + 3);
+  EXPECT_EQ(out.bytes()[0], 0b110'010'1);
+  out.PutGolomb(UINT32_MAX);
+  out.PutSigned(INT32_MIN, 16);
+  BitReader in(out.bytes());
+  for (const uint32_t value : {0U, 1U, 2U, UINT32_MAX}) EXPECT_EQ(in.GetGolomb(), value);
+  EXPECT_EQ(in.GetSigned(16), INT32_MIN);
+  EXPECT_TRUE(in.ok());
+  in.Get(8);
+  EXPECT_FALSE(in.ok());
+}
+
+TEST(Stream, EveryUpdateIsWithinTheBoundsWhileTheCameraRoams) {
+  Crowd crowd(2000);
+  Viewer viewer;
+  viewer.camera.radius = 60_fx;
+  for (int update = 0; update < 300; ++update) {
+    crowd.Jostle(20);
+    crowd.Advance();
+    viewer.camera.centre.x = Fixed::FromInt(100 + update % 100 * 2);
+    viewer.Hear(crowd.view);
+    ASSERT_NO_FATAL_FAILURE(ExpectWithinBounds(crowd, viewer)) << update;
+  }
+}
+
+TEST(Stream, AnArmyThatKeepsItsPaceCostsNothing) {
+  Crowd crowd(5000);
+  std::ranges::fill(crowd.steps, Vec2{Fixed::Ratio(90, 256), 0_fx});  // A whole number of steps.
+  Viewer viewer;
+  viewer.camera.centre = {4000_fx, 4000_fx};
+  for (int update = 0; update < 200; ++update) {
+    crowd.Advance();
+    const size_t bytes = viewer.Hear(crowd.view);
+    // By then it has seen them move. What is left is the header.
+    ASSERT_TRUE(update < 2 || bytes <= 5) << update << ": " << bytes;
+  }
+  ExpectWithinBounds(crowd, viewer);
+}
+
+TEST(Stream, TheViewConvergesAfterLossReorderingAndWithheldAcks) {
+  Crowd crowd(30'000, 200);
+  Viewer viewer{.loss = 30, .most_delay = 6};
+  for (int update = 0; update < 75; ++update) {
+    viewer.ack_loss = update >= 15 && update < 60 ? 100 : 30;
+    crowd.Jostle(30);
+    crowd.Advance();
+    viewer.Hear(crowd.view);
+  }
+  // Agents that stop changing would hide a stale region for good.
+  std::ranges::fill(crowd.steps, Vec2{});
+  for (int update = 0; update < 20; ++update) {
+    if (update == 10) viewer.loss = viewer.ack_loss = viewer.most_delay = 0;
+    crowd.Advance();
+    viewer.Hear(crowd.view);
+  }
+  ExpectWithinBounds(crowd, viewer);
+}
+
+TEST(Stream, ARegionWhoseBaselineIsGoneIsSentAfresh) {
+  Crowd crowd(100);
+  Viewer viewer;
+  for (int update = 0; update < 4; ++update) {
+    if (update == 2) viewer.receiver = {};
+    for (Sighting& agent : crowd.agents) agent.health = static_cast<uint8_t>(agent.health - 1);
+    crowd.Advance();
+    viewer.Hear(crowd.view);
+    EXPECT_EQ(viewer.receiver.IsCurrent(), update != 2);
+  }
+  ExpectWithinBounds(crowd, viewer);
+}
+
+TEST(Stream, AShortBudgetServesTheNearestFirstAndStarvesNobody) {
+  Crowd crowd(4000, 400);
+  Viewer viewer;
+  for (int update = 0; update < 150; ++update) {
+    for (Sighting& agent : crowd.agents) agent.yaw = agent.yaw + Angle::FromDegrees(20_fx);
+    crowd.Advance();
+    // One region may run over.
+    ASSERT_LE(viewer.Hear(crowd.view, 1000), 1000 + kMaxRegionBytes);
+    if (update > 0) continue;
+    for (const SeenAgent& agent : viewer.receiver.Agents()) ASSERT_LT(agent.position.x, 200_fx);
+  }
+  EXPECT_FALSE(viewer.receiver.IsCurrent());
+  EXPECT_EQ(viewer.receiver.Agents().size(), 4000);
+}
+
+TEST(Stream, ClientsWithEqualAcksShareOneEncoding) {
+  Crowd crowd(10, 5);
+  crowd.Advance();
+  const SharedRegion first = crowd.view.State(0, Precision::kFine);
+  EXPECT_EQ(&crowd.view.Delta(0, EmptyRegion(), first), &crowd.view.Delta(0, EmptyRegion(), first));
+  crowd.Advance();
+  EXPECT_EQ(crowd.view.State(0, Precision::kFine), first);
+}
+
+TEST(Stream, TheBytesTellNothingOfIdsOrOfAgentsOutOfSight) {
+  // The same agents are in sight in both, but the second has hidden ones in the rows between.
+  Crowd dense(300), sparse(300);
+  for (Sighting& agent : sparse.agents) agent.id = AgentId::Make(7 * agent.id.index() + 3, 9);
+  StreamSender to_dense, to_sparse;
+  for (int update = 0; update < 50; ++update) {
+    for (Crowd* crowd : {&dense, &sparse}) {
+      crowd->Jostle(5);
+      crowd->Advance();
+    }
+    const auto a = to_dense.Write(dense.view, {}, kNoLimit);
+    const auto b = to_sparse.Write(sparse.view, {}, kNoLimit);
+    ASSERT_TRUE(std::ranges::equal(a, b, {}, &StreamPacket::bytes, &StreamPacket::bytes));
+  }
+}
+
+TEST(Stream, AnAliasLastsWhileItsAgentIsHiddenButCannotBeTargeted) {
+  Crowd crowd(2);
+  crowd.Advance();
+  const AgentId id = crowd.agents[1].id;
+  const uint32_t alias = crowd.view.AliasOf(id);
+  crowd.view.Update(Tick{6}, {crowd.agents[0]});
+  EXPECT_FALSE(crowd.view.Resolve(alias));
+  crowd.view.Update(Tick{9}, crowd.agents);
+  EXPECT_EQ(crowd.view.Resolve(alias), id);
+}
+
+TEST(RegionCodec, TheWorstRegionFitsAPacket) {
+  // Every field takes its longest code. Neighbours are at most 64 m apart.
+  RegionState old{.precision = Precision::kFine}, state = old;
+  for (int i = 0; i < RegionState::kSeats; ++i) {
+    const int sign = i % 2 == 0 ? 1 : -1;
+    const int32_t at = (8150 + 32 * sign) * 256;
+    state.seats[i] = {.alias = 1U << 31 | 5 * i,
+                      .anchor = {at, at},
+                      .velocity = {Track::kMaxVelocity * sign, Track::kMaxVelocity * sign},
+                      .anchored = 1000 - Track::kMaxAge,
+                      .montage = {Tick{2000}, static_cast<uint16_t>(1 + i),
+                                  static_cast<uint8_t>(i % 2 == 0 ? 39 : 14)},
+                      .unit = static_cast<uint16_t>(i),
+                      .altitude = 1,
+                      .yaw = 32,
+                      .health = 1};
+    old.seats[i] = {.alias = state.seats[i].alias,
+                    .velocity = {-Track::kMaxVelocity * sign, -Track::kMaxVelocity * sign},
+                    .anchored = 1,
+                    .unit = state.seats[i].unit};
+  }
+  for (const RegionState& baseline : {old, *EmptyRegion()}) {
+    BitWriter out;
+    EncodeRegion(baseline, state, {1000, Tick{3000}}, out);
+    EXPECT_LE(out.bytes().size(), kMaxRegionBytes);
+    BitReader in(out.bytes());
+    RegionState decoded = baseline;
+    ASSERT_TRUE(DecodeRegion(in, {1000, Tick{3000}}, decoded));
+    EXPECT_TRUE(decoded.seats == state.seats);
+  }
+}
+
+TEST(Stream, DamagedPacketsAreRefusedOrStayOnTheMap) {
+  Crowd crowd(100);
+  crowd.Jostle(2);
+  crowd.Advance();
+  const std::vector<uint8_t> good = StreamSender().Write(crowd.view, {}, kNoLimit)[0].bytes;
+  std::vector<uint32_t> missing;
+  for (size_t size = 0; size < good.size(); ++size) {
+    ASSERT_FALSE(StreamReceiver().Read(std::span(good).first(size), missing)) << size;
+  }
+  for (size_t bit = 0; bit < good.size() * 8; ++bit) {
+    std::vector<uint8_t> bad = good;
+    bad[bit / 8] ^= static_cast<uint8_t>(1 << bit % 8);
+    StreamReceiver receiver;
+    if (!receiver.Read(bad, missing)) continue;
+    for (const SeenAgent& agent : receiver.Agents())
+      ASSERT_LE(Abs(agent.position.x), kMaxMapSize * 3);
+  }
+}
+
+TEST(InputCodec, ChangesSurviveAndAPressCostsTwoBytes) {
+  InputRun run{UINT32_MAX, {{Tick{900}, {.direction = {-1_fx, 0.25_fx}, .aim = {30_fx, -2_fx}}}}};
+  const size_t before = EncodeInput(run).size();
+  run.changes.push_back({Tick{901}, run.changes[0].input});
+  run.changes[1].input.buttons = HeroInput::kDash;
+  std::vector<uint8_t> bytes = EncodeInput(run);
+  EXPECT_LE(bytes.size(), before + 2);
+  EXPECT_EQ(DecodeInput(bytes), run);
+  bytes.pop_back();
+  EXPECT_FALSE(DecodeInput(bytes));
+}
+
+}  // namespace
+}  // namespace phalanx
