@@ -1,0 +1,173 @@
+#include "client/client.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "stream/messages.h"
+
+namespace phalanx {
+namespace {
+
+using std::chrono::milliseconds;
+
+constexpr NetTime kTokenRetry = milliseconds(250);
+constexpr NetTime kProgressInterval = milliseconds(200);
+constexpr ChannelLimits kLimits = {.reliable_message = 16 << 20, .bulk_message = kMaxTransferBytes};
+
+// Input is stamped this many ticks later than it should reach the server, to ride out jitter.
+constexpr int kInputMargin = 2;
+
+}  // namespace
+
+Client::Client(const Registry& registry, ClientOptions options, NetTime now)
+    : registry_(registry),
+      options_(std::move(options)),
+      give_up_(now + options_.patience),
+      next_attempt_(now) {}
+
+void Client::Receive(const Address& from, std::span<const uint8_t> datagram, NetTime now) {
+  if (!connection_) return;
+  counts_.bytes_received += datagram.size() + from.HeaderBytes();
+  const std::span<const uint8_t> payload = connection_->netcode.Receive(from, datagram, now);
+  if (payload.empty()) return;
+  ChannelInbox inbox;
+  if (!connection_->channels.Receive(payload, now, inbox)) {
+    return End(ClientState::kFailed, "the server sent a malformed packet", now);
+  }
+  for (const uint64_t receipt : inbox.receipts) connection_->input.OnDelivered(receipt);
+  // The ack goes first: what follows may be slow, and a transfer's pace depends on its acks.
+  if (connection_->channels.ack_due(now) || !inbox.bulk.empty()) Flush(now);
+
+  std::vector<std::vector<uint8_t>>& transfers = connection_->transfers;
+  std::ranges::move(inbox.bulk, std::back_inserter(transfers));
+  Failure failure;
+  const auto handle = [&](const std::vector<std::vector<uint8_t>>& messages) {
+    for (const std::vector<uint8_t>& message : messages) {
+      if (!failure) failure = Handle(message, now);
+    }
+  };
+  handle(inbox.reliable);
+  if (connection_->pack_hash) handle(std::exchange(transfers, {}));
+  handle(inbox.unreliable);
+  if (failure) End(ClientState::kFailed, *failure, now);
+}
+
+void Client::Update(NetTime now) {
+  if (is_over()) return;
+  if (!connection_) return Connect(now);
+  connection_->netcode.Update(now);
+  Simulate();
+
+  const bool loaded =
+      has_pack() && (role_.lockstep ? replica_.in_sync() : stream_.now().update != 0);
+  if (connection_->pack_hash) state_ = loaded ? ClientState::kPlaying : ClientState::kLoading;
+  if (loaded && result_ && tick() >= result_->tick && (role_.lockstep || stream_.IsCurrent())) {
+    End(ClientState::kFinished, "", now);
+  } else if (!connection_->netcode.ended()) {
+    Flush(now);
+  } else if (!replica_.has_work()) {
+    OnConnectionEnded(now);
+  }
+}
+
+void Client::Connect(NetTime now) {
+  if (now < next_attempt_) return;
+  if (now > give_up_)
+    return End(ClientState::kFailed, error_.empty() ? "no connect token came" : error_, now);
+  next_attempt_ = now + kTokenRetry;
+  const std::optional<std::vector<uint8_t>> token = options_.token();
+  if (!token) return;
+  connection_.emplace(Connection{{*token, options_.send, now}, Channels(kLimits)});
+  SendReliable(WriteMessage(wire::CreateHello, kProtocolVersion, Rules::kLatest,
+                            ExtensionsHash(registry_), pack_hash_));
+  connection_->netcode.Update(now);
+}
+
+void Client::OnConnectionEnded(NetTime now) {
+  const NetcodeState cause = connection_->netcode.state();
+  // A stream that the budget held back may still be short of the last update.
+  if (result_ && !role_.lockstep) return End(ClientState::kFinished, "", now);
+  if (state_ != ClientState::kConnecting) {
+    ++counts_.connections_lost;
+    give_up_ = now + options_.patience;
+  }
+  error_ = Describe(cause);
+  if (result_ || cause == NetcodeState::kInvalidToken)
+    return End(ClientState::kFailed, error_, now);
+  connection_.reset();
+  replica_.Suspend();
+  state_ = ClientState::kConnecting;
+}
+
+void Client::Simulate() {
+  for (int i = 0; i < options_.most_ticks_per_update; ++i) {
+    const Replica::Outcome outcome = replica_.Advance();
+    if (outcome == Replica::Outcome::kWaiting) return;
+    ++counts_.hashes_checked;
+    if (outcome == Replica::Outcome::kDesync) {
+      ++counts_.desyncs;
+      SendReliable(WriteMessage(wire::CreateDesync, world()->tick().count, world()->hash()));
+    }
+  }
+}
+
+void Client::Flush(NetTime now) {
+  Connection& connection = *connection_;
+  if (connection.netcode.state() != NetcodeState::kConnected) return;
+  if (has_pack() && (!role_.lockstep || replica_.in_sync())) {
+    connection.input.Send(connection.channels, now, pack_->rate());
+    if (now >= connection.next_progress) {
+      connection.next_progress = now + kProgressInterval;
+      connection.channels.SendUnreliable(
+          ShareBytes(WriteMessage(wire::CreateProgress, tick().count, camera_.centre.x.raw,
+                                  camera_.centre.y.raw, camera_.radius.raw)));
+    }
+  }
+  connection.channels.Flush(
+      now, [&](std::span<const uint8_t> payload) { connection.netcode.Send(payload, now); });
+}
+
+void Client::Order(const Command& command) {
+  if (state_ != ClientState::kPlaying) return;
+  std::vector<uint8_t> bytes;
+  EncodeCommands({&command, 1}, bytes);
+  SendReliable(WriteMessage(wire::CreateOrdersDirect, &bytes));
+}
+
+void Client::Steer(const HeroInput& input, NetTime now) {
+  if (state_ != ClientState::kPlaying) return;
+  // The newest tick is half a round trip old when it is heard, and the input takes the other half.
+  // In a lobby no newer one comes, so the time since counts for little.
+  const NetTime since = std::min<NetTime>(now - newest_tick_heard_, milliseconds(250));
+  const NetTime lead = since + connection_->channels.round_trip();
+  const int64_t ticks = lead * pack_->rate().per_second / std::chrono::seconds(1);
+  connection_->input.Set(input, newest_tick_ + ticks + kInputMargin);
+}
+
+void Client::SendReliable(std::vector<uint8_t> message) {
+  connection_->channels.SendReliable(ShareBytes(std::move(message)));
+}
+
+void Client::Close(NetTime now) {
+  if (is_over()) return;
+  if (connection_) Flush(now);
+  End(ClientState::kClosed, "", now);
+}
+
+void Client::End(ClientState state, std::string error, NetTime now) {
+  if (connection_) connection_->netcode.Disconnect(now);
+  connection_.reset();
+  state_ = state;
+  error_ = std::move(error);
+}
+
+Tick Client::tick() const {
+  return world() != nullptr && role_.lockstep ? world()->tick() : stream_.now().tick;
+}
+
+std::vector<SquadSummary> Client::Squads() const {
+  if (world() == nullptr || !role_.lockstep) return squads_;
+  return SummariseSquads(world()->state(), role_.slot, role_.team);
+}
+
+}  // namespace phalanx

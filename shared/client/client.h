@@ -1,0 +1,155 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "client/input_outbox.h"
+#include "client/replica.h"
+#include "net/netcode_client.h"
+#include "stream/stream_receiver.h"
+#include "stream/stream_sender.h"
+#include "stream/survey.h"
+
+namespace phalanx {
+namespace wire {
+struct ServerMessage;
+struct Welcome;
+}  // namespace wire
+
+struct ClientOptions {
+  // Gives a new connect token for each connection, or nothing if it has none yet. It is called from
+  // Update, so a game that must not stall starts its request and answers on a later call.
+  std::function<std::optional<std::vector<uint8_t>>()> token;
+  DatagramSink send;
+
+  // How long to go on asking for tokens, at the start and after a connection is lost.
+  NetTime patience = std::chrono::seconds(15);
+  Machine machine;
+  int most_ticks_per_update = 4;  // A lockstep client that is behind catches up at this pace.
+
+  std::function<void(uint16_t command_code, Refusal)> on_refusal = [](uint16_t, Refusal) {};
+  std::function<void(const std::string&)> on_notice = [](const std::string&) {};
+};
+
+enum class ClientState : uint8_t {
+  kConnecting,
+  kLoading,
+  kPlaying,
+  kFinished,  // The match has ended and this client has seen all of it.
+  kClosed,    // By Close.
+  kFailed,    // See error().
+};
+
+// What the token made of this client.
+struct ClientRole {
+  bool lockstep = false;
+  std::optional<uint8_t> slot;
+  std::optional<uint8_t> team;
+  int ticks_per_update = 1;  // Of a stream.
+};
+
+struct MatchResult {
+  Tick tick;
+  std::optional<uint8_t> winner;
+};
+
+struct ClientCounts {
+  uint64_t bytes_received = 0;  // With IP and UDP headers.
+  uint64_t hashes_checked = 0;
+  uint64_t desyncs = 0;
+  uint64_t refused = 0;
+  uint64_t connections_lost = 0;
+};
+
+// One player's or watcher's side of a match, in either mode. It owns no socket and no clock: hand
+// it datagrams, and call Update every frame.
+class Client {
+ public:
+  // The registry must outlive the client.
+  Client(const Registry& registry, ClientOptions options, NetTime now);
+
+  void Receive(const Address& from, std::span<const uint8_t> datagram, NetTime now);
+  void Update(NetTime now);
+  void Close(NetTime now);
+
+  // These two do nothing unless the client is playing. A streamed client names an agent by its
+  // alias, as AgentId{alias}.
+  void Order(const Command& command);
+  void Steer(const HeroInput& input, NetTime now);
+  // Where a streamed client wants agents, and within kFineRadius of the centre, precise ones.
+  void Look(const Camera& camera) { camera_ = camera; }
+
+  ClientState state() const { return state_; }
+  bool is_over() const { return state_ >= ClientState::kFinished; }
+  const std::string& error() const { return error_; }
+  const ClientRole& role() const { return role_; }
+  const std::optional<MatchResult>& result() const { return result_; }
+  const ClientCounts& counts() const { return counts_; }
+
+  // The latest tick that the client can show.
+  Tick tick() const;
+  // Whether Update has ticks to make at once.
+  bool is_behind() const { return !is_over() && replica_.has_work(); }
+
+  // Null until it has loaded; world() is always null for a streamed client.
+  const Pack* pack() const { return pack_.get(); }
+  const World* world() const { return replica_.world(); }
+  const StreamReceiver& stream() const { return stream_; }
+  // The living squads of its slot or, if it has none, of those it watches.
+  std::vector<SquadSummary> Squads() const;
+
+ private:
+  // What lasts for only one token.
+  struct Connection {
+    NetcodeClient netcode;
+    Channels channels;
+    InputOutbox input;
+    std::optional<uint64_t> pack_hash;            // From the Welcome.
+    std::vector<std::vector<uint8_t>> transfers;  // Bulk messages that wait for the Welcome.
+    NetTime next_progress{};
+  };
+
+  void Connect(NetTime now);
+  void OnConnectionEnded(NetTime now);
+  void Simulate();
+  void Flush(NetTime now);
+  void SendReliable(std::vector<uint8_t> message);
+  void End(ClientState state, std::string error, NetTime now);
+
+  // In client_messages.cc.
+  Failure Handle(const std::vector<uint8_t>& bytes, NetTime now);
+  void OnWelcome(const wire::Welcome& welcome);
+  Failure OnPack(std::span<const uint8_t> compressed);
+  Failure OnSnapshot(std::span<const uint8_t> compressed, uint64_t hash);
+  Failure OnRegions(std::span<const uint8_t> bits, NetTime now);
+  void HearOfTick(Tick tick, NetTime now);
+
+  bool has_pack() const { return pack_ && connection_ && connection_->pack_hash == pack_hash_; }
+
+  const Registry& registry_;
+  ClientOptions options_;
+  ClientState state_ = ClientState::kConnecting;
+  std::string error_;
+  std::optional<Connection> connection_;
+  NetTime give_up_;
+  NetTime next_attempt_;
+
+  ClientRole role_;
+  std::shared_ptr<const Pack> pack_;
+  uint64_t pack_hash_ = 0;
+  Replica replica_;
+  StreamReceiver stream_;
+  std::vector<SquadSummary> squads_;
+  Camera camera_;
+  Tick newest_tick_;  // That the server is known to have made,
+  NetTime newest_tick_heard_{};
+  std::optional<MatchResult> result_;
+  ClientCounts counts_;
+};
+
+}  // namespace phalanx

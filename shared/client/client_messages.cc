@@ -1,0 +1,101 @@
+// The part of Client that acts on what the server says. None of it is trusted.
+
+#include <utility>
+
+#include "client/client.h"
+#include "compress/zstd.h"
+#include "state/hash_bytes.h"
+#include "stream/messages.h"
+
+namespace phalanx {
+namespace {
+
+constexpr const char* kMalformed = "the server sent a malformed message";
+
+std::optional<uint8_t> IndexOrNone(int16_t value) {
+  return value < 0 ? std::nullopt : std::optional(static_cast<uint8_t>(value));
+}
+
+SquadSummary ReadSummary(const wire::SquadSummary& squad) {
+  const Vec2 centre = {Fixed::FromInt(squad.x()), Fixed::FromInt(squad.y())};
+  return {squad.index(), squad.unit(), squad.alive(), centre, squad.is_hero(), squad.fighting()};
+}
+
+}  // namespace
+
+Failure Client::Handle(const std::vector<uint8_t>& bytes, NetTime now) {
+  const wire::ServerMessage* message = ReadServerMessage(bytes);
+  if (message == nullptr) return kMalformed;
+  if (const auto* regions = message->body_as_Regions())
+    return OnRegions(BytesOf(regions->bits()), now);
+  if (const auto* pack = message->body_as_PackData()) return OnPack(BytesOf(pack->compressed()));
+  if (const auto* snapshot = message->body_as_Snapshot()) {
+    return OnSnapshot(BytesOf(snapshot->compressed()), snapshot->hash());
+  }
+  if (const auto* farewell = message->body_as_Farewell()) return farewell->reason()->str();
+
+  if (const auto* frame = message->body_as_Frame()) {
+    std::span<const uint8_t> encoded = BytesOf(frame->commands());
+    std::vector<Command> commands;
+    if (!encoded.empty() && !DecodeCommands(encoded, commands)) return kMalformed;
+    replica_.AddFrame({frame->tick()}, frame->hash(), std::move(commands));
+    HearOfTick({frame->tick()}, now);
+  } else if (const auto* welcome = message->body_as_Welcome()) {
+    OnWelcome(*welcome);
+  } else if (const auto* report = message->body_as_SquadReport()) {
+    squads_.clear();
+    for (const wire::SquadSummary* squad : *report->squads())
+      squads_.push_back(ReadSummary(*squad));
+  } else if (const auto* refused = message->body_as_Refused()) {
+    ++counts_.refused;
+    options_.on_refusal(refused->code(), static_cast<Refusal>(refused->reason()));
+  } else if (const auto* notice = message->body_as_Notice()) {
+    options_.on_notice(notice->text()->str());
+  } else if (const auto* result = message->body_as_Result()) {
+    result_ = {{result->tick()}, IndexOrNone(result->winner())};
+  }
+  return std::nullopt;
+}
+
+void Client::OnWelcome(const wire::Welcome& welcome) {
+  role_ = {welcome.lockstep(), IndexOrNone(welcome.slot()), IndexOrNone(welcome.team()),
+           welcome.ticks_per_update()};
+  connection_->pack_hash = welcome.pack_hash();
+  stream_ = {};
+  newest_tick_ = {};
+  error_.clear();
+}
+
+Failure Client::OnPack(std::span<const uint8_t> compressed) {
+  const std::optional<std::vector<uint8_t>> bytes = Decompress(compressed, kMaxTransferBytes);
+  if (!bytes || HashBytes(*bytes) != connection_->pack_hash)
+    return "the server sent a damaged pack";
+  auto pack = std::make_shared<Pack>();
+  if (Failure failure = LoadPack(*bytes, registry_, *pack)) return failure;
+  pack_ = std::move(pack);
+  pack_hash_ = *connection_->pack_hash;
+  return std::nullopt;
+}
+
+Failure Client::OnSnapshot(std::span<const uint8_t> compressed, uint64_t hash) {
+  if (!has_pack() || !role_.lockstep) return kMalformed;
+  const std::optional<std::vector<uint8_t>> bytes = Decompress(compressed, kMaxTransferBytes);
+  if (!bytes) return "the server sent a damaged snapshot";
+  return replica_.Restore(pack_, registry_, options_.machine, *bytes, hash);
+}
+
+Failure Client::OnRegions(std::span<const uint8_t> bits, NetTime now) {
+  std::vector<uint32_t> missing;
+  if (!stream_.Read(bits, missing)) return kMalformed;
+  if (!missing.empty()) SendReliable(WriteMessage(wire::CreateMissingBaselinesDirect, &missing));
+  HearOfTick(stream_.now().tick, now);
+  return std::nullopt;
+}
+
+void Client::HearOfTick(Tick tick, NetTime now) {
+  if (tick <= newest_tick_) return;
+  newest_tick_ = tick;
+  newest_tick_heard_ = now;
+}
+
+}  // namespace phalanx

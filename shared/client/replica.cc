@@ -1,0 +1,35 @@
+#include "client/replica.h"
+
+#include <utility>
+
+namespace phalanx {
+
+void Replica::AddFrame(Tick tick, uint64_t hash, std::vector<Command> commands) {
+  frames_[tick] = {hash, std::move(commands)};
+}
+
+Failure Replica::Restore(const std::shared_ptr<const Pack>& pack, const Registry& registry,
+                         Machine machine, std::span<const uint8_t> snapshot, uint64_t hash) {
+  // The seed is part of the state, so the snapshot brings it.
+  if (!world_ || world_->shared_pack() != pack)
+    world_ = std::make_unique<World>(pack, registry, 0, machine);
+  if (Failure failure = world_->Restore(snapshot)) return failure;
+  if (world_->hash() != hash) return "the snapshot has a different hash here than on the server";
+  in_sync_ = true;
+  return std::nullopt;
+}
+
+Replica::Outcome Replica::Advance() {
+  if (!has_work()) return Outcome::kWaiting;
+  const auto frame = frames_.find(world_->tick() + 1);
+  in_sync_ = world_->Advance(frame->second.commands) == frame->second.hash;
+  frames_.erase(frames_.begin(), std::next(frame));
+  return in_sync_ ? Outcome::kAdvanced : Outcome::kDesync;
+}
+
+void Replica::Suspend() {
+  frames_.clear();
+  in_sync_ = false;
+}
+
+}  // namespace phalanx

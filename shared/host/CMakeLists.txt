@@ -1,0 +1,3 @@
+phalanx_library(host
+  PUBLIC phalanx_io phalanx_net phalanx_replay phalanx_stream
+  PRIVATE phalanx_compress Threads::Threads)

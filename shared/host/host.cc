@@ -1,0 +1,219 @@
+#include "host/host.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "compress/zstd.h"
+#include "replay/recorder.h"
+#include "sim/match/match.h"
+#include "sim/registry.h"
+#include "state/hash_bytes.h"
+#include "stream/messages.h"
+#include "stream/survey.h"
+
+namespace phalanx {
+namespace {
+
+using std::chrono::milliseconds;
+using std::chrono::seconds;
+
+// Further behind than this, the schedule starts afresh rather than rush through the lost time.
+constexpr NetTime kMostCatchUp = seconds(1);
+// After the end, streams get a moment to settle, and transfers a while to finish.
+constexpr NetTime kLeastLinger = seconds(1);
+constexpr NetTime kMostLinger = seconds(10);
+
+constexpr size_t kMostReliableBacklog = 2 << 20;
+
+JoinDesk::Options DeskOptions(const World& world, const HostOptions& options) {
+  const Pack& pack = world.pack();
+  JoinDesk::Options desk{.token_key = options.token_key,
+                         .public_addresses = options.public_addresses,
+                         .fog = pack.settings[0].fog,
+                         .match_id = world.Get<Match>().status[0].seed};
+  for (const Slot& slot : pack.slots) {
+    desk.seats.push_back(
+        {std::string(pack.Read(slot.name)), static_cast<uint8_t>(slot.team.index)});
+  }
+  return desk;
+}
+
+}  // namespace
+
+std::string_view NameOf(Phase phase) {
+  return phase == Phase::kLobby ? "lobby" : phase == Phase::kRunning ? "running" : "ended";
+}
+
+Host::Host(World& world, HostOptions options, DatagramSink send, NetTime now)
+    : world_(world),
+      options_(std::move(options)),
+      full_pack_(Offer(world.pack())),
+      public_pack_(Offer(PublicPack(world.pack()))),
+      desk_(DeskOptions(world, options_)),
+      netcode_({kProtocolId, options_.token_key, options_.public_addresses}, std::move(send), *this,
+               now),
+      lockstep_(world, options_.compression),
+      stream_(world, options_.updates_per_second, options_.stream_bytes_per_second),
+      first_beat_(now) {
+  // A world from a recording may have players who went with the last process.
+  const auto& seats = world.Get<Match>().seats;
+  for (uint32_t slot = 0; slot < seats.rows(); ++slot) {
+    if (seats[slot].joined) next_commands_.push_back(LeaveCommand(static_cast<uint8_t>(slot)));
+  }
+}
+
+Host::PackOffer Host::Offer(const Pack& pack) {
+  const std::vector<uint8_t> bytes = SavePack(pack);
+  const std::vector<uint8_t> compressed = Compress(bytes, 3);
+  return {HashBytes(bytes), ShareBytes(WriteMessage(wire::CreatePackDataDirect, &compressed))};
+}
+
+void Host::Receive(const Address& from, std::span<const uint8_t> datagram, NetTime now) {
+  netcode_.Receive(from, datagram, now);
+}
+
+NetTime Host::NextBeat() const {
+  return first_beat_ + NetTime(seconds(beats_)) / world_.pack().rate().per_second;
+}
+
+bool Host::Advance(NetTime now) {
+  const NetTime lateness = now - NextBeat();
+  if (lateness < NetTime::zero()) return false;
+  if (lateness > kMostCatchUp || beats_ == 0) first_beat_ += lateness;
+  ++beats_;
+
+  const auto loaded = [](const auto& entry) { return entry.second.stage == Peer::Stage::kPlaying; };
+  const auto is_over = [this] { return world_.ended() || world_.tick() >= options_.last_tick; };
+  if (phase_ == Phase::kLobby && std::ranges::count_if(peers_, loaded) >= options_.min_players) {
+    phase_ = Phase::kRunning;
+    options_.log(false, "the battle begins");
+  }
+  const bool ticking = phase_ == Phase::kRunning && !is_over();
+  if (ticking) {
+    if (beats_ > 1 && lateness * world_.pack().rate().per_second >= seconds(1))
+      ++counts_.late_ticks;
+    MakeTick();
+  }
+  if (is_over()) Stop(now);
+  if (beats_ % stream_.ticks_per_update() == 0) UpdateStreams();
+  return ticking;
+}
+
+void Host::MakeTick() {
+  const TickRate rate = world_.pack().rate();
+  for (auto& [client, peer] : peers_) {
+    if (!peer.IsAdmitted() || !peer.ticket.slot) continue;
+    for (Command& command : peer.commands.Take(rate)) {
+      const Refusal refusal = Vet(peer, command);
+      Settle(peer, command, refusal);
+    }
+    if (const std::optional<HeroInput> input = peer.input.Take(world_.tick() + 1, rate)) {
+      const Command command = InputCommand(static_cast<uint8_t>(*peer.ticket.slot), *input);
+      Settle(peer, command, world_.Check(command));
+    }
+  }
+  const std::vector<Command> commands = std::exchange(next_commands_, {});
+  world_.Advance(commands);
+  counts_.commands += commands.size();
+  if (options_.journal != nullptr) options_.journal->Record(commands, world_);
+
+  const SharedBytes frame = lockstep_.OnTick(commands);
+  for (auto& [client, peer] : peers_) {
+    if (peer.IsAdmitted() && peer.lockstep.subscribed) peer.channels.SendReliable(frame);
+  }
+}
+
+Refusal Host::Vet(const Peer& peer, Command& command) const {
+  const CommandType* type = world_.registry().FindCommand(command.code);
+  if (type == nullptr) return Refusal::kUnknownCommand;
+  if (type->host_only || Is(command, CommandCode::kInput)) return Refusal::kNotAllowed;
+  if (command.slot != peer.ticket.slot) return Refusal::kNotYours;
+  if (peer.ticket.mode == ClientMode::kStreamed && !stream_.ResolveAliases(peer.ticket, command)) {
+    return Refusal::kHiddenTarget;
+  }
+  return world_.Check(command);
+}
+
+// Gives the command to the next tick, or tells the client and the journal why not.
+void Host::Settle(Peer& peer, const Command& command, Refusal refusal) {
+  if (refusal == Refusal::kNone) {
+    next_commands_.push_back(command);
+    return;
+  }
+  ++counts_.refused;
+  peer.Send(WriteMessage(wire::CreateRefused, command.code, refusal));
+  if (options_.journal != nullptr) options_.journal->Refused(command, peer.ticket.name, refusal);
+}
+
+void Host::UpdateStreams() {
+  std::vector<Peer*> watching;
+  for (auto& [client, peer] : peers_) {
+    if (peer.Is(ClientMode::kStreamed) && peer.streamed.camera) watching.push_back(&peer);
+  }
+  stream_.Update(watching);
+}
+
+void Host::Flush(NetTime now) {
+  for (auto next = peers_.begin(); next != peers_.end();) {
+    auto& [index, peer] = *next;
+    const uint32_t client = index;
+    if (peer.Is(ClientMode::kLockstep)) lockstep_.Serve(peer, now);
+    if (peer.channels.reliable_backlog() > kMostReliableBacklog) {
+      Dismiss(peer, "the connection cannot keep up with the match", now);
+    }
+    peer.channels.Flush(
+        now, [&](std::span<const uint8_t> payload) { netcode_.Send(client, payload, now); });
+
+    const bool has_heard =
+        peer.stage == Peer::Stage::kLeaving && peer.channels.reliable_backlog() == 0;
+    if (has_heard || (!peer.IsAdmitted() && now >= peer.deadline)) {
+      netcode_.Disconnect(client, now);
+      next = peers_.erase(next);
+    } else {
+      ++next;
+    }
+  }
+  netcode_.Update(now);
+}
+
+void Host::Stop(NetTime now) {
+  if (std::exchange(phase_, Phase::kEnded) == Phase::kEnded) return;
+  ended_ = now;
+  for (auto& [client, peer] : peers_) {
+    if (peer.IsAdmitted()) SendResult(peer);
+  }
+}
+
+void Host::SendResult(Peer& peer) const {
+  const Ref<Team> winner = world_.Get<Match>().status[0].winner;
+  peer.Send(WriteMessage(wire::CreateResult, world_.tick().count, winner ? winner.index : -1));
+}
+
+bool Host::IsFinished(NetTime now) const {
+  if (phase_ != Phase::kEnded) return false;
+  if (peers_.empty() || now - ended_ >= kMostLinger) return true;
+  return now - ended_ >= kLeastLinger && std::ranges::all_of(peers_, [](const auto& entry) {
+           const Peer& peer = entry.second;
+           return peer.stage == Peer::Stage::kPlaying && !peer.lockstep.snapshot.valid() &&
+                  peer.channels.reliable_backlog() + peer.channels.bulk_backlog() == 0;
+         });
+}
+
+void Host::DisconnectAll(NetTime now) {
+  for (const auto& [client, peer] : peers_) netcode_.Disconnect(client, now);
+  peers_.clear();
+}
+
+NetTime Host::IdleTime(NetTime now) const {
+  const bool pacing = std::ranges::any_of(
+      peers_, [](const auto& entry) { return entry.second.channels.bulk_backlog() > 0; });
+  return std::clamp<NetTime>(NextBeat() - now, NetTime::zero(), milliseconds(pacing ? 1 : 10));
+}
+
+HostCounts Host::counts() const {
+  HostCounts counts = counts_;
+  counts.clients = static_cast<uint32_t>(peers_.size());
+  return counts;
+}
+
+}  // namespace phalanx

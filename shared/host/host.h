@@ -1,0 +1,123 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <future>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "host/join_desk.h"
+#include "host/lockstep_feed.h"
+#include "host/stream_feed.h"
+#include "net/netcode_server.h"
+
+namespace phalanx {
+
+class Recorder;
+
+namespace wire {
+struct ClientMessage;
+struct Hello;
+struct Progress;
+}  // namespace wire
+
+enum class Phase : uint8_t { kLobby, kRunning, kEnded };
+std::string_view NameOf(Phase phase);
+
+struct HostOptions {
+  SecretKey token_key{};
+  std::vector<Address> public_addresses;
+  uint32_t min_players = 0;  // The lobby lasts until this many clients have loaded.
+  Tick last_tick = Tick::Never();
+  int updates_per_second = 10;               // For streamed clients,
+  size_t stream_bytes_per_second = 500'000;  // as is the budget of each.
+  // Deferred keeps everything on the caller's thread, so that a run repeats from its seed.
+  std::launch compression = std::launch::async;
+
+  Recorder* journal = nullptr;  // Borrowed. It is given each tick before any client is.
+  std::function<void(bool warning, const std::string&)> log = [](bool, const std::string&) {};
+};
+
+struct HostCounts {
+  uint32_t clients = 0;  // Now; the others are totals.
+  uint64_t commands = 0;
+  uint64_t refused = 0;
+  uint64_t desyncs = 0;
+  uint64_t late_ticks = 0;  // Those that began a whole tick or more after their time.
+};
+
+// A match and its clients, with no socket and no clock. The caller hands it datagrams, and calls
+// Advance and then Flush every few milliseconds. Times are Unix time.
+class Host final : private NetcodeServer::Listener {
+ public:
+  // The world must outlive the host, and only the host may advance it.
+  Host(World& world, HostOptions options, DatagramSink send, NetTime now);
+
+  void Receive(const Address& from, std::span<const uint8_t> datagram, NetTime now);
+  // Makes the next tick if its time has come, and says whether it did.
+  bool Advance(NetTime now);
+  void Flush(NetTime now);
+
+  // Ends the match where it stands.
+  void Stop(NetTime now);
+  // Whether the match has ended and every client has heard so, or had its chance.
+  bool IsFinished(NetTime now) const;
+  void DisconnectAll(NetTime now);
+
+  // How long the caller may wait for a datagram before it calls again.
+  NetTime IdleTime(NetTime now) const;
+
+  JoinDesk& desk() { return desk_; }
+  Phase phase() const { return phase_; }
+  HostCounts counts() const;
+
+ private:
+  struct PackOffer {
+    uint64_t hash = 0;
+    SharedBytes message;
+  };
+  static PackOffer Offer(const Pack& pack);
+
+  // In host_clients.cc: connections and what they say.
+  void OnConnect(uint32_t client, const TokenUserData& user_data, NetTime now) override;
+  void OnPayload(uint32_t client, std::span<const uint8_t> payload, NetTime now) override;
+  void OnDisconnect(uint32_t client, bool timed_out, NetTime now) override;
+  bool Handle(Peer& peer, const wire::ClientMessage& message, NetTime now);
+  std::optional<std::string> Objection(const Peer& peer, const wire::Hello& hello) const;
+  void Admit(Peer& peer, const wire::Hello& hello, NetTime now);
+  void NoteProgress(Peer& peer, const wire::Progress& progress);
+  void Dismiss(Peer& peer, const std::string& reason, NetTime now);
+  void Unseat(Peer& peer, bool dropped, NetTime now);
+
+  // In host.cc: time and the tick.
+  NetTime NextBeat() const;
+  void MakeTick();
+  Refusal Vet(const Peer& peer, Command& command) const;
+  void Settle(Peer& peer, const Command& command, Refusal refusal);
+  void SendResult(Peer& peer) const;
+  void UpdateStreams();
+
+  World& world_;
+  const HostOptions options_;
+  const PackOffer full_pack_;
+  const PackOffer public_pack_;
+  JoinDesk desk_;
+  NetcodeServer netcode_;
+  LockstepFeed lockstep_;
+  StreamFeed stream_;
+  std::map<uint32_t, Peer>
+      peers_;  // By netcode's index, which is also the order of their commands.
+
+  Phase phase_ = Phase::kLobby;
+  // Beats keep the tick rate in every phase; while the match runs, each makes a tick.
+  NetTime first_beat_;
+  int64_t beats_ = 0;
+  NetTime ended_{};
+  std::vector<Command> next_commands_;
+  HostCounts counts_;
+};
+
+}  // namespace phalanx

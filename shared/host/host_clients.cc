@@ -1,0 +1,183 @@
+// The part of Host that admits clients, listens to them and lets them go.
+
+#include <fmt/core.h>
+
+#include <utility>
+
+#include "host/host.h"
+#include "io/spelling.h"
+#include "sim/pack/pack.h"
+#include "stream/messages.h"
+
+namespace phalanx {
+namespace {
+
+constexpr NetTime kGreetingTime = std::chrono::seconds(15);
+constexpr NetTime kLeavingTime = std::chrono::seconds(3);
+constexpr Fixed kSlowSeconds = 5_fx;
+
+std::string Who(const Peer& peer) { return Quote(peer.ticket.name); }
+
+std::string Role(const Ticket& ticket, const Pack& pack) {
+  const char* mode = ticket.mode == ClientMode::kLockstep ? "lockstep" : "streamed";
+  if (ticket.slot)
+    return fmt::format("{}, slot {}", mode, pack.Read(pack.slots[*ticket.slot].name));
+  if (ticket.team)
+    return fmt::format("{}, watching {}", mode, pack.Read(pack.teams[*ticket.team].name));
+  return fmt::format("{}, spectator", mode);
+}
+
+}  // namespace
+
+void Host::OnConnect(uint32_t client, const TokenUserData& user_data, NetTime now) {
+  Peer& peer = peers_[client];
+  peer.deadline = now + kGreetingTime;
+  const std::optional<Ticket> ticket = ReadTicket(user_data);
+  if (!ticket) return Dismiss(peer, "the token's user data is not a ticket of version 1", now);
+  peer.ticket = *ticket;
+  const Pack& pack = world_.pack();
+  if ((ticket->slot && *ticket->slot >= pack.slots.rows()) ||
+      (ticket->team && *ticket->team >= pack.teams.rows())) {
+    return Dismiss(peer, "the token names a slot or a team that this match does not have", now);
+  }
+  if (ticket->slot) peer.ticket.team = static_cast<uint8_t>(pack.slots[*ticket->slot].team.index);
+}
+
+void Host::OnPayload(uint32_t client, std::span<const uint8_t> payload, NetTime now) {
+  Peer& peer = peers_.at(client);
+  ChannelInbox inbox;
+  bool well_formed = peer.channels.Receive(payload, now, inbox);
+  for (const uint64_t receipt : inbox.receipts) peer.streamed.sender.OnDelivered(receipt);
+  for (const auto* messages : {&inbox.reliable, &inbox.unreliable}) {
+    for (const std::vector<uint8_t>& bytes : *messages) {
+      const wire::ClientMessage* message = ReadClientMessage(bytes);
+      well_formed = well_formed && message != nullptr && Handle(peer, *message, now);
+    }
+  }
+  if (!well_formed) Dismiss(peer, "the client sent a malformed message", now);
+}
+
+void Host::OnDisconnect(uint32_t client, bool timed_out, NetTime now) {
+  Peer& peer = peers_.at(client);
+  if (peer.IsAdmitted()) {
+    options_.log(timed_out, Who(peer) + (timed_out ? " timed out" : " left"));
+    Unseat(peer, timed_out, now);
+  }
+  peers_.erase(client);
+}
+
+// False if the message is malformed.
+bool Host::Handle(Peer& peer, const wire::ClientMessage& message, NetTime now) {
+  if (!peer.IsAdmitted()) {
+    const wire::Hello* hello = message.body_as_Hello();
+    if (hello != nullptr && peer.stage == Peer::Stage::kGreeting) Admit(peer, *hello, now);
+  } else if (const auto* orders = message.body_as_Orders()) {
+    std::span<const uint8_t> bytes = BytesOf(orders->commands());
+    std::vector<Command> commands;
+    if (!DecodeCommands(bytes, commands) || !bytes.empty()) return false;
+    for (const Command& command : commands) {
+      if (!peer.ticket.slot) {
+        Settle(peer, command, Refusal::kNotAllowed);
+      } else if (!peer.commands.Push(command)) {
+        Settle(peer, command, Refusal::kTooMany);
+      }
+    }
+  } else if (const auto* input = message.body_as_Input()) {
+    const std::optional<InputRun> run = DecodeInput(BytesOf(input->changes()));
+    if (!run) return false;
+    peer.input.Push(*run, world_.tick() + 1, world_.pack().rate());
+  } else if (const auto* progress = message.body_as_Progress()) {
+    NoteProgress(peer, *progress);
+  } else if (const auto* missing = message.body_as_MissingBaselines()) {
+    for (const uint32_t region : *missing->regions())
+      peer.streamed.sender.OnBaselineMissing(region);
+  } else if (const auto* desync = message.body_as_Desync()) {
+    if (!peer.Is(ClientMode::kLockstep)) return false;
+    if (std::exchange(peer.lockstep.wants_snapshot, true)) return true;
+    ++counts_.desyncs;
+    options_.log(true,
+                 fmt::format("{} lost sync at tick {}, where its hash is {:016x}; repairing it",
+                             Who(peer), desync->tick(), desync->hash()));
+  }
+  return true;
+}
+
+std::optional<std::string> Host::Objection(const Peer& peer, const wire::Hello& hello) const {
+  if (hello.protocol() != kProtocolVersion) {
+    return fmt::format("the client speaks protocol {} and the server protocol {}", hello.protocol(),
+                       kProtocolVersion);
+  }
+  if (const uint32_t rules = world_.pack().settings[0].rules; hello.rules() < rules) {
+    return fmt::format("the match runs under rules {} and the client has rules up to {}", rules,
+                       hello.rules());
+  }
+  // A streamed client runs no systems of the world, so it may lack some.
+  const uint64_t extensions = ExtensionsHash(world_.registry());
+  if (peer.ticket.mode == ClientMode::kLockstep && hello.extensions() != extensions) {
+    return fmt::format("the client has extensions {:016x} and the server extensions {:016x}",
+                       hello.extensions(), extensions);
+  }
+  return std::nullopt;
+}
+
+void Host::Admit(Peer& peer, const wire::Hello& hello, NetTime now) {
+  if (const auto objection = Objection(peer, hello)) return Dismiss(peer, *objection, now);
+  const Ticket& ticket = peer.ticket;
+  for (auto& [client, other] : peers_) {
+    const bool same_slot = ticket.slot && other.ticket.slot == ticket.slot;
+    if (other.IsAdmitted() && (same_slot || other.ticket.player == ticket.player)) {
+      Dismiss(other, "a newer connection has taken this one's place", now);
+    }
+  }
+  peer.stage = Peer::Stage::kLoading;
+  options_.log(false, fmt::format("{} joined ({})", Who(peer), Role(ticket, world_.pack())));
+  if (ticket.slot) {
+    desk_.OnSeated(*ticket.slot, ticket.player);
+    next_commands_.push_back(JoinCommand(static_cast<uint8_t>(*ticket.slot), ticket.name));
+  }
+
+  const bool lockstep = ticket.mode == ClientMode::kLockstep;
+  const PackOffer& pack = lockstep ? full_pack_ : public_pack_;
+  peer.Send(WriteMessage(wire::CreateWelcome, lockstep, ticket.slot ? *ticket.slot : -1,
+                         ticket.team ? *ticket.team : -1, pack.hash, stream_.ticks_per_update()));
+  if (hello.pack_hash() != pack.hash) peer.channels.SendBulk(pack.message);
+  if (phase_ == Phase::kEnded) SendResult(peer);
+}
+
+void Host::NoteProgress(Peer& peer, const wire::Progress& progress) {
+  peer.stage = Peer::Stage::kPlaying;
+  if (peer.ticket.mode == ClientMode::kStreamed) {
+    const auto on_map = [](int32_t raw) { return Clamp({raw}, 0_fx, kMaxMapSize); };
+    peer.streamed.camera = {{on_map(progress.camera_x()), on_map(progress.camera_y())},
+                            Clamp({progress.camera_radius()}, 0_fx, Camera{}.radius)};
+    return;
+  }
+  const int64_t behind = world_.tick() - Tick{progress.tick()};
+  if (behind <= world_.pack().rate().Ticks(kSlowSeconds) ||
+      std::exchange(peer.lockstep.told_slow, true))
+    return;
+  const std::string text =
+      fmt::format("is {} ticks behind: it is too slow to simulate this match", behind);
+  options_.log(true, fmt::format("{} {}", Who(peer), text));
+  peer.Send(WriteMessage(wire::CreateNoticeDirect, fmt::format("this client {}", text).c_str()));
+}
+
+void Host::Dismiss(Peer& peer, const std::string& reason, NetTime now) {
+  if (peer.stage == Peer::Stage::kLeaving) return;
+  options_.log(true, fmt::format("{} is sent away: {}", Who(peer), reason));
+  if (peer.IsAdmitted()) Unseat(peer, /*dropped=*/false, now);
+  peer.stage = Peer::Stage::kLeaving;
+  peer.deadline = now + kLeavingTime;
+  peer.Send(WriteMessage(wire::CreateFarewellDirect, reason.c_str()));
+}
+
+void Host::Unseat(Peer& peer, bool dropped, NetTime now) {
+  if (!peer.ticket.slot) return;
+  const auto slot = static_cast<uint8_t>(*peer.ticket.slot);
+  desk_.OnLeft(slot, dropped, now);
+  // Comings and goings between two ticks leave only their outcome, so a long lobby gathers nothing.
+  std::erase_if(next_commands_, [slot](const Command& command) { return command.slot == slot; });
+  next_commands_.push_back(LeaveCommand(slot));
+}
+
+}  // namespace phalanx

@@ -1,0 +1,140 @@
+#include "host/join_desk.h"
+
+#include <algorithm>
+#include <map>
+#include <utility>
+
+#include "io/file.h"
+#include "io/spelling.h"
+#include "net/wire.h"
+
+namespace phalanx {
+namespace {
+
+constexpr std::chrono::seconds kTokenLifetime{30};
+constexpr std::chrono::seconds kDroppedHold{120};
+
+// The part of a ticket's layout that holds the role and the player, and so a rejoin secret.
+constexpr size_t kRoleOffset = 8;
+constexpr size_t kRoleBytes = 13;
+
+}  // namespace
+
+JoinDesk::JoinDesk(Options options) : options_(std::move(options)), holds_(options_.seats.size()) {}
+
+absl::StatusOr<JoinGrant> JoinDesk::Join(const JoinRequest& request, NetTime now) {
+  if (request.name.size() > Ticket::kMaxNameBytes) {
+    return absl::InvalidArgumentError("'name' is past the limit of 64 bytes");
+  }
+  const std::scoped_lock lock(mutex_);
+  PHALANX_ASSIGN_OR_RETURN(Ticket ticket, ChooseRole(request, now));
+  ticket.name = request.name;
+  if (ticket.slot) {
+    Hold& hold = holds_[*ticket.slot];
+    if (hold.until > now && hold.player != ticket.player) {
+      return absl::ResourceExhaustedError("slot " + Quote(options_.seats[*ticket.slot].name) +
+                                          " is taken");
+    }
+    hold = {ticket.player, std::max(hold.until, now + kTokenLifetime)};
+  }
+  // Each token has a new client id: netcode would ignore a player whose old connection lingers.
+  const TokenOrder order{.protocol_id = kProtocolId,
+                         .client_id = SecureRandom64(),
+                         .servers = options_.public_addresses,
+                         .lifetime_seconds = kTokenLifetime.count(),
+                         .user_data = WriteTicket(ticket)};
+  return JoinGrant{ticket, WriteConnectToken(IssueToken(order, options_.token_key, now)),
+                   RejoinSecret(ticket)};
+}
+
+absl::StatusOr<Ticket> JoinDesk::ChooseRole(const JoinRequest& request, NetTime now) {
+  const bool may_see_all = request.privileged || !options_.fog;
+  if (!request.rejoin.empty()) {
+    std::optional<Ticket> ticket = Redeem(request.rejoin);
+    if (!ticket) return absl::PermissionDeniedError("the rejoin secret is not one of this match");
+    if (may_see_all || request.mode == ClientMode::kStreamed) ticket->mode = request.mode;
+    if (ticket->mode == request.mode) return *ticket;
+  }
+  if (!may_see_all && (request.spectate || request.mode == ClientMode::kLockstep)) {
+    return absl::PermissionDeniedError(
+        "this match has fog, and spectators and lockstep clients see through it: they need the "
+        "admin token");
+  }
+
+  Ticket ticket{.player = SecureRandom64(), .mode = request.mode};
+  if (request.spectate) {
+    if (!request.slot.empty()) return absl::InvalidArgumentError("a spectator takes no slot");
+    return ticket;
+  }
+  if (request.slot.empty()) {
+    ticket.slot = FairestFreeSlot(now);
+  } else {
+    std::vector<std::string> names;
+    names.reserve(options_.seats.size());
+    for (const Seat& seat : options_.seats) names.push_back(seat.name);
+    const auto found = std::ranges::find(names, request.slot);
+    if (found == names.end()) {
+      return absl::InvalidArgumentError("there is no slot " + Quote(request.slot) +
+                                        Suggest(request.slot, names));
+    }
+    ticket.slot = static_cast<uint16_t>(found - names.begin());
+  }
+  if (ticket.slot) return ticket;
+  if (!may_see_all) return absl::ResourceExhaustedError("every slot is taken");
+  if (!holds_.empty()) ticket.team = options_.seats[watchers_++ % holds_.size()].team;
+  return ticket;
+}
+
+// The first free slot of the team with the fewest players.
+std::optional<uint16_t> JoinDesk::FairestFreeSlot(NetTime now) const {
+  std::map<uint8_t, int> players;
+  for (size_t slot = 0; slot < holds_.size(); ++slot) {
+    players[options_.seats[slot].team] += holds_[slot].until > now ? 1 : 0;
+  }
+  std::optional<uint16_t> best;
+  for (size_t slot = 0; slot < holds_.size(); ++slot) {
+    if (holds_[slot].until > now) continue;
+    if (!best || players[options_.seats[slot].team] < players[options_.seats[*best].team]) {
+      best = static_cast<uint16_t>(slot);
+    }
+  }
+  return best;
+}
+
+// The secret is the role and a tag, so it needs no memory and outlives the process.
+std::string JoinDesk::RejoinSecret(const Ticket& ticket) const {
+  const TokenUserData user_data = WriteTicket(ticket);
+  const auto role = std::span(user_data).subspan(kRoleOffset, kRoleBytes);
+  std::vector<uint8_t> message;
+  WireWriter out(message);
+  out.PutBytes(AsBytes("rejoin"));
+  out.Put(options_.match_id);
+  out.PutBytes(role);
+
+  std::vector<uint8_t> secret(role.begin(), role.end());
+  WireWriter(secret).PutBytes(Authenticate(message, options_.token_key));
+  return ToBase64(secret);
+}
+
+std::optional<Ticket> JoinDesk::Redeem(const std::string& secret) const {
+  const std::optional<std::vector<uint8_t>> bytes = FromBase64(secret);
+  if (!bytes || bytes->size() != kRoleBytes + kMacBytes) return std::nullopt;
+  TokenUserData user_data{};
+  std::copy_n(bytes->begin(), kRoleBytes, user_data.begin() + kRoleOffset);
+  std::optional<Ticket> ticket = ReadTicket(user_data);
+  if (!ticket || !SameSecret(AsBytes(secret), AsBytes(RejoinSecret(*ticket)))) return std::nullopt;
+  if (ticket->slot && *ticket->slot >= holds_.size()) return std::nullopt;
+  return ticket;
+}
+
+void JoinDesk::OnSeated(uint16_t slot, uint64_t player) {
+  const std::scoped_lock lock(mutex_);
+  holds_[slot] = {player, NetTime::max()};
+}
+
+void JoinDesk::OnLeft(uint16_t slot, bool dropped, NetTime now) {
+  const std::scoped_lock lock(mutex_);
+  holds_[slot].until = dropped ? now + kDroppedHold : now;
+}
+
+}  // namespace phalanx

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <cstdint>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "host/ticket.h"
+#include "io/status.h"
+
+namespace phalanx {
+
+struct JoinRequest {
+  std::string name;
+  ClientMode mode = ClientMode::kStreamed;
+  std::string slot;  // By name. If empty, any free one, or failing that a team to watch.
+  bool spectate = false;
+  std::string rejoin;
+  bool privileged = false;  // The caller may have any role, even one that sees through fog.
+};
+
+struct JoinGrant {
+  Ticket ticket;
+  std::vector<uint8_t> token;
+  std::string rejoin;
+};
+
+// The matchmaker that is built in: it hands out the slots of one match as connect tokens. Any
+// thread may call it.
+class JoinDesk {
+ public:
+  struct Seat {
+    std::string name;
+    uint8_t team = 0;
+  };
+  struct Options {
+    SecretKey token_key{};
+    std::vector<Address> public_addresses;
+    std::vector<Seat> seats;  // By slot.
+    bool fog = false;
+    uint64_t match_id = 0;  // A rejoin secret is good only where this is the same.
+  };
+
+  explicit JoinDesk(Options options);
+
+  // Fails with InvalidArgument, PermissionDenied, or ResourceExhausted if the slot is taken.
+  absl::StatusOr<JoinGrant> Join(const JoinRequest& request, NetTime now);
+
+  const std::string& SlotName(uint16_t slot) const { return options_.seats[slot].name; }
+
+  // The host's news. A slot is kept for a while for a player who dropped, not for one who left.
+  void OnSeated(uint16_t slot, uint64_t player);
+  void OnLeft(uint16_t slot, bool dropped, NetTime now);
+
+ private:
+  struct Hold {
+    uint64_t player = 0;
+    NetTime until{};
+  };
+
+  absl::StatusOr<Ticket> ChooseRole(const JoinRequest& request, NetTime now);
+  std::optional<uint16_t> FairestFreeSlot(NetTime now) const;
+  std::string RejoinSecret(const Ticket& ticket) const;
+  std::optional<Ticket> Redeem(const std::string& secret) const;
+
+  const Options options_;
+  std::mutex mutex_;
+  std::vector<Hold> holds_;  // By slot.
+  size_t watchers_ = 0;
+};
+
+}  // namespace phalanx

@@ -1,0 +1,92 @@
+#include "host/keys.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <map>
+
+#include "io/file.h"
+#include "io/spelling.h"
+
+namespace phalanx {
+namespace {
+
+constexpr uint64_t kMaxKeyFileBytes = 64 << 10;
+
+std::string_view Trim(std::string_view text) {
+  constexpr std::string_view kPadding = " \t\r\"'";
+  text.remove_prefix(std::min(text.find_first_not_of(kPadding), text.size()));
+  return text.substr(0, text.find_last_not_of(kPadding) + 1);
+}
+
+// The file is ASCII, so a byte-order mark and the zeros of UTF-16 can simply go.
+std::string ToAscii(std::string_view text) {
+  std::string ascii(text);
+  std::erase_if(ascii, [](char c) { return c == 0 || static_cast<uint8_t>(c) > 127; });
+  return ascii;
+}
+
+}  // namespace
+
+std::string FormatKeyFile(const ServerKeys& keys) {
+  return fmt::format(
+      "# The secrets of a Phalanx server. Keep this file private.\n"
+      "version = 1\ntoken = \"{}\"\nsigning = \"{}\"\nadmin = \"{}\"\n",
+      ToBase64(keys.token), ToBase64(keys.signing), ToBase64(keys.admin));
+}
+
+absl::StatusOr<ServerKeys> ParseKeyFile(std::string_view text, const std::string& path) {
+  ServerKeys keys;
+  std::map<std::string, SecretKey*> wanted = {{"version", nullptr},
+                                              {"token", &keys.token},
+                                              {"signing", &keys.signing},
+                                              {"admin", &keys.admin}};
+  const std::string ascii = ToAscii(text);
+  std::string_view rest = ascii;
+  for (int number = 1; !rest.empty(); ++number) {
+    const std::string_view whole = rest.substr(0, rest.find('\n'));
+    rest.remove_prefix(std::min(whole.size() + 1, rest.size()));
+    const std::string_view line = Trim(whole.substr(0, whole.find('#')));
+    if (line.empty()) continue;
+
+    const auto fail = [&](const std::string& cause) {
+      return BadInput(fmt::format("{}:{}: {}", path, number, cause));
+    };
+    const size_t equals = line.find('=');
+    const auto entry = wanted.find(FoldName(Trim(line.substr(0, equals))));
+    if (equals == std::string_view::npos || entry == wanted.end()) {
+      return fail("a key file sets 'version', 'token', 'signing' and 'admin', once each");
+    }
+    const std::string_view value = Trim(line.substr(equals + 1));
+    if (entry->second == nullptr) {
+      if (value != "1") return fail("this program reads only version 1 of the key file");
+    } else if (const auto bytes = FromBase64(value); bytes && bytes->size() == sizeof(SecretKey)) {
+      std::ranges::copy(*bytes, entry->second->begin());
+    } else {
+      return fail(fmt::format("'{}' must be 32 bytes in base64", entry->first));
+    }
+    wanted.erase(entry);
+  }
+  if (!wanted.empty())
+    return BadInput(fmt::format("{}: '{}' is missing", path, wanted.begin()->first));
+  return keys;
+}
+
+absl::StatusOr<ServerKeys> ReadKeyFile(const std::string& path) {
+  PHALANX_ASSIGN_OR_RETURN(const std::vector<uint8_t> bytes, ReadFile(path, kMaxKeyFileBytes));
+  return ParseKeyFile(std::string(bytes.begin(), bytes.end()), path);
+}
+
+absl::StatusOr<ServerKeys> ReadOrCreateKeyFile(const std::string& path) {
+  std::error_code ignored;
+  if (!std::filesystem::exists(path, ignored)) {
+    const std::string text = FormatKeyFile(ServerKeys::Generate());
+    const absl::Status written = WriteFile(path, AsBytes(text), IfExists::kRefuse, 0600);
+    // Another server may have made it in the meantime, and then that one serves.
+    if (!std::filesystem::exists(path, ignored)) return written;
+  }
+  return ReadKeyFile(path);
+}
+
+}  // namespace phalanx
