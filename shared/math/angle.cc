@@ -44,20 +44,28 @@ constexpr auto kArcTangents = [] {
 }();
 
 // `steps` is from 0 to a quarter turn.
-Fixed Sine(int32_t steps) {
+constexpr Fixed Sine(int32_t steps) {
   const int32_t low = kSines[steps / 32];
   const int32_t q30 = low + (kSines[steps / 32 + 1] - low) * (steps % 32) / 32;
   return {(q30 + (1 << 13)) >> 14};
 }
 
-}  // namespace
-
-Vec2 Direction(Angle angle) {
+constexpr Vec2 UnitVector(Angle angle) {
   const int32_t steps = angle.raw % kQuarter;
   Vec2 v{Sine(kQuarter - steps), Sine(steps)};
   if ((angle.raw & kQuarter) != 0) v = {-v.y, v.x};
   return (angle.raw & (2 * kQuarter)) != 0 ? -v : v;
 }
+
+}  // namespace
+
+constinit const std::array<Vec2, 256> kCoarseDirections = [] {
+  std::array<Vec2, 256> directions;
+  for (int i = 0; i < 256; ++i) directions[i] = UnitVector(Angle::FromRaw(i * 256));
+  return directions;
+}();
+
+Vec2 Direction(Angle angle) { return UnitVector(angle); }
 
 Angle AngleOf(Vec2 v) {
   const int64_t x = v.x.raw < 0 ? -int64_t{v.x.raw} : v.x.raw;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 
 #include "math/fixed.h"
@@ -43,6 +44,12 @@ constexpr Angle Lerp(Angle from, Angle to, Fixed f) {
 
 // The unit vector (cos, sin).
 Vec2 Direction(Angle angle);
+
+// The same to within a degree, from one table read: enough to tell ahead from behind.
+extern const std::array<Vec2, 256> kCoarseDirections;
+inline Vec2 CoarseDirection(Angle angle) {
+  return kCoarseDirections[((angle.raw + 128) >> 8) & 255];
+}
 
 // The angle of a vector, to the nearest step or so; zero for a vector of no length.
 Angle AngleOf(Vec2 v);

@@ -19,17 +19,18 @@ constexpr std::string_view NamesOf(Life /*unused*/) { return "absent alive dying
 
 // Bits of Agents::status.
 namespace status {
-constexpr uint8_t kHero = 1;          // A slot's hero: it pushes the crowd and is not pushed.
-constexpr uint8_t kSteered = 2;       // It follows its player's input and not its tree.
-constexpr uint8_t kInvulnerable = 4;  // This bit and those after it are set by buffs.
+constexpr uint8_t kHero = 1;     // It is a slot's hero.
+constexpr uint8_t kSteered = 2;  // It follows its player's input; it pushes and is not pushed.
+constexpr uint8_t kInvulnerable = 4;
 constexpr uint8_t kNoCollision = 8;
 constexpr uint8_t kRooted = 16;  // It ignores movement input.
 constexpr uint8_t kTranslucent = 32;
 constexpr uint8_t kBuffed = 64;  // It has at least one buff.
+constexpr uint8_t kBusy = 128;   // It is using a skill for which it must stand.
 }  // namespace status
 
 // Who is in each row. An absent row holds default values in every column but `id`, which keeps the
-// generation of its last occupant.
+// generation of its last occupant, and `squad`, which holds the row until the whole squad is gone.
 struct Agents {
   Column<AgentId> id;
   Column<Life> life;

@@ -31,6 +31,11 @@ class Events {
   Outbox<Event> outbox(uint32_t lane) { return Outbox<Event>(lanes_[lane].events); }
   void Post(const Event& event) { lanes_.back().events.push_back(event); }
 
+  // What the same range posted in an earlier phase.
+  const std::vector<Event>& From(AgentRange agents) const {
+    return lanes_[agents.first / AgentRange::kSize].events;
+  }
+
   void ForEach(const auto& visit) const {
     for (const Lane& lane : lanes_) {
       for (const Event& event : lane.events) visit(event);

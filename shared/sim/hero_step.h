@@ -22,7 +22,7 @@ class HeroStep {
   // The pack needs no armies and no seed. The registry must outlive this.
   HeroStep(std::shared_ptr<const Pack> pack, const Registry& registry);
 
-  // Takes untrusted bytes from CaptureHero. After a failure there is no hero.
+  // Takes untrusted bytes from CaptureHero. After a failure the hero is as it was.
   [[nodiscard]] Failure Restore(std::span<const uint8_t> hero);
 
   // Makes the next tick, with the input command that the server has for that tick, if any.

@@ -46,6 +46,9 @@ class ColumnView {
     view.resize_ = [](void* erased, uint32_t rows) {
       static_cast<Column<Row>*>(erased)->resize(rows);
     };
+    view.reset_ = [](void* erased, uint32_t row) {
+      (*static_cast<Column<Row>*>(erased))[row] = Row{};
+    };
     return view;
   }
 
@@ -68,6 +71,7 @@ class ColumnView {
 
   // New rows get the record's default values.
   void Resize(uint32_t rows) { resize_(column_, rows); }
+  void Reset(uint32_t row) { reset_(column_, row); }
 
   // Whether the fields, in order, are exactly the bytes of a row.
   bool IsDense() const;
@@ -82,6 +86,7 @@ class ColumnView {
   void* column_ = nullptr;
   std::span<uint8_t> (*bytes_)(void*) = nullptr;
   void (*resize_)(void*, uint32_t) = nullptr;
+  void (*reset_)(void*, uint32_t) = nullptr;
 };
 
 // The one list of a state's or a pack's columns. It borrows them, so they must stay where they are.

@@ -12,6 +12,7 @@
 namespace phalanx {
 
 class ColumnList;
+class Registry;
 class State;
 
 // A slot of an animation set, numbered category by category.
@@ -105,6 +106,7 @@ struct Animations {
 
   void Declare(ColumnList& columns);
   Failure Check(const State& state) const;
+  static void Register(Registry& registry);
 };
 
 // The event of a clip's passing a notify.

@@ -9,6 +9,7 @@
 namespace phalanx {
 
 class ColumnList;
+class Registry;
 
 enum class Element : uint8_t { kIce, kFire, kPoison, kNone };
 constexpr std::string_view NamesOf(Element /*unused*/) { return "ice fire poison none"; }
@@ -23,6 +24,7 @@ struct RenderInputs {
   Column<Elements> element_target;
 
   void Declare(ColumnList& columns);
+  static void Register(Registry& registry);
 };
 
 }  // namespace phalanx

@@ -9,6 +9,8 @@
 
 namespace phalanx {
 
+class Registry;
+
 // The built-in commands. These numbers are in replays and on the wire: add to the end.
 enum class CommandCode : uint16_t {
   kInput,
@@ -71,5 +73,11 @@ Command SurrenderCommand(uint8_t slot);
 Command JoinCommand(uint8_t slot, std::string_view player);
 Command LeaveCommand(uint8_t slot);
 Command GateCommand(uint8_t slot, uint32_t gate, bool open);
+
+// What an input command does to the hero in a row.
+void SteerHero(State& state, uint32_t row, const HeroInput& input);
+
+void RegisterSquadCommands(Registry& registry);
+void RegisterPlayerCommands(Registry& registry);
 
 }  // namespace phalanx

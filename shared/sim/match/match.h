@@ -11,6 +11,7 @@
 namespace phalanx {
 
 class ColumnList;
+class Registry;
 class State;
 
 enum class Ending : uint8_t { kNone, kLastTeam, kNobodyLeft, kTimeLimit };
@@ -83,6 +84,7 @@ struct Match {
   }
 
   void Declare(ColumnList& columns);
+  static void Register(Registry& registry);
 };
 
 // The share of living agents that have an enemy within reach of their first skill.

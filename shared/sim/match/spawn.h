@@ -12,7 +12,13 @@ class State;
 // the number of agents that were spawned.
 uint32_t SpawnArmy(State& state, const Army& army);
 
+// Spawns a slot's hero, if it has one that is not alive.
+void SpawnHero(State& state, Ref<Slot> ref);
+
 // Spawns the pack's armies in order, then its heroes, so squads are numbered that way too.
 void SpawnScenario(State& state);
+
+// Makes a row absent.
+void ClearRow(State& state, uint32_t row);
 
 }  // namespace phalanx

@@ -12,7 +12,10 @@
 namespace phalanx {
 
 class ColumnList;
+class Registry;
 class State;
+struct Agents;
+struct Bodies;
 
 struct Order {
   Vec2 point;
@@ -22,8 +25,8 @@ struct Order {
   bool has_facing = false;
   OrderKind kind = OrderKind::kStop;
   Formation formation = Formation::kLine;
-  bool has_formation = false;
-  bool only_formation = false;  // It changes the shape and keeps the order in hand.
+  bool has_formation = false;  // Then it only changes the shape, and the order in hand stays.
+  uint8_t spare = 0;
 
   void Describe(auto& f) const {
     f("point", point).Range(0_fx, kMaxMapSize);
@@ -34,7 +37,7 @@ struct Order {
     f("kind", kind);
     f("formation", formation);
     f("has_formation", has_formation);
-    f("only_formation", only_formation);
+    f("spare", spare).Range(0, 0);
   }
 };
 
@@ -58,7 +61,6 @@ struct Squad {
   Vec2 anchor;  // Where the formation's origin is, going by where they stand.
   Vec2 goal;    // Where that origin is going.
   Fixed spacing = 1_fx;
-  Fixed morale = 100_fx;
   Fixed best_gap;  // The least mean distance to their places so far.
   Tick due;        // Waiting: when it sets off. Marching: when it gives up on getting closer.
   Order order;
@@ -71,8 +73,8 @@ struct Squad {
   uint8_t queued = 0;
   Formation formation = Formation::kLine;
   Stage stage = Stage::kArrived;
-  bool direct = false;  // Nothing stands between the anchor and the goal.
-  bool routing = false;
+  bool direct = false;     // Nothing stands between the anchor and the goal.
+  bool reshaping = false;  // It is to take up a new formation, even if it has nowhere to go.
   bool is_hero = false;
   bool fighting = false;
 
@@ -86,7 +88,6 @@ struct Squad {
     f("anchor", anchor).Range(-kMaxMapSize, kMaxMapSize * 2);
     f("goal", goal).Range(0_fx, kMaxMapSize);
     f("spacing", spacing).Range(0_fx, 30_fx);
-    f("morale", morale).Range(0_fx, 100_fx);
     f("best_gap", best_gap);
     f("due", due);
     f("order", order);
@@ -103,7 +104,7 @@ struct Squad {
     f("formation", formation);
     f("stage", stage);
     f("direct", direct);
-    f("routing", routing);
+    f("reshaping", reshaping);
     f("is_hero", is_hero);
     f("fighting", fighting);
   }
@@ -129,14 +130,19 @@ struct Place {
 };
 
 struct Squads {
-  Column<Squad> squads;  // A command names a squad by its row here.
-  Column<Place> place;   // By agent.
+  Column<Squad> squads;               // A command names a squad by its row here.
+  Column<Place> place;                // By agent.
+  Column<uint32_t> route_backlog{0};  // One row: routes promised and not yet paid for.
 
   void Declare(ColumnList& columns);
   Failure Check(const State& state) const;
+  static void Register(Registry& registry);
 };
 
 // Replaces a squad's orders, or adds to their end.
 void GiveOrder(Squad& squad, const Order& order, bool queue);
+
+// Makes the spots where the members stand their places.
+void StandFast(const Agents& agents, const Bodies& bodies, Column<Place>& places, Squad& squad);
 
 }  // namespace phalanx

@@ -9,9 +9,9 @@
 
 namespace phalanx {
 
-enum class NotifyKind : uint8_t { kHit, kRelease, kFootstep, kWindowStart, kWindowEnd };
+enum class NotifyKind : uint8_t { kHit, kRelease, kFootstep, kWindowStart, kWindowEnd, kEnd };
 constexpr std::string_view NamesOf(NotifyKind /*unused*/) {
-  return "hit release footstep window_start window_end";
+  return "hit release footstep window_start window_end end";
 }
 
 constexpr Fixed kMaxClipSeconds = 240_fx;
@@ -23,7 +23,7 @@ struct ClipNotify {
   Fixed at;
 
   void Describe(auto& f) const {
-    f("kind", kind, "What happens").Required();
+    f("kind", kind, "What happens").Range(0, 4).Required();
     f("at", at, "Seconds into the clip").Range(0_fx, kMaxClipSeconds).Required();
   }
 };

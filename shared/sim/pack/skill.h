@@ -30,6 +30,7 @@ struct Effect {
   Recipient to = Recipient::kTarget;
   Fixed radius;
   Side affects = Side::kEnemies;
+  Fixed beyond;
   Fixed damage;
   Ref<SourceDef> source;
 
@@ -39,6 +40,8 @@ struct Effect {
     f("to", to, "Who receives it");
     f("radius", radius, "Metres, for the two kinds of area").Range(0_fx, 200_fx);
     f("affects", affects, "Who in an area receives it");
+    f("beyond", beyond, "Happens only if the aim is at least this many metres away")
+        .Range(0_fx, 500_fx);
     f("damage", damage, "Before attributes and armour").Range(0_fx, 10000_fx);
     f("source", source, "A root-motion source to apply");
   }

@@ -1,0 +1,230 @@
+#include "sim/combat/skills.h"
+
+#include "sim/anim/montage.h"
+#include "sim/combat/effects.h"
+#include "sim/combat/vitals.h"
+#include "sim/motion/bodies.h"
+#include "sim/nav/terrain.h"
+#include "sim/pack/pack_check.h"
+#include "sim/registry.h"
+#include "sim/space/spatial_index.h"
+
+namespace phalanx {
+namespace {
+
+// The event of a request's having to wait.
+struct Postponed {
+  SkillRequest request;
+};
+
+void PostEffects(const Pack& pack, uint32_t agent, const Cast& cast, Moment moment,
+                 Outbox<Impact> impacts) {
+  for (const Ref<Effect> effect : pack.skills[cast.skill].effects) {
+    if (effect && pack.effects[effect].on == moment) {
+      impacts.Post({agent, cast.skill, effect, cast.target, cast.aim});
+    }
+  }
+}
+
+// Starts the skills of one range of agents.
+struct Starter {
+  const Pack& pack;
+  const Terrain& terrain;
+  const SpatialIndex& index;
+  const AnimationSets& sets;
+  const Bodies& bodies;
+  Clock clock;
+  Agents& agents;
+  Vitals& vitals;
+  Skills& skills;
+  Intents& intents;
+  Animations& animations;
+  Outbox<Impact> impacts;
+
+  // False if the request should wait. One that can never start counts as dealt with.
+  bool TryToStart(const SkillRequest& request) const {
+    const uint32_t row = request.agent;
+    if (!agents.IsAlive(row)) return true;
+    const Ref<Skill> ref = pack.units[agents.unit[row]].skills[request.slot];
+    if (!ref) return true;
+    const Skill& skill = pack.skills[ref];
+    if (skills.cast[row].skill || skills.cooldown[row][request.slot] != 0 ||
+        vitals.resource[row] < skill.cost) {
+      return false;
+    }
+    const std::optional<Cast> cast = TakeAim(request, ref);
+    if (!cast) return false;
+
+    vitals.resource[row] -= skill.cost;
+    skills.cooldown[row][request.slot] = static_cast<uint16_t>(clock.rate.Ticks(skill.cooldown));
+    if (cast->aim != bodies.position[row])
+      intents.yaw[row] = AngleOf(cast->aim - bodies.position[row]);
+    PostEffects(pack, row, *cast, Moment::kStart, impacts);
+    const MontageRequest montage{skill.montage, static_cast<uint8_t>(skill.slot - 1),
+                                 skill.play_rate};
+    if (PlayMontage(sets.Of(agents.unit[row]), clock.now, row, montage, animations)) {
+      skills.cast[row] = *cast;
+      if (!skill.mobile) agents.status[row] |= status::kBusy;
+    } else {  // With nothing to play, there is nothing to wait for.
+      PostEffects(pack, row, *cast, Moment::kRelease, impacts);
+      PostEffects(pack, row, *cast, Moment::kHit, impacts);
+    }
+    return true;
+  }
+
+  std::optional<Cast> TakeAim(const SkillRequest& request, Ref<Skill> ref) const {
+    const Skill& skill = pack.skills[ref];
+    const uint32_t row = request.agent;
+    const Vec2 here = bodies.position[row];
+    if (skill.aim == Aim::kSelf) return Cast{here, {}, ref};
+    AgentId target = request.target;
+    if (skill.aim == Aim::kPoint) {
+      const Vec2 wanted = agents.IsAlive(target) ? bodies.position[target.index()] : request.aim;
+      return Cast{terrain.Confine(here + ClampLength(wanted - here, skill.range)), {}, ref};
+    }
+    const uint32_t enemies = EnemiesOf(agents.team[row]);
+    const uint32_t teams = skill.aim == Aim::kEnemy ? enemies : ~enemies;
+    if (!target) {
+      const Neighbour* nearest =
+          index.Nearest(request.aim, skill.range + kMaxRadius, teams,
+                        [row](const Neighbour& other) { return other.row != row; });
+      if (nearest != nullptr) target = agents.id[nearest->row];
+    }
+    if (!agents.IsAlive(target) || (teams >> agents.team[target.index()] & 1) == 0 ||
+        !InRange(pack, agents, bodies, skill, row, target.index())) {
+      return std::nullopt;
+    }
+    return Cast{bodies.position[target.index()], target, ref};
+  }
+};
+
+void StartSkills(State& state, Clock clock, AgentRange range, const Events<SkillRequest>& requests,
+                 Skills& skills, Outbox<Postponed> postponed, Outbox<Impact> impacts) {
+  auto* cooldown = reinterpret_cast<uint16_t*>(&skills.cooldown[range.first]);
+  for (size_t i = 0; i < size_t{range.last - range.first} * kSkillSlots; ++i) {
+    cooldown[i] = static_cast<uint16_t>(cooldown[i] - (cooldown[i] != 0 ? 1 : 0));
+  }
+  const Starter starter{state.pack(),
+                        state.Get<Terrain>(),
+                        state.Get<SpatialIndex>(),
+                        state.Get<AnimationSets>(),
+                        state.Get<Bodies>(),
+                        clock,
+                        state.Get<Agents>(),
+                        state.Get<Vitals>(),
+                        skills,
+                        state.Get<Intents>(),
+                        state.Get<Animations>(),
+                        impacts};
+  for (SkillRequest& request : skills.queue.In(range)) {
+    if (starter.TryToStart(request)) request.expires = {};
+  }
+  for (const SkillRequest& request : requests.From(range)) {
+    if (!starter.TryToStart(request) && request.expires > clock.now) postponed.Post({request});
+  }
+}
+
+void TrimQueues(Skills& skills, Tick now) {
+  skills.queue.RemoveIf([now](const SkillRequest& request) { return request.expires <= now; });
+  for (std::span<SkillRequest> rest = skills.queue; !rest.empty();) {
+    const std::span<SkillRequest> own = TakeFirstAgent(rest);
+    for (size_t i = 0; i + Skills::kQueueLength < own.size(); ++i) own[i].expires = {};
+  }
+  skills.queue.RemoveIf([](const SkillRequest& request) { return request.expires == Tick{}; });
+}
+
+void QueueSkills(Clock clock, const Events<Postponed>& postponed, Skills& skills) {
+  postponed.ForEach([&](const Postponed& event) { skills.queue.Stage(event.request); });
+  skills.queue.Commit();
+  TrimQueues(skills, clock.now);
+}
+
+void FollowNotifies(const Pack& pack, AgentRange range, const Events<Notify>& notifies,
+                    Agents& agents, Skills& skills, Outbox<Impact> impacts) {
+  for (const Notify& notify : notifies.From(range)) {
+    if (notify.category == Category::kMove) continue;
+    const Cast& cast = skills.cast[notify.agent];
+    if (!cast.skill) continue;
+    if (notify.kind == NotifyKind::kHit)
+      PostEffects(pack, notify.agent, cast, Moment::kHit, impacts);
+    if (notify.kind == NotifyKind::kRelease)
+      PostEffects(pack, notify.agent, cast, Moment::kRelease, impacts);
+    if (notify.kind == NotifyKind::kEnd) skills.Cancel(notify.agent, agents);
+  }
+}
+
+// A skill whose montage lacks a notify would silently do nothing.
+void CheckNotifies(PackCheck& check, const Unit& unit, const Skill& skill) {
+  const Pack& pack = check.pack;
+  const auto slots = pack.animation_slots[pack.animations[unit.animations]
+                                              .slots[static_cast<size_t>(skill.montage)]];
+  const std::string has = "has '" + std::string(pack.Read(skill.name)) + "', ";
+  check.Require(slots.empty() || skill.slot <= slots.size(), pack.units, unit, "skills",
+                has + "whose `slot` its animation set lacks");
+  for (size_t i = 0; i < slots.size(); ++i) {
+    if (skill.slot != 0 && skill.slot != i + 1) continue;
+    const std::vector<AnimationSets::Cue> cues = ResolveSlot(pack, slots[i]).cues;
+    for (const Ref<Effect> effect : skill.effects) {
+      if (!effect || pack.effects[effect].on == Moment::kStart) continue;
+      const NotifyKind kind =
+          pack.effects[effect].on == Moment::kHit ? NotifyKind::kHit : NotifyKind::kRelease;
+      check.Require(std::any_of(cues.begin(), cues.end(),
+                                [kind](const auto& cue) { return cue.kind == kind; }),
+                    pack.units, unit, "skills",
+                    has + "which waits for a " + std::string(NameOf(kind)) +
+                        " notify that the clip '" +
+                        std::string(pack.Read(pack.clips[slots[i].clip].name)) + "' does not have");
+    }
+  }
+}
+
+void CheckSkills(PackCheck& check) {
+  const Pack& pack = check.pack;
+  for (const Skill& skill : pack.skills) {
+    check.Require(skill.montage == Category::kAttack || skill.montage == Category::kOther,
+                  pack.skills, skill, "montage", "must be attack or other");
+  }
+  for (const Unit& unit : pack.units) {
+    check.Require(!unit.dash || std::count(unit.skills.begin(), unit.skills.end(), unit.dash) > 0,
+                  pack.units, unit, "dash", "must be one of the unit's `skills`");
+    for (const Ref<Skill> skill : unit.skills) {
+      if (skill) CheckNotifies(check, unit, pack.skills[skill]);
+    }
+  }
+}
+
+}  // namespace
+
+bool InRange(const Pack& pack, const Agents& agents, const Bodies& bodies, const Skill& skill,
+             uint32_t agent, uint32_t target, Fixed slack) {
+  const Fixed reach = skill.range + slack + pack.units[agents.unit[agent]].radius +
+                      pack.units[agents.unit[target]].radius;
+  return LengthSquared(bodies.At(target) - bodies.At(agent)) <= Square(reach);
+}
+
+void Skills::Enqueue(const SkillRequest& request) {
+  queue.Stage(request);
+  queue.Commit();
+  TrimQueues(*this, {});
+}
+
+void Skills::Declare(ColumnList& columns) {
+  columns.Add("cast", cast, Rows::kAgents, Audience::kOwner);
+  columns.Add("cooldown", cooldown, Rows::kAgents, Audience::kOwner);
+  columns.Add("skill_queue", queue, Rows::kPool, Audience::kOwner);
+}
+
+void Skills::Register(Registry& registry) {
+  registry.AddPackCheck(CheckSkills);
+  registry.AddPart<Skills>(Scope::kHero);
+  registry.AddEvent<SkillRequest>();
+  registry.AddEvent<Postponed>();
+  registry.AddEvent<Impact>();
+  registry.AddSystem<&StartSkills>("skills", Step::kSkills, Scope::kHero);
+  registry.AddSystem<&QueueSkills>("skills", Step::kSkills, Scope::kHero);
+  registry.AddSystem<&ApplyEffects>("effects", Step::kSkills, Scope::kHero);
+  registry.AddSystem<&FollowNotifies>("skills", Step::kDamage, Scope::kHero);
+  registry.AddSystem<&ApplyEffects>("effects", Step::kDamage, Scope::kHero);
+}
+
+}  // namespace phalanx

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "sim/agents.h"
+#include "sim/pool.h"
+
+namespace phalanx {
+
+class Registry;
+struct Bodies;
+
+// The skill that an agent is in the middle of. It lasts as long as its montage.
+struct Cast {
+  Vec2 aim;
+  AgentId target;
+  Ref<Skill> skill;
+  uint16_t spare = 0;
+
+  void Describe(auto& f) const {
+    f("aim", aim).Range(0_fx, kMaxMapSize);
+    f("target", target);
+    f("skill", skill);
+    f("spare", spare).Range(0, 0);
+  }
+};
+
+// A wish to use a skill. One that cannot start at once waits for a short time.
+struct SkillRequest {
+  uint32_t agent = 0;
+  AgentId target;
+  Vec2 aim;  // Used if there is no target.
+  Tick expires;
+  uint32_t slot = 0;  // Of the unit's skills, from 0.
+
+  void Describe(auto& f) const {
+    f("agent", agent);
+    f("target", target);
+    f("aim", aim).Range(0_fx, kMaxMapSize);
+    f("expires", expires);
+    f("slot", slot).Range(0, kSkillSlots - 1);
+  }
+};
+
+struct Skills {
+  static constexpr uint32_t kQueueLength = 3;
+  static constexpr Fixed kPatience = 0.4_fx;  // Seconds that a request waits.
+
+  Column<Cast> cast;
+  Column<std::array<uint16_t, kSkillSlots>> cooldown;  // Ticks left.
+  Pool<SkillRequest> queue;
+
+  // Adds a request from outside the tick's phases. A full queue drops its oldest.
+  void Enqueue(const SkillRequest& request);
+
+  // Stops the skill, so that its later notifies do nothing.
+  void Cancel(uint32_t agent, Agents& agents) {
+    cast[agent] = {};
+    agents.status[agent] &= static_cast<uint8_t>(~status::kBusy);
+  }
+
+  void Declare(ColumnList& columns);
+  static void Register(Registry& registry);
+};
+
+// Whether `target` is within a skill's range of `agent`, edge to edge, with some metres to spare.
+bool InRange(const Pack& pack, const Agents& agents, const Bodies& bodies, const Skill& skill,
+             uint32_t agent, uint32_t target, Fixed slack = {});
+
+}  // namespace phalanx

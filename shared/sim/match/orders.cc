@@ -1,0 +1,317 @@
+// Carries squads through their orders: setting off, hunting, arriving and taking up the next.
+
+#include <utility>
+
+#include "sim/agents.h"
+#include "sim/match/formation.h"
+#include "sim/motion/bodies.h"
+#include "sim/nav/routes.h"
+#include "sim/registry.h"
+#include "sim/space/spatial_index.h"
+
+namespace phalanx {
+namespace {
+
+// The budget for flow fields. It is counted in routes and not in time, as it decides the tick on
+// which a squad sets off.
+constexpr int32_t kRoutesPerSecond = 240;
+constexpr Fixed kReviewPeriod = 0.5_fx;
+constexpr Fixed kDressPeriod = 2_fx;
+// A squad that is about there, and has got no closer for this long, has arrived.
+constexpr Fixed kPatience = 1.5_fx;
+constexpr uint32_t kSquadsPerPiece = 8;
+
+// The squads that are to be dressed on this tick.
+struct Drill {
+  std::vector<uint32_t> squads;
+
+  explicit Drill(const Setup& setup) { squads.reserve(setup.agents / 16); }
+};
+
+void MeasureSquads(const Machine& machine, Clock clock, const Agents& agents, const Bodies& bodies,
+                   Squads& squads) {
+  const uint32_t count = squads.squads.rows();
+  machine.ForEach((count + kSquadsPerPiece - 1) / kSquadsPerPiece, [&](uint32_t piece) {
+    for (uint32_t i = piece * kSquadsPerPiece; i < std::min(count, (piece + 1) * kSquadsPerPiece);
+         ++i) {
+      Squad& squad = squads.squads[i];
+      // Only a formation on the move steers by its anchor from tick to tick.
+      const bool steering = squad.stage != Stage::kArrived && !squad.fighting;
+      if (steering || clock.Every(kReviewPeriod, i)) Measure(agents, bodies, squads.place, squad);
+    }
+  });
+}
+
+class Commander {
+ public:
+  Commander(State& state, Clock clock)
+      : clock_(clock),
+        terrain_(state.Get<Terrain>()),
+        routes_(state.Get<Routes>()),
+        index_(state.Get<SpatialIndex>()),
+        bodies_(state.Get<Bodies>()),
+        stances_(state.Get<Intents>().stance),
+        agents_(state.Get<Agents>()),
+        squads_(state.Get<Squads>()),
+        drill_(state.Get<Drill>()),
+        backlog_(squads_.route_backlog[0]),
+        routes_per_tick_((kRoutesPerSecond - 1) / clock.rate.per_second + 1) {}
+
+  void Run() {
+    drill_.squads.clear();
+    backlog_ -= std::min(backlog_, routes_per_tick_);
+    for (uint32_t number = 0; number < squads_.squads.rows(); ++number) {
+      Squad& squad = squads_.squads[number];
+      const bool review = clock_.Every(kReviewPeriod, number);
+      if (squad.stage != Stage::kWaiting && !review) continue;
+      if (squad.alive == 0) {
+        if (review) Disband(squad);
+      } else if (squad.stage == Stage::kWaiting) {
+        if (squad.due == Tick::Never()) squad.due = BookRoute(squad);
+        if (squad.due <= clock_.now) SetOff(squad, number);
+      } else {
+        Review(squad, number);
+      }
+    }
+  }
+
+ private:
+  static bool Hunts(const Squad& squad) {
+    return squad.order.kind == OrderKind::kAttack && !squad.order.has_point;
+  }
+  static bool Travels(const Squad& squad) {
+    return squad.order.kind == OrderKind::kAttack || squad.order.kind == OrderKind::kMove;
+  }
+
+  // The scenario's own orders all start at once, so that no team starts first.
+  Tick BookRoute(const Squad& squad) {
+    if (terrain_.is_open() || !Travels(squad) || clock_.now.count <= 1) return clock_.now;
+    return clock_.now + backlog_++ / routes_per_tick_;
+  }
+
+  // A living member near the centre, which itself may be inside a house that they stand round.
+  Vec2 Foothold(const Squad& squad) const {
+    if (terrain_.is_open()) return squad.centre;
+    Vec2 best = squad.centre;
+    int64_t least = INT64_MAX;
+    for (const uint32_t row : squad.members()) {
+      const int64_t distance = LengthSquared(bodies_.position[row] - squad.centre);
+      if (!agents_.IsAlive(row) || distance >= least) continue;
+      best = bodies_.position[row];
+      least = distance;
+    }
+    return best;
+  }
+
+  // Where the enemy that a squad is after stands: the one it was sent for, or the nearest that it
+  // can reach, or failing that the nearest.
+  std::optional<Vec2> Quarry(Squad& squad, Vec2 from) const {
+    if (agents_.IsAlive(squad.order.enemy)) return bodies_.position[squad.order.enemy.index()];
+    squad.order.enemy = {};
+    const Neighbour* nearest = index_.Nearest(from, kMaxMapSize * 3 / 2, EnemiesOf(squad.team),
+                                              [](const Neighbour& /*other*/) { return true; });
+    if (nearest == nullptr) return std::nullopt;
+    Vec2 best = nearest->position;
+    if (routes_.Connects(terrain_, from, best)) return best;
+    int64_t least = INT64_MAX;
+    for (const Squad& other : squads_.squads) {
+      if (other.team == squad.team || LengthSquared(other.centre - from) >= least) continue;
+      for (const uint32_t row : other.members()) {
+        if (!agents_.IsAlive(row) || !routes_.Connects(terrain_, from, bodies_.position[row]))
+          continue;
+        best = bodies_.position[row];
+        least = LengthSquared(other.centre - from);
+        break;
+      }
+    }
+    return best;
+  }
+
+  void HeadFor(Squad& squad, Vec2 from, Vec2 point) const {
+    squad.goal = routes_.NearestReachable(terrain_, from, point);
+    squad.stage = Stage::kMarching;
+    squad.direct = terrain_.IsClear(from, squad.goal);
+    squad.best_gap = kMaxMapSize * 3;
+    squad.due = clock_.After(kPatience);
+  }
+
+  void SetOff(Squad& squad, uint32_t number) {
+    const Vec2 from = Foothold(squad);
+    const bool reshaping = std::exchange(squad.reshaping, false);
+    std::optional<Vec2> point;
+    if (Hunts(squad)) point = Quarry(squad, from);
+    if (Travels(squad) && squad.order.has_point) point = squad.order.point;
+    if (!point && !reshaping) return StandFast(agents_, bodies_, squads_.place, squad);
+
+    HeadFor(squad, from, point.value_or(from));
+    if (squad.order.has_facing) {
+      squad.facing = squad.order.facing;
+    } else {
+      Face(squad, Hunts(squad) ? 12_fx : 2_fx);
+    }
+    drill_.squads.push_back(number);
+  }
+
+  // Turns to its goal, unless that is near or nearly ahead: wheeling a formation takes time.
+  static bool Face(Squad& squad, Fixed least_distance) {
+    const Vec2 way = squad.goal - squad.centre;
+    const int32_t least_turn = Hunts(squad) ? Angle::kTurn / 12 : 0;
+    if (Within(way, least_distance) ||
+        std::abs(TurnBetween(squad.facing, AngleOf(way))) <= least_turn) {
+      return false;
+    }
+    squad.facing = AngleOf(way);
+    return true;
+  }
+
+  void Review(Squad& squad, uint32_t number) {
+    squad.fighting = false;
+    for (const uint32_t row : squad.members()) squad.fighting |= stances_[row] == Stance::kFighting;
+    bool dress =
+        squad.stage == Stage::kMarching && !squad.fighting && clock_.Every(kDressPeriod, number);
+
+    if (Hunts(squad) && squad.queued > 0 && !agents_.IsAlive(squad.order.enemy))
+      return TakeNextOrder(squad);
+    if (Hunts(squad)) {
+      dress |= Hunt(squad);
+    } else if (squad.stage == Stage::kMarching) {
+      squad.direct = terrain_.IsClear(Foothold(squad), squad.goal);
+      if (HasArrived(squad)) return Arrive(squad);
+    } else if (squad.queued > 0) {
+      TakeNextOrder(squad);
+    }
+    if (dress) drill_.squads.push_back(number);
+  }
+
+  // Returns whether the squad has turned.
+  bool Hunt(Squad& squad) {
+    const Vec2 from = Foothold(squad);
+    const std::optional<Vec2> quarry = Quarry(squad, from);
+    if (!quarry) {
+      if (squad.stage == Stage::kMarching) StandFast(agents_, bodies_, squads_.place, squad);
+      return false;
+    }
+    squad.direct = terrain_.IsClear(from, squad.goal);
+    if (!terrain_.is_open() && squad.stage == Stage::kMarching) {
+      // A new goal is a new flow field, so the old one serves until it is well off.
+      const Fixed tolerance = Length(*quarry - from) / 4 + 1_fx;
+      if (Within(*quarry - squad.goal, tolerance) || backlog_ >= routes_per_tick_) return false;
+      ++backlog_;
+    }
+    HeadFor(squad, from, *quarry);
+    return !squad.fighting && Face(squad, 12_fx);
+  }
+
+  // The furthest that a member is meant to be from the formation's origin, and some more.
+  Fixed Extent(const Squad& squad) const {
+    int64_t furthest = 0;
+    for (const uint32_t row : squad.members()) {
+      if (agents_.IsAlive(row))
+        furthest = std::max(furthest, LengthSquared(squads_.place[row].offset()));
+    }
+    return Fixed::FromRaw(Sqrt(furthest)) + 4_fx;
+  }
+
+  bool HasArrived(Squad& squad) const {
+    const Fixed extent = Extent(squad);
+    if (squad.fighting || !squad.direct || !Within(squad.anchor - squad.goal, extent * 2)) {
+      squad.due = clock_.After(kPatience);
+      return false;
+    }
+    const Vec2 ahead = Direction(squad.facing);
+    int64_t total = 0;
+    Fixed worst;
+    for (const uint32_t row : squad.members()) {
+      if (!agents_.IsAlive(row)) continue;
+      const Fixed gap =
+          Length(squad.goal + ToWorld(squads_.place[row].offset(), ahead) - bodies_.position[row]);
+      total += gap.raw;
+      worst = Max(worst, gap);
+    }
+    const Fixed mean = Fixed::FromRaw(total / squad.alive);
+    if (mean < squad.best_gap - 0.1_fx) {
+      squad.best_gap = mean;
+      squad.due = clock_.After(kPatience);
+    }
+    // With more to do it does not wait to dress its ranks.
+    const bool goes_on = squad.queued > 0 || squad.order.kind == OrderKind::kAttack;
+    return worst < 0.3_fx || clock_.now >= squad.due || (goes_on && mean < 3_fx);
+  }
+
+  // Those who are about there take the spot that they stand on as their place, which may well be
+  // the best that is to be had. Stragglers keep coming.
+  void Arrive(Squad& squad) const {
+    const Fixed extent = Extent(squad);
+    const Vec2 ahead = Direction(squad.facing);
+    squad.stage = Stage::kArrived;
+    for (const uint32_t row : squad.members()) {
+      const Vec2 offset = bodies_.position[row] - squad.goal;
+      if (agents_.IsAlive(row) && Within(offset, extent * 3) &&
+          terrain_.IsClear(bodies_.position[row], squad.goal)) {
+        squads_.place[row] = Place::From(ToLocal(offset, ahead));
+      }
+    }
+    if (squad.queued > 0) {
+      TakeNextOrder(squad);
+    } else if (squad.order.kind == OrderKind::kAttack) {
+      GiveOrder(squad, {.kind = OrderKind::kAttack}, false);
+    }
+  }
+
+  static void TakeNextOrder(Squad& squad) {
+    const Order next = squad.queue[0];
+    std::array<Order, Squad::kQueue> rest{};
+    std::copy(squad.queue.begin() + 1, squad.queue.end(), rest.begin());
+    const auto queued = static_cast<uint8_t>(squad.queued - 1);
+    GiveOrder(squad, next, false);
+    squad.queue = rest;
+    squad.queued = queued;
+  }
+
+  // Frees a squad's rows once its last body has gone.
+  void Disband(Squad& squad) const {
+    const auto first = agents_.life.begin() + squad.first;
+    if (squad.is_hero || std::count(first, first + squad.size, Life::kAbsent) != squad.size) return;
+    for (const uint32_t row : squad.members()) agents_.squad[row] = {};
+    squad.size = 0;
+  }
+
+  Clock clock_;
+  const Terrain& terrain_;
+  const Routes& routes_;
+  const SpatialIndex& index_;
+  const Bodies& bodies_;
+  const Column<Stance>& stances_;
+  Agents& agents_;
+  Squads& squads_;
+  Drill& drill_;
+  uint32_t& backlog_;
+  uint32_t routes_per_tick_;
+};
+
+void FollowOrders(State& state, Clock clock, const Terrain& terrain, Routes& routes) {
+  routes.Update(terrain);
+  Commander(state, clock).Run();
+}
+
+void DressSquads(const Machine& machine, const Drill& drill, const Agents& agents,
+                 const Bodies& bodies, Squads& squads) {
+  machine.ForEach(static_cast<uint32_t>(drill.squads.size()), [&](uint32_t piece) {
+    Squad& squad = squads.squads[drill.squads[piece]];
+    Dress(agents, bodies, squad, squads.place);
+    Measure(agents, bodies, squads.place, squad);
+  });
+}
+
+}  // namespace
+
+void Squads::Register(Registry& registry) {
+  registry.AddPart<Squads>();
+  registry.AddPart<Routes>();
+  registry.AddPart<Drill>();
+  registry.AddSystem<&MeasureSquads>("squads", Step::kPerception);
+  registry.AddSystem<&FollowOrders>("squads", Step::kPerception);
+  registry.AddSystem<&DressSquads>("squads", Step::kPerception);
+}
+
+}  // namespace phalanx

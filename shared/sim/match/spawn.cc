@@ -1,0 +1,187 @@
+#include "sim/match/spawn.h"
+
+#include <optional>
+
+#include "sim/agents.h"
+#include "sim/combat/vision.h"
+#include "sim/match/army_layout.h"
+#include "sim/match/match.h"
+#include "sim/motion/bodies.h"
+#include "sim/nav/routes.h"
+#include "sim/state.h"
+
+namespace phalanx {
+namespace {
+
+constexpr Purpose kScatter("scatter");
+constexpr Fixed kHeroStandsBack = 4_fx;
+
+// The first of `count` consecutive rows that no squad holds, looking on from the newest squad.
+std::optional<uint32_t> FindRows(const Agents& agents, const Squads& squads, uint32_t count) {
+  const uint32_t newest = squads.squads.empty() ? 0 : squads.squads.back().members().last;
+  for (const uint32_t from : {newest, 0U}) {
+    uint32_t free = 0;
+    for (uint32_t row = from; row < agents.rows(); ++row) {
+      free = agents.squad[row] ? 0 : free + 1;
+      if (free == count) return row + 1 - count;
+    }
+  }
+  return std::nullopt;
+}
+
+// Gives a squad a number and rows. A number is used again only when there are no new ones.
+Ref<Squad> AddSquad(State& state, Squad squad) {
+  Agents& agents = state.Get<Agents>();
+  Column<Squad>& all = state.Get<Squads>().squads;
+  const std::optional<uint32_t> first = FindRows(agents, state.Get<Squads>(), squad.size);
+  if (!first) return {};
+  auto place =
+      all.rows() < kMaxSquads
+          ? all.emplace(all.end())
+          : std::find_if(all.begin(), all.end(), [](const Squad& old) { return old.size == 0; });
+  if (place == all.end()) return {};
+  squad.first = *first;
+  *place = squad;
+  const auto ref = Ref<Squad>::At(place - all.begin());
+  for (const uint32_t row : squad.members()) agents.squad[row] = ref;
+  return ref;
+}
+
+// Brings a squad's absent rows to life. `where` gives each member's point.
+void Populate(State& state, Ref<Squad> ref, const auto& where) {
+  const Terrain& terrain = state.Get<Terrain>();
+  Agents& agents = state.Get<Agents>();
+  Bodies& bodies = state.Get<Bodies>();
+  Intents& intents = state.Get<Intents>();
+  Squads& squads = state.Get<Squads>();
+  Squad& squad = squads.squads[ref];
+  const Tick now = state.clock().now;
+  const Fixed radius = state.pack().units[squad.unit].radius;
+  for (const uint32_t row : squad.members()) {
+    // The last generation is left out, as with the last index it would spell "none".
+    agents.id[row] =
+        AgentId::Make(row, agents.id[row] ? (agents.id[row].generation() + 1) % 2047 : 0);
+    agents.life[row] = Life::kAlive;
+    agents.unit[row] = squad.unit;
+    agents.team[row] = squad.team;
+    agents.since[row] = now;
+    bodies.position[row] = terrain.NearestFree(where(row), radius);
+    bodies.z[row] = terrain.GroundAt(bodies.position[row]);
+    bodies.yaw[row] = intents.yaw[row] = squad.facing;
+  }
+  squad.alive = squad.size;
+  StandFast(agents, bodies, squads.place, squad);
+  state.Get<Match>().alive[squad.team] += squad.size;
+  state.Initialise(squad.members());
+}
+
+}  // namespace
+
+uint32_t SpawnArmy(State& state, const Army& army) {
+  const ArmyLayout layout(state.pack(), army);
+  const Dice dice = state.clock().dice;
+  const Vec2 ahead = Direction(army.facing);
+  uint32_t spawned = 0;
+  for (uint32_t number = 0; number < layout.squads(); ++number) {
+    const ArmyLayout::Block block = layout.BlockOf(number);
+    if (block.count == 0) continue;
+    const Ref<Squad> ref = AddSquad(state, {.size = static_cast<uint16_t>(block.count),
+                                            .spacing = layout.spacing(),
+                                            .unit = army.unit,
+                                            .slot = army.slot,
+                                            .facing = army.facing,
+                                            .width = static_cast<uint16_t>(block.columns),
+                                            .team = static_cast<uint8_t>(army.team.index),
+                                            .formation = army.formation});
+    if (!ref) continue;
+    Squad& squad = state.Get<Squads>().squads[ref];
+    Populate(state, ref, [&](uint32_t row) {
+      Vec2 offset = layout.OffsetOf(block, row - squad.first);
+      if (army.scatter) {
+        offset += Vec2{dice.Signed(row, kScatter, 0), dice.Signed(row, kScatter, 1)} *
+                  (layout.spacing() / 2);
+      }
+      return army.at + ToWorld(offset, ahead);
+    });
+    spawned += block.count;
+
+    Order order{.kind = army.order};
+    if (army.has_target && army.order != OrderKind::kHold && army.order != OrderKind::kStop) {
+      // The whole army turns to face its way, and each squad keeps its place in it.
+      const Vec2 way = army.target == army.at ? ahead : Split(army.target - army.at).direction;
+      const Vec2 place = ToWorld(ToLocal(squad.centre - army.at, ahead), way);
+      order.point = state.Get<Terrain>().Confine(army.target + place);
+      order.facing = AngleOf(way);
+      order.has_point = order.has_facing = true;
+    }
+    GiveOrder(squad, order, false);
+  }
+  return spawned;
+}
+
+void SpawnHero(State& state, Ref<Slot> ref) {
+  const Pack& pack = state.pack();
+  const Slot& slot = pack.slots[ref];
+  if (!slot.hero) return;
+  Agents& agents = state.Get<Agents>();
+  Column<Squad>& squads = state.Get<Squads>().squads;
+
+  Vec2 at = slot.at != Vec2{} ? slot.at : pack.map[0].size() / 2;
+  Angle facing;
+  const auto army = std::find_if(pack.armies.begin(), pack.armies.end(),
+                                 [ref](const Army& other) { return other.slot == ref; });
+  if (army != pack.armies.end()) {
+    facing = army->facing;
+    const Fixed front = ArmyLayout(pack, *army).OffsetOf({0, 0, 1, 1}, 0).x;
+    if (slot.at == Vec2{}) at = army->at - Direction(facing) * (front + kHeroStandsBack);
+  }
+
+  // A hero keeps its squad and its row from life to life.
+  auto own = std::find_if(squads.begin(), squads.end(),
+                          [ref](const Squad& squad) { return squad.is_hero && squad.slot == ref; });
+  const Ref<Squad> squad = own != squads.end()
+                               ? Ref<Squad>::At(own - squads.begin())
+                               : AddSquad(state, {.size = 1,
+                                                  .unit = slot.hero,
+                                                  .slot = ref,
+                                                  .team = static_cast<uint8_t>(slot.team.index),
+                                                  .is_hero = true});
+  if (!squad || agents.IsAlive(squads[squad].first)) return;
+  const uint32_t row = squads[squad].first;
+  ClearRow(state, row);
+  squads[squad].facing = facing;
+  Populate(state, squad, [at](uint32_t /*row*/) { return at; });
+  // It goes with its army, until a player takes it.
+  const bool holds = army != pack.armies.end() && army->order != OrderKind::kAttack;
+  GiveOrder(squads[squad], {.kind = holds ? OrderKind::kStop : OrderKind::kAttack}, false);
+
+  Seat& seat = state.Get<Match>().seats[ref.index];
+  seat.hero = agents.id[row];
+  agents.status[row] = status::kHero | (seat.joined && !seat.auto_battle ? status::kSteered : 0);
+}
+
+void SpawnScenario(State& state) {
+  const Pack& pack = state.pack();
+  for (const Army& army : pack.armies) SpawnArmy(state, army);
+  for (uint32_t slot = 0; slot < pack.slots.rows(); ++slot) SpawnHero(state, Ref<Slot>::At(slot));
+
+  state.Get<Routes>().Update(state.Get<Terrain>());
+  Match& match = state.Get<Match>();
+  for (uint32_t team = 0; team < pack.teams.rows(); ++team) {
+    if (match.alive[team] > 0) ++match.status[0].teams_at_start;
+    state.Get<Vision>().Redraw(state, team);
+  }
+}
+
+void ClearRow(State& state, uint32_t row) {
+  Agents& agents = state.Get<Agents>();
+  const AgentId id = agents.id[row];
+  const Ref<Squad> squad = agents.squad[row];
+  for (ColumnView& column : state.columns()) {
+    if (column.kind == Rows::kAgents) column.Reset(row);
+  }
+  agents.id[row] = id;
+  agents.squad[row] = squad;
+}
+
+}  // namespace phalanx

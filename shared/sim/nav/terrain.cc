@@ -1,0 +1,183 @@
+#include "sim/nav/terrain.h"
+
+#include <cstdlib>
+
+#include "sim/pack/pack.h"
+#include "state/column_list.h"
+
+namespace phalanx {
+
+Terrain::Terrain(const Setup& setup)
+    : columns_(static_cast<int32_t>(setup.pack.map[0].columns)),
+      rows_(static_cast<int32_t>(setup.pack.map[0].rows)),
+      cell_size_(setup.pack.map[0].cell_size),
+      widest_(cell_size_ * 0.45_fx),
+      size_(setup.pack.map[0].size()),
+      heights_(setup.pack.heights),
+      kinds_(setup.pack.walls) {
+  for (const Gate& gate : setup.pack.gates) {
+    kinds_.resize(static_cast<size_t>(columns_) * rows_);
+    const Cell first = CellAt(gate.from);
+    const Cell last = CellAt(gate.to - Vec2{{1}, {1}});
+    for (int32_t y = first.y; y <= last.y; ++y) {
+      std::fill_n(&kinds_[IndexOf({first.x, y})], last.x - first.x + 1,
+                  static_cast<uint8_t>(2 + gate_open.size()));
+    }
+    gate_open.push_back(gate.open ? 1 : 0);
+  }
+  if (!kinds_.empty() || !is_level()) MeasureClearance();
+}
+
+void Terrain::Declare(ColumnList& columns) {
+  columns.Add("gate_open", gate_open, Rows::kFixed, Audience::kSeen).Range(0, 1);
+}
+
+void Terrain::MeasureClearance() {
+  constexpr int16_t kFar = 10'000;
+  clearance_.resize(static_cast<size_t>(columns_) * rows_);
+  bool any_obstacle = false;
+  for (int32_t y = 0; y < rows_; ++y) {
+    for (int32_t x = 0; x < columns_; ++x) {
+      bool obstacle = KindOf({x, y}) != 0;
+      any_obstacle |= obstacle;
+      int16_t clearance = obstacle ? -kFar : kFar;
+      for (const Cell beside : {Cell{x - 1, y}, Cell{x + 1, y}, Cell{x, y - 1}, Cell{x, y + 1}}) {
+        if (obstacle || !Contains(beside) || !IsLedge({x, y}, beside)) continue;
+        any_obstacle = true;
+        clearance = 0;
+      }
+      clearance_[IndexOf({x, y})] = clearance;
+    }
+  }
+  if (!any_obstacle) {
+    clearance_ = {};
+    return;
+  }
+
+  // A distance transform, outwards and inwards at once: one sweep from each of two corners.
+  const auto relax = [this](Cell cell, int32_t way) {
+    int16_t& own = clearance_[IndexOf(cell)];
+    const bool inside = KindOf(cell) != 0;
+    for (const Cell step : {Cell{way, 0}, Cell{-1, way}, Cell{0, way}, Cell{1, way}}) {
+      if (!Contains(cell + step)) continue;
+      const int32_t other = clearance_[IndexOf(cell + step)];
+      own = static_cast<int16_t>(inside ? std::max<int32_t>(own, std::min(other, 0) - 1)
+                                        : std::min<int32_t>(own, std::max(other, 0) + 1));
+    }
+  };
+  for (const int32_t way : {-1, 1}) {
+    for (int32_t y = 0; y < rows_; ++y) {
+      for (int32_t x = 0; x < columns_; ++x) {
+        relax(way < 0 ? Cell{x, y} : Cell{columns_ - 1 - x, rows_ - 1 - y}, way);
+      }
+    }
+  }
+}
+
+// Bilinear between cell centres, except that a neighbour across a ledge counts as level.
+Fixed Terrain::Interpolate(Vec2 point) const {
+  const Cell cell = CellAt(point);
+  const Vec2 offset = point - CentreOf(cell);
+  const int32_t x = std::clamp(cell.x + (offset.x < 0_fx ? -1 : 1), 0, columns_ - 1);
+  const int32_t y = std::clamp(cell.y + (offset.y < 0_fx ? -1 : 1), 0, rows_ - 1);
+  const Fixed own = HeightOf(cell);
+  const auto height = [&](Cell other, Fixed most) {
+    return Abs(HeightOf(other) - own) > most ? own : HeightOf(other);
+  };
+  const Fixed across = Abs(offset.x) / cell_size_;
+  return Lerp(Lerp(own, height({x, cell.y}, cell_size_), across),
+              Lerp(height({cell.x, y}, cell_size_), height({x, y}, cell_size_ * 2), across),
+              Abs(offset.y) / cell_size_);
+}
+
+Vec2 Terrain::SlideAmongWalls(Vec3 from, Vec2 step, Fixed half) const {
+  Vec2 at = from.xy();
+  const Fixed longest = Max(Abs(step.x), Abs(step.y));
+  const int32_t clear_cells = std::min<int32_t>(clearance_[IndexOf(CellAt(at))] - 1, 256);
+  if (clear_cells > 0 && longest + half < cell_size_ * clear_cells) return Confine(at + step, half);
+
+  // Pieces of under half a cell cannot pass through anything.
+  const int32_t pieces = longest.raw / widest_.raw + 1;
+  for (int32_t left = pieces; left > 0; --left) {
+    const Vec2 piece = step / left;
+    step -= piece;
+    SlideAlong(false, piece.x, half, from.z, at);
+    SlideAlong(true, piece.y, half, from.z, at);
+  }
+  return at;
+}
+
+void Terrain::SlideAlong(bool north, Fixed step, Fixed half, Fixed z, Vec2& at) const {
+  if (step == 0_fx) return;
+  Fixed& along = north ? at.y : at.x;
+  Fixed& across = north ? at.x : at.y;
+  const auto line_of = [this](Fixed f) { return f.raw < 0 ? -1 : f.raw / cell_size_.raw; };
+  const bool forwards = step > 0_fx;
+  const int32_t ahead = line_of(along + step + (forwards ? half - Fixed{1} : -half));
+  const auto cell_ahead = [&](Fixed side) {
+    return north ? Cell{line_of(side), ahead} : Cell{ahead, line_of(side)};
+  };
+  if (ahead == line_of(along)) {
+    along += step;
+    return;
+  }
+  const Cell middle = cell_ahead(across);
+  const bool head_on =
+      IsBlocked(middle) || HeightOf(middle) > Max(z, HeightOf(CellAt(at)) + cell_size_);
+  const bool low_side = IsBlocked(cell_ahead(across - half));
+  const bool high_side = IsBlocked(cell_ahead(across + half - Fixed{1}));
+  if (!head_on && !low_side && !high_side) {
+    along += step;
+    return;
+  }
+  along = forwards ? Max(along, cell_size_ * ahead - half)
+                   : Min(along, cell_size_ * (ahead + 1) + half);
+  if (head_on) return;
+  // Only a shoulder has caught, so it slips round the corner as a circle would.
+  const Fixed lane = cell_size_ * line_of(across);
+  const Fixed clear = Clamp(across, lane + half, lane + cell_size_ - half);
+  across += Clamp(clear - across, -Abs(step), Abs(step));
+}
+
+// Visits every cell that the line touches, until one is clear all the way to the end.
+bool Terrain::Trace(Vec2 from, Vec2 to) const {
+  from = Confine(from);
+  to = Confine(to);
+  Cell cell = CellAt(from);
+  const Cell last = CellAt(to);
+  const Cell way{to.x > from.x ? 1 : -1, to.y > from.y ? 1 : -1};
+  const int64_t run = Abs(to.x - from.x).raw;
+  const int64_t rise = Abs(to.y - from.y).raw;
+  const Fixed to_side = Abs(cell_size_ * (cell.x + (way.x + 1) / 2) - from.x);
+  const Fixed to_end = Abs(cell_size_ * (cell.y + (way.y + 1) / 2) - from.y);
+  int64_t lead = to_end.raw * run - to_side.raw * rise;  // Positive if a side comes first.
+  while (cell != last) {
+    const int32_t left = std::max(std::abs(last.x - cell.x), std::abs(last.y - cell.y));
+    if (clearance_[IndexOf(cell)] > left) return true;
+    const bool sideways = cell.y == last.y || (cell.x != last.x && lead > 0);
+    const Cell next = cell + (sideways ? Cell{way.x, 0} : Cell{0, way.y});
+    if (clearance_[IndexOf(next)] <= 0 && !CanCross(cell, next)) return false;
+    lead += cell_size_.raw * (sideways ? -rise : run);
+    cell = next;
+  }
+  return true;
+}
+
+Vec2 Terrain::NearestFree(Vec2 point, Fixed radius) const {
+  const Fixed half = HalfWidth(radius);
+  point = Confine(point, half);
+  if (is_open()) return point;
+  Cell cell = CellAt(point);
+  const int32_t clearance = clearance_[IndexOf(cell)];
+  if (clearance > 1) return point;
+  if (IsBlocked(cell)) {
+    const int32_t depth = KindOf(cell) == 1 && gate_open.empty() ? -clearance : 1;
+    cell = NearestCell(cell, depth, [this](Cell other) { return !IsBlocked(other); });
+  }
+  const Vec2 centre = CentreOf(cell);
+  const Fixed play = cell_size_ / 2 - half;
+  return {Clamp(point.x, centre.x - play, centre.x + play),
+          Clamp(point.y, centre.y - play, centre.y + play)};
+}
+
+}  // namespace phalanx
