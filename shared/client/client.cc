@@ -104,7 +104,9 @@ void Client::Simulate() {
     const Replica::Outcome outcome = replica_.Advance();
     if (outcome == Replica::Outcome::kWaiting) return;
     ++counts_.hashes_checked;
-    if (outcome == Replica::Outcome::kDesync) {
+    if (outcome == Replica::Outcome::kAdvanced) {
+      options_.on_tick(*world());
+    } else {
       ++counts_.desyncs;
       SendReliable(WriteMessage(wire::CreateDesync, world()->tick().count, world()->hash()));
     }

@@ -32,6 +32,8 @@ struct ClientOptions {
   Machine machine;
   int most_ticks_per_update = 4;  // A lockstep client that is behind catches up at this pace.
 
+  // After each tick that a lockstep client makes and checks, while its events can be read.
+  std::function<void(const World&)> on_tick = [](const World&) {};
   std::function<void(uint16_t command_code, Refusal)> on_refusal = [](uint16_t, Refusal) {};
   std::function<void(const std::string&)> on_notice = [](const std::string&) {};
 };

@@ -23,8 +23,6 @@ constexpr NetTime kMostCatchUp = seconds(1);
 constexpr NetTime kLeastLinger = seconds(1);
 constexpr NetTime kMostLinger = seconds(10);
 
-constexpr size_t kMostReliableBacklog = 2 << 20;
-
 JoinDesk::Options DeskOptions(const World& world, const HostOptions& options) {
   const Pack& pack = world.pack();
   JoinDesk::Options desk{.token_key = options.token_key,
@@ -158,7 +156,7 @@ void Host::Flush(NetTime now) {
     auto& [index, peer] = *next;
     const uint32_t client = index;
     if (peer.Is(ClientMode::kLockstep)) lockstep_.Serve(peer, now);
-    if (peer.channels.reliable_backlog() > kMostReliableBacklog) {
+    if (peer.IsSwamped()) {
       Dismiss(peer, "the connection cannot keep up with the match", now);
     }
     peer.channels.Flush(

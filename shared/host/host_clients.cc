@@ -72,6 +72,7 @@ bool Host::Handle(Peer& peer, const wire::ClientMessage& message, NetTime now) {
     const wire::Hello* hello = message.body_as_Hello();
     if (hello != nullptr && peer.stage == Peer::Stage::kGreeting) Admit(peer, *hello, now);
   } else if (const auto* orders = message.body_as_Orders()) {
+    if (peer.IsSwamped()) return true;  // With refusals. The next flush sends it away.
     std::span<const uint8_t> bytes = BytesOf(orders->commands());
     std::vector<Command> commands;
     if (!DecodeCommands(bytes, commands) || !bytes.empty()) return false;

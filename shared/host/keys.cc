@@ -82,7 +82,7 @@ absl::StatusOr<ServerKeys> ReadOrCreateKeyFile(const std::string& path) {
   std::error_code ignored;
   if (!std::filesystem::exists(path, ignored)) {
     const std::string text = FormatKeyFile(ServerKeys::Generate());
-    const absl::Status written = WriteFile(path, AsBytes(text), IfExists::kRefuse, 0600);
+    absl::Status written = WriteFile(path, AsBytes(text), IfExists::kRefuse, 0600);
     // Another server may have made it in the meantime, and then that one serves.
     if (!std::filesystem::exists(path, ignored)) return written;
   }

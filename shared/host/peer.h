@@ -22,6 +22,8 @@ struct Peer {
 
   bool IsAdmitted() const { return stage == Stage::kLoading || stage == Stage::kPlaying; }
   bool Is(ClientMode mode) const { return IsAdmitted() && ticket.mode == mode; }
+  // It has more reliable messages waiting than is worth holding.
+  bool IsSwamped() const { return channels.reliable_backlog() > size_t{1} << 20; }
   void Send(std::vector<uint8_t> message) { channels.SendReliable(ShareBytes(std::move(message))); }
 
   Ticket ticket;

@@ -30,7 +30,7 @@ std::vector<StreamPacket> StreamSender::Write(TeamView& view, const Camera& came
     flights_.erase(flights_.begin());
   }
   std::vector<Pending> pending = FindPending(view, camera);
-  std::ranges::stable_sort(pending, std::greater(), &Pending::urgency);
+  std::ranges::sort(pending, {}, [](const Pending& p) { return std::pair(-p.urgency, p.region); });
 
   size_t chosen = 0;
   for (size_t bits = 0; chosen < pending.size() && bits < budget * 8; ++chosen) {

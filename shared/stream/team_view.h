@@ -32,7 +32,7 @@ class TeamView {
   const Bounds& bounds(uint32_t region) const { return regions_[region].bounds; }
 
   // The region's tracks at this update. It is the same object for as long as none changes.
-  const SharedRegion& State(uint32_t region, Precision precision);
+  const SharedRegion& State(uint32_t id, Precision precision);
   // The encoded difference between two of the region's states. It lasts until the next update.
   const BitWriter& Delta(uint32_t region, const SharedRegion& baseline, const SharedRegion& state);
 

@@ -1,0 +1,126 @@
+#include "client-sim/bot.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "program/log.h"
+
+namespace phalanx {
+namespace {
+
+constexpr int kDefaultViewRadius = 120;
+
+LinkConditions OneWay(const BotOptions& options) {
+  const auto half = [](double milliseconds) {
+    return NetTime(static_cast<int64_t>(milliseconds * 500));
+  };
+  return {.delay = half(options.rtt_ms),
+          .jitter = half(options.jitter_ms),
+          .loss = options.loss_percent / 100};
+}
+
+Fixed ViewRadius(const BotOptions& options) {
+  if (options.spectate && !options.view_radius) return Camera{}.radius;
+  return Fixed::FromInt(options.view_radius.value_or(kDefaultViewRadius));
+}
+
+}  // namespace
+
+Bot::Bot(const Registry& registry, Application application, const BotOptions& options,
+         uint64_t seed)
+    : application_(std::move(application)),
+      up_(OneWay(options), 3 * seed),
+      down_(OneWay(options), 3 * seed + 1),
+      client_(registry, Wiring(), SteadyUnixTime()),
+      tactics_(3 * seed + 2, ViewRadius(options)) {
+  // Until it knows where its squads are, it looks from a corner.
+  client_.Look({{}, ViewRadius(options)});
+}
+
+ClientOptions Bot::Wiring() {
+  return {.token = [this] { return NextToken(); },
+          .send = [this](const Address& to,
+                         std::span<const uint8_t> bytes) { up_.Send(to, bytes, SteadyUnixTime()); },
+          .on_tick =
+              [this](const World& world) {
+                if (audit_ != nullptr) audit_->AddTruth(world);
+              },
+          .on_notice =
+              [this](const std::string& text) {
+                Log(LogLevel::kWarning, "{}: {}", application_.name, text);
+              }};
+}
+
+absl::StatusOr<std::unique_ptr<Bot>> Bot::Join(const Registry& registry, UdpLoop& loop,
+                                               Application application, const BotOptions& options,
+                                               uint64_t seed) {
+  PHALANX_ASSIGN_OR_RETURN(const std::vector<uint8_t> token, RequestToken(application));
+  const std::optional<ConnectToken> parsed = ReadConnectToken(token);
+  if (!parsed) return IoFailure(application.url + " gave a malformed connect token");
+  std::unique_ptr<Bot> bot(new Bot(registry, std::move(application), options, seed));
+  bot->token_ = token;
+
+  // An IPv6 socket reaches both families. A bot that plays on loopback listens nowhere else.
+  const std::vector<Address>& servers = parsed->terms.servers;
+  Address local{.family = std::ranges::max(servers, {}, &Address::family).family};
+  if (servers.size() == 1 && servers[0].IsLoopback()) local = Address::Loopback(local.family, 0);
+  std::error_code error;
+  bot->socket_ = UdpSocket::Open(
+      loop, local,
+      [&link = bot->down_](const Address& from, std::span<const uint8_t> bytes) {
+        link.Send(from, bytes, SteadyUnixTime());
+      },
+      error);
+  if (!bot->socket_)
+    return IoFailure(fmt::format("cannot open a UDP socket for {}: {}", bot->application_.name,
+                                 error.message()));
+  return bot;
+}
+
+// The request for a later token runs on a thread of its own, as it must not stall the other bots.
+std::optional<std::vector<uint8_t>> Bot::NextToken() {
+  if (token_) return std::exchange(token_, std::nullopt);
+  if (!token_request_.valid()) {
+    token_request_ = std::async(std::launch::async, [application = application_]() mutable {
+      return RequestToken(application);
+    });
+  }
+  if (token_request_.wait_for(NetTime::zero()) != std::future_status::ready) return std::nullopt;
+  absl::StatusOr<std::vector<uint8_t>> token = token_request_.get();
+  return token.ok() ? std::optional(*std::move(token)) : std::nullopt;
+}
+
+void Bot::Update(NetTime now) {
+  if (!started_) started_ = now;
+  down_.Deliver(now, [&](const Address& from, std::span<const uint8_t> bytes) {
+    client_.Receive(from, bytes, now);
+  });
+  tactics_.Play(client_, now);
+  client_.Update(now);
+  up_.Deliver(SteadyUnixTime(), [this](const Address& to, std::span<const uint8_t> bytes) {
+    socket_->Send(to, bytes);
+  });
+  if (client_.state() == ClientState::kPlaying) Measure(now);
+}
+
+void Bot::Measure(NetTime now) {
+  const UpdateNumber update = client_.stream().now().update;
+  if (!figures_.join_time) {
+    figures_.join_time = now - *started_;
+    bytes_at_join_ = client_.counts().bytes_received;
+    last_update_ = update;
+  }
+  figures_.played = now - *started_ - *figures_.join_time;
+  figures_.bytes = client_.counts().bytes_received - bytes_at_join_;
+  const StreamReceiver& stream = client_.stream();
+  if (audit_ != nullptr && stream.IsCurrent() && std::exchange(last_audited_, update) != update) {
+    audit_->AddView(stream.now().tick, stream.Agents());
+  }
+  if (std::exchange(last_update_, update) == update) return;
+  ++figures_.updates;
+  figures_.living_seen += static_cast<double>(stream.CountLiving());
+}
+
+}  // namespace phalanx

@@ -1,0 +1,60 @@
+#include "client-sim/matchmaker.h"
+
+#include <fmt/core.h>
+#include <httplib.h>
+
+#include <regex>
+
+#include "io/spelling.h"
+#include "net/crypto.h"
+#include "program/json.h"
+
+namespace phalanx {
+namespace {
+
+constexpr time_t kPatienceSeconds = 5;
+
+std::string TextOf(const absl::StatusOr<Json>& json, const char* key) {
+  const Json* value = json.ok() ? json->Find(key) : nullptr;
+  return value != nullptr && value->Get<std::string>() != nullptr ? *value->Get<std::string>() : "";
+}
+
+}  // namespace
+
+absl::StatusOr<std::vector<uint8_t>> RequestToken(Application& application) {
+  static const std::regex url(R"((?:http://)?(?:\[([\da-fA-F:.]+)\]|([\w.-]+))(?::(\d{1,5}))?/?)");
+  std::smatch parts;
+  const bool matched =
+      application.url.size() < 300 && std::regex_match(application.url, parts, url);
+  const int port = matched && parts[3].matched ? std::stoi(parts[3]) : 80;
+  if (!matched || port > UINT16_MAX) {
+    return BadInput(fmt::format("--join {}: expected a URL such as http://127.0.0.1:7780",
+                                Quote(application.url)));
+  }
+  httplib::Client http(parts[1].matched ? parts[1].str() : parts[2].str(), port);
+  http.set_connection_timeout(kPatienceSeconds);
+  http.set_read_timeout(kPatienceSeconds);
+  http.set_tcp_nodelay(true);
+  if (!application.admin_token.empty()) http.set_bearer_token_auth(application.admin_token);
+
+  Json request;
+  request.Set("name", application.name).Set("mode", application.lockstep ? "lockstep" : "streamed");
+  request.Set("spectate", application.spectate).Set("rejoin", application.rejoin);
+  const httplib::Result response = http.Post("/v1/join", request.Dump(), "application/json");
+  if (!response)
+    return IoFailure(
+        fmt::format("no server answers at {}; is phalanx-server running?", application.url));
+
+  const absl::StatusOr<Json> answer = Json::Parse(response->body);
+  std::optional<std::vector<uint8_t>> token = FromBase64(TextOf(answer, "token"));
+  if (response->status != 200 || !token || token->empty()) {
+    const std::string reason = TextOf(answer, "error");
+    return IoFailure(fmt::format(
+        "{} did not let {} join (HTTP {}): {}", application.url, application.name, response->status,
+        reason.empty() ? "it does not answer as a Phalanx server does" : reason));
+  }
+  application.rejoin = TextOf(answer, "rejoin");
+  return *std::move(token);
+}
+
+}  // namespace phalanx

@@ -1,0 +1,134 @@
+#include "client-sim/report.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "program/json.h"
+
+namespace phalanx {
+namespace {
+
+double Share(double part, double whole) { return whole > 0 ? part / whole : 0; }
+
+// The sums over those bots of one kind that got to play.
+struct Totals {
+  void Add(const BotFigures& figures) {
+    if (!figures.join_time) return;
+    ++bots;
+    join_ms += std::chrono::duration<double, std::milli>(*figures.join_time).count();
+    seconds += std::chrono::duration<double>(figures.played).count();
+    bits += 8 * static_cast<double>(figures.bytes);
+    updates += static_cast<double>(figures.updates);
+    living_seen += figures.living_seen;
+  }
+  double KilobitsPerSecond() const { return Share(bits / 1000, seconds); }
+
+  Json ToJson() const {
+    return Json()
+        .Set("clients", bots)
+        .Set("down_kbit_s", Rounded(KilobitsPerSecond(), 1))
+        .Set("join_ms", Rounded(Share(join_ms, bots), 1));
+  }
+  std::string ToText(const char* kind) const {
+    return fmt::format("{} {}: joined in {:.0f} ms, {:.1f} kbit/s each", bots, kind,
+                       Share(join_ms, bots), KilobitsPerSecond());
+  }
+
+  int bots = 0;
+  double join_ms = 0;
+  double seconds = 0;
+  double bits = 0;
+  double updates = 0;
+  double living_seen = 0;
+};
+
+struct Outcome {
+  void Add(const Bot& bot) {
+    const Client& client = bot.client();
+    (bot.application().lockstep ? lockstep : streamed).Add(bot.figures());
+    const bool failed = client.state() == ClientState::kFailed;
+    const bool played = bot.figures().join_time.has_value();
+    dropped += played && (failed || client.counts().connections_lost > 0) ? 1 : 0;
+    desyncs += client.counts().desyncs;
+    hashes_checked += client.counts().hashes_checked;
+    refused += client.counts().refused;
+    last_tick = std::max(last_tick, client.tick().count);
+    if (const Pack* pack = client.pack(); pack != nullptr && client.result()) {
+      const std::optional<uint8_t> team = client.result()->winner;
+      if (team && *team < pack->teams.rows()) winner = pack->Read(pack->teams[*team].name);
+    }
+    if (error.empty() && (failed || !played)) {
+      error = fmt::format("{}: {}", bot.application().name,
+                          client.error().empty() ? "it had not finished joining when the run ended"
+                                                 : client.error());
+    }
+  }
+
+  Json ToJson() const {
+    Json stream = streamed.ToJson();
+    stream.Set("mean_visible", Rounded(Share(streamed.living_seen, streamed.updates), 1));
+    stream.Set("update_hz", Rounded(Share(streamed.updates, streamed.seconds), 2));
+    stream.Set("bits_per_agent_update", Rounded(Share(streamed.bits, streamed.living_seen), 2));
+    if (audit != nullptr) {
+      Json error_m;
+      if (audit->samples() > 0)
+        error_m.Set("p99", audit->ErrorAt(0.99)).Set("max", audit->ErrorAt(1));
+      stream.Set("position_error_m", error_m).Set("audited", audit->samples());
+    }
+    Json json;
+    json.Set("connected", lockstep.bots + streamed.bots)
+        .Set("dropped", dropped)
+        .Set("desyncs", desyncs);
+    json.Set("hashes_checked", hashes_checked).Set("last_tick", last_tick).Set("refused", refused);
+    return json.Set("winner", winner).Set("lockstep", lockstep.ToJson()).Set("streamed", stream);
+  }
+
+  void Print() const {
+    fmt::print("{} bots played to tick {}; {} dropped\n", lockstep.bots + streamed.bots, last_tick,
+               dropped);
+    if (lockstep.bots > 0) {
+      fmt::print("{}; {} hashes checked, {} desyncs\n", lockstep.ToText("lockstep"), hashes_checked,
+                 desyncs);
+    }
+    if (streamed.bots > 0) {
+      fmt::print("{}; {:.0f} agents in view, {:.1f} bits an agent an update\n",
+                 streamed.ToText("streamed"), Share(streamed.living_seen, streamed.updates),
+                 Share(streamed.bits, streamed.living_seen));
+    }
+    if (audit != nullptr) {
+      fmt::print("{} positions audited: 99% within {} m, all within {} m\n", audit->samples(),
+                 audit->ErrorAt(0.99), audit->ErrorAt(1));
+    }
+  }
+
+  const Audit* audit = nullptr;
+  Totals lockstep;
+  Totals streamed;
+  int dropped = 0;
+  uint64_t desyncs = 0;
+  uint64_t hashes_checked = 0;
+  uint64_t refused = 0;
+  uint32_t last_tick = 0;
+  std::optional<std::string> winner;
+  std::string error;  // The first.
+};
+
+}  // namespace
+
+absl::Status Report(std::span<const std::unique_ptr<Bot>> bots, const Audit* audit, bool as_json) {
+  Outcome outcome{.audit = audit};
+  for (const std::unique_ptr<Bot>& bot : bots) outcome.Add(*bot);
+  if (as_json) {
+    fmt::print("{}\n", outcome.ToJson().Dump());
+  } else {
+    outcome.Print();
+  }
+  if (outcome.desyncs > 0) {
+    return CheckFailed(fmt::format(
+        "lockstep bots lost sync {} times; the server's log has the ticks", outcome.desyncs));
+  }
+  return outcome.error.empty() ? absl::OkStatus() : IoFailure(outcome.error);
+}
+
+}  // namespace phalanx

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "program/scenario.h"
+
+namespace phalanx {
+
+// The command line of phalanx-server. main.cc says what each is for.
+struct ServerOptions {
+  ScenarioChoice scenario;
+  std::string listen;
+  std::vector<std::string> public_addresses;
+  std::string http;
+  std::string key_file;
+  bool open = false;
+  bool lan = false;
+  std::string record;
+  bool force = false;
+  std::optional<uint64_t> seed;
+  std::optional<uint32_t> ticks;
+  std::optional<int> threads;
+  std::optional<uint32_t> min_players;
+  int update_hz = 10;
+  uint32_t stream_kbit_s = 4000;
+  bool json = false;
+};
+
+}  // namespace phalanx

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "io/status.h"
+#include "server/options.h"
+
+namespace phalanx {
+
+// Hosts one match until it ends or a signal stops it, and prints the result.
+absl::Status Serve(const ServerOptions& options);
+
+}  // namespace phalanx

@@ -1,0 +1,356 @@
+// Whole matches: a host and real clients on the simulated network.
+
+#include "sim/match/match.h"
+
+#include <fmt/core.h>
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include <cstdlib>
+
+#include "client-sim/audit.h"
+#include "replay/verify.h"
+#include "sim/agents.h"
+#include "sim/combat/vision.h"
+#include "sim/combat/vitals.h"
+#include "sim/motion/bodies.h"
+#include "sim/registry.h"
+#include "tests/host/rig.h"
+
+namespace phalanx {
+namespace {
+
+using namespace std::chrono_literals;  // NOLINT(google-build-using-namespace)
+using testing::Contains;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::IsEmpty;
+
+constexpr LinkConditions kPoor = {.delay = 50ms, .jitter = 10ms, .loss = 0.05};
+constexpr LinkConditions kDreadful = {
+    .delay = 250ms, .jitter = 40ms, .loss = 0.3, .duplication = 0.1, .reordering = 0.05};
+
+JoinRequest Lockstep() { return {.name = "lockstep", .mode = ClientMode::kLockstep}; }
+JoinRequest Streamed() { return {.name = "streamed", .mode = ClientMode::kStreamed}; }
+
+// Nobody fights unless told to. Squad 0 is red-1's, 1 is red-2's and 2 is blue's.
+constexpr const char* kStandoff = R"(
+fog = true
+seed = 99
+slot = [{ name = "red-1", team = "red", hero = "hero", at = [20, 20] },
+        { name = "red-2", team = "red" }, { name = "blue-1", team = "blue" }]
+army = [
+  { team = "red", slot = "red-1", unit = "swordsman", count = 20, at = [30, 60], order = "hold" },
+  { team = "red", slot = "red-2", unit = "swordsman", count = 20, at = [30, 80], order = "hold" },
+  { team = "blue", unit = "spearman", count = 20, at = [60, 70], order = "hold" },
+  { team = "blue", unit = "spearman", count = 20, at = [380, 70], order = "hold" },
+]
+map = { size = [400, 100] }
+)";
+
+constexpr const char* kRout = R"(
+slot = [{ name = "red-1", team = "red", hero = "hero" }, { name = "blue-1", team = "blue" }]
+army = [{ team = "red", unit = "swordsman", count = 80, at = [20, 20] },
+        { team = "blue", unit = "archer", count = 30, at = [35, 20], facing = 180 }]
+map = { size = [60, 40] }
+)";
+
+std::vector<Command> RecordedCommands(Rig& rig, CommandCode code) {
+  const absl::StatusOr<Replay> replay = ReadReplay(rig.CloseJournal());
+  std::vector<Command> commands;
+  for (const TickRecord& tick : replay.value().ticks) {
+    for (const Command& command : tick.commands) {
+      if (Is(command, code)) commands.push_back(command);
+    }
+  }
+  return commands;
+}
+
+// Every agent that the team sees has a counterpart within 25 cm, and there are no others.
+void ExpectViewOf(const World& world, const Client& client) {
+  const std::vector<SeenAgent> seen = client.stream().Agents();
+  const auto& agents = world.Get<Agents>();
+  size_t visible = 0;
+  for (uint32_t row = 0; row < agents.rows(); ++row) {
+    if (agents.life[row] == Life::kAbsent || !TeamSees(world.state(), *client.role().team, row))
+      continue;
+    ++visible;
+    ASSERT_TRUE(std::ranges::any_of(seen, [&](const SeenAgent& agent) {
+      return agent.team == agents.team[row] && agent.unit == agents.unit[row].index &&
+             Within(agent.position - world.Get<Bodies>().position[row], 0.25_fx);
+    })) << row;
+  }
+  EXPECT_EQ(seen.size(), visible);
+}
+
+void PlayWithBots(Rig& rig, int lockstep, int streamed, const LinkConditions& link) {
+  for (int i = 0; i < std::max(lockstep, streamed); ++i) {
+    if (i < lockstep) rig.Join(Lockstep(), link).tactics.emplace(2 * i, Camera{}.radius);
+    if (i < streamed) rig.Join(Streamed(), link).tactics.emplace(2 * i + 1, Camera{}.radius);
+  }
+  ASSERT_TRUE(rig.RunUntilAll(ClientState::kFinished, 200s));
+  EXPECT_THAT(rig.warnings, IsEmpty());
+  for (Rig::Member& member : rig.members) {
+    EXPECT_EQ(member->tick(), rig.world.tick());
+    EXPECT_EQ(member->counts().desyncs + member->counts().connections_lost, 0);
+    if (member->role().lockstep) {
+      EXPECT_EQ(member->world()->hash(), rig.world.hash());
+      EXPECT_EQ(member->counts().hashes_checked, rig.world.tick().count);
+    } else if (member->stream().IsCurrent()) {
+      ExpectViewOf(rig.world, *member.client);
+    }
+  }
+  const Verification verification = VerifyReplay(rig.CloseJournal(), TestRegistry()).value();
+  EXPECT_EQ(verification.verdict, Verdict::kOk) << verification.message;
+  EXPECT_EQ(verification.hash, rig.world.hash());
+}
+
+TEST(Match, BothKindsPlayToAWinnerOnADreadfulNetwork) {
+  for (uint64_t seed = 1; seed <= 5; ++seed) {
+    SCOPED_TRACE(seed);
+    Rig rig(kRout, {.min_players = 3}, seed);
+    PlayWithBots(rig, 1, 2, kDreadful);
+    for (Rig::Member& member : rig.members) EXPECT_EQ(member->result().value().winner, 0);
+  }
+}
+
+TEST(Match, ThousandsFightThroughBerlinWithSixClientsOnAPoorNetwork) {
+  const char* data = std::getenv("PHALANX_TEST_DATA");
+  const std::string map =
+      fmt::format("{}/maps/cities/Berlin_0_256.map", data != nullptr ? data : "");
+  if (!std::filesystem::exists(map)) GTEST_SKIP() << map << " is absent";
+  Rig rig(fmt::format(R"(
+slot = [{{ name = "red-1", team = "red", hero = "hero" }}, {{ name = "blue-1", team = "blue", hero = "hero" }}]
+army = [{{ team = "red", unit = "swordsman", count = 1000, at = [220, 256] }},
+        {{ team = "blue", unit = "spearman", count = 1000, at = [290, 256], facing = 180 }}]
+map = {{ file = "{}", cell_size = 2.0 }})",
+                      map),
+          {.min_players = 6, .last_tick = {900}});
+  PlayWithBots(rig, 2, 4, kPoor);
+  EXPECT_GT(rig.host->counts().commands, 100);
+  const auto& alive = rig.world.Get<Match>().alive;
+  EXPECT_LT(alive[0] + alive[1], 1950);
+
+  const Pack& pack = rig.world.pack();
+  for (uint32_t row = 0; row < rig.world.Get<Agents>().rows(); ++row) {
+    const Vec2 at = rig.world.Get<Bodies>().position[row];
+    if (!rig.world.Get<Agents>().IsAlive(row)) continue;
+    ASSERT_EQ(pack.walls[at.y.Whole() / 2 * 256 + at.x.Whole() / 2], 0) << row;
+  }
+}
+
+TEST(Audit, FindsTheOneAgentThatIsThirtyCentimetresOff) {
+  Rig rig(kStandoff);
+  std::vector<SeenAgent> view;
+  for (const Sighting& truth : Survey(rig.world.state(), std::nullopt)) {
+    view.push_back({.unit = truth.unit, .team = truth.team, .position = truth.position});
+  }
+  view[5].position.x += 0.2995_fx;
+  Audit audit;
+  audit.AddView(Tick{}, view);
+  audit.AddTruth(rig.world);
+  audit.AddView(Tick{}, view);
+  EXPECT_EQ(audit.samples(), 2 * 81);
+  EXPECT_EQ(audit.ErrorAt(0.98), 0);
+  EXPECT_EQ(audit.ErrorAt(1), 0.3);
+}
+
+TEST(Match, JoiningLateCostsTheSameAsJoiningEarly) {
+  Rig rig(kStandoff);
+  for (const NetTime age : {1s, 120s}) {
+    rig.Run(age);
+    Rig::Member& member = rig.Join(Lockstep());
+    EXPECT_TRUE(rig.RunUntil([&] { return member->tick() == rig.world.tick(); }, 500ms));
+    EXPECT_LE(member->counts().hashes_checked, 15);
+  }
+}
+
+TEST(Match, AFlippedBitIsCaughtOnItsTickAndRepairedWithNoEffectOnOthers) {
+  Rig rig(kStandoff);
+  Rig::Member& victim = rig.Join(Lockstep(), kPoor);
+  Rig::Member& other = rig.Join(Lockstep(), kPoor);
+  ASSERT_TRUE(rig.RunUntilAll(ClientState::kPlaying));
+  const Tick flipped = victim->tick();
+  const_cast<World*>(victim->world())->mutable_state().Get<Vitals>().health[3].raw ^= 1 << 18;
+  rig.Run(5s);
+  rig.host->Stop(rig.now());
+  ASSERT_TRUE(rig.RunUntilAll(ClientState::kFinished));
+  EXPECT_THAT(rig.warnings, ElementsAre(HasSubstr(fmt::format("at tick {},", flipped.count + 1))));
+  EXPECT_EQ(victim->counts().desyncs, 1);
+  EXPECT_EQ(other->counts().desyncs, 0);
+  EXPECT_EQ(victim->world()->hash(), rig.world.hash());
+}
+
+TEST(Match, AStreamedClientGetsNoSeedNoArmiesAndNoHiddenEnemy) {
+  Rig rig(kStandoff, {}, 99);
+  Rig::Member& red = rig.Join(Streamed());
+  rig.Run(3s);
+  EXPECT_EQ(red->world(), nullptr);
+  EXPECT_EQ(red->pack()->settings[0].seed, 0);
+  EXPECT_EQ(red->pack()->armies.size(), 0);
+  ExpectViewOf(rig.world, *red.client);
+  EXPECT_EQ(red->Squads().size(), 2) << "its army and its hero";
+}
+
+TEST(Match, CommandsBeyondAPlayersRightsAreRefusedAndCounted) {
+  Rig rig(kStandoff);
+  Rig::Member& red = rig.Join(Streamed());
+  Rig::Member& spectator = rig.Join({.spectate = true});
+  rig.Run(2s);
+  red->Order(HoldCommand(0, {1}));
+  red->Order(HoldCommand(0, {2}));
+  red->Order(HoldCommand(2, {2}));
+  red->Order(LeaveCommand(0));
+  red->Order(AttackCommand(0, {0}, {}, AgentId{5000}));
+  red->Order(MoveCommand(0, {0}, {401_fx, 0_fx}));
+  red->Order({.code = 999, .slot = 0});
+  rig.Run(200ms);
+  red->Steer({.direction = {2_fx, 0_fx}}, rig.now());
+  spectator->Order(HoldCommand(0, {0}));
+  rig.Run(1s);
+  EXPECT_THAT(red.refusals,
+              ElementsAre(Refusal::kNotYours, Refusal::kNotYours, Refusal::kNotYours,
+                          Refusal::kNotAllowed, Refusal::kHiddenTarget, Refusal::kOutOfRange,
+                          Refusal::kUnknownCommand, testing::_));
+  EXPECT_THAT(spectator.refusals, ElementsAre(Refusal::kNotAllowed));
+  EXPECT_EQ(rig.host->counts().refused, 9);
+  EXPECT_THAT(RecordedCommands(rig, CommandCode::kInput), IsEmpty());
+}
+
+TEST(Match, AnAliasNamesTheAgentThatTheClientSaw) {
+  Rig rig(kStandoff);
+  Rig::Member& red = rig.Join(Streamed());
+  rig.Run(2s);
+  const std::vector<SeenAgent> seen = red->stream().Agents();
+  const auto enemy = std::ranges::find(seen, 1, &SeenAgent::team);
+  ASSERT_NE(enemy, seen.end());
+  const auto& positions = rig.world.Get<Bodies>().position;
+  const auto nearest = std::ranges::min_element(
+      positions, {}, [&](Vec2 at) { return LengthSquared(at - enemy->position); });
+  const AgentId id = rig.world.Get<Agents>().id[nearest - positions.begin()];
+  red->Order(AttackCommand(0, {0}, {}, {enemy->alias}));
+  rig.Run(200ms);
+  EXPECT_THAT(RecordedCommands(rig, CommandCode::kAttack),
+              ElementsAre(AttackCommand(0, {0}, {}, id)));
+}
+
+TEST(Match, OneClientsBacklogDrainsAtItsOwnRateAndDelaysNobody) {
+  Rig rig(kStandoff);
+  Rig::Member& flood = rig.Join({.slot = "red-2"});
+  Rig::Member& other = rig.Join({.mode = ClientMode::kLockstep, .slot = "red-1"});
+  ASSERT_TRUE(rig.RunUntilAll(ClientState::kPlaying));
+  rig.Run(100ms);
+  const uint64_t before = rig.host->counts().commands;
+  std::vector<Command> sent;
+  for (int i = 0; i < 400; ++i) {
+    sent.push_back(MoveCommand(1, {1}, {30_fx, 80_fx + Fixed::FromRaw(i)}));
+    flood->Order(sent.back());
+  }
+  other->Order(StopCommand(0, {0}));
+  rig.Run(500ms);
+  EXPECT_EQ(rig.host->counts().commands - before, 120 + 1);
+  rig.Run(3s);
+  EXPECT_LE(rig.world.tick() - other->tick(), 1);
+  EXPECT_EQ(RecordedCommands(rig, CommandCode::kMove), sent);
+}
+
+TEST(Match, EachPressAppliesOnceOnADreadfulNetwork) {
+  Rig rig(kStandoff);
+  Rig::Member& red = rig.Join(Streamed(), kDreadful);
+  ASSERT_TRUE(rig.RunUntilAll(ClientState::kPlaying));
+  for (int i = 0; i < 20; ++i) {
+    red->Steer({.buttons = HeroInput::kJump}, rig.now());
+    rig.Run(1s);
+  }
+  rig.Run(2s);
+  EXPECT_EQ(RecordedCommands(rig, CommandCode::kInput),
+            std::vector(20, InputCommand(0, {.buttons = HeroInput::kJump})));
+}
+
+TEST(Match, AFrozenClientsHeroStopsAndTheClientRecovers) {
+  Rig rig(kStandoff);
+  Rig::Member& red = rig.Join(Lockstep(), kPoor);
+  ASSERT_TRUE(rig.RunUntilAll(ClientState::kPlaying));
+  const uint32_t hero = rig.world.Get<Match>().seats[0].hero.index();
+  const Vec2& velocity = rig.world.Get<Bodies>().velocity[hero];
+  red->Steer({.direction = {1_fx, 0_fx}}, rig.now());
+  rig.Run(2s);
+  EXPECT_GT(velocity.x, 5_fx);
+  red.frozen = true;
+  rig.Run(7s);
+  EXPECT_EQ(velocity, Vec2{});
+  red.frozen = false;
+  rig.Run(3s);
+  EXPECT_GT(velocity.x, 5_fx);
+  EXPECT_LE(rig.world.tick() - red->tick(), 15);
+  EXPECT_THAT(red.notices, ElementsAre(HasSubstr("ticks behind")));
+}
+
+TEST(Match, ClientsThatWereCutOffReclaimTheirSlots) {
+  Rig rig(kStandoff);
+  rig.Join(Lockstep(), kPoor);
+  rig.Join(Streamed(), kPoor);
+  ASSERT_TRUE(rig.RunUntilAll(ClientState::kPlaying));
+  for (Rig::Member& member : rig.members)
+    rig.network.SetConditions(member.address, {.partitioned = true});
+  rig.Run(12s);
+  EXPECT_FALSE(rig.world.Get<Match>().seats[0].joined);
+  for (Rig::Member& member : rig.members) rig.network.SetConditions(member.address, kPoor);
+  ASSERT_TRUE(rig.RunUntilAll(ClientState::kPlaying));
+  rig.Run(1s);
+  EXPECT_EQ(rig.members[0]->role().slot, 0);
+  EXPECT_EQ(rig.members[1]->role().slot, 2);
+  EXPECT_TRUE(rig.world.Get<Match>().seats[0].joined);
+  for (Rig::Member& member : rig.members) {
+    EXPECT_EQ(member->counts().connections_lost, 1);
+    EXPECT_EQ(member->counts().desyncs, 0);
+    EXPECT_LE(rig.world.tick() - member->tick(), 15);
+  }
+}
+
+TEST(Match, ARejoinEndsTheOldConnection) {
+  Rig rig(kStandoff);
+  Rig::Member& old = rig.Join(Streamed());
+  rig.Run(1s);
+  Rig::Member& fresh = rig.Join(old.request);
+  rig.Run(1s);
+  EXPECT_EQ(old->state(), ClientState::kFailed);
+  EXPECT_THAT(old->error(), HasSubstr("newer connection"));
+  EXPECT_EQ(fresh->role().slot, 0);
+  EXPECT_TRUE(rig.world.Get<Match>().seats[0].joined);
+  EXPECT_EQ(rig.host->counts().clients, 1);
+}
+
+TEST(Match, ALockstepClientWithOtherExtensionsIsToldSo) {
+  Registry modded = StandardRegistry();
+  modded.AddCommand({.code = 2000, .name = "dance"});
+  Rig rig(kStandoff);
+  Rig::Member& member = rig.Join(Lockstep(), kPoor, modded);
+  ASSERT_TRUE(rig.RunUntilAll(ClientState::kFailed));
+  EXPECT_THAT(
+      member->error(),
+      testing::MatchesRegex("the client has extensions \\w{16} and the server extensions \\w{16}"));
+  EXPECT_THAT(rig.warnings, Contains(HasSubstr("extensions")));
+}
+
+TEST(Match, TheLobbyWaitsAndThenTicksKeepTheirRate) {
+  Rig rig(kStandoff, {.min_players = 2});
+  rig.Join(Streamed());
+  rig.Run(5s);
+  EXPECT_EQ(rig.host->phase(), Phase::kLobby);
+  EXPECT_EQ(rig.world.tick(), Tick{});
+  rig.Join(Lockstep());
+  ASSERT_TRUE(rig.RunUntil([&] { return rig.world.tick() == Tick{1}; }));
+  rig.Run(10s);
+  EXPECT_EQ(rig.world.tick(), Tick{301});
+}
+
+TEST(Match, AThousandAndTwentyFourClientsWatchOneMatch) {
+  Rig rig(kStandoff, {.min_players = 1024, .last_tick = {15}});
+  for (int i = 0; i < 1024; ++i) rig.Join(Streamed());
+  ASSERT_TRUE(rig.RunUntilAll(ClientState::kFinished));
+  ExpectViewOf(rig.world, *rig.members.back().client);
+}
+
+}  // namespace
+}  // namespace phalanx

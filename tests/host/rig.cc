@@ -1,0 +1,102 @@
+#include "tests/host/rig.h"
+
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <stdexcept>
+
+#include "program/scenario.h"
+#include "sim/registry.h"
+
+namespace phalanx {
+namespace {
+
+const Address kServer = Address::Loopback(Address::Family::kV6, 7777);
+
+template <class T>
+T Must(absl::StatusOr<T> result) {
+  if (!result.ok()) throw std::runtime_error(Message(result.status()));
+  return *std::move(result);
+}
+
+}  // namespace
+
+const Registry& TestRegistry() {
+  static const Registry registry = StandardRegistry();
+  return registry;
+}
+
+Rig::Rig(const std::string& scenario, HostOptions options, uint64_t seed)
+    : network(kServer, seed, std::chrono::seconds(1'800'000'000)),
+      world(Must(LoadScenario({folder.Write("battle.toml", scenario)}, TestRegistry())),
+            TestRegistry(), seed),
+      journal(Must(Recorder::Create(folder.Path("battle.phr"), IfExists::kRefuse, world, {}))) {
+  options.token_key = RandomKey();
+  options.public_addresses = {kServer};
+  options.compression = std::launch::deferred;
+  options.journal = journal.get();
+  options.log = [this](bool warning, const std::string& line) {
+    if (warning) warnings.push_back(line);
+  };
+  const auto receive = [this](const Address& from, std::span<const uint8_t> bytes) {
+    host->Receive(from, bytes, now());
+  };
+  host.emplace(world, options, network.AttachServer(receive), now());
+}
+
+Rig::Member& Rig::Join(JoinRequest request, const LinkConditions& link, const Registry& registry) {
+  Member& member = members.emplace_back();
+  member.address = Address::Loopback(Address::Family::kV6, static_cast<uint16_t>(members.size()));
+  member.request = std::move(request);
+  member.request.privileged = true;
+  const auto receive = [this, &member](const Address& from, std::span<const uint8_t> bytes) {
+    if (!member.frozen) member->Receive(from, bytes, now());
+  };
+  const auto token = [this, &member] {
+    const JoinGrant grant = Must(host->desk().Join(member.request, now()));
+    member.request.rejoin = grant.rejoin;
+    return grant.token;
+  };
+  member.client.emplace(
+      registry,
+      ClientOptions{
+          .token = token,
+          .send = network.AttachClient(member.address, link, receive),
+          .on_refusal = [&member](uint16_t, Refusal why) { member.refusals.push_back(why); },
+          .on_notice = [&member](const std::string& text) { member.notices.push_back(text); }},
+      now());
+  return member;
+}
+
+void Rig::Step() {
+  network.Advance(std::chrono::milliseconds(5));
+  host->Advance(now());
+  host->Flush(now());
+  if (host->IsFinished(now())) host->DisconnectAll(now());
+  for (Member& member : members) {
+    if (member.frozen) continue;
+    if (member.tactics) member.tactics->Play(*member.client, now());
+    member->Update(now());
+  }
+}
+
+void Rig::Run(NetTime duration) {
+  for (const NetTime end = now() + duration; now() < end;) Step();
+}
+
+bool Rig::RunUntil(const std::function<bool()>& done, NetTime patience) {
+  for (const NetTime end = now() + patience; now() < end && !done();) Step();
+  return done();
+}
+
+bool Rig::RunUntilAll(ClientState state, NetTime patience) {
+  const auto is_there = [state](Member& member) { return member->state() == state; };
+  return RunUntil([&] { return std::ranges::all_of(members, is_there); }, patience);
+}
+
+std::string Rig::CloseJournal() {
+  EXPECT_TRUE(journal->Finish(world).ok());
+  return folder.Path("battle.phr");
+}
+
+}  // namespace phalanx

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <deque>
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "client-sim/tactics.h"
+#include "client/client.h"
+#include "host/host.h"
+#include "net/simulated_network.h"
+#include "replay/recorder.h"
+#include "tests/io/scratch_folder.h"
+
+namespace phalanx {
+
+const Registry& TestRegistry();
+
+// A host, its journal and its clients in one process, on virtual time.
+class Rig {
+ public:
+  struct Member {
+    Address address;
+    JoinRequest request;
+    std::optional<Client> client;
+    std::optional<Tactics> tactics;
+    std::vector<Refusal> refusals;
+    std::vector<std::string> notices;
+    bool frozen = false;  // It neither reads nor runs.
+
+    Client* operator->() { return &*client; }
+  };
+
+  // `scenario` is the text of a scenario file.
+  explicit Rig(const std::string& scenario, HostOptions options = {}, uint64_t seed = 1);
+
+  Member& Join(JoinRequest request, const LinkConditions& link = {},
+               const Registry& registry = TestRegistry());
+  void Run(NetTime duration);
+  // False if `done` is still false after `patience`.
+  [[nodiscard]] bool RunUntil(const std::function<bool()>& done,
+                              NetTime patience = std::chrono::seconds(30));
+  [[nodiscard]] bool RunUntilAll(ClientState state, NetTime patience = std::chrono::seconds(30));
+
+  // Finishes the recording and gives its path.
+  std::string CloseJournal();
+  NetTime now() const { return network.now(); }
+
+  ScratchFolder folder;
+  SimulatedNetwork network;
+  World world;
+  std::unique_ptr<Recorder> journal;
+  std::vector<std::string> warnings;
+  std::optional<Host> host;
+  std::deque<Member> members;
+
+ private:
+  void Step();
+};
+
+}  // namespace phalanx
