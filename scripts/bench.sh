@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Times Phalanx beside DetourCrowd on one thread, then runs the benchmarks of the parts.
+# Times Phalanx beside DetourCrowd, in CPU time on one thread, then
+# runs the benchmarks of the parts.
 # usage: scripts/bench.sh BIN_DIR [OPTION...], where the options go to `phalanx bench`.
 set -euo pipefail
 shopt -s nullglob
@@ -19,7 +20,7 @@ row 'DetourCrowd' "$(figure agents "$detour")" "$detour_ns" '' ''
 
 for scenario in field melee; do
   result=$("$bin/phalanx" bench "$scenario" --agents 100000 --threads 1 --json "$@")
-  ns=$(figure ns_per_agent_tick "$result")
+  ns=$(figure cpu_ns_per_agent_tick "$result")
   row "Phalanx, $scenario" "$(figure agents "$result")" "$ns" \
     "$(awk "BEGIN { printf \"%.0f%%\", 100 * $(figure engaged_share "$result") }")" \
     "$(awk "BEGIN { printf \"%.1fx\", $detour_ns / $ns }")"

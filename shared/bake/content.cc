@@ -37,6 +37,14 @@ bool IsTableFile(const fs::path& path) {
   return extension == ".csv" || extension == ".tsv" || extension == ".txt" || extension == ".toml";
 }
 
+// A stray line, such as a rule under the table, must not become a row.
+bool CanBeId(std::string_view text) {
+  const auto is_letter = [](uint8_t c) { return c >= 0x80 || std::isalnum(c) != 0; };
+  const auto is_control = [](uint8_t c) { return c < ' '; };
+  return std::ranges::any_of(text, is_letter) && std::ranges::none_of(text, is_control) &&
+         FoldName(text) != "none";
+}
+
 bool IsInside(const fs::path& path, const fs::path& folder) {
   std::error_code error;
   const fs::path relative = fs::relative(path, folder, error);  // This follows links.
@@ -133,7 +141,7 @@ void Content::AddRows(const std::string& table, std::vector<Source> rows) {
           fmt::format("each of the {} is a table under its own name, as in [NAME]", table));
       continue;
     }
-    if (FoldName(row.key).empty() || FoldName(row.key) == "none") {
+    if (!CanBeId(row.key)) {
       diagnostics_.Error(row.place, fmt::format("{} cannot be an id", Quote(row.key)));
       continue;
     }

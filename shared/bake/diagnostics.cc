@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "bake/text.h"
+
 namespace phalanx {
 
 Place Place::AtLine(int line) const {
@@ -23,7 +25,9 @@ void Diagnostics::Error(const Place& place, const std::string& cause) {
 void Diagnostics::Add(const absl::Status& status) {
   if (status.ok()) return;
   io_failed_ = io_failed_ || absl::IsUnavailable(status);
-  List(Message(status));
+  const std::string message = Message(status);
+  const std::vector<std::string_view> lines = Split(message, '\n');
+  for (size_t i = lines.size() > 1 ? 1 : 0; i < lines.size(); ++i) List(std::string(lines[i]));
 }
 
 void Diagnostics::List(std::string error) {

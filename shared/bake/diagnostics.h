@@ -35,7 +35,7 @@ class Diagnostics {
 
   void Error(const Place& place, const std::string& cause);
 
-  // Adds a failure whose message names its own place. It can be one of I/O, not of the content.
+  // Adds a failure whose message names its own place, or all those in another's ToStatus.
   void Add(const absl::Status& status);
 
   bool ok() const { return count_ == 0; }

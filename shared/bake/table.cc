@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <optional>
 
 #include "bake/text.h"
@@ -120,6 +121,12 @@ std::optional<Header> FindHeader(std::string_view text, std::span<const std::str
   return best;
 }
 
+bool IsNotesHeading(std::string_view heading) {
+  constexpr std::array<std::string_view, 8> kWords = {"",         "note",   "notes",   "comment",
+                                                      "comments", "remark", "remarks", "备注"};
+  return heading.starts_with('#') || std::ranges::find(kWords, FoldName(heading)) != kWords.end();
+}
+
 // For each cell of the header, its column, or null for one to leave out.
 std::vector<const std::string*> MatchColumns(const Row& header, const Place& place,
                                              std::span<const std::string> columns,
@@ -129,8 +136,7 @@ std::vector<const std::string*> MatchColumns(const Row& header, const Place& pla
     const std::string* column = FindColumn(heading, columns);
     if (column != nullptr && std::ranges::find(matched, column) != matched.end()) {
       diagnostics.Error(place, fmt::format("the column {} appears twice", Quote(*column)));
-    } else if (column == nullptr && !heading.empty() && !heading.starts_with('#') &&
-               !diagnostics.full()) {
+    } else if (column == nullptr && !IsNotesHeading(heading) && !diagnostics.full()) {
       const std::string suggestion = Suggest(heading, columns);
       diagnostics.Error(
           place, fmt::format(

@@ -15,7 +15,7 @@ namespace phalanx {
 // row that has the key, and the separator is the one that makes the most of that row known.
 //
 // Gives a table for each row, holding the cells that are not empty, under the names in `columns`.
-// Rows and columns that start with # are the designer's notes and are left out.
+// Rows and columns that start with # are notes and are left out, as is a column called "notes".
 std::vector<Source> ParseTable(std::string_view text, const Place& file,
                                std::span<const std::string> columns, Diagnostics& diagnostics);
 

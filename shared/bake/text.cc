@@ -11,7 +11,8 @@ namespace {
 using namespace std::string_view_literals;
 
 constexpr std::string_view kByteOrderMark = "\uFEFF";
-constexpr std::array kSpaces = {" "sv,      "\t"sv,     "\n"sv,     "\r"sv,        "\u00A0"sv,
+constexpr std::string_view kNoBreakSpace = "\u00A0";
+constexpr std::array kSpaces = {" "sv,      "\t"sv,     "\n"sv,     "\r"sv,        kNoBreakSpace,
                                 "\u200B"sv, "\u202F"sv, "\u3000"sv, kByteOrderMark};
 
 // Never valid in UTF-8, so the later check reports a broken UTF-16 unit with its line.
@@ -99,6 +100,8 @@ std::optional<std::string> DecodeText(std::span<const uint8_t> bytes, const Plac
       text += '\n';
       // A text-mode write of CRLF on Windows doubles the CR.
       length = rest.starts_with("\r\r\n") ? 3 : rest.starts_with("\r\n") ? 2 : 1;
+    } else if (rest.starts_with(kNoBreakSpace)) {
+      text += ' ';
     } else {
       text += rest.substr(0, length);
     }

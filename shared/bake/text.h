@@ -13,9 +13,9 @@ namespace phalanx {
 
 inline constexpr uint64_t kMaxTextBytes = uint64_t{64} << 20;
 
-// Turns a file's bytes into UTF-8 with LF line ends. It takes UTF-8 and UTF-16, with or without a
-// byte-order mark, and any line ends. A legacy encoding cannot be told from another, so it is an
-// error that says how to save the file.
+// Turns a file's bytes into UTF-8 with LF line ends and plain spaces for no-break ones. It takes
+// UTF-8 and UTF-16, with or without a byte-order mark, and any line ends. A legacy encoding cannot
+// be told from another, so it is an error that says how to save the file.
 std::optional<std::string> DecodeText(std::span<const uint8_t> bytes, const Place& file,
                                       Diagnostics& diagnostics);
 

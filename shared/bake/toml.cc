@@ -87,7 +87,7 @@ class Converter {
 std::string_view Advice(std::string_view line) {
   const auto has = [line](std::string_view part) { return line.find(part) != line.npos; };
   if (has("\u201C") || has("\u201D") || has("\u2018")) return "; use plain quotes, not curly ones";
-  if (has("\u00A0") || has("\u3000")) return "; the line has a no-break or full-width space";
+  if (has("\u3000")) return "; the line has a full-width space";
   if (has("\\")) return "; write paths with / or inside 'single quotes'";
   const size_t equals = line.find('=');
   if (equals == line.npos) return "";

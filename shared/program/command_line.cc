@@ -104,8 +104,7 @@ void Subcommand::Custom(const std::string& usage,
   };
   app_->add_option_function<std::string>(parts.name, read, help)
       ->type_name(parts.value)
-      ->required(parts.required)
-      ->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
+      ->required(parts.required);
 }
 
 void Subcommand::Text(const std::string& usage, std::string& value, const std::string& help) {

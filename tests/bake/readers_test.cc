@@ -28,6 +28,7 @@ std::string Decoded(const std::string& bytes) {
 
 TEST(Text, EveryUnicodeFormAndLineEndGivesTheSameText) {
   const std::string clean = "a\n弓\U0001F3F9\n";
+  EXPECT_EQ(Decoded("a\u00A0b"), "a b");
   EXPECT_EQ(Decoded("\uFEFFa\r\n弓\U0001F3F9\r"), clean);
   EXPECT_EQ(Decoded("\xFF\xFE\x61\0\r\0\n\0\x13\x5F\x3C\xD8\xF9\xDF\n\0"s), clean);
   EXPECT_EQ(Decoded("\xFE\xFF\0\x61\0\n\x5F\x13\xD8\x3C\xDF\xF9\0\n"s), clean);
@@ -101,7 +102,7 @@ std::string Table(std::string_view text) {
 TEST(Table, ASpreadsheetsFormsGiveTheSameRows) {
   for (const char* text : {
            "id,top_speed\n弓手,3.5\nb,1.125\n",
-           "id\ttop_speed\n弓手\t3.5\nb\t1.125",
+           "id\ttop_speed\tRemarks\n弓手\t3.5\tfast\nb\t1.125",
            "sep=;\nid;top_speed\n弓手;3,5\nb;1,125\n",
            "\"id\",\"top_speed\"\n\"弓手\",\"3,5\"\n \"b\" ,\"1,125\"\n",
            "Units; draft 2,,\n,,\n,Top Speed,,ID\n,3.5,,弓手\n,,,\n,1.125,,b\n\n",

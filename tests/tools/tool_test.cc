@@ -1,0 +1,338 @@
+// Runs the real program, as a user or a script would.
+
+#include <gmock/gmock.h>
+#include <sys/wait.h>
+
+#include <cmath>
+#include <cstdlib>
+
+#include "host/keys.h"
+#include "host/ticket.h"
+#include "program/json.h"
+#include "program/scenario.h"
+#include "program/statistics.h"
+#include "replay/recorder.h"
+#include "sim/combat/vitals.h"
+#include "sim/match/commands.h"
+#include "sim/registry.h"
+#include "tests/io/scratch_folder.h"
+#include "tools/csv.h"
+
+namespace phalanx {
+namespace {
+
+using ::testing::AllOf;
+using ::testing::HasSubstr;
+using ::testing::Not;
+using ::testing::StartsWith;
+
+constexpr const char* kScenario = R"(time_limit = 120
+[map]
+size = [60, 40]
+[[slot]]
+name = "left"
+team = "red"
+hero = "hero"
+[[army]]
+team = "red"
+unit = "swordsman"
+count = 30
+at = [20, 20]
+[[army]]
+team = "blue"
+unit = "spearman"
+count = 9
+at = [36, 20]
+facing = 180
+)";
+
+struct Result {
+  // A member of the JSON on stdout, as JSON text.
+  std::string operator[](const char* key) const {
+    const absl::StatusOr<Json> json = Json::Parse(out);
+    return json.ok() && json->Find(key) != nullptr ? json->Find(key)->Dump()
+                                                   : "absent: " + out + err;
+  }
+
+  int code;
+  std::string out;
+  std::string err;
+};
+
+class Tool : public testing::Test {
+ protected:
+  Tool() { folder_.Write("s.toml", kScenario); }
+
+  Result Phalanx(const std::string& arguments) const {
+    const std::string line =
+        "cd '" + folder_.path() + "' && '" PHALANX_PROGRAM "' >.out 2>.err " + arguments;
+    const int status = std::system(line.c_str());
+    return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, folder_.Read(".out"),
+            folder_.Read(".err")};
+  }
+
+  // The exit code and the message, which must be one line.
+  std::string Failure(const std::string& arguments) const {
+    const Result result = Phalanx(arguments);
+    EXPECT_EQ(std::ranges::count(result.err, '\n'), 1) << result.err;
+    return std::to_string(result.code) + " " + result.err.substr(0, result.err.size() - 1);
+  }
+
+  void WriteWith(const std::string& name, const std::string& from, const std::string& to) const {
+    std::string text = kScenario;
+    folder_.Write(name, text.replace(text.find(from), from.size(), to));
+  }
+
+  std::unique_ptr<World> NewWorld(std::optional<uint32_t> agents = {}) const {
+    return std::make_unique<World>(
+        LoadScenario({folder_.Path("s.toml"), agents}, registry_).value(), registry_, 1);
+  }
+
+  ScratchFolder folder_;
+  Registry registry_ = StandardRegistry();
+};
+
+TEST_F(Tool, BadInputGetsOneClearLineAndExitCodeTwo) {
+  WriteWith("key.toml", "facing", "facign");
+  WriteWith("unit.toml", "spearman", "spearmen");
+  WriteWith("count.toml", "count = 9", "count = 2000001");
+  EXPECT_EQ(Failure("run gone.toml"), "2 phalanx: gone.toml: there is no such file");
+  EXPECT_EQ(Failure("replay verify gone.phr"), "2 phalanx: gone.phr: there is no such file");
+  EXPECT_EQ(Failure("run key.toml"),
+            "2 phalanx: key.toml:18: there is no key 'facign'; did you mean 'facing'?");
+  EXPECT_EQ(
+      Failure("run unit.toml"),
+      "2 phalanx: unit.toml:15: unit 'spearmen' is not one of the units; did you mean 'spearman'?");
+  EXPECT_EQ(Failure("run count.toml"),
+            "2 phalanx: count.toml:16: count '2000001' must be from 1 to the limit of 2000000");
+  EXPECT_THAT(Failure("run field --agents 2000001"),
+              AllOf(StartsWith("2 "), HasSubstr("limit of 2000000")));
+  EXPECT_THAT(Failure("run skirmsh"),
+              AllOf(StartsWith("2 "), HasSubstr("did you mean 'skirmish'?")));
+  EXPECT_EQ(Failure("replay verfy x"),
+            "2 phalanx: there is no command 'verfy'; did you mean 'verify'?");
+  EXPECT_EQ(Failure("run s.toml --sead 3"),
+            "2 phalanx: there is no option '--sead'; did you mean '--seed'?");
+  EXPECT_EQ(Failure("replay verify s.toml"), "2 phalanx: s.toml: is not a Phalanx replay");
+  EXPECT_THAT(Failure("run s.toml --expect-winner rde"), HasSubstr("did you mean 'red'?"));
+  EXPECT_THAT(Failure(""), StartsWith("2 phalanx: 'phalanx' needs a command"));
+}
+
+TEST_F(Tool, AFailedWriteIsExitCodeThree) {
+  EXPECT_THAT(Failure("run s.toml --record no/such/r.phr"),
+              StartsWith("3 phalanx: no/such/r.phr: cannot write"));
+  EXPECT_THAT(Failure("run s.toml --ticks 5 --record /dev/full"),
+              StartsWith("3 phalanx: /dev/full: cannot write"));
+  EXPECT_THAT(Failure("run s.toml --ticks 5 >/dev/full"), StartsWith("3 "));
+}
+
+TEST_F(Tool, NoOutputReplacesAFileWithoutForceNorAnInputWithIt) {
+  folder_.Write("kept", "mine");
+  for (const char* command : {"run s.toml --record kept", "run s.toml --state kept",
+                              "batch s.toml --csv kept", "content build s.toml -o kept"}) {
+    EXPECT_EQ(Failure(command), "2 phalanx: kept: exists already; --force replaces it");
+  }
+  EXPECT_THAT(Failure("run s.toml --record ./s.toml --force"), HasSubstr("named twice"));
+  EXPECT_EQ(Phalanx("run gone.toml --record kept --force").code, 2);
+  EXPECT_EQ(folder_.Read("kept"), "mine");
+  EXPECT_EQ(Phalanx("run s.toml --ticks 1 --state kept --force").code, 0);
+  EXPECT_THAT(folder_.Read("kept"), StartsWith("id,team,unit,x,y,z,yaw,health,anim_state"));
+}
+
+TEST_F(Tool, EverySubcommandHasHelpWithExamples) {
+  for (const std::string command :
+       {"", "run", "batch", "bench", "selftest", "replay", "replay verify", "replay info",
+        "replay state", "replay commands", "replay diff", "replay report", "replay strip",
+        "replay index", "content init", "content check", "content build", "keygen", "token"}) {
+    const Result result = Phalanx(command + " --help");
+    EXPECT_EQ(result.code, 0);
+    EXPECT_THAT(result.out, AllOf(HasSubstr("Usage: phalanx " + command),
+                                  HasSubstr("Examples:\n  phalanx " + command)));
+  }
+}
+
+TEST_F(Tool, ABattleRunsToAWinnerAndItsReplayVerifiesAndSeeks) {
+  const Result run =
+      Phalanx("run s.toml --record r.phr --state end.csv --expect-winner red --json");
+  EXPECT_EQ(run.code, 0) << run.err;
+  EXPECT_EQ(run["agents"], "40");
+  EXPECT_THAT(run["alive"], HasSubstr("\"blue\":0"));
+  const Result verified = Phalanx("replay verify r.phr --json");
+  EXPECT_EQ(verified["status"], "\"ok\"");
+  EXPECT_EQ(verified["hash"], run["hash"]);
+  EXPECT_EQ(Phalanx("replay state r.phr --tick " + run["ticks"]).out, folder_.Read("end.csv"));
+  EXPECT_EQ(Phalanx("replay info r.phr --json")["winner"], "\"red\"");
+  EXPECT_EQ(Failure("run s.toml --expect-winner blue"),
+            "1 phalanx: expected blue to win, but red did");
+}
+
+TEST_F(Tool, ACutReplayIsToldFromADamagedOneAndBothAreExitCodeOne) {
+  Phalanx("run s.toml --ticks 60 --record r.phr");
+  std::string bytes = folder_.Read("r.phr");
+  folder_.Write("cut.phr", bytes.substr(0, bytes.size() - 40));
+  bytes[bytes.size() - 300] ^= 4;
+  folder_.Write("bad.phr", bytes);
+  EXPECT_EQ(Failure("replay verify cut.phr"),
+            "1 phalanx: cut.phr: is incomplete: the recording stops after tick 60 with no result");
+  EXPECT_THAT(Failure("replay verify bad.phr"),
+              StartsWith("1 phalanx: bad.phr: is damaged: a checksum is wrong at byte"));
+  EXPECT_THAT(Failure("replay state bad.phr --tick 50"),
+              StartsWith("1 phalanx: bad.phr: is damaged"));
+  EXPECT_EQ(Phalanx("replay verify cut.phr --allow-incomplete").code, 0);
+  EXPECT_EQ(Phalanx("replay verify . --allow-incomplete --json")["failed"], "1");
+
+  folder_.Write("key.pub", ToHex(PublicKeyOf({1})) + "\r\n");
+  EXPECT_EQ(Phalanx("replay verify r.phr --public-key key.pub --json")["status"], "\"forged\"");
+  EXPECT_EQ(Phalanx("replay verify cut.phr --allow-incomplete --public-key key.pub").code, 1);
+}
+
+TEST_F(Tool, ThreadsKernelsAndABuiltPackChangeNothingButTheSeedDoes) {
+  ASSERT_EQ(Phalanx("content build skirmish -o s.pack").code, 0);
+  const std::string hash = Phalanx("run skirmish --ticks 30 --threads 1 --json")["hash"];
+  EXPECT_EQ(Phalanx("run s.pack --ticks 30 --threads 16 --simd portable --seed 1 --json")["hash"],
+            hash);
+  EXPECT_NE(Phalanx("run s.pack --ticks 30 --seed 2 --json")["hash"], hash);
+  EXPECT_EQ(Phalanx("selftest s.toml --ticks 100 --json")["ok"], "true");
+}
+
+TEST_F(Tool, ExportedCommandsPlayAgainToTheSameHash) {
+  const std::unique_ptr<World> world = NewWorld();
+  const auto recorder =
+      Recorder::Create(folder_.Path("r.phr"), IfExists::kRefuse, *world, {}).value();
+  recorder->Refused(HoldCommand(1, {}), "mallory", Refusal::kNotYours);
+  for (const Command& command :
+       {JoinCommand(0, "<script>名"),
+        MoveCommand(0, {}, {Fixed{1234567}, Fixed{7654}}, Angle{12345}),
+        InputCommand(0, {{Fixed{-33333}, Fixed{1}}, HeroInput::kDash}),
+        AttackCommand(0, {.queue = true}, {}, AgentId{35}),
+        FormationCommand(0, {}, Formation::kWedge), AutoBattleCommand(0, true), LeaveCommand(0)}) {
+    world->Advance({&command, 1});
+    recorder->Record({&command, 1}, *world);
+  }
+  ASSERT_TRUE(recorder->Finish(*world).ok());
+
+  const std::string orders = Phalanx("replay commands r.phr").out;
+  EXPECT_THAT(orders, HasSubstr(R"("refused":"not_yours")"));
+  folder_.Write("orders.jsonl", orders);
+  EXPECT_EQ(Phalanx("run s.toml --orders orders.jsonl --ticks 7 --json")["hash"],
+            Phalanx("replay info r.phr --json")["hash"]);
+
+  ASSERT_EQ(Phalanx("replay report r.phr").code, 0);
+  EXPECT_THAT(folder_.Read("r.html"), AllOf(HasSubstr("&#60;script&#62;名"),
+                                            Not(HasSubstr("<script")), Not(HasSubstr("http"))));
+}
+
+TEST_F(Tool, EveryBadOrderIsListedWithItsLine) {
+  folder_.Write("o.jsonl", R"({"tick": 1, "slot": "left", "command": "mvoe"}
+
+{"tick": 1, "slot": "lfet", "command": "ready"}
+{"slot": 0, "command": "ready"}
+{"tick": 1,
+)");
+  const Result result = Phalanx("run s.toml --orders o.jsonl");
+  EXPECT_EQ(result.code, 2);
+  EXPECT_THAT(
+      result.err,
+      AllOf(HasSubstr("o.jsonl:1: there is no command 'mvoe'; did you mean 'move'?"),
+            HasSubstr("o.jsonl:3: there is no slot 'lfet'; did you mean 'left'?"),
+            HasSubstr("o.jsonl:4: 'tick' is missing"), HasSubstr("o.jsonl:5: not valid JSON")));
+}
+
+TEST_F(Tool, PlayingOnFromATickEndsTheSameUnlessTheSeedChanges) {
+  const std::string hash = Phalanx("run s.toml --ticks 200 --record r.phr --json")["hash"];
+  EXPECT_EQ(Phalanx("run r.phr --from-tick 50 --ticks 150 --json")["hash"], hash);
+  const std::string other =
+      Phalanx("run r.phr --from-tick 50 --ticks 150 --seed 9 --record b.phr --json")["hash"];
+  EXPECT_NE(other, hash);
+  const Result verified = Phalanx("replay verify b.phr --json");
+  EXPECT_EQ(verified.code, 0);
+  EXPECT_EQ(verified["hash"], other);
+}
+
+TEST_F(Tool, DiffNamesTheCellOfContentThatDiffers) {
+  Phalanx("run s.toml --ticks 5 --record a.phr --set units.archer.range=20");
+  Phalanx("run s.toml --ticks 5 --record b.phr --set units.archer.range=30.5");
+  EXPECT_THAT(Phalanx("replay diff a.phr b.phr").out,
+              HasSubstr("units.archer.range: 20 against 30.5"));
+  EXPECT_EQ(Phalanx("replay diff a.phr a.phr").code, 0);
+}
+
+TEST_F(Tool, DiffFindsOneBitAmongAHundredThousandAgents) {
+  for (const bool planted : {false, true}) {
+    const std::unique_ptr<World> world = NewWorld(100'000);
+    const auto recorder = Recorder::Create(folder_.Path(planted ? "b.phr" : "a.phr"),
+                                           IfExists::kRefuse, *world, {.keyframe_ticks = 3})
+                              .value();
+    for (int tick = 1; tick <= 3; ++tick) {
+      if (planted && tick == 2) --world->mutable_state().Get<Vitals>().health[54321].raw;
+      world->Advance();
+      recorder->Record({}, *world);
+    }
+    ASSERT_TRUE(recorder->Finish(*world).ok());
+  }
+  const Result result = Phalanx("replay diff a.phr b.phr --json");
+  EXPECT_EQ(result.code, 1);
+  EXPECT_EQ(result["tick"], "2");
+  EXPECT_EQ(result["differences"],
+            R"([{"column":"health","row":54321,"agent":54321,"left":"100","right":"99.99998"}])");
+}
+
+TEST_F(Tool, ABatchSweepsAValueAndAgreesWithSingleRuns) {
+  const Result batch =
+      Phalanx("batch s.toml --seeds 4..6 --sweep army.2.count=5,200 --csv b.csv --json");
+  EXPECT_EQ(batch["wins"], R"({"blue":3,"red":3})");
+  EXPECT_EQ(batch["draws"], "0");
+  const Result single = Phalanx("run s.toml --seed 5 --set army.2.count=200 --json");
+  EXPECT_THAT(folder_.Read("b.csv"),
+              HasSubstr("\n200,5,blue," + single["ticks"] + "," + single["hash"].substr(1, 16)));
+}
+
+TEST_F(Tool, BenchWaitsForContact) {
+  const Result bench = Phalanx("bench field --agents 2000 --ticks 10 --json");
+  EXPECT_EQ(bench["agents"], "2000");
+  EXPECT_GT(std::stod(bench["engaged_share"]), 0);
+  EXPECT_THAT(bench["systems"], HasSubstr("\"hash\":"));
+}
+
+TEST_F(Tool, TheStarterModAndTheStandardScenariosAreSound) {
+  ASSERT_EQ(Phalanx("content init mod").code, 0);
+  EXPECT_EQ(Phalanx("content init mod").code, 2);
+  EXPECT_EQ(Phalanx("run mod/scenarios/duel.toml --json")["ending"], "\"last_team\"");
+  for (const std::string path : {"mod", "skirmish", "field", "melee"})
+    EXPECT_EQ(Phalanx("content check " + path).err, "");
+  folder_.Write("mod/effects.csv", "id,damage\nheavy_blow,much\n");
+  EXPECT_THAT(Phalanx("content check mod --json")["errors"],
+              StartsWith(R"(["mod/effects.csv:2: damage 'much' is not a number")"));
+}
+
+TEST_F(Tool, ATokenOpensWithTheGeneratedKeyAndCarriesItsRole) {
+  ASSERT_EQ(Phalanx("keygen k").code, 0);
+  EXPECT_EQ(Phalanx("keygen k").code, 2);
+  const ServerKeys keys = ReadKeyFile(folder_.Path("k")).value();
+  EXPECT_EQ(folder_.Read("k.pub"), ToHex(PublicKeyOf(keys.signing)) + "\n");
+  EXPECT_THAT(Failure("token --key-file k"), HasSubstr("give one of"));
+
+  const std::string text = Phalanx("token --key-file k --slot 3 --name Ada --player 9").out;
+  const auto token = ReadConnectToken(FromBase64(text.substr(0, text.size() - 1)).value());
+  EXPECT_EQ(ReadTicket(OpenToken(token.value().sealed, keys.token).value().user_data),
+            (Ticket{.player = 9, .slot = 3, .name = "Ada"}));
+}
+
+TEST(Csv, ANameIsNeverAFormula) {
+  EXPECT_EQ(CsvText("=1+1"), "'=1+1");
+  EXPECT_EQ(CsvText("@a,\"b\""), "\"'@a,\"\"b\"\"\"");
+  EXPECT_EQ(CsvText("-1.5"), "-1.5");
+}
+
+// With no successes, Wilson's upper bound is z^2 / (n + z^2). 2.776 is t for four degrees of
+// freedom.
+TEST(Statistics, IntervalsMatchTheirFormulas) {
+  EXPECT_NEAR(EstimateShare(0, 20).high, 1.96 * 1.96 / (20 + 1.96 * 1.96), 1e-4);
+  EXPECT_NEAR(EstimateShare(50, 100).low, 0.5 - 0.5 * 1.96 / std::sqrt(100 + 1.96 * 1.96), 1e-4);
+  EXPECT_NEAR(EstimateMean(std::vector<double>{1, 2, 3, 4, 5}).high, 3 + 2.776 * std::sqrt(0.5),
+              1e-3);
+  EXPECT_EQ(Percentile({4, 1, 3, 2}, 0.5), 2);
+}
+
+}  // namespace
+}  // namespace phalanx

@@ -1,0 +1,288 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <charconv>
+#include <map>
+
+#include "bake/text.h"
+#include "program/progress.h"
+#include "program/statistics.h"
+#include "program/summary.h"
+#include "sim/match/match.h"
+#include "tools/csv.h"
+#include "tools/options.h"
+#include "tools/tool.h"
+
+namespace phalanx {
+namespace {
+
+constexpr uint64_t kMaxBattles = 1'000'000;
+
+struct BatchOptions {
+  ScenarioChoice scenario;
+  MachineOptions machine;
+  uint64_t first_seed = 1;
+  uint64_t last_seed = 20;
+  std::optional<uint32_t> ticks;
+  std::string sweep_key;
+  std::vector<std::string> sweep_values;
+  std::string csv;
+  bool json = false;
+  bool force = false;
+};
+
+using TeamAndUnit = std::pair<std::string, std::string>;
+
+struct Outcome {
+  std::optional<std::string> winner;
+  uint32_t ticks = 0;
+  uint64_t hash = 0;
+  std::map<TeamAndUnit, Tally> tallies;
+};
+
+// One value of the sweep, with a battle for each seed.
+struct Variant {
+  std::string value;
+  std::shared_ptr<const Pack> pack;
+  std::vector<Outcome> outcomes;
+};
+
+std::string ParseSeeds(std::string_view text, BatchOptions& options) {
+  const auto parse = [](std::string_view digits, uint64_t& seed) {
+    const auto [stop, error] = std::from_chars(digits.data(), digits.data() + digits.size(), seed);
+    return error == std::errc() && stop == digits.data() + digits.size();
+  };
+  const size_t dots = text.find("..");
+  if (dots == std::string_view::npos || !parse(text.substr(0, dots), options.first_seed) ||
+      !parse(text.substr(dots + 2), options.last_seed) || options.last_seed < options.first_seed) {
+    return "must be a rising range, such as 1..200";
+  }
+  return options.last_seed - options.first_seed < kMaxBattles
+             ? ""
+             : fmt::format("passes the limit of {} battles", kMaxBattles);
+}
+
+std::string ParseSweep(std::string_view text, BatchOptions& options) {
+  const size_t equals = text.find('=');
+  if (equals == 0 || equals == std::string_view::npos)
+    return "must be KEY=A,B,C, such as units.archer.range=20,30,40";
+  options.sweep_key = text.substr(0, equals);
+  for (const std::string_view value : Split(text.substr(equals + 1), ','))
+    options.sweep_values.emplace_back(Trim(value));
+  return "";
+}
+
+Outcome Fight(const std::shared_ptr<const Pack>& pack, uint64_t seed, std::optional<uint32_t> ticks,
+              const Registry& registry, Simd simd) {
+  World world(pack, registry, seed, {.simd = simd});
+  while (!world.ended() && world.tick().count < ticks.value_or(kLastTick)) world.Advance();
+
+  Outcome outcome{WinnerOf(world), world.tick().count, world.hash()};
+  const Match& match = world.Get<Match>();
+  for (uint32_t slot = 0; slot < pack->slots.rows(); ++slot) {
+    for (uint32_t row = 0; row < pack->units.rows(); ++row) {
+      const auto unit = Ref<Unit>::At(row);
+      const Tally& tally = match.tallies[match.TallyRow(slot, unit)];
+      if (tally.damage == 0 && tally.losses == 0) continue;
+      Tally& sum = outcome.tallies[TeamAndUnit(pack->Read(pack->teams[pack->slots[slot].team].name),
+                                               pack->Read(pack->units[unit].name))];
+      sum = {sum.damage + tally.damage, sum.kills + tally.kills, sum.losses + tally.losses};
+    }
+  }
+  return outcome;
+}
+
+double Damage(const Tally& tally) { return static_cast<double>(tally.damage) / Fixed::kOne; }
+
+Json EstimateJson(const Estimate& estimate) {
+  Json json;
+  json.Set("mean", Rounded(estimate.value, 4))
+      .Set("low", Rounded(estimate.low, 4))
+      .Set("high", Rounded(estimate.high, 4));
+  return json;
+}
+
+struct UnitEstimates {
+  Estimate damage, kills, losses;
+};
+
+// What a set of battles comes to.
+struct Totals {
+  explicit Totals(std::span<const Variant> variants) {
+    std::vector<const Outcome*> outcomes;
+    for (const Variant& variant : variants) {
+      for (const Team& team : variant.pack->teams) wins.emplace(variant.pack->Read(team.name), 0);
+      for (const Outcome& outcome : variant.outcomes) {
+        outcomes.push_back(&outcome);
+        ++(outcome.winner ? wins[*outcome.winner] : draws);
+        for (const auto& [key, tally] : outcome.tallies) units.try_emplace(key);
+      }
+    }
+    battles = outcomes.size();
+    const auto mean = [&](const auto& measure) {
+      std::vector<double> samples;
+      samples.reserve(outcomes.size());
+      for (const Outcome* outcome : outcomes) samples.push_back(measure(*outcome));
+      return EstimateMean(samples);
+    };
+    ticks = mean([](const Outcome& outcome) { return outcome.ticks; });
+    for (auto& unit : units) {
+      const auto tally = [&unit](const Outcome& outcome) {
+        const auto found = outcome.tallies.find(unit.first);
+        return found != outcome.tallies.end() ? found->second : Tally{};
+      };
+      unit.second = {mean([&](const Outcome& outcome) { return Damage(tally(outcome)); }),
+                     mean([&](const Outcome& outcome) { return tally(outcome).kills; }),
+                     mean([&](const Outcome& outcome) { return tally(outcome).losses; })};
+    }
+  }
+
+  Json ToJson() const {
+    Json counts, shares;
+    for (const auto& [team, count] : wins) {
+      counts.Set(team, count);
+      shares.Set(team, EstimateJson(EstimateShare(count, battles)));
+    }
+    Json::Array unit_list;
+    for (const auto& [key, unit] : units) {
+      unit_list.emplace_back()
+          .Set("team", key.first)
+          .Set("unit", key.second)
+          .Set("damage", EstimateJson(unit.damage))
+          .Set("kills", EstimateJson(unit.kills))
+          .Set("losses", EstimateJson(unit.losses));
+    }
+    Json json;
+    json.Set("battles", battles)
+        .Set("wins", counts)
+        .Set("draws", draws)
+        .Set("win_share", shares)
+        .Set("ticks", EstimateJson(ticks))
+        .Set("units", unit_list);
+    return json;
+  }
+
+  void Print() const {
+    fmt::print("{} battles of {:.0f} ticks on average; {} drawn. Intervals are 95%.\n", battles,
+               ticks.value, draws);
+    for (const auto& [team, count] : wins) {
+      const Estimate share = EstimateShare(count, battles);
+      fmt::print("  {:<24}wins {:>5}  {:5.1f}% ({:.1f} to {:.1f})\n", team, count,
+                 100 * share.value, 100 * share.low, 100 * share.high);
+    }
+    const auto cell = [](const Estimate& mean) {
+      return fmt::format("{:.1f} ±{:.1f}", mean.value, mean.high - mean.value);
+    };
+    fmt::print("  {:<24}{:>22}{:>18}{:>18}\n", "in a battle", "damage", "kills", "losses");
+    for (const auto& [key, unit] : units) {
+      fmt::print("  {:<24}{:>22}{:>18}{:>18}\n", key.first + " " + key.second, cell(unit.damage),
+                 cell(unit.kills), cell(unit.losses));
+    }
+  }
+
+  uint64_t battles = 0;
+  uint64_t draws = 0;
+  std::map<std::string, uint64_t> wins;
+  Estimate ticks;
+  std::map<TeamAndUnit, UnitEstimates> units;
+};
+
+// A row for each battle.
+std::string BattlesCsv(const BatchOptions& options, const std::vector<Variant>& variants,
+                       const Totals& all) {
+  const bool swept = !options.sweep_key.empty();
+  std::string csv = (swept ? CsvText(options.sweep_key) + "," : "") + "seed,winner,ticks,hash";
+  for (const auto& [key, unit] : all.units) {
+    for (const char* measure : {"damage", "kills", "losses"})
+      csv += "," + CsvText(fmt::format("{}.{}.{}", key.first, key.second, measure));
+  }
+  for (const Variant& variant : variants) {
+    uint64_t seed = options.first_seed;
+    for (const Outcome& outcome : variant.outcomes) {
+      csv += fmt::format("\n{}{},{},{},{}", swept ? CsvText(variant.value) + "," : "", seed++,
+                         CsvText(outcome.winner.value_or("")), outcome.ticks,
+                         FormatHash(outcome.hash));
+      for (const auto& [key, unit] : all.units) {
+        const Tally tally = outcome.tallies.contains(key) ? outcome.tallies.at(key) : Tally{};
+        csv += fmt::format(",{:.1f},{},{}", Damage(tally), tally.kills, tally.losses);
+      }
+    }
+  }
+  return csv + "\n";
+}
+
+void PrintTotals(const BatchOptions& options, const std::vector<Variant>& variants,
+                 const Totals& all) {
+  if (options.sweep_key.empty()) {
+    options.json ? PrintJson(all.ToJson()) : all.Print();
+    return;
+  }
+  Json::Array sweep;
+  for (const Variant& variant : variants) {
+    const Totals totals({&variant, 1});
+    sweep.push_back(totals.ToJson().Set("key", options.sweep_key).Set("value", variant.value));
+    if (options.json) continue;
+    fmt::print("{}{} = {}: ", sweep.size() > 1 ? "\n" : "", options.sweep_key, variant.value);
+    totals.Print();
+  }
+  if (options.json) PrintJson(all.ToJson().Set("sweep", sweep));
+}
+
+absl::Status Batch(BatchOptions& options, const Registry& registry) {
+  PHALANX_RETURN_IF_ERROR(CheckOutput(options.csv, options.force, {options.scenario.name}));
+  if (options.sweep_values.empty()) options.sweep_values.emplace_back();
+  const uint64_t seeds = options.last_seed - options.first_seed + 1;
+  const uint64_t battles = seeds * options.sweep_values.size();
+  if (battles > kMaxBattles)
+    return BadInput(fmt::format("{} battles pass the limit of {}", battles, kMaxBattles));
+
+  // Every variant is baked first, so that a bad value is found before any time is spent.
+  std::vector<Variant> variants;
+  for (const std::string& value : options.sweep_values) {
+    ScenarioChoice choice = options.scenario;
+    if (!options.sweep_key.empty()) choice.overrides.push_back(options.sweep_key + "=" + value);
+    PHALANX_ASSIGN_OR_RETURN(auto pack, LoadScenario(choice, registry));
+    variants.push_back({value, std::move(pack), std::vector<Outcome>(seeds)});
+  }
+  {
+    const Machine machine = options.machine.Start();
+    ProgressBar progress("battles", battles);
+    machine.ForEach(static_cast<uint32_t>(battles), [&](uint32_t battle) {
+      Variant& variant = variants[battle / seeds];
+      variant.outcomes[battle % seeds] = Fight(variant.pack, options.first_seed + battle % seeds,
+                                               options.ticks, registry, machine.simd);
+      progress.Advance();
+    });
+  }
+  const Totals all(variants);
+  PrintTotals(options, variants, all);
+  if (options.csv.empty()) return absl::OkStatus();
+  return WriteFile(options.csv, AsBytes(BattlesCsv(options, variants, all)),
+                   ReplaceIf(options.force));
+}
+
+}  // namespace
+
+void AddBatch(Subcommand& parent, const Registry& registry) {
+  const auto options = std::make_shared<BatchOptions>();
+  Subcommand batch = parent.Add("batch", "Play many seeds across the cores, for balancing");
+  AddScenarioOptions(batch, options->scenario);
+  batch.Custom(
+      "--seeds A..B", [options](const std::string& text) { return ParseSeeds(text, *options); },
+      "The seeds to play, both ends included (1..20)");
+  batch.Custom(
+      "--sweep KEY=A,B,C",
+      [options](const std::string& text) { return ParseSweep(text, *options); },
+      "Play every seed with each of these values");
+  batch.Number("--ticks N", options->ticks, 1, kLastTick, "Call a battle a draw after N ticks");
+  batch.Text("--csv FILE", options->csv, "Write a row for each battle");
+  options->machine.AddTo(batch);
+  AddJsonFlag(batch, options->json);
+  AddForceFlag(batch, options->force);
+  batch.Examples({"phalanx batch skirmish --seeds 1..50",
+                  "phalanx batch gates.toml --seeds 1..200 --sweep units.archer.health=50,60,70 "
+                  "--csv out.csv"});
+  batch.Does([options, &registry] { return Batch(*options, registry); });
+}
+
+}  // namespace phalanx

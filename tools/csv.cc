@@ -1,0 +1,50 @@
+#include "tools/csv.h"
+
+#include <fmt/format.h>
+
+#include "bake/decimal.h"
+#include "sim/agents.h"
+#include "sim/anim/animation.h"
+#include "sim/combat/vision.h"
+#include "sim/combat/vitals.h"
+#include "sim/motion/bodies.h"
+#include "sim/pack/pack.h"
+#include "sim/world.h"
+
+namespace phalanx {
+
+std::string CsvText(std::string_view text) {
+  const bool formula = text.find_first_of("=+-@\t\r") == 0 && !Decimal::Parse(text).ok();
+  std::string cell = formula ? "'" : "";
+  for (const char c : text) cell.append(c == '"' ? 2 : 1, c);
+  return cell.find_first_of(",;\"\t\r\n") == std::string::npos ? cell : '"' + cell + '"';
+}
+
+std::string AgentsCsv(const World& world, std::optional<uint32_t> seen_by_team) {
+  const Pack& pack = world.pack();
+  const auto& agents = world.Get<Agents>();
+  const auto& bodies = world.Get<Bodies>();
+  const auto& vitals = world.Get<Vitals>();
+  const auto& animations = world.Get<Animations>();
+  const std::vector<std::string_view> categories = SplitNames(NamesOf(Category{}));
+  const auto number = [fixed = Field{.type = FieldType::kFixed}](Fixed value) {
+    return fixed.Format(value.raw);
+  };
+
+  std::string csv = "id,team,unit,x,y,z,yaw,health,anim_state,squad\n";
+  for (uint32_t row = 0; row < agents.rows(); ++row) {
+    if (agents.life[row] == Life::kAbsent) continue;
+    if (seen_by_team && !TeamSees(world.state(), *seen_by_team, row)) continue;
+    const Vec3 at = bodies.At(row);
+    fmt::format_to(std::back_inserter(csv), "{},{},{},{},{},{},{},{},{},{}\n", agents.id[row].raw,
+                   CsvText(pack.Read(pack.teams[agents.team[row]].name)),
+                   CsvText(pack.Read(pack.units[agents.unit[row]].name)), number(at.x),
+                   number(at.y), number(at.z), number(bodies.yaw[row].Degrees()),
+                   number(vitals.health[row]),
+                   categories[static_cast<size_t>(animations.StateOf(row))],
+                   agents.squad[row] ? std::to_string(agents.squad[row].index) : "");
+  }
+  return csv;
+}
+
+}  // namespace phalanx

@@ -1,0 +1,6 @@
+#include "sim/registry.h"
+#include "tools/tool.h"
+
+int main(int argc, char** argv) {
+  return phalanx::RunTool(phalanx::StandardRegistry(), argc, argv);
+}

@@ -1,0 +1,183 @@
+#include "tools/orders.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "bake/field_value.h"
+#include "bake/text.h"
+#include "io/spelling.h"
+#include "sim/pack/pack.h"
+#include "sim/registry.h"
+
+namespace phalanx {
+namespace {
+
+// An argument as a field, so that it is read and written as content is.
+Field FieldOf(const Argument& argument, const Pack& pack) {
+  using Type = Argument::Type;
+  const Vec2 size = pack.map[0].size();
+  switch (argument.type) {
+    case Type::kInt:
+      return {.type = FieldType::kI32, .min = argument.min, .max = argument.max};
+    case Type::kBool:
+      return {.type = FieldType::kBool};
+    case Type::kFixed:
+      return {.type = FieldType::kFixed, .min = argument.min, .max = argument.max};
+    case Type::kDegrees:
+      return {.type = FieldType::kAngle};
+    case Type::kChoice:
+      return {.type = FieldType::kEnum, .choices = SplitNames(argument.choices)};
+    case Type::kX:
+      return {.type = FieldType::kFixed, .min = 0, .max = size.x.raw};
+    case Type::kY:
+      return {.type = FieldType::kFixed, .min = 0, .max = size.y.raw};
+    case Type::kAgent:
+      break;
+  }
+  return {.type = FieldType::kU32};
+}
+
+Json ArgumentJson(const Argument& argument, int32_t value, const Pack& pack) {
+  const Field field = FieldOf(argument, pack);
+  if (field.type == FieldType::kU32) return static_cast<uint32_t>(value);
+  if (field.type == FieldType::kEnum) return value >= 0 ? Json(field.Format(value)) : Json(value);
+  return *Json::Parse(field.Format(value));
+}
+
+std::string TextOf(const Json& value) {
+  const auto* text = value.Get<std::string>();
+  return text != nullptr ? *text : value.Dump();
+}
+
+// Null counts as not given.
+const Json* Member(const Json& line, std::string_view key) {
+  const Json* value = line.Find(key);
+  return value != nullptr && value->Get<std::monostate>() == nullptr ? value : nullptr;
+}
+
+absl::StatusOr<int64_t> ParseMember(const Json& line, std::string_view key, const Field& field) {
+  const Json* member = Member(line, key);
+  if (member == nullptr) return BadInput(Quote(key) + " is missing");
+  const std::string text = TextOf(*member);
+  absl::StatusOr<int64_t> value = ParseFieldValue(field, text);
+  if (value.ok()) return value;
+  return BadInput(fmt::format("{} {} {}", key, Quote(text), Message(value.status())));
+}
+
+absl::StatusOr<const CommandType*> FindType(const Json& line, const Registry& registry) {
+  const Json* name = Member(line, "command");
+  if (name == nullptr) return BadInput("'command' is missing");
+  std::vector<std::string> known;
+  for (const CommandType& type : registry.commands()) {
+    if (FoldName(type.name) == FoldName(TextOf(*name))) return &type;
+    known.emplace_back(type.name);
+  }
+  return BadInput(
+      fmt::format("there is no command {}{}", Quote(TextOf(*name)), Suggest(TextOf(*name), known)));
+}
+
+absl::Status CheckKeys(const Json& line, const CommandType& type) {
+  std::vector<std::string> known = {"tick", "slot", "command"};
+  for (const Argument& argument : type.arguments) known.emplace_back(argument.name);
+  if (!type.text.empty()) known.emplace_back(type.text);
+  for (const auto& [key, value] : *line.Get<Json::Object>()) {
+    if (std::ranges::find(known, key) != known.end()) continue;
+    return BadInput(
+        fmt::format("{} has no argument {}{}", type.name, Quote(key), Suggest(key, known)));
+  }
+  return absl::OkStatus();
+}
+
+absl::StatusOr<TimedCommand> ParseOrder(const Json& line, const Pack& pack,
+                                        const Registry& registry) {
+  if (line.Get<Json::Object>() == nullptr) return BadInput("each line must be one JSON object");
+  PHALANX_ASSIGN_OR_RETURN(const CommandType* type, FindType(line, registry));
+  PHALANX_RETURN_IF_ERROR(CheckKeys(line, *type));
+  PHALANX_ASSIGN_OR_RETURN(const int64_t tick,
+                           ParseMember(line, "tick", {.type = FieldType::kU32}));
+
+  // No step makes tick 0, so an order for the start goes into the first.
+  TimedCommand order{.tick = {static_cast<uint32_t>(std::max<int64_t>(tick, 1))},
+                     .command = {.code = type->code}};
+  Command& command = order.command;
+  if (const Json* slot = Member(line, "slot")) {
+    PHALANX_ASSIGN_OR_RETURN(command.slot, FindSlot(TextOf(*slot), pack));
+  } else if (!type->host_only) {
+    return BadInput("'slot' is missing");
+  }
+  for (size_t i = 0; i < type->arguments.size(); ++i) {
+    const Argument& argument = type->arguments[i];
+    command.arguments[i] = argument.fallback;
+    if (!argument.required && Member(line, argument.name) == nullptr) continue;
+    PHALANX_ASSIGN_OR_RETURN(const int64_t value,
+                             ParseMember(line, argument.name, FieldOf(argument, pack)));
+    command.arguments[i] = static_cast<int32_t>(value);
+  }
+  if (const Json* text = Member(line, type->text)) command.text = TextOf(*text);
+  if (command.text.size() > Command::kMaxText) {
+    return BadInput(fmt::format("{} passes the limit of {} bytes", type->text, Command::kMaxText));
+  }
+  return order;
+}
+
+}  // namespace
+
+absl::StatusOr<uint8_t> FindSlot(std::string_view name, const Pack& pack) {
+  std::vector<std::string> known;
+  for (const Slot& slot : pack.slots) known.emplace_back(pack.Read(slot.name));
+  const auto named = std::ranges::find(known, FoldName(name), FoldName);
+  if (named != known.end()) return static_cast<uint8_t>(named - known.begin());
+  for (uint32_t slot = 0; slot < known.size(); ++slot) {
+    if (name == std::to_string(slot)) return static_cast<uint8_t>(slot);
+  }
+  return BadInput(fmt::format("there is no slot {}{}", Quote(name), Suggest(name, known)));
+}
+
+absl::StatusOr<std::vector<TimedCommand>> ReadOrders(const std::string& path, const Pack& pack,
+                                                     const Registry& registry) {
+  Diagnostics diagnostics;
+  const std::string text = ReadText(path, diagnostics).value_or("");
+  std::vector<TimedCommand> orders;
+  Place place(path);
+  for (const std::string_view written : Split(text, '\n')) {
+    place = place.AtLine(place.line() + 1);
+    if (diagnostics.full()) break;
+    if (Trim(written).empty() || Trim(written).starts_with('#')) continue;
+    const absl::StatusOr<Json> line = Json::Parse(Trim(written));
+    if (line.ok() && Member(*line, "refused") != nullptr) continue;
+    absl::StatusOr<TimedCommand> order =
+        line.ok() ? ParseOrder(*line, pack, registry) : line.status();
+    if (order.ok()) {
+      order->place = place;
+      orders.push_back(*std::move(order));
+    } else {
+      diagnostics.Error(place, Message(order.status()));
+    }
+  }
+  PHALANX_RETURN_IF_ERROR(diagnostics.ToStatus());
+  std::ranges::stable_sort(orders, {}, &TimedCommand::tick);
+  return orders;
+}
+
+Json OrderJson(Tick tick, const Command& command, const Pack& pack, const Registry& registry) {
+  Json line;
+  line.Set("tick", tick.count);
+  if (command.slot < pack.slots.size()) {
+    line.Set("slot", pack.Read(pack.slots[command.slot].name));
+  } else {
+    line.Set("slot", command.slot == Command::kNoSlot ? Json() : Json(command.slot));
+  }
+  const CommandType* type = registry.FindCommand(command.code);
+  line.Set("command", type != nullptr ? Json(type->name) : Json(command.code));
+  if (type == nullptr) return line;
+  for (size_t i = 0; i < type->arguments.size(); ++i) {
+    const Argument& argument = type->arguments[i];
+    if (!argument.required && command.arguments[i] == argument.fallback) continue;
+    line.Set(argument.name, ArgumentJson(argument, command.arguments[i], pack));
+  }
+  if (!type->text.empty()) line.Set(type->text, command.text);
+  return line;
+}
+
+}  // namespace phalanx

@@ -1,0 +1,175 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "program/log.h"
+#include "program/summary.h"
+#include "replay/playback.h"
+#include "sim/agents.h"
+#include "sim/combat/vision.h"
+#include "sim/match/commands.h"
+#include "state/diff.h"
+#include "tools/csv.h"
+#include "tools/options.h"
+#include "tools/orders.h"
+#include "tools/tool.h"
+
+namespace phalanx {
+namespace {
+
+struct InspectOptions {
+  std::string path;
+  std::optional<uint32_t> tick;
+  std::optional<uint32_t> agent;
+  std::string as;
+  MachineOptions machine;
+  bool json = false;
+};
+
+// What is intact is shown, and the user is told that there was more.
+absl::Status Conclude(const Replay& replay) {
+  if (replay.ending == Replay::Ending::kDamaged)
+    return CheckFailed(replay.file.path() + ": is damaged: " + replay.fault);
+  if (replay.ending == Replay::Ending::kCut)
+    Log(LogLevel::kWarning, "{}: {}", replay.file.path(), replay.fault);
+  return absl::OkStatus();
+}
+
+Json InfoJson(const Replay& replay, const Pack& pack) {
+  size_t commands = 0;
+  size_t refused = 0;
+  std::set<std::pair<uint8_t, std::string>> seated;
+  for (const TickRecord& tick : replay.ticks) {
+    commands += tick.commands.size();
+    refused += tick.refused.size();
+    for (const Command& command : tick.commands) {
+      if (Is(command, CommandCode::kJoin) && command.slot < pack.slots.size())
+        seated.emplace(command.slot, command.text);
+    }
+  }
+  Json::Array players;
+  for (const auto& [slot, name] : seated) {
+    players.emplace_back()
+        .Set("name", name)
+        .Set("slot", pack.Read(pack.slots[slot].name))
+        .Set("team", pack.Read(pack.teams[pack.slots[slot].team].name));
+  }
+  const ReplayResult result = replay.result.value_or(ReplayResult{});
+  const bool won = result.winner >= 0 && result.winner < std::ssize(pack.teams);
+
+  Json info;
+  info.Set("scenario", pack.Read(pack.settings[0].name))
+      .Set("format", kReplayFormat)
+      .Set("rules", replay.start.rules)
+      .Set("release", replay.start.release)
+      .Set("seed", replay.start.seed)
+      .Set("tick_rate", replay.start.tick_rate)
+      .Set("agents", pack.AgentCapacity() - pack.settings[0].reserve)
+      .Set("players", players)
+      .Set("first_tick", replay.start.tick.count)
+      .Set("ticks", replay.last_tick().count)
+      .Set("seconds", Rounded(static_cast<double>(replay.ticks.size()) / replay.start.tick_rate, 2))
+      .Set("hash", FormatHash(replay.HashAt(replay.last_tick())))
+      .Set("complete", replay.result.has_value())
+      .Set("ended", result.ended)
+      .Set("winner", won ? Json(pack.Read(pack.teams[result.winner].name)) : Json())
+      .Set("commands", commands)
+      .Set("refused", refused)
+      .Set("keyframes", replay.keyframes.size())
+      .Set("file_bytes", replay.file_bytes)
+      .Set("keyframe_bytes", replay.keyframe_bytes)
+      .Set("pack_bytes", replay.start.pack.size())
+      .Set("signer", replay.signature ? Json(ToHex(replay.signature->signer)) : Json());
+  return info;
+}
+
+// Values are printed as JSON, which also keeps a player's name from controlling the terminal.
+absl::Status Info(const InspectOptions& options, const Registry& registry) {
+  PHALANX_ASSIGN_OR_RETURN(const Replay replay, ReadReplay(options.path));
+  PHALANX_ASSIGN_OR_RETURN(const auto pack, PackOf(replay, registry));
+  const Json info = InfoJson(replay, *pack);
+  if (options.json) {
+    PrintJson(info);
+  } else {
+    for (const auto& [key, value] : *info.Get<Json::Object>())
+      fmt::print("{:<16}{}\n", key, value.Dump());
+  }
+  return Conclude(replay);
+}
+
+absl::Status Commands(const InspectOptions& options, const Registry& registry) {
+  PHALANX_ASSIGN_OR_RETURN(const Replay replay, ReadReplay(options.path));
+  PHALANX_ASSIGN_OR_RETURN(const auto pack, PackOf(replay, registry));
+  for (Tick tick = replay.start.tick + 1; tick <= replay.last_tick(); tick = tick + 1) {
+    for (const Command& command : replay.at(tick).commands)
+      PrintJson(OrderJson(tick, command, *pack, registry));
+    for (const RefusedCommand& refused : replay.at(tick).refused) {
+      PrintJson(OrderJson(tick, refused.command, *pack, registry)
+                    .Set("refused", NameOf(refused.reason))
+                    .Set("by", refused.player));
+    }
+  }
+  return Conclude(replay);
+}
+
+absl::Status PrintAgent(const World& world, AgentId id, std::optional<uint32_t> team) {
+  const auto& agents = world.Get<Agents>();
+  const uint32_t row = id.index();
+  if (row >= agents.rows() || agents.life[row] == Life::kAbsent ||
+      (team && !TeamSees(world.state(), *team, row)) ||
+      (id.generation() != 0 && agents.id[row] != id)) {
+    return BadInput(
+        fmt::format("--agent: there is no agent {} at tick {}", id.raw, world.tick().count));
+  }
+  fmt::print("column,value\n");
+  for (const FieldValue& value : Inspect(world.columns(), row))
+    fmt::print("{},{}\n", CsvText(value.field), CsvText(value.value));
+  return absl::OkStatus();
+}
+
+absl::Status ShowState(InspectOptions& options, const Registry& registry) {
+  PHALANX_ASSIGN_OR_RETURN(
+      const Replay replay,
+      options.tick ? ReadReplayAround(options.path, {*options.tick}) : ReadReplay(options.path));
+  const Tick tick{options.tick.value_or(replay.last_tick().count)};
+  PHALANX_ASSIGN_OR_RETURN(const auto world,
+                           SeekTo(replay, tick, registry, options.machine.Start()));
+  std::optional<uint32_t> team;
+  if (!options.as.empty()) {
+    PHALANX_ASSIGN_OR_RETURN(const uint8_t slot, FindSlot(options.as, world->pack()));
+    team = world->pack().slots[slot].team.index;
+  }
+  if (options.agent) return PrintAgent(*world, {*options.agent}, team);
+  fmt::print("{}", AgentsCsv(*world, team));
+  return options.tick ? absl::OkStatus() : Conclude(replay);
+}
+
+}  // namespace
+
+void AddInspection(Subcommand& parent, const Registry& registry) {
+  const auto options = std::make_shared<InspectOptions>();
+  Subcommand info = parent.Add("info", "Show versions, players, length, result, sizes and signer");
+  info.Text("FILE", options->path, "A replay");
+  AddJsonFlag(info, options->json);
+  info.Examples({"phalanx replay info first.phr"});
+  info.Does([options, &registry] { return Info(*options, registry); });
+
+  Subcommand state = parent.Add("state", "Print the agents after a tick, as CSV");
+  state.Text("FILE", options->path, "A replay");
+  state.Number("--tick N", options->tick, 0, kLastTick, "The tick (the last)");
+  state.Number("--agent ID", options->agent, 0, UINT32_MAX, "Show every column of this one agent");
+  state.Text("--as SLOT", options->as, "Show only what this slot's team saw");
+  options->machine.AddTo(state);
+  state.Examples({"phalanx replay state first.phr --tick 300 > agents.csv",
+                  "phalanx replay state first.phr --tick 300 --agent 17"});
+  state.Does([options, &registry] { return ShowState(*options, registry); });
+
+  Subcommand commands =
+      parent.Add("commands", "Print the accepted and refused commands, as JSON Lines");
+  commands.Text("FILE", options->path, "A replay");
+  commands.Examples({"phalanx replay commands first.phr > orders.jsonl"});
+  commands.Does([options, &registry] { return Commands(*options, registry); });
+}
+
+}  // namespace phalanx

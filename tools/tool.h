@@ -1,0 +1,25 @@
+#pragma once
+
+#include "program/command_line.h"
+
+namespace phalanx {
+
+class Registry;
+
+// The whole of the `phalanx` program. A game with systems of its own passes its own registry.
+int RunTool(const Registry& registry, int argc, const char* const* argv);
+
+// Each adds its subcommands to `parent`.
+void AddRun(Subcommand& parent, const Registry& registry);
+void AddBatch(Subcommand& parent, const Registry& registry);
+void AddBench(Subcommand& parent, const Registry& registry);
+void AddSelftest(Subcommand& parent, const Registry& registry);
+void AddVerify(Subcommand& parent, const Registry& registry);
+void AddInspection(Subcommand& parent, const Registry& registry);
+void AddDiff(Subcommand& parent, const Registry& registry);
+void AddReport(Subcommand& parent, const Registry& registry);
+void AddRewriting(Subcommand& parent, const Registry& registry);
+void AddContent(Subcommand& parent, const Registry& registry);
+void AddKeys(Subcommand& parent);
+
+}  // namespace phalanx
