@@ -94,7 +94,7 @@ bool Rig::RunUntilAll(ClientState state, NetTime patience) {
   return RunUntil([&] { return std::ranges::all_of(members, is_there); }, patience);
 }
 
-std::string Rig::CloseJournal() {
+std::string Rig::CloseJournal() const {
   EXPECT_TRUE(journal->Finish(world).ok());
   return folder.Path("battle.phr");
 }

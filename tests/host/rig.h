@@ -44,7 +44,7 @@ class Rig {
   [[nodiscard]] bool RunUntilAll(ClientState state, NetTime patience = std::chrono::seconds(30));
 
   // Finishes the recording and gives its path.
-  std::string CloseJournal();
+  std::string CloseJournal() const;
   NetTime now() const { return network.now(); }
 
   ScratchFolder folder;

@@ -232,6 +232,7 @@ TEST_F(Netcode, AKeepAliveLeadsEachPayloadUntilTheClientIsHeard) {
   Exchange(client, 1);
   server->Send(0, Bytes{2}, now);
   std::vector<int> types;
+  types.reserve(down.size());
   for (const Bytes& datagram : down) types.push_back(datagram[0] & 15);
   EXPECT_THAT(types, ElementsAre(2, 4, 4, 5, 5));
   EXPECT_THAT(events, ElementsAre("connect 0", "hi"));
