@@ -8,6 +8,7 @@
 #include "sim/nav/routes.h"
 #include "sim/pack/pack.h"
 #include "sim/registry.h"
+#include "sim/selection.h"
 #include "sim/space/spatial_index.h"
 
 namespace phalanx {
@@ -30,8 +31,11 @@ void Decide(const Pack& pack, const Terrain& terrain, const Routes& routes,
             const Bodies& bodies, const Squads& squads, const Contacts& contacts,
             const Skills& skills, Targets& targets, Intents& intents, Outbox<SkillRequest> requests,
             Outbox<WayRequest> ways) {
+  const Beat beat(clock);
   for (uint32_t block = range.first; block < range.last; block += 16) {
-    if (!clock.Every(0.2_fx, block / 16)) continue;
+    if (!beat.Falls(block)) continue;
+    const uint32_t turn = beat.CountOf(block) + block / 16;
+    if (turn % 2 != 0) continue;
     for (const uint32_t row : AgentRange{block, std::min(block + 16, range.last)}) {
       if (!agents.IsAlive(row) || (agents.status[row] & (status::kSteered | status::kBusy)) != 0)
         continue;
@@ -41,13 +45,13 @@ void Decide(const Pack& pack, const Terrain& terrain, const Routes& routes,
       const Contact& contact = contacts.of_agent[row];
 
       AgentId& target = targets.target[row];
-      if (contact.enemy != Contact::kNoEnemy) target = agents.id[contact.enemy];
       const bool fights = unit.skills[0] &&
                           !(squad.order.kind == OrderKind::kMove && squad.stage != Stage::kArrived);
       const auto in_range = [&] {
         return InRange(pack, agents, bodies, pack.skills[unit.skills[0]], row, target.index());
       };
-      if (fights && (!agents.IsAlive(target) || !in_range())) {
+      if (fights &&
+          (target ? !agents.IsAlive(target) || (turn % 10 == 0 && !in_range()) : turn % 6 == 0)) {
         int tries = 8;
         const Fixed radius = Max(unit.range, pack.skills[unit.skills[0]].range);
         const Neighbour* nearest =

@@ -1,9 +1,12 @@
 #include "sim/anim/animation.h"
 
+#include <bit>
+
 #include "sim/agents.h"
 #include "sim/anim/montage.h"
 #include "sim/motion/bodies.h"
 #include "sim/registry.h"
+#include "sim/selection.h"
 
 namespace phalanx {
 namespace {
@@ -14,14 +17,17 @@ constexpr int32_t kRadiansPerTurnQ16 = 411775;
 // The speed that the idle-move blend goes by: negative when the agent backs up.
 Fixed GaitSpeed(const AnimationSet& settings, int32_t rate, Vec2 velocity, Angle yaw,
                 Angle last_yaw) {
-  Fixed speed = Length(velocity);
+  // The speed to 3%, which is as near as the eye can tell.
+  const int32_t most = Max(Abs(velocity.x), Abs(velocity.y)).raw;
+  const int32_t least = Min(Abs(velocity.x), Abs(velocity.y)).raw;
+  Fixed speed{std::max(most, most - (most >> 3) + (least >> 1))};
   if (settings.angular_speed_weight != 0_fx) {
     const int64_t steps_a_second = std::abs(TurnBetween(last_yaw, yaw)) * rate;
     speed += settings.angular_speed_weight *
              Fixed::FromRaw(steps_a_second * kRadiansPerTurnQ16 / Angle::kTurn);
   }
-  const bool backing =
-      settings.move_can_reverse && Dot(velocity, CoarseDirection(yaw)) < -speed / 4;
+  const Fixed limit = settings.move_can_reverse ? -speed / 4 : -kMaxSpeed * 2;
+  const bool backing = Dot(velocity, CoarseDirection(yaw)) < limit;
   return backing ? -speed : speed;
 }
 
@@ -39,10 +45,11 @@ void AdvanceLocomotion(const AnimationSets::Set& set, Tick now, uint32_t agent, 
         to >= 0 && to < slot.length ? to : (to % slot.length + slot.length) % slot.length;
     // Going either way, a cue is passed when it lies in (low, high] of some pass.
     const int32_t low = to > from ? from : gait.move_time;
-    const int32_t reach = std::abs(to - from);
+    const int32_t reach =
+        std::abs(to - from) * static_cast<int>(audible) * static_cast<int>(moving);
     for (const AnimationSets::Cue& cue : slot.cues) {
-      int32_t ahead = cue.time - low + (cue.time > low ? 0 : slot.length);
-      for (; ahead <= reach && audible && moving; ahead += slot.length) {
+      int32_t ahead = cue.time - low + (slot.length & ((cue.time - low - 1) >> 31));
+      for (; ahead <= reach; ahead += slot.length) {
         notifies.Post({agent, cue.kind, Category::kMove});
       }
     }
@@ -55,18 +62,17 @@ void AdvanceLocomotion(const AnimationSets::Set& set, Tick now, uint32_t agent, 
 }
 
 // Says where the coming tick will take the blend and the move clip.
-void PlanLocomotion(const AnimationSet& settings, int32_t rate, Fixed speed, Locomotion& gait) {
-  const Fixed share =
-      Clamp(Abs(speed) - settings.idle_speed, 0_fx, settings.move_speed - settings.idle_speed) /
-      (settings.move_speed - settings.idle_speed);
-  const int32_t step = settings.blend_speed.raw / rate;
+void PlanLocomotion(const AnimationSets::Set& set, Fixed speed, Locomotion& gait) {
+  const int64_t share =
+      (int64_t{(Abs(speed) - set.settings.idle_speed).raw} * set.inverse_speed_range) >> 16;
+  const auto wanted = static_cast<int32_t>(std::clamp<int64_t>(share, 0, Locomotion::kFull));
   gait.next_blend = static_cast<uint16_t>(
-      std::clamp(std::min(share.raw, Locomotion::kFull), gait.blend - step, gait.blend + step));
+      std::min(std::max(wanted, gait.blend - set.blend_step), gait.blend + set.blend_step));
   // Below the full speed the blend shortens the stride, and above it the clip plays faster.
-  const int32_t pace = Clamp(Abs(speed) / settings.move_speed, 1_fx, 4_fx).raw / kSubTicksPerRate;
-  gait.move_rate = static_cast<int16_t>((gait.blend | gait.next_blend) == 0 ? 0
-                                        : speed < 0_fx                      ? -pace
-                                                                            : pace);
+  const int32_t pace =
+      Clamp(Abs(speed) * set.inverse_move_speed, 1_fx, 4_fx).raw / kSubTicksPerRate;
+  const int32_t playing = (gait.blend | gait.next_blend) == 0 ? 0 : -1;
+  gait.move_rate = static_cast<int16_t>((speed < 0_fx ? -pace : pace) & playing);
 }
 
 // Ends a blend that has run its time, and starts one to the montage that is playing if it differs.
@@ -96,35 +102,48 @@ void FollowFall(const AnimationSets::Set& set, Clock clock, uint32_t agent, uint
 // Montages cost nothing between their notifies, and neither does an agent who stands.
 void Animate(const AnimationSets& sets, Clock clock, AgentRange range, const Agents& agents,
              const Bodies& bodies, Animations& animations, Outbox<Notify> notifies) {
-  for (const uint32_t row : range) {
+  const auto set_of = [&](uint32_t row) -> const AnimationSets::Set& {
+    return sets.Of(agents.unit[row]);
+  };
+  const auto is_falling = [&](uint32_t row) {
+    return static_cast<int>(
+        static_cast<uint8_t>(animations.montage[row].slot - SlotNumber(Category::kFall, 0)) <
+        kSlotsPerCategory);
+  };
+  // A fall loops, and a loop is due on every tick.
+  const Selection eventful(range, [&](uint32_t row) {
+    return static_cast<int>(animations.due[row] <= clock.now) | bodies.airborne[row];
+  });
+  for (const uint32_t row : eventful) {
+    if (agents.life[row] == Life::kAbsent) {
+      animations.due[row] = Tick::Never();
+      continue;
+    }
+    if ((is_falling(row) | bodies.airborne[row]) != 0)
+      FollowFall(set_of(row), clock, row, bodies.airborne[row], animations);
+    if (!animations.montage[row]) animations.due[row] = Tick::Never();
+    if (animations.due[row] <= clock.now)
+      AdvanceMontage(set_of(row), clock.now, row, animations, notifies);
+  }
+
+  const int32_t idle_cues = sets.has_idle_cues() ? 1 : 0;
+  const Selection stirring(range, [&](uint32_t row) {
+    const Locomotion& gait = animations.locomotion[row];
+    return std::bit_cast<uint64_t>(bodies.velocity[row]) |
+           static_cast<uint32_t>(gait.move_rate | (bodies.yaw[row].raw ^ gait.last_yaw.raw) |
+                                 (gait.settled ? 0 : 1) | idle_cues);
+  });
+  for (const uint32_t row : stirring) {
     if (agents.life[row] == Life::kAbsent) continue;
-    const AnimationSets::Set& set = sets.Of(agents.unit[row]);
+    const AnimationSets::Set& set = set_of(row);
     const Montage& montage = animations.montage[row];
     Locomotion& gait = animations.locomotion[row];
-
-    const bool falling =
-        static_cast<uint8_t>(montage.slot - SlotNumber(Category::kFall, 0)) < kSlotsPerCategory;
-    if (falling || bodies.airborne[row] != 0) [[unlikely]] {
-      FollowFall(set, clock, row, bodies.airborne[row], animations);
-    }
-    if (animations.due[row] <= clock.now) {
-      if (montage) {
-        AdvanceMontage(set, clock.now, row, animations, notifies);
-      } else {
-        animations.due[row] = Tick::Never();
-      }
-    }
-
     AdvanceLocomotion(set, clock.now, row, !montage, gait, notifies);
-    const Vec2 velocity = bodies.velocity[row];
-    const Angle yaw = bodies.yaw[row];
-    if ((velocity.x.raw | velocity.y.raw | gait.blend | gait.move_rate |
-         (yaw.raw ^ gait.last_yaw.raw)) != 0) {
-      const Fixed speed =
-          GaitSpeed(set.settings, clock.rate.per_second, velocity, yaw, gait.last_yaw);
-      PlanLocomotion(set.settings, clock.rate.per_second, speed, gait);
-      gait.last_yaw = yaw;
-    }
+    PlanLocomotion(set,
+                   GaitSpeed(set.settings, clock.rate.per_second, bodies.velocity[row],
+                             bodies.yaw[row], gait.last_yaw),
+                   gait);
+    gait.last_yaw = bodies.yaw[row];
     if (!gait.settled)
       AdvanceTransition(sets, set, clock.now, montage, gait, animations.transition[row]);
   }

@@ -3,123 +3,179 @@
 #include <array>
 #include <bit>
 
+#include "sim/agents.h"
 #include "sim/motion/bodies.h"
+#include "sim/motion/contact_kernel.h"
 #include "sim/pack/pack.h"
 #include "sim/registry.h"
+#include "sim/selection.h"
 #include "sim/space/spatial_index.h"
 
 namespace phalanx {
 namespace {
 
-// Agents slow down across this gap, and so come to rest before they overlap and need pushing.
-constexpr Fixed kSkin = 0.125_fx;
-// The share of an overlap that one tick removes. All of it would overshoot between two neighbours.
-constexpr Fixed kStiffness = 0.75_fx;
-constexpr int32_t kBracedWeight = 4;
+// One who stands ignores a smaller push, so that a crowd at rest does not shiver.
+constexpr Fixed kLeastPush = 0.02_fx;
+constexpr Fixed kScatterPush = 0.15_fx;
+constexpr Purpose kScatter("part");
 
-Vec2 Heading(const Neighbour& agent) { return kCoarseDirections[agent.heading]; }
+constexpr int16_t Narrow(Fixed metres) { return static_cast<int16_t>(metres.raw >> 4); }
 
-int64_t Weight(const Neighbour& agent, const Unit& unit) {
-  return int64_t{unit.mass.raw} * (agent.stance == Stance::kFighting ? kBracedWeight : 1);
-}
+// What the kernel needs, gathered in the order of the index.
+struct Crowd {
+  struct Shape {
+    int16_t radius, inverse, heft;
+    bool blocked_by_enemies;
+  };
 
-// Adds what `other` does to `self`.
-void Touch(const Pack& pack, const Neighbour& self, const Neighbour& other, Contact& contact) {
-  const Unit& own = pack.units[self.unit];
-  const Unit& theirs = pack.units[other.unit];
-  const bool enemy = self.team != other.team;
-  // Friends who meet head on turn their shoulders, so that two crowds can cross in a gap.
-  const bool passing = !enemy && self.stance == Stance::kMoving &&
-                       other.stance == Stance::kMoving &&
-                       static_cast<uint8_t>(self.heading - other.heading + 80) > 160;
-  const Fixed reach = passing ? (own.radius + theirs.radius) / 2 : own.radius + theirs.radius;
-  const Vec2 offset = self.position - other.position;
-  if (!Within(offset, reach + kSkin)) return;
+  // Bits of `mood`.
+  static constexpr uint8_t kAwake = 1;
+  static constexpr uint8_t kStanding = 2;
+  static constexpr uint8_t kEnemiesOnly = 4;
 
-  Ray away = Split(offset);
-  if (away.length == 0_fx) {  // On the same spot: part along a line that both of them agree on.
-    const Vec2 line = Direction(Angle::FromRaw(static_cast<int64_t>(Mix(self.row ^ other.row))));
-    away.direction = self.row < other.row ? line : -line;
+  std::vector<int16_t> storage;
+  ContactColumns columns;
+  std::vector<uint8_t> mood;
+  std::vector<Shape> shapes;  // By unit.
+
+  explicit Crowd(const Setup& setup) : mood(setup.agents) {
+    // Each column starts seven cache lines further into a page than the last. On the same line of
+    // their pages, nine of them would fight over eight ways of the cache.
+    const size_t stride = (setup.agents + kContactLanes + 2047) / 2048 * 2048 + 7 * 32;
+    storage.resize(9 * stride);
+    ContactColumns& c = columns;
+    for (size_t i = 0; int16_t** column : {&c.x, &c.y, &c.strip, &c.radius, &c.inverse, &c.heft,
+                                           &c.ahead_x, &c.ahead_y, &c.tag}) {
+      *column = &storage[i++ * stride];
+    }
+    for (const Unit& unit : setup.pack.units) {
+      // Doublings from 256 kg, and a straight line between whole ones.
+      const int whole = 31 - std::countl_zero(static_cast<uint32_t>(unit.mass.raw));
+      const int64_t heft =
+          (whole - 25) * kHeftPerDoubling + (int64_t{unit.mass.raw} * kHeftPerDoubling >> whole);
+      shapes.push_back({Narrow(unit.radius), Narrow(0.5_fx / unit.radius),
+                        static_cast<int16_t>(heft), unit.blocked_by_enemies});
+    }
   }
-  if (enemy) contact.enemy = other.row;
-  if (self.steered != 0 && !(enemy && own.blocked_by_enemies)) return;
+};
 
-  const Fixed overlap = reach - away.length;
-  if (overlap > 0_fx) {
-    const int64_t weight = Weight(other, theirs);
-    const Fixed share =
-        other.steered != 0 ? 1_fx : Fixed::Ratio(weight, weight + Weight(self, own));
-    const Vec2 way = passing ? away.direction + RightOf(Heading(self)) / 2 : away.direction;
-    contact.push += way * (overlap * share * kStiffness);
-  }
-
-  // An agent waits only for a friend who has its back to it, so two never wait for each other.
-  const bool stands_firm = enemy || (other.stance != Stance::kIdle && !passing &&
-                                     Dot(Heading(other), away.direction) < 0_fx);
-  if (stands_firm && Dot(Heading(self), away.direction) < 0_fx &&
-      (own.mass < theirs.mass * 2 || other.stance == Stance::kFighting)) {
-    const Vec2 block = away.direction * Min(1_fx, (overlap + kSkin) / kSkin) / 256;
-    contact.block_x = static_cast<int16_t>(contact.block_x + block.x.raw);
-    contact.block_y = static_cast<int16_t>(contact.block_y + block.y.raw);
-  }
-}
-
-// Here the range is one of places in the index, whose agents are each in exactly one range.
-void FindContacts(const Pack& pack, const Machine& machine, AgentRange range,
-                  const SpatialIndex& index, Contacts& contacts) {
+// Here and below, the range is one of places in the index, where each agent has exactly one.
+void GatherCrowd(Clock clock, AgentRange range, const SpatialIndex& index, const Agents& agents,
+                 const Bodies& bodies, const Intents& intents, Crowd& crowd) {
   const std::span<const Neighbour> sorted = index.sorted();
-  const NearColumns near = index.near_columns();
-  std::array<NearTest, 512> tests;
-  size_t count = 0;
-
-  const auto resolve = [&] {
-    KeepNear(near, ToNear(kSkin + 0.01_fx), std::span(tests).first(count), machine.simd);
-    size_t kept = 0;
-    for (size_t i = 0; i < count; ++i) {
-      tests[kept] = tests[i];
-      kept += tests[i].bits != 0 ? 1 : 0;
+  const Beat beat(clock);
+  const Stance* stances = intents.stance.data();
+  const Angle* yaws = intents.yaw.data();
+  const Vec2* velocities = bodies.velocity.data();
+  const uint8_t* flags = agents.status.data();
+  const Crowd::Shape* shapes = crowd.shapes.data();
+  const ContactColumns c = crowd.columns;
+  std::array<uint8_t, AgentRange::kSize> moods;  // Bytes written in place could alias anything.
+  const size_t last = std::min<size_t>(range.last, sorted.size());
+  for (size_t i = range.first; i < last; ++i) {
+    const Neighbour agent = sorted[i];
+    const Crowd::Shape shape = shapes[agent.unit.index];
+    const Stance stance = stances[agent.row];
+    const Vec2 ahead = CoarseDirection(yaws[agent.row]);
+    const int32_t has_heading = stance == Stance::kIdle ? 0 : -1;
+    const int moving = stance == Stance::kMoving ? 1 : 0;
+    c.x[i] = Narrow(agent.position.x);
+    c.y[i] = Narrow(agent.position.y);
+    c.strip[i] = static_cast<int16_t>(agent.position.y.raw >> SpatialIndex::kStripShift);
+    c.radius[i] = shape.radius;
+    c.inverse[i] = shape.inverse;
+    // One who fights braces itself, and is four times as hard to move.
+    c.heft[i] = static_cast<int16_t>(shape.heft +
+                                     (stance == Stance::kFighting ? 1 : 0) * 2 * kHeftPerDoubling);
+    c.ahead_x[i] = static_cast<int16_t>((ahead.x.raw & has_heading) >> 2);
+    c.ahead_y[i] = static_cast<int16_t>((ahead.y.raw & has_heading) >> 2);
+    c.tag[i] = static_cast<int16_t>(agent.team | moving * ContactColumns::kMoving);
+    const int stirring = moving | velocities[agent.row].x.raw | velocities[agent.row].y.raw;
+    int mood = ((stirring | static_cast<int>(beat.Falls(agent.row))) != 0 ? Crowd::kAwake : 0) |
+               (1 - moving) * Crowd::kStanding;
+    if ((flags[agent.row] & status::kSteered) != 0) [[unlikely]] {
+      mood = shape.blocked_by_enemies ? mood | Crowd::kEnemiesOnly : 0;
+      if (!shape.blocked_by_enemies) c.heft[i] = INT16_MAX;
     }
-    for (const NearTest& test : std::span(tests).first(kept)) {
-      const Neighbour& self = sorted[test.self];
-      for (uint32_t bits = test.bits; bits != 0; bits &= bits - 1) {
-        Touch(pack, self, sorted[test.first + std::countr_zero(bits)], contacts.of_agent[self.row]);
-      }
-    }
-    count = 0;
-  };
-  const auto add_test = [&](uint32_t self, uint32_t first, uint32_t length) {
-    const uint32_t own_bit = 1U << std::min(self - first, kNearWidth);
-    tests[count++] = {self, first, ((1U << length) - 1) & ~own_bit};
-  };
-
-  const auto last = std::min(range.last, static_cast<uint32_t>(sorted.size()));
-  for (uint32_t self = range.first; self < last; ++self) {
-    const Vec2 at = sorted[self].position;
-    const Fixed reach = Fixed{(near.radius[self] + 1) * 16} + index.largest_radius() + kSkin;
-    const int32_t west = index.ColumnAt(at.x - reach);
-    const int32_t east = index.ColumnAt(at.x + reach);
-    const int32_t north = index.StripAt(at.y + reach);
-    for (int32_t strip = index.StripAt(at.y - reach); strip <= north; ++strip) {
-      SpatialIndex::Run run = index.RunOf(strip, west, east);
-      if (run.last - run.first > SpatialIndex::kLongestRun) [[unlikely]] {
-        constexpr uint32_t kHalf = SpatialIndex::kLongestRun / 2;
-        run.first = std::clamp(self, run.first + kHalf, run.last - kHalf) - kHalf;
-        run.last = run.first + SpatialIndex::kLongestRun;
-      }
-      for (; run.last - run.first > kNearWidth; run.first += kNearWidth) {
-        add_test(self, run.first, kNearWidth);
-      }
-      add_test(self, run.first, run.last - run.first);
-    }
-    if (count > tests.size() - 32) resolve();  // One agent adds at most 3 for each of 6 strips.
+    moods[i - range.first] = static_cast<uint8_t>(mood);
   }
-  resolve();
+  if (last > range.first) std::copy_n(moods.begin(), last - range.first, &crowd.mood[range.first]);
+}
+
+// Lists the runs of the index that hold everyone whom an agent may touch, and returns their end.
+ContactRun* FindRuns(const SpatialIndex& index, uint32_t self, Fixed reach, ContactRun* out) {
+  const Vec2 at = index.sorted()[self].position;
+  const int32_t west = index.ColumnAt(at.x - reach);
+  const int32_t east = index.ColumnAt(at.x + reach);
+  const int32_t north = index.StripAt(at.y + reach);
+  for (int32_t strip = index.StripAt(at.y - reach); strip <= north; ++strip) {
+    SpatialIndex::Run run = index.RunOf(strip, west, east);
+    if (run.last - run.first > kContactLanes) [[unlikely]] {
+      constexpr uint32_t kHalf = SpatialIndex::kLongestRun / 2;
+      if (run.last - run.first > 2 * kHalf) {
+        run.first = std::clamp(self, run.first + kHalf, run.last - kHalf) - kHalf;
+        run.last = run.first + 2 * kHalf;
+      }
+      for (; run.last - run.first > kContactLanes; run.first += kContactLanes) {
+        *out++ = {run.first, static_cast<int16_t>(strip), kContactLanes};
+      }
+    }
+    *out++ = {run.first, static_cast<int16_t>(strip), static_cast<uint16_t>(run.last - run.first)};
+  }
+  return out;
+}
+
+void FindContacts(const Machine& machine, Clock clock, AgentRange range, const SpatialIndex& index,
+                  const Crowd& crowd, Contacts& contacts) {
+  const std::span<const Neighbour> sorted = index.sorted();
+  const AgentRange places{
+      range.first, std::clamp(static_cast<uint32_t>(sorted.size()), range.first, range.last)};
+  const Selection awake(places, [&](uint32_t i) { return crowd.mood[i] & Crowd::kAwake; });
+
+  constexpr size_t kBatch = 64;
+  constexpr size_t kMostRuns = 6 * SpatialIndex::kLongestRun / kContactLanes;  // Six strips.
+  std::array<ContactQuery, kBatch> queries;
+  std::array<ContactRun, kBatch * kMostRuns> runs;
+  const Fixed margin = index.largest_radius() + Fixed{kSkin * 16};
+  for (std::span<const uint32_t> rest = awake.rows(); !rest.empty();) {
+    const size_t count = std::min(kBatch, rest.size());
+    ContactRun* end = runs.data();
+    for (size_t i = 0; i < count; ++i) {
+      const uint32_t self = rest[i];
+      const ContactRun* begin = end;
+      end = FindRuns(index, self, Fixed{crowd.columns.radius[self] * 16} + margin, end);
+      queries[i] = {self, static_cast<uint16_t>(end - begin),
+                    (crowd.mood[self] & Crowd::kEnemiesOnly) != 0};
+    }
+    rest = rest.subspan(count);
+    SumContacts(crowd.columns, {runs.data(), end}, {queries.data(), count}, machine.simd);
+
+    for (const ContactQuery& query : std::span(queries).first(count)) {
+      const uint32_t row = sorted[query.self].row;
+      Contact contact{query.push_x, query.push_y, query.block_x, query.block_y};
+      if (query.on_the_spot > 1) [[unlikely]] {
+        const Vec2 push = Direction(Angle::FromRaw(clock.dice.Roll(row, kScatter))) * kScatterPush;
+        contact.push_x = static_cast<int16_t>(contact.push_x + Narrow(push.x));
+        contact.push_y = static_cast<int16_t>(contact.push_y + Narrow(push.y));
+      }
+      const int keep = (crowd.mood[query.self] & Crowd::kStanding) *
+                                   (Within(contact.push(), kLeastPush) ? 1 : 0) ==
+                               0
+                           ? -1
+                           : 0;
+      contact.push_x = static_cast<int16_t>(contact.push_x & keep);
+      contact.push_y = static_cast<int16_t>(contact.push_y & keep);
+      contacts.of_agent[row] = contact;
+    }
+  }
 }
 
 }  // namespace
 
 void Contacts::Register(Registry& registry) {
   registry.AddPart<Contacts>();
+  registry.AddPart<Crowd>();
+  registry.AddSystem<&GatherCrowd>("contacts", Step::kPerception);
   registry.AddSystem<&FindContacts>("contacts", Step::kPerception);
 }
 

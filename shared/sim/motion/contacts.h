@@ -10,21 +10,20 @@ namespace phalanx {
 
 class Registry;
 
-// The sum of what an agent's neighbours do to it on this tick. Sums do not depend on the order of
-// the neighbours, so no side is favoured.
+// What an agent's neighbours do to it on this tick.
 struct Contact {
-  static constexpr uint32_t kNoEnemy = UINT32_MAX;
-
-  Vec2 push;  // Metres.
+  int16_t push_x = 0;  // In 4096ths of a metre.
+  int16_t push_y = 0;
   // Away from those who stand in its way, in 256ths: at a length of one it can get no closer.
   int16_t block_x = 0;
   int16_t block_y = 0;
-  uint32_t enemy = kNoEnemy;  // The row of one that it touches.
 
+  Vec2 push() const { return {{push_x * 16}, {push_y * 16}}; }
   Vec2 block() const { return {{block_x * 256}, {block_y * 256}}; }
 };
 
-// Found with the index, read by trees, and spent by the movement step of the same tick.
+// Found with the index, read by trees, and spent by the movement step of the same tick. An agent
+// that is moving has its contact found on every tick, and one that stands only on its beat.
 struct Contacts {
   std::vector<Contact> of_agent;
 

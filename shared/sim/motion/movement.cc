@@ -1,6 +1,6 @@
 #include "sim/motion/movement.h"
 
-#include <utility>
+#include <bit>
 
 #include "sim/agents.h"
 #include "sim/motion/bodies.h"
@@ -9,12 +9,11 @@
 #include "sim/nav/terrain.h"
 #include "sim/pack/pack.h"
 #include "sim/registry.h"
+#include "sim/selection.h"
 
 namespace phalanx {
 namespace {
 
-// One who is standing ignores a smaller push, so that a crowd at rest does not shiver.
-constexpr Fixed kLeastPush = 0.02_fx;
 constexpr Fixed kFastestPush = 8_fx;  // m/s
 
 // One agent, copied out of its columns for the length of its step.
@@ -42,14 +41,13 @@ class Mover {
 
   // Turns towards the wanted yaw and speeds up towards the wanted velocity.
   void Steer(const Unit& unit, Vec2 wanted, Angle facing, Body& body) const {
-    if (body.yaw != facing)
-      body.yaw = TurnTowards(body.yaw, facing, unit.turn_rate.raw / (360 * rate_));
+    body.yaw = TurnTowards(body.yaw, facing, unit.turn_rate.raw / (360 * rate_));
     if (body.velocity == wanted || body.airborne != 0) return;
     body.velocity += ClampLength(wanted - body.velocity, unit.acceleration / rate_);
   }
 
   // Takes away the speed at which it would run into others, and returns how far they push it.
-  Vec2 Yield(const Unit& unit, const Contact& contact, bool standing, Body& body) const {
+  Vec2 Yield(const Unit& unit, const Contact& contact, Body& body) const {
     if ((contact.block_x | contact.block_y) != 0 && body.velocity != Vec2{}) {
       const Ray block = Split(contact.block());
       const Fixed allowed = unit.speed * (1_fx - Min(block.length, 1_fx));
@@ -59,8 +57,7 @@ class Mover {
             ClampSpeed(body.velocity + block.direction * (closing - allowed), kMaxSpeed);
       }
     }
-    if (standing && Within(contact.push, kLeastPush)) return {};
-    return ClampLength(contact.push, longest_push_);
+    return ClampLength(contact.push(), longest_push_);
   }
 
   void Walk(const Unit& unit, Vec2 push, Body& body) const {
@@ -69,8 +66,9 @@ class Mover {
     if (body.airborne != 0 || body.climb != 0_fx || !terrain_.is_level()) Fall(step, {}, body);
   }
 
-  void Ride(const Unit& unit, Vec2 push, const Sources& types, std::span<Source> sources,
-            Body& body, Outbox<SourceEnded> ended) const {
+  [[gnu::noinline]] void Ride(const Unit& unit, Vec2 push, const Sources& types,
+                              std::span<Source> sources, Body& body,
+                              Outbox<SourceEnded> ended) const {
     const Source* acting = StartSources(types, sources, body);
     std::array<SourceStep, kMaxSourcesPerAgent> steps;
     sources = sources.first(std::min(sources.size(), steps.size()));
@@ -199,30 +197,34 @@ void MoveAgents(const Pack& pack, const Rules& rules, const Terrain& terrain, Cl
                 Sources& sources, Bodies& bodies, Outbox<SourceEnded> ended) {
   const Mover mover(pack, rules, terrain, clock);
   std::span<Source> riding = sources.pool.In(range);
-  for (const uint32_t row : range) {
-    const Contact contact = std::exchange(contacts.of_agent[row], {});
-    const bool has_sources = !riding.empty() && riding[0].agent == row;
-    const std::span<Source> own_sources = has_sources ? TakeFirstAgent(riding) : riding.first(0);
+  std::array<uint8_t, AgentRange::kSize> has_sources{};
+  for (const Source& source : riding) has_sources[source.agent - range.first] = 1;
+  const Selection stirring(range, [&](uint32_t row) {
+    const Contact& contact = contacts.of_agent[row];
+    return std::bit_cast<uint64_t>(intents.velocity[row]) |
+           std::bit_cast<uint64_t>(bodies.velocity[row]) |
+           static_cast<uint32_t>(bodies.climb[row].raw | bodies.airborne[row] |
+                                 (bodies.yaw[row].raw ^ intents.yaw[row].raw) |
+                                 has_sources[row - range.first] | contact.push_x | contact.push_y);
+  });
+
+  for (const uint32_t row : stirring) {
+    const std::span<Source> own_sources =
+        has_sources[row - range.first] != 0 ? TakeFirstAgent(riding) : riding.first(0);
+    if (agents.life[row] == Life::kAbsent) continue;
+    const Unit& unit = pack.units[agents.unit[row]];
     const bool rooted = (agents.status[row] & (status::kRooted | status::kBusy)) != 0;
-    const Vec2 wanted = rooted ? Vec2{} : intents.velocity[row];
     Body body{bodies.position[row], bodies.velocity[row], bodies.z[row],
               bodies.climb[row],    bodies.yaw[row],      bodies.airborne[row]};
-    // Much of any battle stands still. One test finds it, as several would each be mispredicted.
-    const int32_t stirring = wanted.x.raw | wanted.y.raw | body.velocity.x.raw |
-                             body.velocity.y.raw | body.climb.raw | body.airborne |
-                             (body.yaw.raw ^ intents.yaw[row].raw) | (has_sources ? 1 : 0) |
-                             (Within(contact.push, kLeastPush) ? 0 : 1);
-    if (stirring == 0 || agents.life[row] == Life::kAbsent) continue;
-
-    const Unit& unit = pack.units[agents.unit[row]];
-    mover.Steer(unit, wanted, intents.yaw[row], body);
-    const Vec2 push = mover.Yield(unit, contact, wanted == Vec2{}, body);
-    if (has_sources) {
-      const Angle steered = body.yaw;
-      mover.Ride(unit, push, sources, own_sources, body, ended);
-      if (body.yaw != steered) intents.yaw[row] = body.yaw;  // Or it would turn straight back.
-    } else {
+    mover.Steer(unit, rooted ? Vec2{} : intents.velocity[row], intents.yaw[row], body);
+    const Vec2 push = mover.Yield(unit, contacts.of_agent[row], body);
+    if (own_sources.empty()) {
       mover.Walk(unit, push, body);
+    } else {
+      Body rider = body;  // Only this copy's address leaves the loop, so `body` stays in registers.
+      mover.Ride(unit, push, sources, own_sources, rider, ended);
+      if (rider.yaw != body.yaw) intents.yaw[row] = rider.yaw;  // Or it would turn straight back.
+      body = rider;
     }
     bodies.position[row] = body.position;
     bodies.velocity[row] = body.velocity;
@@ -231,6 +233,7 @@ void MoveAgents(const Pack& pack, const Rules& rules, const Terrain& terrain, Cl
     bodies.yaw[row] = body.yaw;
     bodies.airborne[row] = body.airborne;
   }
+  std::fill_n(&contacts.of_agent[range.first], range.last - range.first, Contact{});
 }
 
 }  // namespace

@@ -11,7 +11,7 @@
 namespace phalanx {
 namespace {
 
-constexpr uint32_t kLeftOut = UINT32_MAX;
+constexpr uint32_t kLeftOut = TeamPyramid::kLeftOut;
 
 }  // namespace
 
@@ -53,30 +53,17 @@ struct IndexBuilder {
                    SpatialIndex& index) {
     machine.ForEach(2, [&](uint32_t piece) {
       if (piece == 0) return Count(index);
-      index.pyramid_.Clear();
-      for (uint32_t row = 0; row < agents.rows(); ++row) {
-        if (index.cell_of_agent_[row] != kLeftOut) {
-          index.pyramid_.Add(bodies.position[row], agents.team[row]);
-        }
-      }
+      index.pyramid_.Fill(bodies.position, agents.team, index.cell_of_agent_);
     });
   }
 
   // Here the range is one of places in the sorted order.
-  static void Gather(const Pack& pack, AgentRange range, const Agents& agents, const Bodies& bodies,
-                     const Intents& intents, SpatialIndex& index) {
+  static void Gather(AgentRange range, const Agents& agents, const Bodies& bodies,
+                     SpatialIndex& index) {
     const uint32_t last = std::min(range.last, index.count_);
-    for (uint32_t i = range.first; i < last; ++i) {
+    for (size_t i = range.first; i < last; ++i) {
       const uint32_t row = index.order_[i];
-      const Neighbour neighbour{
-          bodies.position[row],   row & 0xFFFFFF,
-          agents.team[row] & 15U, (agents.status[row] / status::kSteered) & 1U,
-          agents.unit[row],       static_cast<uint8_t>((intents.yaw[row].raw + 128) >> 8),
-          intents.stance[row]};
-      index.near_x_[i] = ToNear(neighbour.position.x);
-      index.near_y_[i] = ToNear(neighbour.position.y);
-      index.near_radius_[i] = ToNear(pack.units[neighbour.unit].radius);
-      index.sorted_[i] = neighbour;
+      index.sorted_[i] = {bodies.position[row], row, agents.unit[row], agents.team[row]};
     }
   }
 };
@@ -91,10 +78,7 @@ SpatialIndex::SpatialIndex(const Setup& setup)
       cell_of_agent_(setup.agents),
       order_(setup.agents),
       sorted_(setup.agents),
-      near_x_(setup.agents + kNearWidth),
-      near_y_(setup.agents + kNearWidth),
-      near_radius_(setup.agents + kNearWidth),
-      pyramid_(setup.pack.map[0].size()) {
+      pyramid_(setup.pack.map[0].size(), setup.agents) {
   for (const Unit& unit : setup.pack.units) largest_radius_ = Max(largest_radius_, unit.radius);
 }
 

@@ -8,23 +8,18 @@
 #include "math/vector.h"
 #include "sim/pack/unit.h"
 #include "sim/setup.h"
-#include "sim/space/near_kernel.h"
 #include "sim/space/team_pyramid.h"
 
 namespace phalanx {
 
 class Registry;
-enum class Stance : uint8_t;
 
 // What a search needs of an agent: four to a cache line.
 struct Neighbour {
   Vec2 position;
-  uint32_t row : 24;
-  uint32_t team : 4;
-  uint32_t steered : 1;
+  uint32_t row;
   Ref<Unit> unit;
-  uint8_t heading;  // The yaw that it wants, in 256ths of a turn.
-  Stance stance;
+  uint16_t team;
 };
 
 // The living, solid agents as they stood at the start of the tick, sorted into cells 1 m wide and
@@ -47,7 +42,6 @@ class SpatialIndex {
   static void Register(Registry& registry);
 
   std::span<const Neighbour> sorted() const { return {sorted_.data(), count_}; }
-  NearColumns near_columns() const { return {near_x_.data(), near_y_.data(), near_radius_.data()}; }
   Fixed largest_radius() const { return largest_radius_; }
 
   int32_t StripAt(Fixed y) const { return std::clamp(y.raw >> kStripShift, 0, last_strip_); }
@@ -103,7 +97,6 @@ class SpatialIndex {
   std::vector<uint32_t> cell_of_agent_;
   std::vector<uint32_t> order_;
   std::vector<Neighbour> sorted_;
-  std::vector<int16_t> near_x_, near_y_, near_radius_;
   TeamPyramid pyramid_;
 };
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "math/vector.h"
@@ -12,14 +13,13 @@ namespace phalanx {
 // filled and cleared by way of the occupied squares, so empty ground costs nothing.
 class TeamPyramid {
  public:
-  explicit TeamPyramid(Vec2 map_size);
+  static constexpr uint32_t kLeftOut = UINT32_MAX;
 
-  void Clear();
-  void Add(Vec2 position, uint32_t team) {
-    const int32_t x = position.x.raw >> kLeafShift;
-    const int32_t y = position.y.raw >> kLeafShift;
-    if ((teams_[levels_[0].At(x, y)] >> team & 1) == 0) Mark(x, y, team);
-  }
+  TeamPyramid(Vec2 map_size, uint32_t agents);
+
+  // Starts afresh with the agents whose cell is not kLeftOut.
+  void Fill(std::span<const Vec2> positions, std::span<const uint8_t> teams,
+            std::span<const uint32_t> cells);
 
   // Calls `visit(x, y)` on the 4 m squares that hold one of `teams`, near ones first, skipping
   // those whose squared distance is not under `least`. `visit` may lower `least`.
@@ -46,13 +46,15 @@ class TeamPyramid {
     int32_t At(int32_t x, int32_t y) const { return first + y * columns + x; }
   };
 
+  struct Square {
+    int16_t x, y;
+  };
+
   struct Search {
     Vec2 from;
     uint32_t teams;
     const int64_t& least;
   };
-
-  void Mark(int32_t x, int32_t y, uint32_t team);
 
   // Searches the two by two squares whose south-west one is (x, y).
   void Visit(const Search& search, int level, int32_t x, int32_t y, const auto& visit) const {
@@ -81,7 +83,8 @@ class TeamPyramid {
 
   std::vector<Level> levels_;
   std::vector<uint16_t> teams_;
-  std::vector<int32_t> occupied_;
+  std::vector<Square> occupied_;  // Level by level.
+  std::vector<size_t> level_ends_;
 };
 
 }  // namespace phalanx
