@@ -147,8 +147,14 @@ void Binder::BindField(const Source& source, const Field& field, uint8_t* record
     if (const auto value = ParseValue(source, field)) field.Write(record, 0, *value);
     return;
   }
+  std::vector<Source> elements = ElementsOf(source);
+  // Where two values are needed, "3,4" cannot be one number.
+  if (elements.size() == 1 && Split(source.text, ',').size() == field.count) {
+    Source spaced = source;
+    std::ranges::replace(spaced.text, ',', ' ');
+    elements = ElementsOf(spaced);
+  }
   // A list of references can stop short. A vector cannot.
-  const std::vector<Source> elements = ElementsOf(source);
   const bool can_be_short = field.type == FieldType::kRef;
   if (elements.size() > field.count || (elements.size() < field.count && !can_be_short)) {
     diagnostics_.Error(source.place,

@@ -72,22 +72,47 @@ void CatchMisspeltTeams(const Source& scenario, const Pack& pack, Diagnostics& d
   }
 }
 
-// Gives each army at least one agent, and the rest in proportion by largest remainder.
-void Apportion(uint64_t total, Column<Army>& armies) {
+// A count to be scaled, and the least that it may become.
+struct Share {
+  uint64_t count = 0;
+  uint64_t least = 0;
+};
+
+// Makes the counts add up to `total` in the same proportions, by largest remainder.
+void Apportion(uint64_t total, std::vector<Share>& shares) {
   uint64_t before = 0;
-  for (const Army& army : armies) before += army.count;
-  std::vector<std::pair<uint64_t, Army*>> remainders;
+  for (const Share& share : shares) before += share.count;
+  if (before == 0) return;
+  std::vector<std::pair<uint64_t, Share*>> remainders;
   uint64_t given = 0;
-  for (Army& army : armies) {
-    const uint64_t share = army.count * total;
-    remainders.emplace_back(share < before ? 0 : share % before, &army);
-    army.count = static_cast<uint32_t>(std::max<uint64_t>(share / before, 1));
-    given += army.count;
+  for (Share& share : shares) {
+    const uint64_t exact = share.count * total;
+    remainders.emplace_back(exact / before < share.least ? 0 : exact % before, &share);
+    share.count = std::max(exact / before, share.least);
+    given += share.count;
   }
   std::ranges::stable_sort(remainders, std::greater(),
                            [](const auto& entry) { return entry.first; });
   for (size_t i = 0; given < total; ++i, ++given) ++remainders[i].second->count;
-  for (; given > total; --given) --std::ranges::max_element(armies, {}, &Army::count)->count;
+  const auto spare = [](const Share& share) { return share.count - share.least; };
+  for (; given > total; --given) --std::ranges::max_element(shares, {}, spare)->count;
+}
+
+// Teams are shared out before their armies, so that rounding leaves equal teams equal.
+void ScaleArmies(uint64_t total, Pack& pack) {
+  std::vector<Share> teams(pack.teams.size());
+  std::vector<std::vector<Share>> armies(teams.size());
+  for (const Army& army : pack.armies) {
+    teams[army.team.index].count += army.count;
+    ++teams[army.team.index].least;
+    armies[army.team.index].push_back({army.count, 1});
+  }
+  Apportion(total, teams);
+  for (size_t team = 0; team < teams.size(); ++team) Apportion(teams[team].count, armies[team]);
+  std::vector<size_t> next(teams.size());
+  for (Army& army : pack.armies) {
+    army.count = static_cast<uint32_t>(armies[army.team.index][next[army.team.index]++].count);
+  }
 }
 
 Fixed Stretched(Fixed length, Fixed scale) {
@@ -137,7 +162,7 @@ std::optional<Fixed> ScaleForces(uint32_t agents, Pack& pack, Diagnostics& diagn
   }
   const uint64_t after = agents - heroes;
   const Fixed scale = Fixed::FromRaw(Sqrt((after << 32) / before));
-  Apportion(after, pack.armies);
+  ScaleArmies(after, pack);
   reserve =
       static_cast<uint32_t>(std::min<uint64_t>(reserve * after / before, kMaxAgents - agents));
   for (Army& army : pack.armies) {

@@ -147,6 +147,18 @@ TEST_F(Bake, ScalingGivesExactlyTheAgentsAskedForAndKeepsEveryArmy) {
   EXPECT_THAT(Errors(scenario, {.agents = 2'000'000}), HasSubstr("limit of 8192 m"));
 }
 
+TEST_F(Bake, ScalingLeavesEqualTeamsEqual) {
+  const std::string blue = "[[army]]\nteam = 'blue'\nunit = 'pike'\ncount = 30\nat = [80, 30]\n";
+  const Pack pack = Baked(kMap + kArmy + kArmy + blue + blue, {.agents = 102});
+  EXPECT_EQ(pack.armies[0].count + pack.armies[1].count, 51);
+}
+
+TEST_F(Bake, AVectorOnTheCommandLineTakesCommasOrSpaces) {
+  for (const char* setting : {"army.1.at=3,4", "army.1.at=3 4", "army.1.at=[3, 4]"}) {
+    EXPECT_EQ(Baked(kMap + kArmy, {.overrides = {setting}}).armies[0].at, (Vec2{3_fx, 4_fx}));
+  }
+}
+
 TEST_F(Bake, EveryErrorComesAtOnceWithItsLineAndTheNearestName) {
   EXPECT_EQ(Errors("tick_rte = 20\ntime_limit = 1.5\n" + kMap +
                    "[[army]]\nteam = 'red'\nunit = 'pkie'\ncuont = 3\nat = [1]\norder = 'atack'\n"),

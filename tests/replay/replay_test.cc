@@ -136,7 +136,7 @@ TEST_F(Recording, AForgeryWithRepairedChecksumsIsAMismatchAtItsTick) {
 }
 
 TEST_F(Recording, OnlyTheRightSignerPasses) {
-  const std::string bytes = Record(5, {.signing_key = kKey});
+  Record(5, {.signing_key = kKey});
   EXPECT_EQ(Verify({.signer = PublicKeyOf(kKey)}).verdict, Verdict::kOk);
   EXPECT_EQ(Verify({.signer = PublicKeyOf({9})}).verdict, Verdict::kForged);
 
