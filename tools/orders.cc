@@ -156,7 +156,9 @@ absl::StatusOr<std::vector<TimedCommand>> ReadOrders(const std::string& path, co
     }
   }
   PHALANX_RETURN_IF_ERROR(diagnostics.ToStatus());
-  std::ranges::stable_sort(orders, {}, &TimedCommand::tick);
+  std::ranges::sort(orders, {}, [](const TimedCommand& order) {
+    return std::pair(order.tick, order.place.line());
+  });
   return orders;
 }
 

@@ -172,7 +172,7 @@ class Chronicle {
         if (bar.value > 0) bars.push_back(std::move(bar));
       }
     }
-    std::ranges::stable_sort(bars, std::greater(), &Bar::value);
+    std::ranges::sort(bars, std::greater(), &Bar::value);
     return bars;
   }
 

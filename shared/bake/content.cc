@@ -123,7 +123,7 @@ void Content::AddFile(const std::string& table, const std::string& path) {
   const std::optional<std::string> text = ReadText(path, diagnostics_);
   if (!text) return;
   std::vector<std::string> columns = Binder::KeysOf(tables_.Find(table)->fields);
-  std::ranges::stable_partition(columns, [](const std::string& name) { return name == "name"; });
+  std::swap(columns.front(), *std::ranges::find(columns, "name"));
   std::vector<Source> rows = ParseTable(*text, Place(path), columns, diagnostics_);
   for (Source& row : rows) {
     row.key = row.Find("name")->text;

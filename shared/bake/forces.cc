@@ -91,8 +91,9 @@ void Apportion(uint64_t total, std::vector<Share>& shares) {
     share.count = std::max(exact / before, share.least);
     given += share.count;
   }
-  std::ranges::stable_sort(remainders, std::greater(),
-                           [](const auto& entry) { return entry.first; });
+  std::ranges::sort(remainders, [](const auto& a, const auto& b) {
+    return a.first != b.first ? a.first > b.first : a.second < b.second;  // Ties go to the earlier.
+  });
   for (size_t i = 0; given < total; ++i, ++given) ++remainders[i].second->count;
   const auto spare = [](const Share& share) { return share.count - share.least; };
   for (; given > total; --given) --std::ranges::max_element(shares, {}, spare)->count;

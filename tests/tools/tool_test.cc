@@ -278,11 +278,13 @@ TEST_F(Tool, DiffFindsOneBitAmongAHundredThousandAgents) {
 }
 
 TEST_F(Tool, ABatchSweepsAValueAndAgreesWithSingleRuns) {
-  const Result batch =
-      Phalanx("batch s.toml --seeds 4..6 --sweep army.2.count=5,200 --csv b.csv --json");
+  const Result batch = Phalanx(
+      "batch s.toml --set slot.left.hero=none --seeds 4..6 --sweep army.2.count=5,200 --csv b.csv "
+      "--json");
   EXPECT_EQ(batch["wins"], R"({"blue":3,"red":3})");
   EXPECT_EQ(batch["draws"], "0");
-  const Result single = Phalanx("run s.toml --seed 5 --set army.2.count=200 --json");
+  const Result single =
+      Phalanx("run s.toml --set slot.left.hero=none --seed 5 --set army.2.count=200 --json");
   EXPECT_THAT(folder_.Read("b.csv"),
               HasSubstr("\n200,5,blue," + single["ticks"] + "," + single["hash"].substr(1, 16)));
 }
