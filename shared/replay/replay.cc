@@ -257,7 +257,7 @@ absl::StatusOr<Replay> ReadReplay(const std::string& path, Ending* broken_start)
   PHALANX_ASSIGN_OR_RETURN(File file, File::OpenToRead(path));
   Replay replay{.file = std::move(file)};
   Reader reader(replay);
-  if (const absl::Status status = reader.ReadStart(); !status.ok()) {
+  if (absl::Status status = reader.ReadStart(); !status.ok()) {
     if (broken_start != nullptr) *broken_start = replay.ending;
     return status;
   }

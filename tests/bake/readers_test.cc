@@ -106,8 +106,7 @@ TEST(Table, ASpreadsheetsFormsGiveTheSameRows) {
            "sep=;\nid;top_speed\n弓手;3,5\nb;1,125\n",
            "\"id\",\"top_speed\"\n\"弓手\",\"3,5\"\n \"b\" ,\"1,125\"\n",
            "Units; draft 2,,\n,,\n,Top Speed,,ID\n,3.5,,弓手\n,,,\n,1.125,,b\n\n",
-           "id , top_speed,# why\n\u00A0弓手 , 3.5,\"fast, \"\"very\"\"\nfast\"\n# 5\" "
-           "tall\nb,1.125\n",
+           "id , top_speed,# why\n\u00A0弓手 , 3.5,\"a, \"\"b\"\"\nc\"\n# 5\" tall\nb,1.125\n",
        }) {
     EXPECT_EQ(Table(text), "弓手/3500 b/1125 ") << text;
   }
