@@ -41,8 +41,12 @@ Bot::Bot(const Registry& registry, Application application, const BotOptions& op
 
 ClientOptions Bot::Wiring() {
   return {.token = [this] { return NextToken(); },
-          .send = [this](const Address& to,
-                         std::span<const uint8_t> bytes) { up_.Send(to, bytes, SteadyUnixTime()); },
+          .send =
+              [this](const Address& to, std::span<const uint8_t> bytes) {
+                // Acks must not wait behind a snapshot's loading, or the server sends it again.
+                up_.Send(to, bytes, SteadyUnixTime());
+                Transmit();
+              },
           .on_tick =
               [this](const World& world) {
                 if (audit_ != nullptr) audit_->AddTruth(world);
@@ -99,10 +103,14 @@ void Bot::Update(NetTime now) {
   });
   tactics_.Play(client_, now);
   client_.Update(now);
+  Transmit();
+  if (client_.state() == ClientState::kPlaying) Measure(now);
+}
+
+void Bot::Transmit() {
   up_.Deliver(SteadyUnixTime(), [this](const Address& to, std::span<const uint8_t> bytes) {
     socket_->Send(to, bytes);
   });
-  if (client_.state() == ClientState::kPlaying) Measure(now);
 }
 
 void Bot::Measure(NetTime now) {

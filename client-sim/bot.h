@@ -47,6 +47,7 @@ class Bot {
 
   ClientOptions Wiring();
   std::optional<std::vector<uint8_t>> NextToken();
+  void Transmit();
   void Measure(NetTime now);
 
   Application application_;

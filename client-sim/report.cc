@@ -53,6 +53,10 @@ struct Outcome {
     desyncs += client.counts().desyncs;
     hashes_checked += client.counts().hashes_checked;
     refused += client.counts().refused;
+    if (const Prediction* own = client.prediction()) {
+      prediction.ticks += own->counts().ticks;
+      prediction.corrections += own->counts().corrections;
+    }
     last_tick = std::max(last_tick, client.tick().count);
     if (const Pack* pack = client.pack(); pack != nullptr && client.result()) {
       const std::optional<uint8_t> team = client.result()->winner;
@@ -81,6 +85,8 @@ struct Outcome {
         .Set("dropped", dropped)
         .Set("desyncs", desyncs);
     json.Set("hashes_checked", hashes_checked).Set("last_tick", last_tick).Set("refused", refused);
+    json.Set("prediction",
+             Json().Set("ticks", prediction.ticks).Set("corrections", prediction.corrections));
     return json.Set("winner", winner).Set("lockstep", lockstep.ToJson()).Set("streamed", stream);
   }
 
@@ -96,6 +102,10 @@ struct Outcome {
                  streamed.ToText("streamed"), Share(streamed.living_seen, streamed.updates),
                  Share(streamed.bits, streamed.living_seen));
     }
+    if (prediction.ticks > 0) {
+      fmt::print("heroes were predicted for {} ticks and corrected on {}\n", prediction.ticks,
+                 prediction.corrections);
+    }
     if (audit != nullptr) {
       fmt::print("{} positions audited: 99% within {} m, all within {} m\n", audit->samples(),
                  audit->ErrorAt(0.99), audit->ErrorAt(1));
@@ -105,6 +115,7 @@ struct Outcome {
   const Audit* audit = nullptr;
   Totals lockstep;
   Totals streamed;
+  PredictionCounts prediction;
   int dropped = 0;
   uint64_t desyncs = 0;
   uint64_t hashes_checked = 0;

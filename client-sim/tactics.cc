@@ -30,7 +30,7 @@ void Tactics::Play(Client& client, NetTime now) {
   }
   // Before the first tick and after the last, there is nothing to command.
   if (!client.role().slot || client.tick() == Tick{} || client.result()) return;
-  if (steers) SteerHero(client, *hero, now);
+  if (steers) SteerHero(client, *hero);
   const SquadSummary& squad = squads[Pick(squads.size())];
   if (!squad.is_hero && Pick(kThoughtsPerOrder) == 0) OrderSquad(client, squad);
 }
@@ -72,7 +72,10 @@ std::optional<Tactics::Enemy> Tactics::NearestEnemy(const Client& client, Vec2 f
 void Tactics::OrderSquad(Client& client, const SquadSummary& squad) {
   const uint8_t slot = *client.role().slot;
   const std::optional<Enemy> enemy = NearestEnemy(client, squad.centre);
-  if (squad.fighting || !enemy) return client.Order(AttackCommand(slot, {squad.index}));
+  if (squad.fighting || !enemy) {
+    client.Order(AttackCommand(slot, {squad.index}));
+    return;
+  }
 
   if (Pick(2) == 0) {
     client.Order(
@@ -87,10 +90,12 @@ void Tactics::OrderSquad(Client& client, const SquadSummary& squad) {
   client.Order(AttackCommand(slot, {.first = squad.index, .queue = true}));
 }
 
-void Tactics::SteerHero(Client& client, const SquadSummary& hero, NetTime now) {
-  const std::optional<Enemy> enemy = NearestEnemy(client, hero.centre);
+void Tactics::SteerHero(Client& client, const SquadSummary& hero) {
+  const std::optional<Placement> predicted = client.Hero();
+  const Vec2 here = predicted ? predicted->position.xy() : hero.centre;
+  const std::optional<Enemy> enemy = NearestEnemy(client, here);
   const Vec2 goal = enemy ? enemy->position : client.pack()->map[0].size() / 2;
-  const Ray ray = Split(goal - hero.centre);
+  const Ray ray = Split(goal - here);
   // It weaves, which also takes it round small obstacles.
   const Angle heading =
       AngleOf(ray.direction) + Angle::FromDegrees(Fixed::FromInt(Pick(61)) - 30_fx);
@@ -105,7 +110,7 @@ void Tactics::SteerHero(Client& client, const SquadSummary& hero, NetTime now) {
   } else if (Pick(6) == 0) {
     input.buttons = Pick(3) == 0 ? HeroInput::kJump : HeroInput::kDash;
   }
-  client.Steer(input, now);
+  client.Steer(input);
 }
 
 }  // namespace phalanx

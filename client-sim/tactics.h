@@ -27,7 +27,7 @@ class Tactics {
   static std::optional<Enemy> NearestEnemy(const Client& client, Vec2 from);
   void Watch(Client& client, const std::vector<SquadSummary>& squads);
   void OrderSquad(Client& client, const SquadSummary& squad);
-  void SteerHero(Client& client, const SquadSummary& hero, NetTime now);
+  void SteerHero(Client& client, const SquadSummary& hero);
   uint32_t Pick(size_t count) { return static_cast<uint32_t>(random_() % count); }
 
   std::mt19937_64 random_;

@@ -25,6 +25,7 @@ namespace {
 
 constexpr const char* kOwnKeyFile = "phalanx-server.key";
 constexpr const char* kReplayFolder = "replays";
+constexpr int kMostDesyncReports = 100;
 
 std::atomic<int> stop_signals = 0;
 
@@ -64,7 +65,8 @@ class Server {
  private:
   absl::Status Bind();
   absl::Status StartRecording(const ServerKeys& keys);
-  HostOptions MakeHostOptions(const ServerKeys& keys) const;
+  HostOptions MakeHostOptions(const ServerKeys& keys);
+  void WriteDesync(const DesyncReport& report);
   void Announce() const;
   void Publish(NetTime now);
   void WatchRecorder();
@@ -83,6 +85,7 @@ class Server {
   std::shared_ptr<Routes> routes_;
   HttpServer http_;  // Its threads use the host, so it is destroyed first.
   std::vector<double> tick_milliseconds_;
+  int desync_reports_ = 0;
 };
 
 absl::Status Server::Start() {
@@ -142,7 +145,7 @@ absl::Status Server::StartRecording(const ServerKeys& keys) {
   return absl::OkStatus();
 }
 
-HostOptions Server::MakeHostOptions(const ServerKeys& keys) const {
+HostOptions Server::MakeHostOptions(const ServerKeys& keys) {
   const uint32_t friends = options_.lan ? std::min(2U, world_->pack().slots.rows()) : 0;
   return {.token_key = keys.token,
           .public_addresses = addresses_.public_udp,
@@ -151,9 +154,31 @@ HostOptions Server::MakeHostOptions(const ServerKeys& keys) const {
           .updates_per_second = options_.update_hz,
           .stream_bytes_per_second = size_t{options_.stream_kbit_s} * 1000 / 8,
           .journal = recorder_.get(),
-          .log = [](bool warning, const std::string& line) {
-            LogLine(warning ? LogLevel::kWarning : LogLevel::kInfo, line);
-          }};
+          .journal_path = replay_path_,
+          .on_desync = [this](const DesyncReport& report) { WriteDesync(report); },
+          .log =
+              [](bool warning, const std::string& line) {
+                LogLine(warning ? LogLevel::kWarning : LogLevel::kInfo, line);
+              }};
+}
+
+void Server::WriteDesync(const DesyncReport& report) {
+  if (desync_reports_ == kMostDesyncReports) return;
+  Json::Array differences;
+  for (const Difference& found : report.differences) {
+    differences.push_back(Json()
+                              .Set("column", found.field)
+                              .Set("row", found.row)
+                              .Set("agent", found.agent)
+                              .Set("client", found.left)
+                              .Set("server", found.right));
+  }
+  Json json;
+  json.Set("version", 1).Set("player", report.player).Set("tick", report.tick.count);
+  const std::string path = fmt::format("{}.desync-{}.json", replay_path_, ++desync_reports_);
+  const absl::Status written = WriteFile(
+      path, AsBytes(json.Set("differences", differences).Dump() + "\n"), ReplaceIf(options_.force));
+  LogLine(LogLevel::kWarning, written.ok() ? "the report is in " + path : Message(written));
 }
 
 void Server::Announce() const {

@@ -14,16 +14,14 @@ constexpr NetTime kTokenRetry = milliseconds(250);
 constexpr NetTime kProgressInterval = milliseconds(200);
 constexpr ChannelLimits kLimits = {.reliable_message = 16 << 20, .bulk_message = kMaxTransferBytes};
 
-// Input is stamped this many ticks later than it should reach the server, to ride out jitter.
-constexpr int kInputMargin = 2;
-
 }  // namespace
 
 Client::Client(const Registry& registry, ClientOptions options, NetTime now)
     : registry_(registry),
       options_(std::move(options)),
       give_up_(now + options_.patience),
-      next_attempt_(now) {}
+      next_attempt_(now),
+      last_update_(now) {}
 
 void Client::Receive(const Address& from, std::span<const uint8_t> datagram, NetTime now) {
   if (!connection_) return;
@@ -57,6 +55,7 @@ void Client::Update(NetTime now) {
   if (!connection_) return Connect(now);
   connection_->netcode.Update(now);
   Simulate();
+  Predict(now);
 
   const bool loaded =
       has_pack() && (role_.lockstep ? replica_.in_sync() : stream_.now().update != 0);
@@ -96,6 +95,7 @@ void Client::OnConnectionEnded(NetTime now) {
     return End(ClientState::kFailed, error_, now);
   connection_.reset();
   replica_.Suspend();
+  orders_.OnConnectionLost();
   state_ = ClientState::kConnecting;
 }
 
@@ -106,6 +106,8 @@ void Client::Simulate() {
     ++counts_.hashes_checked;
     if (outcome == Replica::Outcome::kAdvanced) {
       options_.on_tick(*world());
+      // Bytes from a checked world are valid.
+      if (prediction_) Reconcile(tick(), HeroOf(world()->state(), *role_.slot));
     } else {
       ++counts_.desyncs;
       SendReliable(WriteMessage(wire::CreateDesync, world()->tick().count, world()->hash()));
@@ -113,11 +115,33 @@ void Client::Simulate() {
   }
 }
 
+Failure Client::Reconcile(Tick tick, std::span<const uint8_t> hero) {
+  const bool was_steered = prediction_->is_steered();
+  Failure failure = prediction_->Reconcile(tick, hero);
+  if (prediction_->is_steered() && !was_steered) connection_->input.Restate();
+  return failure;
+}
+
+void Client::Predict(NetTime now) {
+  const NetTime elapsed = now - std::exchange(last_update_, now);
+  if (!has_pack()) return;
+  ServerClock& clock = *connection_->clock;
+  clock.Update(now, connection_->channels.round_trip(), connection_->channels.round_trip_spread());
+  if (!prediction_) return;
+  prediction_->Smooth(elapsed);
+  if (!clock.is_running() || result_ || clock.ahead().tick <= input_tick_) return;
+  // After a long frame only the newest tick gets the input, as the others may be too late for it.
+  input_tick_ = clock.ahead().tick;
+  prediction_->Advance(input_tick_, connection_->input.Push(input_tick_, controls_));
+  controls_.buttons = 0;
+}
+
 void Client::Flush(NetTime now) {
   Connection& connection = *connection_;
   if (connection.netcode.state() != NetcodeState::kConnected) return;
+  if (connection.pack_hash) orders_.Send(connection.channels);
+  if (has_pack()) connection.input.Send(connection.channels, now, pack_->rate());
   if (has_pack() && (!role_.lockstep || replica_.in_sync())) {
-    connection.input.Send(connection.channels, now, pack_->rate());
     if (now >= connection.next_progress) {
       connection.next_progress = now + kProgressInterval;
       connection.channels.SendUnreliable(
@@ -129,21 +153,21 @@ void Client::Flush(NetTime now) {
       now, [&](std::span<const uint8_t> payload) { connection.netcode.Send(payload, now); });
 }
 
-void Client::Order(const Command& command) {
-  if (state_ != ClientState::kPlaying) return;
-  std::vector<uint8_t> bytes;
-  EncodeCommands({&command, 1}, bytes);
-  SendReliable(WriteMessage(wire::CreateOrdersDirect, &bytes));
+bool Client::Order(const Command& command) {
+  return welcomed_ && !is_over() && orders_.Push(command);
 }
 
-void Client::Steer(const HeroInput& input, NetTime now) {
-  if (state_ != ClientState::kPlaying) return;
-  // The newest tick is half a round trip old when it is heard, and the input takes the other half.
-  // In a lobby no newer one comes, so the time since counts for little.
-  const NetTime since = std::min<NetTime>(now - newest_tick_heard_, milliseconds(250));
-  const NetTime lead = since + connection_->channels.round_trip();
-  const int64_t ticks = lead * pack_->rate().per_second / std::chrono::seconds(1);
-  connection_->input.Set(input, newest_tick_ + ticks + kInputMargin);
+void Client::Steer(const HeroInput& input) {
+  // A press keeps the aim that it was made with.
+  if (controls_.buttons == 0 || input.buttons != 0) controls_.aim = input.aim;
+  controls_.direction = input.direction;
+  controls_.buttons |= input.buttons;
+}
+
+std::optional<Placement> Client::Hero() const {
+  if (!prediction_ || !prediction_->is_steered()) return std::nullopt;
+  const TickTime ahead = has_pack() ? connection_->clock->ahead() : TickTime{};
+  return prediction_->Show(ahead.tick == input_tick_ ? ahead.fraction : 1_fx);
 }
 
 void Client::SendReliable(std::vector<uint8_t> message) {

@@ -9,7 +9,10 @@
 #include <vector>
 
 #include "client/input_outbox.h"
+#include "client/order_outbox.h"
+#include "client/prediction.h"
 #include "client/replica.h"
+#include "client/server_clock.h"
 #include "net/netcode_client.h"
 #include "stream/stream_receiver.h"
 #include "stream/stream_sender.h"
@@ -17,6 +20,7 @@
 
 namespace phalanx {
 namespace wire {
+struct Evidence;
 struct ServerMessage;
 struct Welcome;
 }  // namespace wire
@@ -34,6 +38,8 @@ struct ClientOptions {
 
   // After each tick that a lockstep client makes and checks, while its events can be read.
   std::function<void(const World&)> on_tick = [](const World&) {};
+  // What differed at a desync, with this client's values on the left. The server is told too.
+  std::function<void(Tick, const std::vector<Difference>&)> on_desync = [](Tick, const auto&) {};
   std::function<void(uint16_t command_code, Refusal)> on_refusal = [](uint16_t, Refusal) {};
   std::function<void(const std::string&)> on_notice = [](const std::string&) {};
 };
@@ -79,10 +85,13 @@ class Client {
   void Update(NetTime now);
   void Close(NetTime now);
 
-  // These two do nothing unless the client is playing. A streamed client names an agent by its
-  // alias, as AgentId{alias}.
-  void Order(const Command& command);
-  void Steer(const HeroInput& input, NetTime now);
+  // The server takes each command once and in order, even across a reconnect. False if the client
+  // has not been welcomed yet, is over, or has too many waiting. A streamed client names an agent
+  // as AgentId{alias}.
+  bool Order(const Command& command);
+  // The direction and the aim hold until the next call. Each button is pressed once, on the next
+  // tick.
+  void Steer(const HeroInput& input);
   // Where a streamed client wants agents, and within kFineRadius of the centre, precise ones.
   void Look(const Camera& camera) { camera_ = camera; }
 
@@ -102,6 +111,12 @@ class Client {
   const Pack* pack() const { return pack_.get(); }
   const World* world() const { return replica_.world(); }
   const StreamReceiver& stream() const { return stream_; }
+  // Null unless the client has a slot with a hero.
+  const Prediction* prediction() const { return prediction_.get(); }
+  // Where to draw its own hero now; nothing while that is dead or fights by itself.
+  std::optional<Placement> Hero() const;
+  // The alias under which a stream also carries that hero, a round trip late.
+  uint32_t hero_alias() const { return hero_alias_; }
   // The living squads of its slot or, if it has none, of those it watches.
   std::vector<SquadSummary> Squads() const;
 
@@ -111,6 +126,7 @@ class Client {
     NetcodeClient netcode;
     Channels channels;
     InputOutbox input;
+    std::optional<ServerClock> clock;             // Once it has the pack.
     std::optional<uint64_t> pack_hash;            // From the Welcome.
     std::vector<std::vector<uint8_t>> transfers;  // Bulk messages that wait for the Welcome.
     NetTime next_progress{};
@@ -119,6 +135,8 @@ class Client {
   void Connect(NetTime now);
   void OnConnectionEnded(NetTime now);
   void Simulate();
+  void Predict(NetTime now);
+  Failure Reconcile(Tick tick, std::span<const uint8_t> hero);
   void Flush(NetTime now);
   void SendReliable(std::vector<uint8_t> message);
   void End(ClientState state, std::string error, NetTime now);
@@ -129,9 +147,10 @@ class Client {
   Failure OnPack(std::span<const uint8_t> compressed);
   Failure OnSnapshot(std::span<const uint8_t> compressed, uint64_t hash);
   Failure OnRegions(std::span<const uint8_t> bits, NetTime now);
-  void HearOfTick(Tick tick, NetTime now);
+  void OnEvidence(const wire::Evidence& evidence);
+  void OnLoaded();
 
-  bool has_pack() const { return pack_ && connection_ && connection_->pack_hash == pack_hash_; }
+  bool has_pack() const { return connection_ && connection_->clock; }
 
   const Registry& registry_;
   ClientOptions options_;
@@ -148,8 +167,13 @@ class Client {
   StreamReceiver stream_;
   std::vector<SquadSummary> squads_;
   Camera camera_;
-  Tick newest_tick_;  // That the server is known to have made,
-  NetTime newest_tick_heard_{};
+  OrderOutbox orders_;
+  bool welcomed_ = false;
+  std::unique_ptr<Prediction> prediction_;
+  HeroInput controls_;  // As the player holds them, with the presses that no tick has had.
+  Tick input_tick_;     // The latest that has had its input.
+  NetTime last_update_;
+  uint32_t hero_alias_ = 0;
   std::optional<MatchResult> result_;
   ClientCounts counts_;
 };

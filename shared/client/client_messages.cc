@@ -21,6 +21,17 @@ SquadSummary ReadSummary(const wire::SquadSummary& squad) {
   return {squad.index(), squad.unit(), squad.alive(), centre, squad.is_hero(), squad.fighting()};
 }
 
+flatbuffers::Offset<wire::Findings> CreateFindings(flatbuffers::FlatBufferBuilder& builder,
+                                                   const std::vector<Difference>* differences) {
+  std::vector<flatbuffers::Offset<wire::Difference>> list;
+  for (const auto& [field, row, agent, left, right] : *differences) {
+    list.push_back(wire::CreateDifferenceDirect(builder, field.c_str(), row,
+                                                agent ? static_cast<int32_t>(*agent) : -1,
+                                                left.c_str(), right.c_str()));
+  }
+  return wire::CreateFindingsDirect(builder, &list);
+}
+
 }  // namespace
 
 Failure Client::Handle(const std::vector<uint8_t>& bytes, NetTime now) {
@@ -32,6 +43,11 @@ Failure Client::Handle(const std::vector<uint8_t>& bytes, NetTime now) {
   if (const auto* snapshot = message->body_as_Snapshot()) {
     return OnSnapshot(BytesOf(snapshot->compressed()), snapshot->hash());
   }
+  if (const auto* hero = message->body_as_Hero()) {
+    if (!has_pack() || !prediction_) return std::nullopt;
+    hero_alias_ = hero->alias();
+    return Reconcile({hero->tick()}, BytesOf(hero->state()));
+  }
   if (const auto* farewell = message->body_as_Farewell()) return farewell->reason()->str();
 
   if (const auto* frame = message->body_as_Frame()) {
@@ -39,7 +55,9 @@ Failure Client::Handle(const std::vector<uint8_t>& bytes, NetTime now) {
     std::vector<Command> commands;
     if (!encoded.empty() && !DecodeCommands(encoded, commands)) return kMalformed;
     replica_.AddFrame({frame->tick()}, frame->hash(), std::move(commands));
-    HearOfTick({frame->tick()}, now);
+    if (has_pack()) connection_->clock->Hear({frame->tick()}, now);
+  } else if (const auto* evidence = message->body_as_Evidence()) {
+    OnEvidence(*evidence);
   } else if (const auto* welcome = message->body_as_Welcome()) {
     OnWelcome(*welcome);
   } else if (const auto* report = message->body_as_SquadReport()) {
@@ -61,9 +79,21 @@ void Client::OnWelcome(const wire::Welcome& welcome) {
   role_ = {welcome.lockstep(), IndexOrNone(welcome.slot()), IndexOrNone(welcome.team()),
            welcome.ticks_per_update()};
   connection_->pack_hash = welcome.pack_hash();
-  stream_ = {};
-  newest_tick_ = {};
+  welcomed_ = true;
   error_.clear();
+  if (pack_ && pack_hash_ == welcome.pack_hash()) OnLoaded();
+}
+
+// Starts afresh all that follows the server's ticks, which go back if it resumes after a power cut.
+void Client::OnLoaded() {
+  connection_->clock.emplace(pack_->rate(), role_.ticks_per_update);
+  stream_ = {};
+  input_tick_ = {};
+  controls_.buttons = 0;
+  const PredictionCounts counts = prediction_ ? prediction_->counts() : PredictionCounts{};
+  const bool has_hero =
+      role_.slot && *role_.slot < pack_->slots.rows() && pack_->slots[*role_.slot].hero;
+  prediction_ = has_hero ? std::make_unique<Prediction>(pack_, registry_, counts) : nullptr;
 }
 
 Failure Client::OnPack(std::span<const uint8_t> compressed) {
@@ -74,6 +104,7 @@ Failure Client::OnPack(std::span<const uint8_t> compressed) {
   if (Failure failure = LoadPack(*bytes, registry_, *pack)) return failure;
   pack_ = std::move(pack);
   pack_hash_ = *connection_->pack_hash;
+  OnLoaded();
   return std::nullopt;
 }
 
@@ -85,17 +116,22 @@ Failure Client::OnSnapshot(std::span<const uint8_t> compressed, uint64_t hash) {
 }
 
 Failure Client::OnRegions(std::span<const uint8_t> bits, NetTime now) {
+  if (!has_pack()) return std::nullopt;
   std::vector<uint32_t> missing;
   if (!stream_.Read(bits, missing)) return kMalformed;
   if (!missing.empty()) SendReliable(WriteMessage(wire::CreateMissingBaselinesDirect, &missing));
-  HearOfTick(stream_.now().tick, now);
+  connection_->clock->Hear(stream_.now().tick, now);
   return std::nullopt;
 }
 
-void Client::HearOfTick(Tick tick, NetTime now) {
-  if (tick <= newest_tick_) return;
-  newest_tick_ = tick;
-  newest_tick_heard_ = now;
+void Client::OnEvidence(const wire::Evidence& evidence) {
+  const std::vector<uint8_t> snapshot =
+      Decompress(BytesOf(evidence.compressed()), kMaxTransferBytes)
+          .value_or(std::vector<uint8_t>{});
+  const Tick tick{evidence.tick()};
+  const std::vector<Difference> differences = replica_.Examine(tick, snapshot, options_.machine);
+  options_.on_desync(tick, differences);
+  SendReliable(WriteMessage(CreateFindings, &differences));
 }
 
 }  // namespace phalanx

@@ -1,6 +1,7 @@
 #include "client/input_outbox.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "stream/messages.h"
 
@@ -12,24 +13,24 @@ constexpr NetTime kHeartbeat = std::chrono::milliseconds(100);
 
 }  // namespace
 
-void InputOutbox::Set(const HeroInput& input, Tick tick) {
-  if (input.buttons == 0 && input.direction == last_.input.direction) return;
-  last_ = {std::max(tick, last_.tick), input};
-  // Frames may be faster than ticks. A turn that has not gone out yet need never go.
-  const bool has_unsent = acked_ + unacked_.size() > sent_;
-  if (has_unsent && unacked_.back().input.buttons == 0) unacked_.pop_back();
-  unacked_.push_back(last_);
+std::optional<HeroInput> InputOutbox::Push(Tick tick, const HeroInput& input) {
+  const bool restated = std::exchange(restate_, false) && input.direction != Vec2{};
+  if (input.buttons == 0 && input.direction == direction_ && !restated) return std::nullopt;
+  direction_ = input.direction;
+  unacked_.push_back({tick, input});
+  has_news_ = true;
+  return input;
 }
 
 void InputOutbox::Send(Channels& channels, NetTime now, TickRate rate) {
-  if (unacked_.empty() && last_.input.direction == Vec2{}) return;
+  if (unacked_.empty() && direction_ == Vec2{}) return;
   const NetTime tick_time = NetTime(std::chrono::seconds(1)) / rate.per_second;
-  if (now - last_send_ < (unacked_.empty() ? kHeartbeat : tick_time)) return;
+  const bool is_due = now - last_send_ >= (unacked_.empty() ? kHeartbeat : tick_time * 3 / 4);
+  if (!std::exchange(has_news_, false) && !is_due) return;
   last_send_ = now;
   const auto count = static_cast<ptrdiff_t>(std::min(unacked_.size(), InputRun::kMaxChanges));
   const std::vector<uint8_t> bytes =
       EncodeInput({static_cast<uint32_t>(acked_), {unacked_.begin(), unacked_.begin() + count}});
-  sent_ = std::max(sent_, acked_ + count);
   channels.SendUnreliable(ShareBytes(WriteMessage(wire::CreateInputDirect, &bytes)),
                           acked_ + count);
 }

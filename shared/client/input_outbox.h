@@ -13,15 +13,20 @@ namespace phalanx {
 // packet one tick of delay, where a reliable channel would cost a round trip.
 class InputOutbox {
  public:
-  void Set(const HeroInput& input, Tick tick);
+  // Takes the input of one tick, and gives it back if it is a change and so will be sent.
+  std::optional<HeroInput> Push(Tick tick, const HeroInput& input);
+  // The hero has just come under its player and stands, so any direction is news to it.
+  void Restate() { restate_ = true; }
+
   void Send(Channels& channels, NetTime now, TickRate rate);
   void OnDelivered(uint64_t receipt);
 
  private:
   std::deque<InputChange> unacked_;
   uint64_t acked_ = 0;  // The count of changes before those.
-  uint64_t sent_ = 0;
-  InputChange last_;
+  Vec2 direction_;
+  bool restate_ = false;
+  bool has_news_ = false;
   NetTime last_send_{};
 };
 

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "sim/world.h"
+#include "state/diff.h"
 
 namespace phalanx {
 
@@ -25,6 +26,10 @@ class Replica {
   // Makes the next tick, if its frame has come.
   Outcome Advance();
 
+  // How the world that went wrong at `tick` (left) differs from the server's snapshot of that tick.
+  // That world is kept until this is called, even if the repair has come first.
+  std::vector<Difference> Examine(Tick tick, std::span<const uint8_t> snapshot, Machine machine);
+
   // Forgets the frames and waits for a snapshot. The world stays, to be drawn meanwhile.
   void Suspend();
 
@@ -39,7 +44,8 @@ class Replica {
     std::vector<Command> commands;
   };
 
-  std::unique_ptr<World> world_;
+  std::shared_ptr<World> world_;
+  std::shared_ptr<const World> suspect_;  // The first that went wrong and is not examined yet.
   std::map<Tick, Frame> frames_;
   bool in_sync_ = false;
 };

@@ -13,6 +13,13 @@ constexpr size_t kMostWaitingInputs = 256;
 
 }  // namespace
 
+bool CommandQueue::IsNew(uint64_t session, uint32_t number) {
+  if (session == session_ && static_cast<int32_t>(number - last_number_) <= 0) return false;
+  session_ = session;
+  last_number_ = number;
+  return true;
+}
+
 bool CommandQueue::Push(const Command& command) {
   if (waiting_.size() == kMostWaiting) return false;
   waiting_.push_back(command);

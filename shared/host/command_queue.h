@@ -10,7 +10,7 @@
 
 namespace phalanx {
 
-// One client's commands on their way to a tick. A backlog drains at the client's own rate and holds
+// One slot's commands on their way to a tick. A backlog drains at the client's own rate and holds
 // up nobody else.
 class CommandQueue {
  public:
@@ -18,6 +18,8 @@ class CommandQueue {
   static constexpr int kMostPerSecond = 120;
   static constexpr size_t kMostWaiting = 512;
 
+  // False if the orders of that number, in that session of a client, have come before.
+  [[nodiscard]] bool IsNew(uint64_t session, uint32_t number);
   // False if too many are waiting.
   [[nodiscard]] bool Push(const Command& command);
   // The commands of the next tick. Call it once for each.
@@ -27,6 +29,8 @@ class CommandQueue {
   std::deque<Command> waiting_;
   std::deque<int> taken_;  // On each tick of the last second.
   int taken_sum_ = 0;
+  std::optional<uint64_t> session_;
+  uint32_t last_number_ = 0;
 };
 
 // One client's hero input on its way to a tick. The server waits for nobody.

@@ -50,8 +50,9 @@ Host::Host(World& world, HostOptions options, DatagramSink send, NetTime now)
       desk_(DeskOptions(world, options_)),
       netcode_({kProtocolId, options_.token_key, options_.public_addresses}, std::move(send), *this,
                now),
-      lockstep_(world, options_.compression),
+      lockstep_(world, options_.background),
       stream_(world, options_.updates_per_second, options_.stream_bytes_per_second),
+      inquests_(options_.journal_path, world.registry(), options_.background),
       first_beat_(now) {
   // A world from a recording may have players who went with the last process.
   const auto& seats = world.Get<Match>().seats;
@@ -99,15 +100,12 @@ bool Host::Advance(NetTime now) {
 
 void Host::MakeTick() {
   const TickRate rate = world_.pack().rate();
-  for (auto& [client, peer] : peers_) {
-    if (!peer.IsAdmitted() || !peer.ticket.slot) continue;
-    for (Command& command : peer.commands.Take(rate)) {
-      const Refusal refusal = Vet(peer, command);
-      Settle(peer, command, refusal);
-    }
-    if (const std::optional<HeroInput> input = peer.input.Take(world_.tick() + 1, rate)) {
-      const Command command = InputCommand(static_cast<uint8_t>(*peer.ticket.slot), *input);
-      Settle(peer, command, world_.Check(command));
+  for (auto& [slot, player] : players_) {
+    for (const Command& command : player.commands.Take(rate)) Vet(player, command);
+    if (player.peer == nullptr) continue;
+    if (const std::optional<HeroInput> input = player.peer->input.Take(world_.tick() + 1, rate)) {
+      const Command command = InputCommand(static_cast<uint8_t>(slot), *input);
+      Settle(player.ticket, player.peer, command, world_.Check(command));
     }
   }
   const std::vector<Command> commands = std::exchange(next_commands_, {});
@@ -121,26 +119,35 @@ void Host::MakeTick() {
   }
 }
 
-Refusal Host::Vet(const Peer& peer, Command& command) const {
+void Host::Vet(const Player& player, const Command& command) {
   const CommandType* type = world_.registry().FindCommand(command.code);
-  if (type == nullptr) return Refusal::kUnknownCommand;
-  if (type->host_only || Is(command, CommandCode::kInput)) return Refusal::kNotAllowed;
-  if (command.slot != peer.ticket.slot) return Refusal::kNotYours;
-  if (peer.ticket.mode == ClientMode::kStreamed && !stream_.ResolveAliases(peer.ticket, command)) {
-    return Refusal::kHiddenTarget;
+  std::vector<Command> parts = {command};
+  Refusal refusal = Refusal::kNone;
+  if (type == nullptr) {
+    refusal = Refusal::kUnknownCommand;
+  } else if (type->host_only || Is(command, CommandCode::kInput)) {
+    refusal = Refusal::kNotAllowed;
+  } else if (command.slot != player.ticket.slot) {
+    refusal = Refusal::kNotYours;
+  } else if (player.ticket.mode == ClientMode::kStreamed) {
+    refusal = stream_.Translate(player.ticket, command, parts);
   }
-  return world_.Check(command);
+  for (const Command& part : parts) {
+    if (refusal == Refusal::kNone) refusal = world_.Check(part);
+  }
+  if (refusal != Refusal::kNone) parts = {command};
+  for (const Command& part : parts) Settle(player.ticket, player.peer, part, refusal);
 }
 
-// Gives the command to the next tick, or tells the client and the journal why not.
-void Host::Settle(Peer& peer, const Command& command, Refusal refusal) {
+// Gives the command to the next tick, or tells the client, if it is there, and the journal why not.
+void Host::Settle(const Ticket& ticket, Peer* peer, const Command& command, Refusal refusal) {
   if (refusal == Refusal::kNone) {
     next_commands_.push_back(command);
     return;
   }
   ++counts_.refused;
-  peer.Send(WriteMessage(wire::CreateRefused, command.code, refusal));
-  if (options_.journal != nullptr) options_.journal->Refused(command, peer.ticket.name, refusal);
+  if (peer != nullptr) peer->Send(WriteMessage(wire::CreateRefused, command.code, refusal));
+  if (options_.journal != nullptr) options_.journal->Refused(command, ticket.name, refusal);
 }
 
 void Host::UpdateStreams() {
@@ -155,7 +162,10 @@ void Host::Flush(NetTime now) {
   for (auto next = peers_.begin(); next != peers_.end();) {
     auto& [index, peer] = *next;
     const uint32_t client = index;
-    if (peer.Is(ClientMode::kLockstep)) lockstep_.Serve(peer, now);
+    if (peer.Is(ClientMode::kLockstep)) {
+      lockstep_.Serve(peer, now);
+      inquests_.Serve(peer);
+    }
     if (peer.IsSwamped()) {
       Dismiss(peer, "the connection cannot keep up with the match", now);
     }
@@ -199,6 +209,7 @@ bool Host::IsFinished(NetTime now) const {
 
 void Host::DisconnectAll(NetTime now) {
   for (const auto& [client, peer] : peers_) netcode_.Disconnect(client, now);
+  players_.clear();
   peers_.clear();
 }
 

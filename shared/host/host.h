@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include "host/inquests.h"
 #include "host/join_desk.h"
 #include "host/lockstep_feed.h"
 #include "host/stream_feed.h"
@@ -21,6 +22,7 @@ class Recorder;
 namespace wire {
 struct ClientMessage;
 struct Hello;
+struct Orders;
 struct Progress;
 }  // namespace wire
 
@@ -35,9 +37,11 @@ struct HostOptions {
   int updates_per_second = 10;               // For streamed clients,
   size_t stream_bytes_per_second = 500'000;  // as is the budget of each.
   // Deferred keeps everything on the caller's thread, so that a run repeats from its seed.
-  std::launch compression = std::launch::async;
+  std::launch background = std::launch::async;
 
   Recorder* journal = nullptr;  // Borrowed. It is given each tick before any client is.
+  std::string journal_path;     // Its file, from which the tick of a desync is rebuilt.
+  std::function<void(const DesyncReport&)> on_desync = [](const DesyncReport&) {};
   std::function<void(bool warning, const std::string&)> log = [](bool, const std::string&) {};
 };
 
@@ -79,6 +83,12 @@ class Host final : private NetcodeServer::Listener {
     uint64_t hash = 0;
     SharedBytes message;
   };
+  // A slot's commands outlast its connection, so that none is lost to a reconnect.
+  struct Player {
+    Ticket ticket;
+    Peer* peer = nullptr;
+    CommandQueue commands;
+  };
   static PackOffer Offer(const Pack& pack);
 
   // In host_clients.cc: connections and what they say.
@@ -88,6 +98,7 @@ class Host final : private NetcodeServer::Listener {
   bool Handle(Peer& peer, const wire::ClientMessage& message, NetTime now);
   std::optional<std::string> Objection(const Peer& peer, const wire::Hello& hello) const;
   void Admit(Peer& peer, const wire::Hello& hello, NetTime now);
+  bool TakeOrders(Peer& peer, const wire::Orders& orders);
   void NoteProgress(Peer& peer, const wire::Progress& progress);
   void Dismiss(Peer& peer, const std::string& reason, NetTime now);
   void Unseat(Peer& peer, bool dropped, NetTime now);
@@ -95,8 +106,8 @@ class Host final : private NetcodeServer::Listener {
   // In host.cc: time and the tick.
   NetTime NextBeat() const;
   void MakeTick();
-  Refusal Vet(const Peer& peer, Command& command) const;
-  void Settle(Peer& peer, const Command& command, Refusal refusal);
+  void Vet(const Player& player, const Command& command);
+  void Settle(const Ticket& ticket, Peer* peer, const Command& command, Refusal refusal);
   void SendResult(Peer& peer) const;
   void UpdateStreams();
 
@@ -108,8 +119,9 @@ class Host final : private NetcodeServer::Listener {
   NetcodeServer netcode_;
   LockstepFeed lockstep_;
   StreamFeed stream_;
-  std::map<uint32_t, Peer>
-      peers_;  // By netcode's index, which is also the order of their commands.
+  Inquests inquests_;
+  std::map<uint32_t, Peer> peers_;      // By netcode's index.
+  std::map<uint16_t, Player> players_;  // By slot, which is also the order of their commands.
 
   Phase phase_ = Phase::kLobby;
   // Beats keep the tick rate in every phase; while the match runs, each makes a tick.

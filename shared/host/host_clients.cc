@@ -72,17 +72,7 @@ bool Host::Handle(Peer& peer, const wire::ClientMessage& message, NetTime now) {
     const wire::Hello* hello = message.body_as_Hello();
     if (hello != nullptr && peer.stage == Peer::Stage::kGreeting) Admit(peer, *hello, now);
   } else if (const auto* orders = message.body_as_Orders()) {
-    if (peer.IsSwamped()) return true;  // With refusals. The next flush sends it away.
-    std::span<const uint8_t> bytes = BytesOf(orders->commands());
-    std::vector<Command> commands;
-    if (!DecodeCommands(bytes, commands) || !bytes.empty()) return false;
-    for (const Command& command : commands) {
-      if (!peer.ticket.slot) {
-        Settle(peer, command, Refusal::kNotAllowed);
-      } else if (!peer.commands.Push(command)) {
-        Settle(peer, command, Refusal::kTooMany);
-      }
-    }
+    return TakeOrders(peer, *orders);
   } else if (const auto* input = message.body_as_Input()) {
     const std::optional<InputRun> run = DecodeInput(BytesOf(input->changes()));
     if (!run) return false;
@@ -95,10 +85,31 @@ bool Host::Handle(Peer& peer, const wire::ClientMessage& message, NetTime now) {
   } else if (const auto* desync = message.body_as_Desync()) {
     if (!peer.Is(ClientMode::kLockstep)) return false;
     if (std::exchange(peer.lockstep.wants_snapshot, true)) return true;
+    Inquests::Open(peer, {desync->tick()});
     ++counts_.desyncs;
     options_.log(true,
                  fmt::format("{} lost sync at tick {}, where its hash is {:016x}; repairing it",
                              Who(peer), desync->tick(), desync->hash()));
+  } else if (const auto* findings = message.body_as_Findings()) {
+    const std::optional<DesyncReport> report = Inquests::Close(peer, *findings);
+    if (!report) return false;
+    options_.log(true, report->Summary());
+    options_.on_desync(*report);
+  }
+  return true;
+}
+
+bool Host::TakeOrders(Peer& peer, const wire::Orders& orders) {
+  if (peer.IsSwamped()) return true;  // With refusals. The next flush sends it away.
+  std::span<const uint8_t> bytes = BytesOf(orders.commands());
+  std::vector<Command> commands;
+  if (!DecodeCommands(bytes, commands) || !bytes.empty()) return false;
+  CommandQueue* queue = peer.ticket.slot ? &players_[*peer.ticket.slot].commands : nullptr;
+  if (queue != nullptr && !queue->IsNew(orders.session(), orders.number())) return true;
+  for (const Command& command : commands) {
+    if (queue != nullptr && queue->Push(command)) continue;
+    Settle(peer.ticket, &peer, command,
+           queue != nullptr ? Refusal::kTooMany : Refusal::kNotAllowed);
   }
   return true;
 }
@@ -133,6 +144,11 @@ void Host::Admit(Peer& peer, const wire::Hello& hello, NetTime now) {
   peer.stage = Peer::Stage::kLoading;
   options_.log(false, fmt::format("{} joined ({})", Who(peer), Role(ticket, world_.pack())));
   if (ticket.slot) {
+    Player& player = players_[*ticket.slot];
+    if (player.ticket.player != ticket.player || player.ticket.mode != ticket.mode)
+      player.commands = {};
+    player.ticket = ticket;
+    player.peer = &peer;
     desk_.OnSeated(*ticket.slot, ticket.player);
     next_commands_.push_back(JoinCommand(static_cast<uint8_t>(*ticket.slot), ticket.name));
   }
@@ -175,6 +191,7 @@ void Host::Dismiss(Peer& peer, const std::string& reason, NetTime now) {
 void Host::Unseat(Peer& peer, bool dropped, NetTime now) {
   if (!peer.ticket.slot) return;
   const auto slot = static_cast<uint8_t>(*peer.ticket.slot);
+  players_[slot].peer = nullptr;
   desk_.OnLeft(slot, dropped, now);
   // Comings and goings between two ticks leave only their outcome, so a long lobby gathers nothing.
   std::erase_if(next_commands_, [slot](const Command& command) { return command.slot == slot; });

@@ -11,10 +11,6 @@ namespace {
 constexpr Fixed kSnapshotLifeSeconds = 1_fx;
 constexpr NetTime kSnapshotInterval = std::chrono::seconds(2);
 
-bool IsReady(const std::shared_future<SharedBytes>& snapshot) {
-  return snapshot.wait_for(NetTime::zero()) != std::future_status::timeout;
-}
-
 SharedBytes SnapshotMessage(const std::vector<uint8_t>& state, uint64_t hash) {
   const std::vector<uint8_t> compressed = Compress(state);
   return ShareBytes(WriteMessage(wire::CreateSnapshotDirect, hash, &compressed));

@@ -11,6 +11,11 @@
 
 namespace phalanx {
 
+// A deferred one counts as ready: asking for it does the work.
+inline bool IsReady(const std::shared_future<SharedBytes>& message) {
+  return message.wait_for(NetTime::zero()) != std::future_status::timeout;
+}
+
 // All that a host keeps for one connection.
 struct Peer {
   enum class Stage : uint8_t {
@@ -25,12 +30,16 @@ struct Peer {
   // It has more reliable messages waiting than is worth holding.
   bool IsSwamped() const { return channels.reliable_backlog() > size_t{1} << 20; }
   void Send(std::vector<uint8_t> message) { channels.SendReliable(ShareBytes(std::move(message))); }
+  // For what the next update replaces. A rare message that fits no packet goes reliably instead.
+  void SendUnreliable(std::vector<uint8_t> message) {
+    if (message.size() > kMaxUnreliableBytes) return Send(std::move(message));
+    channels.SendUnreliable(ShareBytes(std::move(message)));
+  }
 
   Ticket ticket;
   Stage stage = Stage::kGreeting;
   NetTime deadline{};  // For greeting, and for leaving.
   Channels channels{ChannelLimits{}};
-  CommandQueue commands;
   InputQueue input;
 
   struct {
@@ -40,6 +49,15 @@ struct Peer {
     NetTime next_snapshot{};                   // The earliest that it may have another.
     std::shared_future<SharedBytes> snapshot;  // While it is being compressed.
   } lockstep;
+
+  struct Inquest {
+    enum class Stage : uint8_t { kNone, kWaiting, kAsked };
+
+    Stage stage = Stage::kNone;
+    Tick tick;
+    int held = 0;                              // On this connection.
+    std::shared_future<SharedBytes> evidence;  // While it is being rebuilt.
+  } inquest;
 
   struct {
     StreamSender sender;

@@ -21,11 +21,14 @@ class StreamFeed {
   // Sends each of the peers the next update.
   void Update(std::span<Peer* const> peers);
 
-  // Turns the aliases in a streamed client's command into ids. False if one is not in its sight.
-  [[nodiscard]] bool ResolveAliases(const Ticket& ticket, Command& command) const;
+  // Turns a streamed client's names for agents and squads into the world's. Squads that are
+  // neighbours only to the client take a command for each run of them.
+  [[nodiscard]] Refusal Translate(const Ticket& ticket, Command command,
+                                  std::vector<Command>& parts) const;
 
  private:
   std::optional<uint8_t> Eyes(const Ticket& ticket) const;
+  void SendHero(Peer& peer, const TeamView& view) const;
   void ReportSquads(Peer& peer) const;
 
   const World& world_;

@@ -41,7 +41,8 @@ class Channels {
 
   // The message is at most kMaxUnreliableBytes. A `receipt` other than 0 comes back in the inbox.
   void SendUnreliable(SharedBytes message, uint64_t receipt = 0);
-  void SendReliable(SharedBytes message) { reliable_out_.Push(std::move(message)); }
+  // Gives a mark for HasDelivered.
+  int64_t SendReliable(SharedBytes message) { return reliable_out_.Push(std::move(message)); }
   void SendBulk(SharedBytes message) { bulk_out_.Push(std::move(message)); }
 
   // Sends what is queued, what was lost and the acks that are due. Call it every few
@@ -51,7 +52,11 @@ class Channels {
   // False if the peer broke the protocol, after which the connection must end.
   [[nodiscard]] bool Receive(std::span<const uint8_t> payload, NetTime now, ChannelInbox& inbox);
 
+  // Whether the peer has that reliable message and all before it.
+  bool HasDelivered(int64_t mark) const { return reliable_out_.HasDelivered(mark); }
+
   NetTime round_trip() const { return round_trip_; }
+  NetTime round_trip_spread() const { return round_trip_spread_; }
   bool ack_due(NetTime now) const { return ledger_.IsDue(now); }
   // The bytes not yet acked. The caller decides how many are too many.
   size_t reliable_backlog() const { return reliable_out_.backlog(); }

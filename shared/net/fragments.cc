@@ -7,9 +7,11 @@
 
 namespace phalanx {
 
-void FragmentSender::Push(SharedBytes message) {
+int64_t FragmentSender::Push(SharedBytes message) {
   backlog_ += message->size();
+  pushed_ += static_cast<int64_t>((std::max<size_t>(message->size(), 1) - 1) / kFragmentBytes + 1);
   queue_.push_back({std::move(message)});
+  return pushed_;
 }
 
 Fragment FragmentSender::Cut(const Piece& piece, int64_t number) {

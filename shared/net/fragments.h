@@ -34,7 +34,10 @@ class FragmentSender {
   // At most `window` fragments are out, counted from the oldest that is not acked.
   explicit FragmentSender(size_t window) : window_(window) {}
 
-  void Push(SharedBytes message);
+  // Gives a mark for HasDelivered.
+  int64_t Push(SharedBytes message);
+  // Whether that message and all before it are acked.
+  bool HasDelivered(int64_t mark) const { return first_ >= mark; }
 
   // The fragment to send next, lost ones first. Pop says that it has gone.
   std::optional<Fragment> Peek();
@@ -60,6 +63,7 @@ class FragmentSender {
   std::deque<Piece> out_;    // The fragments from number first_ on.
   int64_t first_ = 0;
   std::deque<int64_t> lost_;
+  int64_t pushed_ = 0;  // In fragments.
   size_t backlog_ = 0;
 };
 

@@ -2,6 +2,7 @@
 
 #include <cstring>
 
+#include "sim/agents.h"
 #include "sim/match/match.h"
 #include "sim/registry.h"
 
@@ -29,6 +30,16 @@ uint32_t LowerBound(const ColumnView& pool, uint32_t agent) {
   return low;
 }
 
+// A step has one agent, in row 0. Real ids would tell a client how many rows the world has.
+void HideIds(const ColumnView& column, AgentId hero, uint8_t* row) {
+  for (const Field& field : column.fields) {
+    for (uint32_t i = 0; field.type == FieldType::kAgent && i < field.count; ++i) {
+      const bool own = static_cast<uint32_t>(field.Read(row, i)) == hero.raw;
+      field.Write(row, i, own ? 0 : AgentId::kNone);
+    }
+  }
+}
+
 }  // namespace
 
 std::vector<uint8_t> CaptureHero(const State& state, uint32_t agent) {
@@ -37,16 +48,22 @@ std::vector<uint8_t> CaptureHero(const State& state, uint32_t agent) {
     const auto* first = static_cast<const uint8_t*>(from);
     bytes.insert(bytes.end(), first, first + size);
   };
+  const auto put_row = [&](const ColumnView& column, uint32_t row, uint32_t skipped) {
+    put(column.row(row), column.stride());
+    const auto start = bytes.end() - column.stride();
+    HideIds(column, state.Get<Agents>().id[agent], &*start);
+    bytes.erase(start, start + skipped);
+  };
   put(&state.Get<Match>().status[0].tick, sizeof(Tick));
   for (const ColumnView& column : state.columns()) {
     if (!IsShared(column)) continue;
-    if (column.kind == Rows::kAgents) put(column.row(agent), column.stride());
+    if (column.kind == Rows::kAgents) put_row(column, agent, 0);
     if (column.kind == Rows::kFixed) put(column.bytes().data(), column.bytes().size());
     if (column.kind != Rows::kPool) continue;
     const uint32_t first = LowerBound(column, agent);
     bytes.push_back(static_cast<uint8_t>(LowerBound(column, agent + 1) - first));
     for (uint32_t row = first, last = first + bytes.back(); row < last; ++row) {
-      put(column.row(row) + kAgentBytes, column.stride() - kAgentBytes);
+      put_row(column, row, kAgentBytes);
     }
   }
   return bytes;

@@ -12,7 +12,7 @@
 namespace phalanx {
 
 // One agent as its owner may know it: the tick, the gates, and its rows of every column and pool
-// that has an audience, unquantised. Equal states are equal bytes.
+// that has an audience, unquantised, and with no other agent's id. Equal states are equal bytes.
 std::vector<uint8_t> CaptureHero(const State& state, uint32_t agent);
 
 // Predicts a hero. It runs the tick's own skill, movement and animation systems on a state of one

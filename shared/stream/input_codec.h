@@ -22,7 +22,7 @@ struct InputChange {
 // Consecutive changes. They are numbered so that a client can repeat them until they are acked and
 // the server can still apply each once.
 struct InputRun {
-  static constexpr size_t kMaxChanges = 24;
+  static constexpr size_t kMaxChanges = 36;
 
   uint32_t first = 0;
   std::vector<InputChange> changes;

@@ -18,6 +18,9 @@ inline constexpr uint32_t kProtocolVersion = 1;
 // The largest pack or snapshot, compressed or not.
 inline constexpr size_t kMaxTransferBytes = size_t{1} << 30;
 
+// That a client reports of one desync.
+inline constexpr size_t kMostDifferences = 32;
+
 // Equal for two programs with the same systems and commands.
 uint64_t ExtensionsHash(const Registry& registry);
 

@@ -5,6 +5,8 @@
 #include "sim/agents.h"
 #include "sim/combat/vision.h"
 #include "sim/combat/vitals.h"
+#include "sim/hero_step.h"
+#include "sim/match/match.h"
 #include "sim/match/squads.h"
 #include "sim/motion/bodies.h"
 
@@ -51,16 +53,32 @@ std::vector<Sighting> Survey(const State& state, std::optional<uint8_t> team) {
   return sightings;
 }
 
+std::vector<uint8_t> HeroOf(const State& state, uint16_t slot) {
+  const AgentId hero = state.Get<Match>().seats[slot].hero;
+  if (!hero || state.Get<Agents>().life[hero.index()] == Life::kAbsent) return {};
+  return CaptureHero(state, hero.index());
+}
+
+std::vector<uint16_t> SquadsOf(const State& state, std::optional<uint16_t> slot,
+                               std::optional<uint8_t> team) {
+  const auto& squads = state.Get<Squads>().squads;
+  std::vector<uint16_t> indices;
+  for (uint32_t index = 0; index < squads.rows(); ++index) {
+    if ((!slot || squads[index].slot.index == *slot) && (!team || squads[index].team == *team)) {
+      indices.push_back(static_cast<uint16_t>(index));
+    }
+  }
+  return indices;
+}
+
 std::vector<SquadSummary> SummariseSquads(const State& state, std::optional<uint16_t> slot,
                                           std::optional<uint8_t> team) {
-  const auto& squads = state.Get<Squads>().squads;
   std::vector<SquadSummary> summaries;
-  for (uint32_t index = 0; index < squads.rows(); ++index) {
-    const Squad& squad = squads[index];
-    if (squad.alive == 0 || (slot && squad.slot.index != *slot) || (team && squad.team != *team))
-      continue;
-    summaries.push_back({static_cast<uint16_t>(index), squad.unit.index, squad.alive, squad.centre,
-                         squad.is_hero, squad.fighting});
+  for (const uint16_t index : SquadsOf(state, slot, team)) {
+    const Squad& squad = state.Get<Squads>().squads[index];
+    if (squad.alive == 0) continue;
+    summaries.push_back(
+        {index, squad.unit.index, squad.alive, squad.centre, squad.is_hero, squad.fighting});
   }
   return summaries;
 }

@@ -18,6 +18,9 @@ Pack PublicPack(const Pack& pack);
 // The agents that a team sees or, with no team, all of them.
 std::vector<Sighting> Survey(const State& state, std::optional<uint8_t> team);
 
+// A slot's hero as CaptureHero gives it, or no bytes if it has none in the world.
+std::vector<uint8_t> HeroOf(const State& state, uint16_t slot);
+
 struct SquadSummary {
   uint16_t index = 0;  // As commands name it.
   uint16_t unit = 0;
@@ -30,5 +33,10 @@ struct SquadSummary {
 // The living squads of a slot; with no slot, those of a team; with neither, all.
 std::vector<SquadSummary> SummariseSquads(const State& state, std::optional<uint16_t> slot,
                                           std::optional<uint8_t> team);
+
+// Those squads, living or not, in order. A streamed client names a squad by its place in this
+// list, because its true number counts the squads of others.
+std::vector<uint16_t> SquadsOf(const State& state, std::optional<uint16_t> slot,
+                               std::optional<uint8_t> team);
 
 }  // namespace phalanx

@@ -11,77 +11,20 @@
 #include "client-sim/audit.h"
 #include "replay/verify.h"
 #include "sim/agents.h"
-#include "sim/combat/vision.h"
 #include "sim/combat/vitals.h"
+#include "sim/match/squads.h"
 #include "sim/motion/bodies.h"
 #include "sim/registry.h"
-#include "tests/host/rig.h"
+#include "tests/host/fixtures.h"
 
 namespace phalanx {
 namespace {
 
-using namespace std::chrono_literals;  // NOLINT(google-build-using-namespace)
 using testing::Contains;
 using testing::ElementsAre;
+using testing::Field;
 using testing::HasSubstr;
 using testing::IsEmpty;
-
-constexpr LinkConditions kPoor = {.delay = 50ms, .jitter = 10ms, .loss = 0.05};
-constexpr LinkConditions kDreadful = {
-    .delay = 250ms, .jitter = 40ms, .loss = 0.3, .duplication = 0.1, .reordering = 0.05};
-
-JoinRequest Lockstep() { return {.name = "lockstep", .mode = ClientMode::kLockstep}; }
-JoinRequest Streamed() { return {.name = "streamed", .mode = ClientMode::kStreamed}; }
-
-// Nobody fights unless told to. Squad 0 is red-1's, 1 is red-2's and 2 is blue's.
-constexpr const char* kStandoff = R"(
-fog = true
-seed = 99
-slot = [{ name = "red-1", team = "red", hero = "hero", at = [20, 20] },
-        { name = "red-2", team = "red" }, { name = "blue-1", team = "blue" }]
-army = [
-  { team = "red", slot = "red-1", unit = "swordsman", count = 20, at = [30, 60], order = "hold" },
-  { team = "red", slot = "red-2", unit = "swordsman", count = 20, at = [30, 80], order = "hold" },
-  { team = "blue", unit = "spearman", count = 20, at = [60, 70], order = "hold" },
-  { team = "blue", unit = "spearman", count = 20, at = [380, 70], order = "hold" },
-]
-map = { size = [400, 100] }
-)";
-
-constexpr const char* kRout = R"(
-slot = [{ name = "red-1", team = "red", hero = "hero" }, { name = "blue-1", team = "blue" }]
-army = [{ team = "red", unit = "swordsman", count = 80, at = [20, 20] },
-        { team = "blue", unit = "archer", count = 30, at = [35, 20], facing = 180 }]
-map = { size = [60, 40] }
-)";
-
-std::vector<Command> RecordedCommands(Rig& rig, CommandCode code) {
-  const absl::StatusOr<Replay> replay = ReadReplay(rig.CloseJournal());
-  std::vector<Command> commands;
-  for (const TickRecord& tick : replay.value().ticks) {
-    for (const Command& command : tick.commands) {
-      if (Is(command, code)) commands.push_back(command);
-    }
-  }
-  return commands;
-}
-
-// Every agent that the team sees has a counterpart within 25 cm, and there are no others.
-void ExpectViewOf(const World& world, const Client& client) {
-  const std::vector<SeenAgent> seen = client.stream().Agents();
-  const auto& agents = world.Get<Agents>();
-  size_t visible = 0;
-  for (uint32_t row = 0; row < agents.rows(); ++row) {
-    if (agents.life[row] == Life::kAbsent || !TeamSees(world.state(), *client.role().team, row))
-      continue;
-    ++visible;
-    ASSERT_TRUE(std::ranges::any_of(seen, [&](const SeenAgent& agent) {
-      return agent.team == agents.team[row] && agent.unit == agents.unit[row].index &&
-             Within(agent.position - world.Get<Bodies>().position[row], 0.25_fx);
-    })) << row;
-  }
-  EXPECT_EQ(seen.size(), visible);
-}
 
 void PlayWithBots(Rig& rig, int lockstep, int streamed, const LinkConditions& link) {
   for (int i = 0; i < std::max(lockstep, streamed); ++i) {
@@ -165,8 +108,8 @@ TEST(Match, JoiningLateCostsTheSameAsJoiningEarly) {
   }
 }
 
-TEST(Match, AFlippedBitIsCaughtOnItsTickAndRepairedWithNoEffectOnOthers) {
-  Rig rig(kStandoff);
+TEST(Match, AFlippedBitIsReportedByTickAgentAndColumnAndRepairedWithNoEffectOnOthers) {
+  Rig rig(kStandoff, {}, 1, {.journal = true, .tick_patience = 10s});
   Rig::Member& victim = rig.Join(Lockstep(), kPoor);
   Rig::Member& other = rig.Join(Lockstep(), kPoor);
   ASSERT_TRUE(rig.RunUntilAll(ClientState::kPlaying));
@@ -175,7 +118,13 @@ TEST(Match, AFlippedBitIsCaughtOnItsTickAndRepairedWithNoEffectOnOthers) {
   rig.Run(5s);
   rig.host->Stop(rig.now());
   ASSERT_TRUE(rig.RunUntilAll(ClientState::kFinished));
-  EXPECT_THAT(rig.warnings, ElementsAre(HasSubstr(fmt::format("at tick {},", flipped.count + 1))));
+  ASSERT_EQ(rig.desyncs.size(), 1);
+  EXPECT_EQ(rig.desyncs[0].tick, flipped + 1);
+  ASSERT_EQ(rig.desyncs[0].differences.size(), 1);
+  // Bit 18 is worth 4 health.
+  EXPECT_THAT(rig.warnings,
+              ElementsAre(HasSubstr(fmt::format("at tick {},", flipped.count + 1)),
+                          HasSubstr("agent 3, column health: 96 there and 100 here")));
   EXPECT_EQ(victim->counts().desyncs, 1);
   EXPECT_EQ(other->counts().desyncs, 0);
   EXPECT_EQ(victim->world()->hash(), rig.world.hash());
@@ -197,24 +146,74 @@ TEST(Match, CommandsBeyondAPlayersRightsAreRefusedAndCounted) {
   Rig::Member& red = rig.Join(Streamed());
   Rig::Member& spectator = rig.Join({.spectate = true});
   rig.Run(2s);
-  red->Order(HoldCommand(0, {1}));
   red->Order(HoldCommand(0, {2}));
-  red->Order(HoldCommand(2, {2}));
+  red->Order(HoldCommand(1, {0}));
+  red->Order(HoldCommand(2, {0}));
   red->Order(LeaveCommand(0));
   red->Order(AttackCommand(0, {0}, {}, AgentId{5000}));
   red->Order(MoveCommand(0, {0}, {401_fx, 0_fx}));
   red->Order({.code = 999, .slot = 0});
   rig.Run(200ms);
-  red->Steer({.direction = {2_fx, 0_fx}}, rig.now());
+  red->Steer({.direction = {2_fx, 0_fx}});
   spectator->Order(HoldCommand(0, {0}));
   rig.Run(1s);
   EXPECT_THAT(red.refusals,
               ElementsAre(Refusal::kNotYours, Refusal::kNotYours, Refusal::kNotYours,
                           Refusal::kNotAllowed, Refusal::kHiddenTarget, Refusal::kOutOfRange,
-                          Refusal::kUnknownCommand, testing::_));
+                          Refusal::kUnknownCommand, Refusal::kImpossibleSpeed));
   EXPECT_THAT(spectator.refusals, ElementsAre(Refusal::kNotAllowed));
   EXPECT_EQ(rig.host->counts().refused, 9);
   EXPECT_THAT(RecordedCommands(rig, CommandCode::kInput), IsEmpty());
+}
+
+TEST(Match, ALockstepClientCanNeitherCommandOthersSquadsNorTargetWhatFogHides) {
+  Rig rig(kStandoff);
+  Rig::Member& red = rig.Join(Lockstep());
+  rig.Run(2s);
+  const Squad& far_off = red->world()->Get<Squads>().squads[3];
+  red->Order(HoldCommand(0, {1}));
+  red->Order(HoldCommand(0, {2}));
+  red->Order(AttackCommand(0, {0}, {}, red->world()->Get<Agents>().id[far_off.first]));
+  rig.Run(1s);
+  EXPECT_THAT(red.refusals,
+              ElementsAre(Refusal::kNotYours, Refusal::kNotYours, Refusal::kHiddenTarget));
+  EXPECT_EQ(rig.host->counts().refused, 3);
+}
+
+TEST(Match, AStreamedClientNumbersItsOwnSquadsFromZero) {
+  Rig rig(kStandoff);
+  Rig::Member& blue = rig.Join({.slot = "blue-1"});
+  Rig::Member& red = rig.Join({.slot = "red-1"});
+  rig.Run(2s);
+  EXPECT_THAT(blue->Squads(),
+              ElementsAre(Field(&SquadSummary::index, 0), Field(&SquadSummary::index, 1)));
+  blue->Order(HoldCommand(2, {0, 2}));
+  red->Order(HoldCommand(0, {0, 2}));
+  rig.Run(200ms);
+  // Heroes come after all four armies.
+  EXPECT_THAT(RecordedCommands(rig, CommandCode::kHold),
+              ElementsAre(HoldCommand(0, {0}), HoldCommand(0, {4}), HoldCommand(2, {2, 2})));
+}
+
+TEST(Match, EveryClientAndTheReplayAgreeOnTheTickThatAPlayerLeft) {
+  Rig rig(kStandoff);
+  Rig::Member& leaver = rig.Join(Streamed(), kPoor);
+  const std::array watchers = {&rig.Join(Lockstep()), &rig.Join(Lockstep(), kDreadful)};
+  ASSERT_TRUE(rig.RunUntilAll(ClientState::kPlaying));
+  rig.Run(3s);
+  std::array<Tick, 2> last_seen{};
+  for (size_t i = 0; i < 2; ++i) {
+    watchers[i]->on_tick = [&last = last_seen[i]](const World& world) {
+      if (world.Get<Match>().seats[0].joined) last = world.tick();
+    };
+  }
+  leaver.frozen = true;
+  rig.Run(20s);
+  const uint32_t hero = rig.world.Get<Match>().seats[0].hero.index();
+  EXPECT_EQ(rig.world.Get<Agents>().status[hero] & status::kSteered, 0) << "it fights by itself";
+  const Replay replay = ReadReplay(rig.CloseJournal()).value();
+  EXPECT_EQ(last_seen[0], last_seen[1]);
+  EXPECT_THAT(replay.at(last_seen[0] + 1).commands, ElementsAre(LeaveCommand(0)));
 }
 
 TEST(Match, AnAliasNamesTheAgentThatTheClientSaw) {
@@ -236,7 +235,7 @@ TEST(Match, AnAliasNamesTheAgentThatTheClientSaw) {
 
 TEST(Match, OneClientsBacklogDrainsAtItsOwnRateAndDelaysNobody) {
   Rig rig(kStandoff);
-  Rig::Member& flood = rig.Join({.slot = "red-2"});
+  Rig::Member& flood = rig.Join({.mode = ClientMode::kLockstep, .slot = "red-2"});
   Rig::Member& other = rig.Join({.mode = ClientMode::kLockstep, .slot = "red-1"});
   ASSERT_TRUE(rig.RunUntilAll(ClientState::kPlaying));
   rig.Run(100ms);
@@ -259,7 +258,7 @@ TEST(Match, EachPressAppliesOnceOnADreadfulNetwork) {
   Rig::Member& red = rig.Join(Streamed(), kDreadful);
   ASSERT_TRUE(rig.RunUntilAll(ClientState::kPlaying));
   for (int i = 0; i < 20; ++i) {
-    red->Steer({.buttons = HeroInput::kJump}, rig.now());
+    red->Steer({.buttons = HeroInput::kJump});
     rig.Run(1s);
   }
   rig.Run(2s);
@@ -273,7 +272,7 @@ TEST(Match, AFrozenClientsHeroStopsAndTheClientRecovers) {
   ASSERT_TRUE(rig.RunUntilAll(ClientState::kPlaying));
   const uint32_t hero = rig.world.Get<Match>().seats[0].hero.index();
   const Vec2& velocity = rig.world.Get<Bodies>().velocity[hero];
-  red->Steer({.direction = {1_fx, 0_fx}}, rig.now());
+  red->Steer({.direction = {1_fx, 0_fx}});
   rig.Run(2s);
   EXPECT_GT(velocity.x, 5_fx);
   red.frozen = true;
@@ -345,11 +344,26 @@ TEST(Match, TheLobbyWaitsAndThenTicksKeepTheirRate) {
   EXPECT_EQ(rig.world.tick(), Tick{301});
 }
 
-TEST(Match, AThousandAndTwentyFourClientsWatchOneMatch) {
-  Rig rig(kStandoff, {.min_players = 1024, .last_tick = {15}});
-  for (int i = 0; i < 1024; ++i) rig.Join(Streamed());
+TEST(Match, SixteenTeamsAndAThousandAndTwentyFourClientsPlayOneMatch) {
+  std::string scenario = "fog = true\nmap = { size = [400, 400] }\n";
+  for (int team = 0; team < 16; ++team) {
+    scenario +=
+        fmt::format("[[army]]\nteam = 't{}'\nunit = 'swordsman'\ncount = 12\nat = [{}, {}]\n", team,
+                    140 + team % 4 * 40, 140 + team / 4 * 40);
+  }
+  Rig rig(scenario, {.min_players = 1024, .last_tick = {30}});
+  for (int i = 0; i < 1024; ++i) {
+    rig.Join(i % 256 == 0 ? Lockstep() : Streamed()).tactics.emplace(i, Camera{}.radius);
+  }
   ASSERT_TRUE(rig.RunUntilAll(ClientState::kFinished));
-  ExpectViewOf(rig.world, *rig.members.back().client);
+  std::map<uint8_t, int> by_team;
+  for (Rig::Member& member : rig.members) {
+    ++by_team[member->role().team.value()];
+    EXPECT_EQ(member->tick(), Tick{30});
+    if (!member->role().lockstep) ExpectViewOf(rig.world, *member.client);
+  }
+  EXPECT_THAT(by_team, testing::Each(testing::Pair(testing::_, 64)));
+  EXPECT_THAT(rig.warnings, IsEmpty());
 }
 
 }  // namespace

@@ -6,6 +6,9 @@
 #include <stdexcept>
 
 #include "program/scenario.h"
+#include "sim/match/match.h"
+#include "sim/motion/bodies.h"
+#include "sim/motion/source_pool.h"
 #include "sim/registry.h"
 
 namespace phalanx {
@@ -19,22 +22,40 @@ T Must(absl::StatusOr<T> result) {
   return *std::move(result);
 }
 
+void Shove(State& state, const Command& /*command*/) {
+  const Pack& pack = state.pack();
+  const uint32_t hero = state.Get<Match>().seats[0].hero.index();
+  const auto def = std::ranges::find(
+      pack.sources, "knock_back", [&](const SourceDef& source) { return pack.Read(source.name); });
+  const Vec3 from_south = state.Get<Bodies>().At(hero) - Vec3{.y = 1_fx};
+  state.Get<Events<SourceRequest>>().Post(
+      {hero, Ref<SourceDef>::At(def - pack.sources.begin()), from_south, {}, true});
+}
+
 }  // namespace
 
 const Registry& TestRegistry() {
-  static const Registry registry = StandardRegistry();
+  static const Registry registry = [] {
+    Registry extended = StandardRegistry();
+    extended.AddCommand({.code = ShoveCommand(0).code, .name = "shove", .apply = Shove});
+    return extended;
+  }();
   return registry;
 }
 
-Rig::Rig(const std::string& scenario, HostOptions options, uint64_t seed)
+Rig::Rig(const std::string& scenario, HostOptions options, uint64_t seed,
+         const RecorderOptions& recording)
     : network(kServer, seed, std::chrono::seconds(1'800'000'000)),
       world(Must(LoadScenario({folder.Write("battle.toml", scenario)}, TestRegistry())),
             TestRegistry(), seed),
-      journal(Must(Recorder::Create(folder.Path("battle.phr"), IfExists::kRefuse, world, {}))) {
+      journal(
+          Must(Recorder::Create(folder.Path("battle.phr"), IfExists::kRefuse, world, recording))) {
   options.token_key = RandomKey();
   options.public_addresses = {kServer};
-  options.compression = std::launch::deferred;
+  options.background = std::launch::deferred;
   options.journal = journal.get();
+  options.journal_path = folder.Path("battle.phr");
+  options.on_desync = [this](const DesyncReport& report) { desyncs.push_back(report); };
   options.log = [this](bool warning, const std::string& line) {
     if (warning) warnings.push_back(line);
   };
@@ -62,6 +83,7 @@ Rig::Member& Rig::Join(JoinRequest request, const LinkConditions& link, const Re
       ClientOptions{
           .token = token,
           .send = network.AttachClient(member.address, link, receive),
+          .on_tick = [&member](const World& copy) { member.on_tick(copy); },
           .on_refusal = [&member](uint16_t, Refusal why) { member.refusals.push_back(why); },
           .on_notice = [&member](const std::string& text) { member.notices.push_back(text); }},
       now());

@@ -15,7 +15,9 @@
 
 namespace phalanx {
 
+// The standard registry, and a command that knocks the hero of slot 0 back.
 const Registry& TestRegistry();
+inline Command ShoveCommand(uint8_t slot) { return {.code = 1500, .slot = slot}; }
 
 // A host, its journal and its clients in one process, on virtual time.
 class Rig {
@@ -27,13 +29,15 @@ class Rig {
     std::optional<Tactics> tactics;
     std::vector<Refusal> refusals;
     std::vector<std::string> notices;
+    std::function<void(const World&)> on_tick = [](const World&) {};
     bool frozen = false;  // It neither reads nor runs.
 
     Client* operator->() { return &*client; }
   };
 
   // `scenario` is the text of a scenario file.
-  explicit Rig(const std::string& scenario, HostOptions options = {}, uint64_t seed = 1);
+  explicit Rig(const std::string& scenario, HostOptions options = {}, uint64_t seed = 1,
+               const RecorderOptions& recording = {});
 
   Member& Join(JoinRequest request, const LinkConditions& link = {},
                const Registry& registry = TestRegistry());
@@ -52,6 +56,7 @@ class Rig {
   World world;
   std::unique_ptr<Recorder> journal;
   std::vector<std::string> warnings;
+  std::vector<DesyncReport> desyncs;
   std::optional<Host> host;
   std::deque<Member> members;
 

@@ -1,0 +1,28 @@
+#include "client/order_outbox.h"
+
+#include <vector>
+
+#include "net/crypto.h"
+#include "stream/messages.h"
+
+namespace phalanx {
+
+OrderOutbox::OrderOutbox() : session_(SecureRandom64()) {}
+
+bool OrderOutbox::Push(const Command& command) {
+  if (waiting_.size() == kMostWaiting) return false;
+  std::vector<uint8_t> bytes;
+  EncodeCommands({&command, 1}, bytes);
+  waiting_.push_back(
+      {ShareBytes(WriteMessage(wire::CreateOrdersDirect, &bytes, session_, next_number_++))});
+  return true;
+}
+
+void OrderOutbox::Send(Channels& channels) {
+  for (; sent_ > 0 && channels.HasDelivered(waiting_.front().mark); --sent_) waiting_.pop_front();
+  for (; sent_ < waiting_.size(); ++sent_) {
+    waiting_[sent_].mark = channels.SendReliable(waiting_[sent_].message);
+  }
+}
+
+}  // namespace phalanx

@@ -1,0 +1,92 @@
+#include "client/prediction.h"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "sim/agents.h"
+#include "sim/motion/bodies.h"
+#include "sim/pack/pack.h"
+
+namespace phalanx {
+namespace {
+
+// With no word from the server for this long, the hero waits. It bounds the cost of a replay.
+constexpr Fixed kHistorySeconds = 4_fx;
+constexpr std::chrono::duration<double> kHalfLife{0.07};
+// A correction longer than this is a teleport, and gliding there would look worse than a cut.
+constexpr Fixed kLongestGlide = 10_fx;
+
+}  // namespace
+
+Prediction::Prediction(std::shared_ptr<const Pack> pack, const Registry& registry,
+                       PredictionCounts counts)
+    : step_(std::move(pack), registry),
+      most_ticks_(step_.state().pack().rate().Ticks(kHistorySeconds)),
+      counts_(counts) {}
+
+void Prediction::Advance(Tick tick, const std::optional<HeroInput>& input) {
+  goal_ = tick;
+  if (input) inputs_[tick] = *input;
+  if (std::ssize(inputs_) > most_ticks_) inputs_.erase(inputs_.begin());
+  counts_.ticks += CatchUp();
+}
+
+uint32_t Prediction::CatchUp() {
+  uint32_t made = 0;
+  for (; steered_ && std::ssize(history_) < std::min(goal_ - confirmed_, most_ticks_); ++made) {
+    const auto input = inputs_.find(confirmed_ + std::ssize(history_) + 1);
+    before_ = Place();
+    step_.Advance(input != inputs_.end() ? std::optional(input->second) : std::nullopt);
+    history_.push_back(step_.Capture());
+  }
+  return made;
+}
+
+Failure Prediction::Reconcile(Tick tick, std::span<const uint8_t> hero) {
+  if (tick <= confirmed_) return std::nullopt;
+  const int64_t age = tick - std::exchange(confirmed_, tick);
+  inputs_.erase(inputs_.begin(), inputs_.upper_bound(tick));
+  const bool predicted = age <= std::ssize(history_);
+  if (predicted && std::ranges::equal(history_[age - 1], hero)) {
+    history_.erase(history_.begin(), history_.begin() + age);
+    return std::nullopt;
+  }
+
+  counts_.corrections += predicted ? 1 : 0;
+  history_.clear();
+  const bool was_steered = std::exchange(steered_, false);
+  if (hero.empty()) return std::nullopt;
+  const Placement shown = Show(1_fx);
+  if (Failure failure = step_.Restore(hero)) return failure;
+  const auto& agents = state().Get<Agents>();
+  steered_ = agents.IsAlive(0) && (agents.status[0] & status::kSteered) != 0;
+  before_ = Place();
+  CatchUp();
+
+  const Placement place = Place();
+  const bool glides = was_steered && Within((shown.position - place.position).xy(), kLongestGlide);
+  offset_ = glides ? shown.position - place.position : Vec3{};
+  twist_ = glides ? TurnBetween(place.yaw, shown.yaw) : 0;
+  return std::nullopt;
+}
+
+void Prediction::Smooth(NetTime elapsed) {
+  const double left = std::exp2(-(elapsed / kHalfLife));
+  offset_ = offset_ * Fixed::FromRaw(static_cast<int64_t>(left * Fixed::kOne));
+  twist_ = static_cast<int32_t>(left * twist_);
+}
+
+Placement Prediction::Place() const {
+  const auto& bodies = state().Get<Bodies>();
+  return {bodies.At(0), bodies.yaw[0]};
+}
+
+Placement Prediction::Show(Fixed fraction) const {
+  const Placement place = Place();
+  if (state().clock().now < goal_) fraction = 1_fx;  // It is waiting for the server.
+  return {Lerp(before_.position, place.position, fraction) + offset_,
+          Lerp(before_.yaw, place.yaw, fraction) + Angle::FromRaw(twist_)};
+}
+
+}  // namespace phalanx

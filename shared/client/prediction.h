@@ -1,0 +1,71 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <map>
+#include <memory>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "net/datagram.h"
+#include "sim/hero_step.h"
+
+namespace phalanx {
+
+// Where to draw a hero.
+struct Placement {
+  Vec3 position;
+  Angle yaw;
+};
+
+struct PredictionCounts {
+  uint64_t ticks = 0;  // Replays are not counted.
+  uint64_t corrections = 0;
+};
+
+// Moves a player's own hero ahead of the server, and puts it right when the server disagrees.
+//
+// It compares and restores the whole of the hero's state, as bytes. So velocity, cooldowns, buffs
+// and animation are rolled back with the position, and a source that both sides started is one row
+// of that state and cannot apply twice.
+class Prediction {
+ public:
+  // The registry must outlive this. It counts on from `counts`.
+  Prediction(std::shared_ptr<const Pack> pack, const Registry& registry,
+             PredictionCounts counts = {});
+
+  // Moves on to a later tick. The input is what was sent to the server for that tick.
+  void Advance(Tick tick, const std::optional<HeroInput>& input);
+  // Takes the server's state of the hero at a tick, or no bytes if it has none. They are untrusted.
+  [[nodiscard]] Failure Reconcile(Tick tick, std::span<const uint8_t> hero);
+  // Lets what is left of past corrections fade.
+  void Smooth(NetTime elapsed);
+
+  // False while the hero is dead or fights by itself. It is then drawn like any other agent.
+  bool is_steered() const { return steered_; }
+  // The hero is row 0.
+  const State& state() const { return step_.state(); }
+  // A fraction of the way through the newest tick, with corrections smoothed.
+  Placement Show(Fixed fraction) const;
+  const PredictionCounts& counts() const { return counts_; }
+
+ private:
+  Placement Place() const;
+  // Returns the number of ticks that it made.
+  uint32_t CatchUp();
+
+  HeroStep step_;
+  int64_t most_ticks_;
+  bool steered_ = false;
+  Tick confirmed_;  // The newest that the server has spoken of.
+  Tick goal_;
+  std::deque<std::vector<uint8_t>> history_;  // The ticks after confirmed_.
+  std::map<Tick, HeroInput> inputs_;
+  Placement before_;   // At the tick before the newest.
+  Vec3 offset_;        // From the predicted hero to the one on screen.
+  int32_t twist_ = 0;  // The same for yaw.
+  PredictionCounts counts_;
+};
+
+}  // namespace phalanx

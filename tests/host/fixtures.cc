@@ -1,0 +1,40 @@
+#include "tests/host/fixtures.h"
+
+#include <gtest/gtest.h>
+
+#include <algorithm>
+
+#include "sim/agents.h"
+#include "sim/combat/vision.h"
+#include "sim/motion/bodies.h"
+
+namespace phalanx {
+
+std::vector<Command> RecordedCommands(Rig& rig, CommandCode code) {
+  const absl::StatusOr<Replay> replay = ReadReplay(rig.CloseJournal());
+  std::vector<Command> commands;
+  for (const TickRecord& tick : replay.value().ticks) {
+    for (const Command& command : tick.commands) {
+      if (Is(command, code)) commands.push_back(command);
+    }
+  }
+  return commands;
+}
+
+void ExpectViewOf(const World& world, const Client& client) {
+  const std::vector<SeenAgent> seen = client.stream().Agents();
+  const auto& agents = world.Get<Agents>();
+  size_t visible = 0;
+  for (uint32_t row = 0; row < agents.rows(); ++row) {
+    if (agents.life[row] == Life::kAbsent || !TeamSees(world.state(), *client.role().team, row))
+      continue;
+    ++visible;
+    ASSERT_TRUE(std::ranges::any_of(seen, [&](const SeenAgent& agent) {
+      return agent.team == agents.team[row] && agent.unit == agents.unit[row].index &&
+             Within(agent.position - world.Get<Bodies>().position[row], 0.25_fx);
+    })) << row;
+  }
+  EXPECT_EQ(seen.size(), visible);
+}
+
+}  // namespace phalanx
