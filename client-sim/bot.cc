@@ -102,7 +102,12 @@ void Bot::Update(NetTime now) {
     client_.Receive(from, bytes, now);
   });
   tactics_.Play(client_, now);
+  const uint64_t lost = client_.counts().connections_lost;
   client_.Update(now);
+  if (client_.counts().connections_lost != lost) {
+    Log(LogLevel::kWarning, "{} lost its connection after tick {}", application_.name,
+        client_.tick().count);
+  }
   Transmit();
   if (client_.state() == ClientState::kPlaying) Measure(now);
 }

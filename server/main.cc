@@ -6,7 +6,8 @@
 int main(int argc, char** argv) {
   phalanx::ServerOptions options;
   phalanx::CommandLine line("phalanx-server", "Hosts a battle for lockstep and streamed clients.");
-  line.Text("SCENARIO", options.scenario.name, "A .toml file, a built pack or a standard scenario");
+  line.Text("[SCENARIO]", options.scenario.name,
+            "A .toml file, a built pack or a standard scenario");
   line.Text("--listen HOST:PORT", options.listen,
             "The UDP address to bind (default 127.0.0.1:7777; port 0 takes a free one)");
   line.Texts("--public-address HOST:PORT", options.public_addresses,
@@ -20,6 +21,10 @@ int main(int argc, char** argv) {
   line.Text("--record FILE", options.record,
             "Where to record (default: a new file under replays/)");
   line.Flag("--force", options.force, "Overwrite the --record file");
+  line.Flag("--resume", options.resume,
+            "Continue the unfinished --record file, or start it if there is none");
+  line.Number("--client-timeout SECONDS", options.client_timeout, 1, 600,
+              "The silence after which either side gives a connection up (default 10)");
   line.Number("--seed N", options.seed, 0, UINT64_MAX,
               "The match seed (default: the scenario's, or a random one)");
   line.Number("--agents N", options.scenario.agents, 1, phalanx::kMaxAgents,

@@ -20,6 +20,8 @@ struct ServerOptions {
   bool lan = false;
   std::string record;
   bool force = false;
+  bool resume = false;
+  int32_t client_timeout = 10;
   std::optional<uint64_t> seed;
   std::optional<uint32_t> ticks;
   std::optional<int> threads;

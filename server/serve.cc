@@ -14,6 +14,7 @@
 #include "program/log.h"
 #include "program/summary.h"
 #include "program/threads.h"
+#include "replay/playback.h"
 #include "replay/recorder.h"
 #include "server/addresses.h"
 #include "server/http_server.h"
@@ -63,6 +64,7 @@ class Server {
   absl::Status Finish();
 
  private:
+  absl::Status MakeWorld();
   absl::Status Bind();
   absl::Status StartRecording(const ServerKeys& keys);
   HostOptions MakeHostOptions(const ServerKeys& keys);
@@ -77,7 +79,8 @@ class Server {
   ServerAddresses addresses_;
   UdpLoop loop_;
   std::unique_ptr<UdpSocket> socket_;
-  std::optional<World> world_;
+  std::unique_ptr<World> world_;
+  std::optional<Replay> unfinished_;  // From --resume, until the recording carries it on.
   std::string replay_path_;
   std::unique_ptr<Recorder> recorder_;
   Recorder::Health recorder_health_ = Recorder::Health::kWriting;
@@ -91,13 +94,11 @@ class Server {
 absl::Status Server::Start() {
   // No file is made until all else has gone well.
   PHALANX_ASSIGN_OR_RETURN(addresses_, ChooseAddresses(options_));
-  PHALANX_ASSIGN_OR_RETURN(const auto pack, LoadScenario(options_.scenario, registry_));
+  PHALANX_RETURN_IF_ERROR(MakeWorld());
   PHALANX_RETURN_IF_ERROR(Bind());
   const bool own_keys = options_.key_file.empty();
   PHALANX_ASSIGN_OR_RETURN(const ServerKeys keys, own_keys ? ReadOrCreateKeyFile(kOwnKeyFile)
                                                            : ReadKeyFile(options_.key_file));
-  world_.emplace(pack, registry_, ChooseSeed(options_.seed, *pack, SecureRandom64()),
-                 Machine{&threads_});
   PHALANX_RETURN_IF_ERROR(StartRecording(keys));
 
   host_.emplace(
@@ -112,6 +113,24 @@ absl::Status Server::Start() {
   CatchSignals();
   http_.Start(routes_);
   Announce();
+  return absl::OkStatus();
+}
+
+absl::Status Server::MakeWorld() {
+  const Machine machine{&threads_};
+  if (options_.resume) {
+    if (options_.record.empty()) return BadInput("--resume needs --record FILE");
+    PHALANX_ASSIGN_OR_RETURN(unfinished_, ReadUnfinished(options_.record));
+  }
+  if (unfinished_) {
+    PHALANX_ASSIGN_OR_RETURN(world_,
+                             SeekTo(*unfinished_, unfinished_->last_tick(), registry_, machine));
+    return absl::OkStatus();
+  }
+  if (options_.scenario.name.empty()) return BadInput("a new match needs a SCENARIO");
+  PHALANX_ASSIGN_OR_RETURN(const auto pack, LoadScenario(options_.scenario, registry_));
+  world_ = std::make_unique<World>(pack, registry_,
+                                   ChooseSeed(options_.seed, *pack, SecureRandom64()), machine);
   return absl::OkStatus();
 }
 
@@ -140,8 +159,15 @@ absl::Status Server::StartRecording(const ServerKeys& keys) {
   }
   const RecorderOptions recording{
       .journal = true, .release = ReleaseVersion(), .signing_key = keys.signing};
-  PHALANX_ASSIGN_OR_RETURN(
-      recorder_, Recorder::Create(replay_path_, ReplaceIf(options_.force), *world_, recording));
+  if (const std::optional<Replay> replay = std::exchange(unfinished_, std::nullopt)) {
+    PHALANX_ASSIGN_OR_RETURN(recorder_, Recorder::Resume(*replay, recording));
+    Log(LogLevel::kInfo, "resuming {} after tick {}", replay_path_, world_->tick().count);
+    return absl::OkStatus();
+  }
+  // All that --resume can find here is a file that was cut before its first tick.
+  const IfExists if_exists = ReplaceIf(options_.force || options_.resume);
+  PHALANX_ASSIGN_OR_RETURN(recorder_,
+                           Recorder::Create(replay_path_, if_exists, *world_, recording));
   return absl::OkStatus();
 }
 
@@ -149,6 +175,7 @@ HostOptions Server::MakeHostOptions(const ServerKeys& keys) {
   const uint32_t friends = options_.lan ? std::min(2U, world_->pack().slots.rows()) : 0;
   return {.token_key = keys.token,
           .public_addresses = addresses_.public_udp,
+          .timeout_seconds = options_.client_timeout,
           .min_players = options_.min_players.value_or(friends),
           .last_tick = options_.ticks ? Tick{*options_.ticks} : Tick::Never(),
           .updates_per_second = options_.update_hz,
@@ -183,8 +210,8 @@ void Server::WriteDesync(const DesyncReport& report) {
 
 void Server::Announce() const {
   Log(LogLevel::kInfo, "hosting {} with {} agents on UDP {}, which clients reach as {}",
-      options_.scenario.name, world_->pack().AgentCapacity(), addresses_.udp.ToString(),
-      addresses_.public_udp[0].ToString());
+      world_->pack().Read(world_->pack().settings[0].name), world_->pack().AgentCapacity(),
+      addresses_.udp.ToString(), addresses_.public_udp[0].ToString());
   Log(LogLevel::kInfo, "recording to {}", replay_path_);
   Log(LogLevel::kInfo, "to join, run: phalanx-client-sim --join {} --streamed 1",
       addresses_.JoinUrl());

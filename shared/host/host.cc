@@ -27,6 +27,7 @@ JoinDesk::Options DeskOptions(const World& world, const HostOptions& options) {
   const Pack& pack = world.pack();
   JoinDesk::Options desk{.token_key = options.token_key,
                          .public_addresses = options.public_addresses,
+                         .timeout_seconds = options.timeout_seconds,
                          .fog = pack.settings[0].fog,
                          .match_id = world.Get<Match>().status[0].seed};
   for (const Slot& slot : pack.slots) {
@@ -57,8 +58,12 @@ Host::Host(World& world, HostOptions options, DatagramSink send, NetTime now)
   // A world from a recording may have players who went with the last process.
   const auto& seats = world.Get<Match>().seats;
   for (uint32_t slot = 0; slot < seats.rows(); ++slot) {
-    if (seats[slot].joined) next_commands_.push_back(LeaveCommand(static_cast<uint8_t>(slot)));
+    if (!seats[slot].joined) continue;
+    next_commands_.push_back(LeaveCommand(static_cast<uint8_t>(slot)));
+    desk_.KeepForRejoin(static_cast<uint16_t>(slot), now);
   }
+  // Its lobby is over, and one who never comes back must not hold up the others.
+  if (world.tick() != Tick{}) phase_ = Phase::kRunning;
 }
 
 Host::PackOffer Host::Offer(const Pack& pack) {

@@ -32,6 +32,7 @@ std::string_view NameOf(Phase phase);
 struct HostOptions {
   SecretKey token_key{};
   std::vector<Address> public_addresses;
+  int32_t timeout_seconds = 10;
   uint32_t min_players = 0;  // The lobby lasts until this many clients have loaded.
   Tick last_tick = Tick::Never();
   int updates_per_second = 10;               // For streamed clients,

@@ -31,7 +31,8 @@ absl::StatusOr<JoinGrant> JoinDesk::Join(const JoinRequest& request, NetTime now
   ticket.name = request.name;
   if (ticket.slot) {
     Hold& hold = holds_[*ticket.slot];
-    if (hold.until > now && hold.player != ticket.player) {
+    const bool is_theirs = hold.player ? *hold.player == ticket.player : !request.rejoin.empty();
+    if (hold.until > now && !is_theirs) {
       return absl::ResourceExhaustedError("slot " + Quote(options_.seats[*ticket.slot].name) +
                                           " is taken");
     }
@@ -41,6 +42,7 @@ absl::StatusOr<JoinGrant> JoinDesk::Join(const JoinRequest& request, NetTime now
   const TokenOrder order{.protocol_id = kProtocolId,
                          .client_id = SecureRandom64(),
                          .servers = options_.public_addresses,
+                         .timeout_seconds = options_.timeout_seconds,
                          .lifetime_seconds = kTokenLifetime.count(),
                          .user_data = WriteTicket(ticket)};
   return JoinGrant{ticket, WriteConnectToken(IssueToken(order, options_.token_key, now)),
@@ -135,6 +137,11 @@ void JoinDesk::OnSeated(uint16_t slot, uint64_t player) {
 void JoinDesk::OnLeft(uint16_t slot, bool dropped, NetTime now) {
   const std::scoped_lock lock(mutex_);
   holds_[slot].until = dropped ? now + kDroppedHold : now;
+}
+
+void JoinDesk::KeepForRejoin(uint16_t slot, NetTime now) {
+  const std::scoped_lock lock(mutex_);
+  holds_[slot] = {std::nullopt, now + kDroppedHold};
 }
 
 }  // namespace phalanx

@@ -38,6 +38,7 @@ class JoinDesk {
     SecretKey token_key{};
     std::vector<Address> public_addresses;
     std::vector<Seat> seats;  // By slot.
+    int32_t timeout_seconds = 10;
     bool fog = false;
     uint64_t match_id = 0;  // A rejoin secret is good only where this is the same.
   };
@@ -52,10 +53,12 @@ class JoinDesk {
   // The host's news. A slot is kept for a while for a player who dropped, not for one who left.
   void OnSeated(uint16_t slot, uint64_t player);
   void OnLeft(uint16_t slot, bool dropped, NetTime now);
+  // For a player of an earlier process, who is known only by holding a rejoin secret for the slot.
+  void KeepForRejoin(uint16_t slot, NetTime now);
 
  private:
   struct Hold {
-    uint64_t player = 0;
+    std::optional<uint64_t> player;
     NetTime until{};
   };
 

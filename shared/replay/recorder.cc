@@ -1,5 +1,7 @@
 #include "replay/recorder.h"
 
+#include <filesystem>
+
 #include "sim/match/match.h"
 #include "sim/pack/pack.h"
 
@@ -18,7 +20,30 @@ ReplayStart StartOf(const World& world, const std::string& release) {
           .snapshot = world.tick() == Tick{} ? std::vector<uint8_t>() : world.Save()};
 }
 
+absl::Status CheckResumable(const Replay& replay) {
+  const std::string& path = replay.file.path();
+  if (replay.ending == Replay::Ending::kClosed) {
+    return BadInput(path + ": is finished, so there is nothing to resume");
+  }
+  // Good ticks may follow the damage, and carrying on would write over them.
+  if (replay.ending == Replay::Ending::kDamaged)
+    return CheckFailed(path + ": is damaged: " + replay.fault);
+  return absl::OkStatus();
+}
+
 }  // namespace
+
+absl::StatusOr<std::optional<Replay>> ReadUnfinished(const std::string& path) {
+  if (std::error_code error; !std::filesystem::exists(path, error) && !error) return std::nullopt;
+  Replay::Ending broken_start = Replay::Ending::kDamaged;
+  absl::StatusOr<Replay> replay = ReadReplay(path, &broken_start);
+  if (absl::IsDataLoss(replay.status()) && broken_start == Replay::Ending::kCut) {
+    return std::nullopt;
+  }
+  PHALANX_RETURN_IF_ERROR(replay.status());
+  PHALANX_RETURN_IF_ERROR(CheckResumable(*replay));
+  return std::optional(*std::move(replay));
+}
 
 ReplayResult ResultOf(const World& world) {
   const Ref<Team> winner = world.Get<Match>().status[0].winner;
@@ -35,13 +60,10 @@ absl::StatusOr<std::unique_ptr<Recorder>> Recorder::Create(const std::string& pa
 
 absl::StatusOr<std::unique_ptr<Recorder>> Recorder::Resume(const Replay& replay,
                                                            RecorderOptions options) {
+  PHALANX_RETURN_IF_ERROR(CheckResumable(replay));
   const std::string& path = replay.file.path();
-  if (replay.ending == Replay::Ending::kClosed) {
-    return BadInput(path + ": is finished, so there is nothing to resume");
-  }
-  // Good ticks may follow the damage, and carrying on would write over them.
-  if (replay.ending == Replay::Ending::kDamaged)
-    return CheckFailed(path + ": is damaged: " + replay.fault);
+  PHALANX_ASSIGN_OR_RETURN(const uint64_t size, replay.file.Size());
+  if (size != replay.file_bytes) return IoFailure(path + ": another process is writing it");
   PHALANX_ASSIGN_OR_RETURN(File file, File::OpenToAppend(path, replay.resumable_bytes));
   return std::make_unique<Recorder>(DiskOf(std::move(file)), replay, std::move(options));
 }

@@ -87,6 +87,10 @@ class Recorder {
   bool lagging_ = false;
 };
 
+// The recording to carry on with. There is none if the file is missing or was cut before its first
+// tick, and then nothing is lost by starting it afresh.
+absl::StatusOr<std::optional<Replay>> ReadUnfinished(const std::string& path);
+
 // How the world stands, as a replay states it.
 ReplayResult ResultOf(const World& world);
 

@@ -32,6 +32,31 @@ case $2 in
   TheDemoPlaysAndVerifies)
     expect 0 '120 hashes checked, 0 desyncs' "$demo" "$bin" --ticks 60
     ;;
+  ResumeStartsAMissingFileAndHarmsNoOther)
+    serve=("$bin/phalanx-server" --listen 127.0.0.1:0 --http 127.0.0.1:0 --resume --json)
+    expect 2 'needs --record' "${serve[@]}" demo
+    expect 2 'needs a SCENARIO' "${serve[@]}" --record match.phr
+    expect 0 '"ticks":20' "${serve[@]}" demo --record match.phr --ticks 20
+    expect 2 'is finished' "${serve[@]}" demo --record match.phr
+    truncate -s -300 match.phr
+    expect 0 '"ticks":25' "${serve[@]}" --record match.phr --ticks 25
+    expect 0 '"status":"ok"' "$bin/phalanx" replay verify match.phr --json
+    truncate -s 100 match.phr
+    expect 0 '"ticks":2,' "${serve[@]}" demo --record match.phr --ticks 2
+    echo 'Some notes of mine.' >notes.txt
+    expect 2 'notes.txt' "${serve[@]}" demo --record notes.txt --ticks 2
+    grep -q mine notes.txt
+    ;;
+  AFullDiskEndsTheRecordingAndNotTheMatch)
+    serve=("$bin/phalanx-server" demo --listen 127.0.0.1:0 --http 127.0.0.1:0 --json)
+    expect 0 '"ticks":0' "${serve[@]}" --ticks 0 --record empty.phr
+    # A limit on the size of files stands in for the disk. It leaves room for some 15 ticks.
+    trap '' XFSZ
+    expect 3 'the recording has stopped and the match goes on' \
+      prlimit --fsize=$(($(wc -c <empty.phr) + 400)) "${serve[@]}" --ticks 60 --record match.phr
+    grep -q '"ticks":60' output
+    expect 0 '"status":"incomplete"' "$bin/phalanx" replay verify match.phr --allow-incomplete --json
+    ;;
   APortInUseIsOneClearErrorAndLeavesNoFile)
     start_server
     expect 3 "UDP on $udp: Address already in use" \
