@@ -27,9 +27,9 @@ JoinDesk::Options DeskOptions(const World& world, const HostOptions& options) {
   const Pack& pack = world.pack();
   JoinDesk::Options desk{.token_key = options.token_key,
                          .public_addresses = options.public_addresses,
-                         .timeout_seconds = options.timeout_seconds,
                          .fog = pack.settings[0].fog,
-                         .match_id = world.Get<Match>().status[0].seed};
+                         .match_id = world.Get<Match>().status[0].seed,
+                         .timeout_seconds = options.timeout_seconds};
   for (const Slot& slot : pack.slots) {
     desk.seats.push_back(
         {std::string(pack.Read(slot.name)), static_cast<uint8_t>(slot.team.index)});

@@ -38,9 +38,9 @@ class JoinDesk {
     SecretKey token_key{};
     std::vector<Address> public_addresses;
     std::vector<Seat> seats;  // By slot.
-    int32_t timeout_seconds = 10;
     bool fog = false;
     uint64_t match_id = 0;  // A rejoin secret is good only where this is the same.
+    int32_t timeout_seconds = 10;
   };
 
   explicit JoinDesk(Options options);

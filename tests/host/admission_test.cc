@@ -61,6 +61,17 @@ TEST(JoinDesk, ARejoinSecretReclaimsItsSlotInItsOwnMatchAlone) {
   EXPECT_FALSE(desk.Join({.rejoin = ToBase64(altered)}, kNow).ok());
 }
 
+TEST(JoinDesk, AfterAResumeASlotWaitsForItsRejoinSecret) {
+  const JoinGrant first = JoinDesk(TwoAgainstOne()).Join({.slot = "blue-1"}, kNow).value();
+  JoinDesk resumed(TwoAgainstOne());
+  resumed.KeepForRejoin(0, kNow);
+  resumed.KeepForRejoin(2, kNow);
+  EXPECT_FALSE(resumed.Join({.slot = "blue-1"}, kNow + 60s).ok());
+  EXPECT_EQ(resumed.Join({}, kNow + 60s)->ticket.slot, 1);
+  EXPECT_EQ(resumed.Join({.rejoin = first.rejoin}, kNow + 60s)->ticket, first.ticket);
+  EXPECT_TRUE(resumed.Join({.slot = "red-1"}, kNow + 121s).ok());
+}
+
 TEST(KeyFile, IsMadeOnceForItsOwnerAlone) {
   const ScratchFolder folder;
   const ServerKeys keys = ReadOrCreateKeyFile(folder.Path("a.key")).value();
