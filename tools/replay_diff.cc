@@ -2,9 +2,11 @@
 
 #include <algorithm>
 
+#include "io/spelling.h"
 #include "program/log.h"
 #include "replay/playback.h"
 #include "state/diff.h"
+#include "tools/desync_file.h"
 #include "tools/options.h"
 #include "tools/orders.h"
 #include "tools/tool.h"
@@ -143,16 +145,53 @@ Json ToJson(const Finding& finding) {
       .Set("differences", differences);
 }
 
-absl::Status RunDiff(DiffOptions& options, const Registry& registry) {
-  PHALANX_ASSIGN_OR_RETURN(const Replay left, ReadReplay(options.left));
-  PHALANX_ASSIGN_OR_RETURN(const Replay right, ReadReplay(options.right));
-  for (const Replay* replay : {&left, &right}) {
-    if (replay->ending == Replay::Ending::kDamaged)
-      Log(LogLevel::kWarning, "{}: {}", replay->file.path(), replay->fault);
+// Whether the world has the left value. Only an agent's values can be looked up.
+bool CouldBeFrom(const World& world, const Difference& difference) {
+  if (!difference.agent || difference.left == "absent" || difference.right == "absent") return true;
+  if (*difference.agent >= world.columns().agents()) return false;
+  const std::vector<FieldValue> values = Inspect(world.columns(), *difference.agent);
+  return std::ranges::any_of(values, [&](const FieldValue& held) {
+    return held.value == difference.left && held.field == difference.field;
+  });
+}
+
+// A report is a client's word, so what it says of the server is held against the replay.
+absl::StatusOr<Finding> CompareWithReport(const Replay& replay, const std::string& path,
+                                          const Registry& registry, Machine machine, size_t most) {
+  PHALANX_ASSIGN_OR_RETURN(DesyncFile report, ReadDesyncFile(path));
+  PHALANX_ASSIGN_OR_RETURN(const auto world, SeekTo(replay, report.tick, registry, machine));
+  report.differences.resize(std::min(most, report.differences.size()));
+  for (const Difference& difference : report.differences) {
+    if (CouldBeFrom(*world, difference)) continue;
+    return BadInput(fmt::format("{}: is not about {}, where at tick {} that agent's {} is not {}",
+                                path, replay.file.path(), report.tick.count,
+                                Quote(difference.field), Quote(difference.left)));
   }
-  PHALANX_ASSIGN_OR_RETURN(
-      const Finding finding,
-      Comparison(left, right, registry, options.machine.Start(), options.most).Run());
+  return Finding{"state",
+                 fmt::format("the replay plays as recorded, and {} left it at tick {}",
+                             Quote(report.player), report.tick.count),
+                 report.tick, report.tick, report.differences};
+}
+
+absl::StatusOr<Replay> ReadAndWarn(const std::string& path) {
+  PHALANX_ASSIGN_OR_RETURN(Replay replay, ReadReplay(path));
+  if (replay.ending == Replay::Ending::kDamaged)
+    Log(LogLevel::kWarning, "{}: {}", path, replay.fault);
+  return replay;
+}
+
+absl::StatusOr<Finding> Compare(DiffOptions& options, const Registry& registry) {
+  const Machine machine = options.machine.Start();
+  PHALANX_ASSIGN_OR_RETURN(const Replay left, ReadAndWarn(options.left));
+  if (options.right.ends_with(".json")) {
+    return CompareWithReport(left, options.right, registry, machine, options.most);
+  }
+  PHALANX_ASSIGN_OR_RETURN(const Replay right, ReadAndWarn(options.right));
+  return Comparison(left, right, registry, machine, options.most).Run();
+}
+
+absl::Status RunDiff(DiffOptions& options, const Registry& registry) {
+  PHALANX_ASSIGN_OR_RETURN(const Finding finding, Compare(options, registry));
   if (options.json) {
     PrintJson(ToJson(finding));
   } else {
@@ -174,11 +213,12 @@ void AddDiff(Subcommand& parent, const Registry& registry) {
   const auto options = std::make_shared<DiffOptions>();
   Subcommand diff = parent.Add("diff", "Find where two replays first differ, and how");
   diff.Text("A", options->left, "A replay");
-  diff.Text("B", options->right, "Another");
+  diff.Text("B", options->right, "Another, or a server's .json report of a desync in A");
   diff.Number("--most N", options->most, 1, 10'000'000, "Differences to list (20)");
   options->machine.AddTo(diff);
   AddJsonFlag(diff, options->json);
-  diff.Examples({"phalanx replay diff server.phr client.phr"});
+  diff.Examples({"phalanx replay diff server.phr client.phr",
+                 "phalanx replay diff match.phr match.phr.desync-1.json"});
   diff.Does([options, &registry] { return RunDiff(*options, registry); });
 }
 

@@ -17,6 +17,10 @@ class Platter {
 
   absl::Status Append(std::span<const uint8_t> bytes) {
     std::unique_lock lock(mutex_);
+    if (stall_on_keyframe_ && std::ranges::equal(bytes.first(4), AsBytes("KEYF"))) {
+      stall_on_keyframe_ = false;
+      stalled_ = true;
+    }
     changed_.wait(lock, [this] { return !stalled_; });
     const size_t fitting = std::min(bytes.size(), room_ - bytes_.size());
     bytes_.append(bytes.begin(), bytes.begin() + static_cast<ptrdiff_t>(fitting));
@@ -29,6 +33,11 @@ class Platter {
     changed_.notify_all();
   }
 
+  void StallOnTheNextKeyframe() {
+    const std::lock_guard lock(mutex_);
+    stall_on_keyframe_ = true;
+  }
+
   std::string bytes() {
     const std::lock_guard lock(mutex_);
     return bytes_;
@@ -39,6 +48,7 @@ class Platter {
   std::mutex mutex_;
   std::condition_variable changed_;
   bool stalled_ = false;
+  bool stall_on_keyframe_ = false;
   std::string bytes_;
 };
 
@@ -110,6 +120,23 @@ TEST_F(Journal, AStalledDiskHoldsNoTicksAndLosesNoneOnceItReturns) {
   const Verification found = VerifyBytes(platter->bytes());
   EXPECT_EQ(found.verdict, Verdict::kOk);
   EXPECT_EQ(found.ticks, world_->tick());
+}
+
+// If each tick waited out its patience, these thousand would outlast the test's time limit.
+TEST_F(Journal, AStalledKeyframeHoldsNoTicksAndStillHasItsOwnTicksState) {
+  const auto platter = std::make_shared<Platter>();
+  platter->StallOnTheNextKeyframe();
+  Recorder recorder(DiskOn(platter), *world_,
+                    {.journal = true, .keyframe_ticks = 10, .tick_patience = 1s});
+  while (recorder.health() == Health::kWriting && world_->tick().count < 100'000) Play(recorder, 1);
+  Play(recorder, 1000);
+  EXPECT_EQ(recorder.health(), Health::kLagging);
+  platter->Stall(false);
+  ASSERT_TRUE(recorder.Finish(*world_).ok());
+  const Verification found = VerifyBytes(platter->bytes());
+  EXPECT_EQ(found.verdict, Verdict::kOk) << found.message;
+  EXPECT_EQ(found.ticks, world_->tick());
+  EXPECT_EQ(ReadReplay(path_)->keyframes.at(0).tick.count, 10);
 }
 
 TEST_F(Journal, AFullQueueEndsTheRecordingAsIncomplete) {

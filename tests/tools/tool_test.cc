@@ -277,6 +277,25 @@ TEST_F(Tool, DiffFindsOneBitAmongAHundredThousandAgents) {
             R"([{"column":"health","row":54321,"agent":54321,"left":"100","right":"99.99998"}])");
 }
 
+TEST_F(Tool, DiffHoldsADesyncReportAgainstTheReplay) {
+  ASSERT_EQ(Phalanx("run s.toml --ticks 9 --set units.swordsman.health=77 --record a.phr").code, 0);
+  const auto write_report = [this](const std::string& server) {
+    folder_.Write("d.json", R"({"version":1,"player":"ada","tick":5,"differences":[)"
+                            R"({"column":"health","row":7,"agent":7,"client":"76","server":")" +
+                                server + R"("}]})");
+  };
+  write_report("77");
+  const Result result = Phalanx("replay diff a.phr d.json --json");
+  EXPECT_EQ(result.code, 1);
+  EXPECT_EQ(result["tick"], "5");
+  EXPECT_EQ(result["differences"],
+            R"([{"column":"health","row":7,"agent":7,"left":"77","right":"76"}])");
+  write_report("78");
+  EXPECT_THAT(Failure("replay diff a.phr d.json"), HasSubstr("is not about a.phr"));
+  folder_.Write("d.json", R"({"version":1})");
+  EXPECT_THAT(Failure("replay diff a.phr d.json"), HasSubstr("needs 'player'"));
+}
+
 TEST_F(Tool, ABatchSweepsAValueAndAgreesWithSingleRuns) {
   const Result batch = Phalanx(
       "batch s.toml --set slot.left.hero=none --seeds 4..6 --sweep army.2.count=5,200 --csv b.csv "
