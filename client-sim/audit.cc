@@ -24,14 +24,15 @@ uint64_t Key(uint8_t team, uint16_t unit, int32_t x, int32_t y) {
 
 void Audit::AddTruth(const World& world) {
   const auto& agents = world.Get<Agents>();
-  const auto& positions = world.Get<Bodies>().position;
+  const auto& bodies = world.Get<Bodies>();
   Truth truth;
   truth.bodies.reserve(agents.rows());
   for (uint32_t row = 0; row < agents.rows(); ++row) {
     if (agents.life[row] == Life::kAbsent) continue;
-    const Vec2 at = positions[row];
+    const Vec2 at = bodies.position[row];
     truth.bodies.push_back(
-        {Key(agents.team[row], agents.unit[row].index, at.x.Whole(), at.y.Whole()), at});
+        {Key(agents.team[row], agents.unit[row].index, at.x.Whole(), at.y.Whole()), at,
+         bodies.yaw[row]});
   }
 
   const std::scoped_lock lock(mutex_);
@@ -42,32 +43,49 @@ void Audit::AddTruth(const World& world) {
   if (truths_.size() > kTicksKept) truths_.erase(truths_.begin());
 }
 
-void Audit::AddView(Tick tick, std::vector<SeenAgent> agents) {
+void Audit::AddView(Tick tick, View view) {
   const std::scoped_lock lock(mutex_);
   if (const auto truth = truths_.find(tick); truth != truths_.end()) {
-    Compare(truth->second, agents);
+    Compare(truth->second, view);
   } else if (early_views_.size() < kEarlyViewsKept) {
-    early_views_.emplace(tick, std::move(agents));
+    early_views_.emplace(tick, std::move(view));
   }
 }
 
-void Audit::Compare(Truth& truth, const std::vector<SeenAgent>& view) {
+void Audit::Compare(Truth& truth, const View& view) {
   if (!std::exchange(truth.sorted, true)) std::ranges::sort(truth.bodies, {}, &Body::key);
-  for (const SeenAgent& agent : view) {
+  for (const SeenAgent& agent : view.agents) {
     const int32_t x = agent.position.x.Whole();
     const int32_t y = agent.position.y.Whole();
     int64_t least = Square(Fixed::Ratio(kMostMillimetres, 1000));
+    int32_t turn = Angle::kTurn / 2;
     for (int32_t line = y - 1; line <= y + 1; ++line) {
       const uint64_t last = Key(agent.team, agent.unit, x + 1, line);
       auto body = std::ranges::lower_bound(truth.bodies, Key(agent.team, agent.unit, x - 1, line),
                                            {}, &Body::key);
       for (; body != truth.bodies.end() && body->key <= last; ++body) {
         least = std::min(least, LengthSquared(body->position - agent.position));
+        if (Within(body->position - agent.position, kCoarseError))
+          turn = std::min(turn, std::abs(TurnBetween(body->yaw, agent.yaw)));
       }
     }
-    ++histogram_[static_cast<size_t>(
-        std::ceil(std::sqrt(static_cast<double>(least)) * 1000 / Fixed::kOne))];
+    const auto millimetres =
+        static_cast<size_t>(std::ceil(std::sqrt(static_cast<double>(least)) * 1000 / Fixed::kOne));
+    ++histogram_[millimetres];
+    if (view.fine_radius > 0_fx && Within(agent.position - view.centre, view.fine_radius))
+      worst_near_ = std::max(worst_near_, millimetres);
+    worst_turn_ = std::max(worst_turn_, turn);
   }
+}
+
+double Audit::WorstNearError() const {
+  const std::scoped_lock lock(mutex_);
+  return static_cast<double>(worst_near_) / 1000;
+}
+
+double Audit::WorstYawError() const {
+  const std::scoped_lock lock(mutex_);
+  return worst_turn_ * 360.0 / Angle::kTurn;
 }
 
 uint64_t Audit::samples() const {

@@ -17,13 +17,23 @@ namespace phalanx {
 // team and unit. That is exact while errors are under half the gap between neighbours.
 class Audit {
  public:
+  struct View {
+    std::vector<SeenAgent> agents;
+    // The circle in which the server has been asked for fine precision.
+    Vec2 centre;
+    Fixed fine_radius;
+  };
+
   // The two sides of a tick may come in either order.
   void AddTruth(const World& world);
-  void AddView(Tick tick, std::vector<SeenAgent> agents);
+  void AddView(Tick tick, View view);
 
   uint64_t samples() const;
   // The error that this share of the samples is within, in metres, rounded up to a millimetre.
   double ErrorAt(double share) const;
+  double WorstNearError() const;
+  // In degrees. Where bodies overlap, the best match within the bound on position counts.
+  double WorstYawError() const;
 
  private:
   // An agent with no counterpart this near counts as this far off.
@@ -32,18 +42,21 @@ class Audit {
   struct Body {
     uint64_t key;  // Its team, its unit and its square metre.
     Vec2 position;
+    Angle yaw;
   };
   struct Truth {
     std::vector<Body> bodies;
     bool sorted = false;
   };
 
-  void Compare(Truth& truth, const std::vector<SeenAgent>& view);
+  void Compare(Truth& truth, const View& view);
 
   mutable std::mutex mutex_;
   std::map<Tick, Truth> truths_;
-  std::multimap<Tick, std::vector<SeenAgent>> early_views_;
+  std::multimap<Tick, View> early_views_;
   std::array<uint64_t, kMostMillimetres + 1> histogram_{};
+  size_t worst_near_ = 0;
+  int32_t worst_turn_ = 0;
 };
 
 }  // namespace phalanx

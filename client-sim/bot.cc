@@ -11,6 +11,7 @@ namespace phalanx {
 namespace {
 
 constexpr int kDefaultViewRadius = 120;
+constexpr size_t kCamerasKept = 20;
 
 LinkConditions OneWay(const BotOptions& options) {
   const auto half = [](double milliseconds) {
@@ -49,7 +50,10 @@ ClientOptions Bot::Wiring() {
               },
           .on_tick =
               [this](const World& world) {
-                if (audit_ != nullptr) audit_->AddTruth(world);
+                if (audit_ == nullptr) return;
+                audit_->AddTruth(world);
+                if (world.tick().count % std::max(client_.role().ticks_per_update, 1) == 0)
+                  plain_.AddUpdate(world);
               },
           .on_notice =
               [this](const std::string& text) {
@@ -118,6 +122,14 @@ void Bot::Transmit() {
   });
 }
 
+// The server's idea of the camera is a little old, so the circle is what all recent ones share.
+Fixed Bot::SureRadius() const {
+  if (cameras_.size() < kCamerasKept) return {};
+  Fixed moved;
+  for (const Vec2 past : cameras_) moved = Max(moved, Length(past - client_.camera().centre));
+  return kFineRadius - kCoarseError - moved;
+}
+
 void Bot::Measure(NetTime now) {
   const UpdateNumber update = client_.stream().now().update;
   if (!figures_.join_time) {
@@ -129,9 +141,11 @@ void Bot::Measure(NetTime now) {
   figures_.bytes = client_.counts().bytes_received - bytes_at_join_;
   const StreamReceiver& stream = client_.stream();
   if (audit_ != nullptr && stream.IsCurrent() && std::exchange(last_audited_, update) != update) {
-    audit_->AddView(stream.now().tick, stream.Agents());
+    audit_->AddView(stream.now().tick, {stream.Agents(), client_.camera().centre, SureRadius()});
   }
   if (std::exchange(last_update_, update) == update) return;
+  cameras_.push_back(client_.camera().centre);
+  if (cameras_.size() > kCamerasKept) cameras_.pop_front();
   ++figures_.updates;
   figures_.living_seen += static_cast<double>(stream.CountLiving());
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <future>
 #include <memory>
 #include <optional>
@@ -7,6 +8,7 @@
 #include "client-sim/audit.h"
 #include "client-sim/matchmaker.h"
 #include "client-sim/options.h"
+#include "client-sim/plain_coding.h"
 #include "client-sim/tactics.h"
 #include "net/simulated_link.h"
 #include "net/udp.h"
@@ -38,8 +40,11 @@ class Bot {
   // Its last words are still on the link for a while after it ends.
   bool is_done() const { return client_.is_over() && up_.empty(); }
 
+  const Audit* audit() const { return audit_; }
   const Application& application() const { return application_; }
   const Client& client() const { return client_; }
+  // Of a lockstep bot that reports to an audit.
+  const PlainCoding& plain() const { return plain_; }
   const BotFigures& figures() const { return figures_; }
 
  private:
@@ -48,6 +53,7 @@ class Bot {
   ClientOptions Wiring();
   std::optional<std::vector<uint8_t>> NextToken();
   void Transmit();
+  Fixed SureRadius() const;
   void Measure(NetTime now);
 
   Application application_;
@@ -63,6 +69,8 @@ class Bot {
   uint64_t bytes_at_join_ = 0;
   UpdateNumber last_update_ = 0;
   UpdateNumber last_audited_ = 0;
+  std::deque<Vec2> cameras_;  // At the latest updates.
+  PlainCoding plain_;
   Audit* audit_ = nullptr;
   BotFigures figures_;
 };

@@ -77,8 +77,13 @@ struct Outcome {
     if (audit != nullptr) {
       Json error_m;
       if (audit->samples() > 0)
-        error_m.Set("p99", audit->ErrorAt(0.99)).Set("max", audit->ErrorAt(1));
+        error_m.Set("p99", audit->ErrorAt(0.99))
+            .Set("max", audit->ErrorAt(1))
+            .Set("max_near", audit->WorstNearError());
       stream.Set("position_error_m", error_m).Set("audited", audit->samples());
+      stream.Set("yaw_error_degrees", Rounded(audit->WorstYawError(), 2));
+      stream.Set("raw_bits_per_agent_update", Rounded(plain->RawBits(), 2));
+      stream.Set("xor_zstd_bits_per_agent_update", Rounded(plain->XorZstdBits(), 2));
     }
     Json json;
     json.Set("connected", lockstep.bots + streamed.bots)
@@ -113,6 +118,7 @@ struct Outcome {
   }
 
   const Audit* audit = nullptr;
+  const PlainCoding* plain = nullptr;
   Totals lockstep;
   Totals streamed;
   PredictionCounts prediction;
@@ -127,8 +133,9 @@ struct Outcome {
 
 }  // namespace
 
-absl::Status Report(std::span<const std::unique_ptr<Bot>> bots, const Audit* audit, bool as_json) {
-  Outcome outcome{.audit = audit};
+absl::Status Report(std::span<const std::unique_ptr<Bot>> bots, const Bot* auditor, bool as_json) {
+  Outcome outcome;
+  if (auditor != nullptr) outcome = {auditor->audit(), &auditor->plain()};
   for (const std::unique_ptr<Bot>& bot : bots) outcome.Add(*bot);
   if (as_json) {
     fmt::print("{}\n", outcome.ToJson().Dump());

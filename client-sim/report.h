@@ -8,7 +8,7 @@
 namespace phalanx {
 
 // Prints what the bots saw and measured. Fails if one of them failed or lost sync.
-// `audit` may be null.
-absl::Status Report(std::span<const std::unique_ptr<Bot>> bots, const Audit* audit, bool as_json);
+// `auditor` may be null.
+absl::Status Report(std::span<const std::unique_ptr<Bot>> bots, const Bot* auditor, bool as_json);
 
 }  // namespace phalanx

@@ -110,7 +110,7 @@ absl::Status RunSwarm(const BotOptions& options) {
   threads.reserve(crews.size());
   for (Crew& crew : crews) threads.emplace_back(&Crew::Run, &crew, deadline);
   for (std::thread& thread : threads) thread.join();
-  return Report(bots, options.audit ? &audit : nullptr, options.json);
+  return Report(bots, auditor.get(), options.json);
 }
 
 }  // namespace phalanx

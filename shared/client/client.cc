@@ -139,6 +139,11 @@ void Client::Predict(NetTime now) {
 void Client::Flush(NetTime now) {
   Connection& connection = *connection_;
   if (connection.netcode.state() != NetcodeState::kConnected) return;
+  if (const std::optional<StreamAck> ack = has_pack() ? stream_.TakeAck() : std::nullopt) {
+    const std::vector<uint8_t> bits = ack->Encode();
+    connection.channels.SendUnreliable(
+        ShareBytes(WriteMessage(wire::CreateRegionsAckDirect, &bits)));
+  }
   if (connection.pack_hash) orders_.Send(connection.channels);
   if (has_pack()) connection.input.Send(connection.channels, now, pack_->rate());
   if (has_pack() && (!role_.lockstep || replica_.in_sync())) {
@@ -189,6 +194,16 @@ void Client::End(ClientState state, std::string error, NetTime now) {
 
 Tick Client::tick() const {
   return world() != nullptr && role_.lockstep ? world()->tick() : stream_.now().tick;
+}
+
+TickTime Client::DrawnTime() const {
+  const bool running = has_pack() && connection_->clock->is_running() && !result_;
+  return running ? connection_->clock->behind() : TickTime{tick()};
+}
+
+const std::vector<SeenAgent>& Client::DrawnAgents() {
+  const TickTime time = DrawnTime();
+  return interpolator_.At(stream_, time.tick, time.fraction);
 }
 
 std::vector<SquadSummary> Client::Squads() const {

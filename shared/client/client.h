@@ -14,7 +14,8 @@
 #include "client/replica.h"
 #include "client/server_clock.h"
 #include "net/netcode_client.h"
-#include "stream/stream_receiver.h"
+#include "stream/column_log.h"
+#include "stream/interpolator.h"
 #include "stream/stream_sender.h"
 #include "stream/survey.h"
 
@@ -98,6 +99,7 @@ class Client {
   ClientState state() const { return state_; }
   bool is_over() const { return state_ >= ClientState::kFinished; }
   const std::string& error() const { return error_; }
+  const Camera& camera() const { return camera_; }
   const ClientRole& role() const { return role_; }
   const std::optional<MatchResult>& result() const { return result_; }
   const ClientCounts& counts() const { return counts_; }
@@ -111,6 +113,13 @@ class Client {
   const Pack* pack() const { return pack_.get(); }
   const World* world() const { return replica_.world(); }
   const StreamReceiver& stream() const { return stream_; }
+  const ColumnStore& columns() const { return columns_; }
+  // The time to draw: a little before the newest news, by as much as the link's jitter needs.
+  TickTime DrawnTime() const;
+  // A streamed client's agents at that time. The result lasts until the next call.
+  const std::vector<SeenAgent>& DrawnAgents();
+  // A streamed client's projectiles, which include some that have just landed.
+  const std::vector<Shot>& shots() const { return shots_; }
   // Null unless the client has a slot with a hero.
   const Prediction* prediction() const { return prediction_.get(); }
   // Where to draw its own hero now; nothing while that is dead or fights by itself.
@@ -165,6 +174,9 @@ class Client {
   uint64_t pack_hash_ = 0;
   Replica replica_;
   StreamReceiver stream_;
+  Interpolator interpolator_;
+  ColumnStore columns_;
+  std::vector<Shot> shots_;
   std::vector<SquadSummary> squads_;
   Camera camera_;
   OrderOutbox orders_;

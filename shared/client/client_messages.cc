@@ -56,6 +56,10 @@ Failure Client::Handle(const std::vector<uint8_t>& bytes, NetTime now) {
     if (!encoded.empty() && !DecodeCommands(encoded, commands)) return kMalformed;
     replica_.AddFrame({frame->tick()}, frame->hash(), std::move(commands));
     if (has_pack()) connection_->clock->Hear({frame->tick()}, now);
+  } else if (const auto* shots = message->body_as_Shots()) {
+    if (!DecodeShots(BytesOf(shots->bits()), shots_)) return kMalformed;
+  } else if (const auto* columns = message->body_as_Columns()) {
+    if (!columns_.Read(*columns)) return kMalformed;
   } else if (const auto* evidence = message->body_as_Evidence()) {
     OnEvidence(*evidence);
   } else if (const auto* welcome = message->body_as_Welcome()) {
@@ -87,7 +91,10 @@ void Client::OnWelcome(const wire::Welcome& welcome) {
 // Starts afresh all that follows the server's ticks, which go back if it resumes after a power cut.
 void Client::OnLoaded() {
   connection_->clock.emplace(pack_->rate(), role_.ticks_per_update);
-  stream_ = {};
+  stream_ = StreamReceiver(std::make_shared<Playbook>(pack_, registry_, role_.ticks_per_update));
+  interpolator_ = {};
+  columns_ = {};
+  shots_.clear();
   input_tick_ = {};
   controls_.buttons = 0;
   const PredictionCounts counts = prediction_ ? prediction_->counts() : PredictionCounts{};
@@ -117,9 +124,10 @@ Failure Client::OnSnapshot(std::span<const uint8_t> compressed, uint64_t hash) {
 
 Failure Client::OnRegions(std::span<const uint8_t> bits, NetTime now) {
   if (!has_pack()) return std::nullopt;
-  std::vector<uint32_t> missing;
-  if (!stream_.Read(bits, missing)) return kMalformed;
-  if (!missing.empty()) SendReliable(WriteMessage(wire::CreateMissingBaselinesDirect, &missing));
+  if (!stream_.Read(bits)) return kMalformed;
+  const Tick long_gone =
+      stream_.now().tick + -std::min<int64_t>(stream_.now().tick.count, pack_->rate().per_second);
+  std::erase_if(shots_, [&](const Shot& shot) { return shot.start + shot.ticks < long_gone; });
   connection_->clock->Hear(stream_.now().tick, now);
   return std::nullopt;
 }

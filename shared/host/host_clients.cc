@@ -47,7 +47,6 @@ void Host::OnPayload(uint32_t client, std::span<const uint8_t> payload, NetTime 
   Peer& peer = peers_.at(client);
   ChannelInbox inbox;
   bool well_formed = peer.channels.Receive(payload, now, inbox);
-  for (const uint64_t receipt : inbox.receipts) peer.streamed.sender.OnDelivered(receipt);
   for (const auto* messages : {&inbox.reliable, &inbox.unreliable}) {
     for (const std::vector<uint8_t>& bytes : *messages) {
       const wire::ClientMessage* message = ReadClientMessage(bytes);
@@ -79,9 +78,10 @@ bool Host::Handle(Peer& peer, const wire::ClientMessage& message, NetTime now) {
     peer.input.Push(*run, world_.tick() + 1, world_.pack().rate());
   } else if (const auto* progress = message.body_as_Progress()) {
     NoteProgress(peer, *progress);
-  } else if (const auto* missing = message.body_as_MissingBaselines()) {
-    for (const uint32_t region : *missing->regions())
-      peer.streamed.sender.OnBaselineMissing(region);
+  } else if (const auto* regions = message.body_as_RegionsAck()) {
+    const std::optional<StreamAck> ack = StreamAck::Decode(BytesOf(regions->bits()));
+    if (!ack) return false;
+    peer.streamed.sender.OnAck(*ack);
   } else if (const auto* desync = message.body_as_Desync()) {
     if (!peer.Is(ClientMode::kLockstep)) return false;
     if (std::exchange(peer.lockstep.wants_snapshot, true)) return true;

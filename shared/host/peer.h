@@ -61,6 +61,10 @@ struct Peer {
 
   struct {
     StreamSender sender;
+    uint64_t column_place = 0;
+    // Of the last Columns and SquadReport. Each must arrive before the next is sent.
+    int64_t column_mark = 0;
+    int64_t report_mark = 0;
     std::optional<Camera> camera;  // None until the client has said where it looks.
   } streamed;
 };

@@ -12,13 +12,19 @@ namespace phalanx {
 namespace {
 
 constexpr uint32_t kUpdatesPerSquadReport = 10;
+// Agents come first: shots and columns may each take only this part of a budget.
+constexpr size_t kSideShare = 4;
+constexpr size_t kMostColumnBytes = size_t{256} << 10;
+constexpr size_t kShotPacketBytes = 960;
 
 }  // namespace
 
 StreamFeed::StreamFeed(const World& world, int updates_per_second, size_t bytes_per_second)
     : world_(world),
       ticks_per_update_(world.pack().rate().Period(Fixed::Ratio(1, updates_per_second))),
-      bytes_per_update_(bytes_per_second * ticks_per_update_ / world.pack().rate().per_second) {}
+      bytes_per_update_(bytes_per_second * ticks_per_update_ / world.pack().rate().per_second),
+      playbook_(world.shared_pack(), world.registry(), ticks_per_update_),
+      logged_columns_(LoggedColumns(world.state())) {}
 
 std::optional<uint8_t> StreamFeed::Eyes(const Ticket& ticket) const {
   return world_.pack().settings[0].fog ? ticket.team : std::nullopt;
@@ -29,17 +35,49 @@ void StreamFeed::Update(std::span<Peer* const> peers) {
   uint32_t turn = updates_++;  // The peers' squad reports fall on different updates.
   for (Peer* peer : peers) {
     const std::optional<uint8_t> eyes = Eyes(peer->ticket);
-    TeamView& view = views_[eyes];
-    if (surveyed.insert(eyes).second) view.Update(world_.tick(), Survey(world_.state(), eyes));
-
-    auto& [sender, camera] = peer->streamed;
-    for (const StreamPacket& packet : sender.Write(view, *camera, bytes_per_update_)) {
-      peer->channels.SendUnreliable(
-          ShareBytes(WriteMessage(wire::CreateRegionsDirect, &packet.bytes)), packet.receipt);
+    Outlook& outlook = outlooks_.try_emplace(eyes, playbook_).first->second;
+    if (surveyed.insert(eyes).second) {
+      outlook.view.Update(world_.tick(), Survey(world_.state(), eyes));
+      outlook.columns.Update(world_.state(), logged_columns_, outlook.view);
+      outlook.shots = outlook.spotter.Spot(world_.state(), eyes, ticks_per_update_);
     }
-    if (peer->ticket.slot) SendHero(*peer, view);
+
+    const size_t spent = SendColumns(*peer, outlook.columns) + SendShots(*peer, outlook.shots);
+    const size_t budget = bytes_per_update_ - std::min(spent, bytes_per_update_ / 2);
+    if (peer->ticket.slot) SendHero(*peer, outlook.view);
+    for (const StreamPacket& packet :
+         peer->streamed.sender.Write(outlook.view, *peer->streamed.camera, budget)) {
+      peer->SendUnreliable(WriteMessage(wire::CreateRegionsDirect, &packet));
+    }
     if (turn++ % kUpdatesPerSquadReport == 0) ReportSquads(*peer);
   }
+}
+
+size_t StreamFeed::SendColumns(Peer& peer, const ColumnLog& log) const {
+  if (!peer.channels.HasDelivered(peer.streamed.column_mark)) return 0;
+  const size_t budget = std::min(bytes_per_update_ / kSideShare, kMostColumnBytes);
+  const SharedBytes message = ShareBytes(log.Write(
+      world_.state(), {peer.ticket.slot, peer.ticket.team}, budget, peer.streamed.column_place));
+  if (!message->empty()) peer.streamed.column_mark = peer.channels.SendReliable(message);
+  return message->size();
+}
+
+size_t StreamFeed::SendShots(Peer& peer, std::span<const Shot> all) const {
+  const Camera& camera = *peer.streamed.camera;
+  std::vector<Shot> in_view;
+  std::ranges::copy_if(all, std::back_inserter(in_view), [&](const Shot& shot) {
+    return Within(shot.from.xy() - camera.centre, camera.radius) ||
+           Within(shot.to.xy() - camera.centre, camera.radius);
+  });
+  const size_t budget = bytes_per_update_ / kSideShare;
+  size_t spent = 0;
+  for (std::span<const Shot> rest = in_view; !rest.empty() && spent < budget;) {
+    const std::vector<uint8_t> bits =
+        EncodeShots(world_.tick(), rest, std::min(budget - spent, kShotPacketBytes));
+    peer.SendUnreliable(WriteMessage(wire::CreateShotsDirect, &bits));
+    spent += bits.size();
+  }
+  return spent;
 }
 
 void StreamFeed::SendHero(Peer& peer, const TeamView& view) const {
@@ -51,7 +89,7 @@ void StreamFeed::SendHero(Peer& peer, const TeamView& view) const {
 }
 
 void StreamFeed::ReportSquads(Peer& peer) const {
-  if (peer.channels.reliable_backlog() > 0) return;  // The next will be fresher.
+  if (!peer.channels.HasDelivered(peer.streamed.report_mark)) return;  // The next will be fresher.
   const std::vector<uint16_t> own = SquadsOf(world_.state(), peer.ticket.slot, peer.ticket.team);
   std::vector<wire::SquadSummary> squads;
   for (const SquadSummary& squad :
@@ -62,18 +100,20 @@ void StreamFeed::ReportSquads(Peer& peer) const {
         place, squad.unit, squad.alive, static_cast<uint16_t>(squad.centre.x.Whole()),
         static_cast<uint16_t>(squad.centre.y.Whole()), squad.is_hero, squad.fighting);
   }
-  peer.Send(WriteMessage(wire::CreateSquadReportDirect, &squads));
+  peer.streamed.report_mark =
+      peer.channels.SendReliable(ShareBytes(WriteMessage(wire::CreateSquadReportDirect, &squads)));
 }
 
 Refusal StreamFeed::Translate(const Ticket& ticket, Command command,
                               std::vector<Command>& parts) const {
-  const auto view = views_.find(Eyes(ticket));
+  const auto view = outlooks_.find(Eyes(ticket));
   const std::vector<Argument>& arguments = world_.registry().FindCommand(command.code)->arguments;
   for (size_t i = 0; i < arguments.size(); ++i) {
     int32_t& value = command.arguments[i];
     if (arguments[i].type != Argument::Type::kAgent || value == Command::kAbsent) continue;
-    const AgentId id =
-        view != views_.end() ? view->second.Resolve(static_cast<uint32_t>(value)) : AgentId{};
+    const AgentId id = view != outlooks_.end()
+                           ? view->second.view.Resolve(static_cast<uint32_t>(value))
+                           : AgentId{};
     if (!id) return Refusal::kHiddenTarget;
     value = static_cast<int32_t>(id.raw);
   }

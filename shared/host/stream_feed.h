@@ -8,6 +8,8 @@
 
 #include "host/peer.h"
 #include "sim/world.h"
+#include "stream/column_log.h"
+#include "stream/survey.h"
 
 namespace phalanx {
 
@@ -27,6 +29,19 @@ class StreamFeed {
                                   std::vector<Command>& parts) const;
 
  private:
+  // All that is kept for one team's eyes.
+  struct Outlook {
+    explicit Outlook(const Playbook& playbook) : view(playbook) {}
+
+    TeamView view;
+    ColumnLog columns;
+    ShotSpotter spotter;
+    std::vector<Shot> shots;  // Of this update.
+  };
+
+  // These two give the bytes that they spent.
+  size_t SendColumns(Peer& peer, const ColumnLog& log) const;
+  size_t SendShots(Peer& peer, std::span<const Shot> all) const;
   std::optional<uint8_t> Eyes(const Ticket& ticket) const;
   void SendHero(Peer& peer, const TeamView& view) const;
   void ReportSquads(Peer& peer) const;
@@ -35,7 +50,9 @@ class StreamFeed {
   int ticks_per_update_;
   size_t bytes_per_update_;
   uint32_t updates_ = 0;
-  std::map<std::optional<uint8_t>, TeamView> views_;
+  Playbook playbook_;
+  std::vector<uint32_t> logged_columns_;
+  std::map<std::optional<uint8_t>, Outlook> outlooks_;
 };
 
 }  // namespace phalanx

@@ -28,23 +28,32 @@ uint64_t ExtensionsHash(const Registry& registry);
 const wire::ClientMessage* ReadClientMessage(const std::vector<uint8_t>& bytes);
 const wire::ServerMessage* ReadServerMessage(const std::vector<uint8_t>& bytes);
 
+// Makes a message of the body that `build` adds to a builder.
+template <class Build>
+std::vector<uint8_t> WriteMessageWith(const Build& build) {
+  flatbuffers::FlatBufferBuilder builder;
+  const auto finish = [&builder]<class Body>(flatbuffers::Offset<Body> body) {
+    if constexpr (wire::ClientBodyTraits<Body>::enum_value != wire::ClientBody::NONE) {
+      builder.Finish(wire::CreateClientMessage(builder, wire::ClientBodyTraits<Body>::enum_value,
+                                               body.Union()));
+    } else {
+      builder.Finish(wire::CreateServerMessage(builder, wire::ServerBodyTraits<Body>::enum_value,
+                                               body.Union()));
+    }
+  };
+  finish(build(builder));
+  return {builder.GetBufferPointer(), builder.GetBufferPointer() + builder.GetSize()};
+}
+
 // Makes a message from a generated function and its fields:
 //   WriteMessage(wire::CreateNoticeDirect, "hello")
 template <class Body, class... Parameters, class... Fields>
 std::vector<uint8_t> WriteMessage(
     flatbuffers::Offset<Body> (*create)(flatbuffers::FlatBufferBuilder&, Parameters...),
     Fields... fields) {
-  flatbuffers::FlatBufferBuilder builder;
-  const flatbuffers::Offset<void> body =
-      create(builder, static_cast<Parameters>(fields)...).Union();
-  if constexpr (wire::ClientBodyTraits<Body>::enum_value != wire::ClientBody::NONE) {
-    builder.Finish(
-        wire::CreateClientMessage(builder, wire::ClientBodyTraits<Body>::enum_value, body));
-  } else {
-    builder.Finish(
-        wire::CreateServerMessage(builder, wire::ServerBodyTraits<Body>::enum_value, body));
-  }
-  return {builder.GetBufferPointer(), builder.GetBufferPointer() + builder.GetSize()};
+  return WriteMessageWith([&](flatbuffers::FlatBufferBuilder& builder) {
+    return create(builder, static_cast<Parameters>(fields)...);
+  });
 }
 
 // An absent field is empty.

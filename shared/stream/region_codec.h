@@ -1,22 +1,17 @@
 #pragma once
 
-#include <cstddef>
-
 #include "stream/bits.h"
-#include "stream/track.h"
+#include "stream/playbook.h"
 
 namespace phalanx {
 
-// No region takes more than this, whatever its agents do.
-inline constexpr size_t kMaxRegionBytes = 984;
+// Writes how `state` differs from `baseline`, arithmetic-coded as region_model.h describes.
+// `is_next` says that all of the difference arose in this update, which changes the odds.
+void EncodeRegion(const Playbook& playbook, const RegionState& baseline, const RegionState& state,
+                  bool is_next, StreamMoment now, BitWriter& out);
 
-// Writes the tracks in which `state` differs from `baseline`, each as its surprise: what is left
-// after predicting it from its own baseline or from the track written before it.
-void EncodeRegion(const RegionState& baseline, const RegionState& state, StreamMoment now,
-                  BitWriter& out);
-
-// Turns the baseline in `state` into the new state. False if the bits are malformed. How many bits
-// it reads does not depend on the baseline, so a region can be skipped without one.
-[[nodiscard]] bool DecodeRegion(BitReader& in, StreamMoment now, RegionState& state);
+// Turns the baseline in `state` into the new state. False if the bits run out.
+[[nodiscard]] bool DecodeRegion(const Playbook& playbook, BitReader& in, StreamMoment now,
+                                RegionState& state);
 
 }  // namespace phalanx

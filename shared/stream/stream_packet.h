@@ -2,37 +2,46 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
 
 #include "stream/bits.h"
 #include "stream/track.h"
 
-// A stream packet is this header and then regions in rising order. Each is its gap from the last
-// (one more, as 0 ends the packet), its baseline's age and its delta.
+// A stream packet is a header and then regions in rising order. Each is its gap from the last, its
+// baseline's age and its delta.
 
 namespace phalanx {
 
-inline constexpr size_t kMaxStreamPacketBytes = 1016;
+// Only a packet of one freakish region is larger.
+inline constexpr size_t kMaxStreamPacketBytes = 1020;
+inline constexpr uint32_t kMaxPacketsPerUpdate = 1024;
 
 struct StreamHeader {
   StreamMoment moment;
   uint32_t index = 0;  // Among the packets of its update.
-  // Set on the last packet if the budget held nothing back. A client that has every packet of such
-  // an update knows that the regions they leave out have not changed.
-  bool completes = false;
+  uint32_t regions = 0;
+  bool is_last = false;
+  bool held_back = false;  // The budget has left some regions for later.
+  // 0 if it builds only on what the client has acked. Otherwise it may build on any packet of this
+  // many updates, its own included, and the client has acked all before them.
+  uint32_t trust = 0;
 
-  void Write(BitWriter& out) const {
-    out.PutFlag(completes);
-    out.PutGolomb(moment.update, 12);
-    out.PutGolomb(moment.tick.count, 12);
-    out.PutGolomb(index, 2);
-  }
-  static StreamHeader Read(BitReader& in) {
-    StreamHeader header;
-    header.completes = in.GetFlag();
-    header.moment = {in.GetGolomb(12), {in.GetGolomb(12)}};
-    header.index = in.GetGolomb(2);
-    return header;
-  }
+  void Write(BitWriter& out) const;
+  static StreamHeader Read(BitReader& in);
+};
+
+// The packets that a client has decoded, of the last few updates.
+struct StreamAck {
+  static constexpr size_t kUpdates = 4;
+
+  UpdateNumber newest = 0;
+  bool lost = false;                       // The newest named an acked baseline that it lacks.
+  std::vector<std::vector<bool>> decoded;  // By age and then index.
+
+  std::vector<uint8_t> Encode() const;
+  static std::optional<StreamAck> Decode(std::span<const uint8_t> bytes);
 };
 
 }  // namespace phalanx

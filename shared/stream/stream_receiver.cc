@@ -4,7 +4,6 @@
 #include <utility>
 
 #include "stream/region_codec.h"
-#include "stream/stream_packet.h"
 
 namespace phalanx {
 namespace {
@@ -14,67 +13,113 @@ constexpr uint64_t kMaxRegions = uint64_t{1} << 21;
 // More than the sender can have in flight.
 constexpr size_t kMaxVersions = 40;
 
-SeenAgent Reveal(const Track& track, UpdateNumber now) {
+SeenAgent Reveal(const Playbook& playbook, const Track& track, StreamMoment now) {
+  const auto level = [&](size_t i) {
+    return static_cast<uint8_t>(track.looks.levels[i] * Looks::kStep);
+  };
   return {.alias = track.alias,
           .unit = track.unit,
           .team = track.team,
-          .position = track.At(now).Metres(),
+          .position = playbook.Locate(track, now).Metres(),
           .step = track.velocity.Metres(),
           .altitude = Fixed::Ratio(track.altitude, Track::kAltitudePerMetre),
           .yaw = track.Facing(),
           .health = Fixed::Ratio(track.health, Track::kFullHealth),
-          .montage = track.montage};
+          .montage = playbook.Playing(track, now.tick),
+          .ride = playbook.IsRunning(track.ride, now.tick) ? track.ride : Ride{},
+          .glow = playbook.Glow(now.update - track.struck),
+          .dissolve = level(0),
+          .elements = {level(1), level(2), level(3)},
+          .translucent = track.looks.translucent};
 }
 
 }  // namespace
 
-bool StreamReceiver::Read(std::span<const uint8_t> packet, std::vector<uint32_t>& missing) {
+bool StreamReceiver::Read(std::span<const uint8_t> packet) {
   BitReader in(packet);
   const StreamHeader header = StreamHeader::Read(in);
+  if (!in.ok() || header.index >= kMaxPacketsPerUpdate) return false;
   const UpdateNumber update = header.moment.update;
-  bool decoded_all = true;
-  for (uint64_t region = 0; const uint32_t gap = in.GetGolomb(1); ++region) {
-    region += gap - 1;
-    if (region >= kMaxRegions) return false;
-    History& history = regions_[static_cast<uint32_t>(region)];
-    const uint32_t age = in.GetGolomb(2);
-    const auto baseline = std::ranges::find(history, update - age, &Version::update);
-    const bool has_baseline = age != 0 && baseline != history.end();
+  if (update < now_.update && now_.update - update >= kMaxVersions) return true;
+  Arrivals& arrivals = Note(header);
 
-    RegionState state = has_baseline ? *baseline->state : *EmptyRegion();
-    if (!DecodeRegion(in, header.moment, state)) return false;
-    if (age != 0 && !has_baseline) {
-      missing.push_back(static_cast<uint32_t>(region));
-      decoded_all = false;
-      continue;
+  uint64_t region = 0;
+  for (uint32_t i = 0; i < header.regions; ++i, ++region) {
+    region += in.GetGolomb();
+    const uint32_t age = in.GetFlag() ? 1 : in.GetGolomb(2);
+    if (!in.ok() || region >= kMaxRegions) return false;
+    History& history = regions_[static_cast<uint32_t>(region)];
+    const auto baseline = std::ranges::find(history, update - age, &Version::update);
+    if (age != 0 && baseline == history.end()) {
+      // Only its baseline says where a region ends, so the rest of the packet is out of reach.
+      lost_ = lost_ || (header.trust == 0 && update == now_.update);
+      return true;
     }
+    RegionState state = age != 0 ? *baseline->state : *EmptyRegion();
+    if (!DecodeRegion(*playbook_, in, header.moment, state)) return false;
     const bool empty = state.seats == EmptyRegion()->seats;
-    Store(history, age == 0 ? 0 : update - age,
+    Store(history, update - std::min(std::max({age, header.trust, age == 0 ? update : 0}), update),
           {update, empty ? EmptyRegion() : std::make_shared<const RegionState>(state)});
   }
-  if (!in.ok()) return false;
-
-  if (update > now_.update) {
-    now_ = header.moment;
-    packets_heard_ = packets_expected_ = 0;
-  }
-  if (update == now_.update) {
-    packets_heard_ += decoded_all ? 1 : 0;
-    if (header.completes) packets_expected_ = header.index + 1;
-  }
+  arrivals.decoded[header.index] = true;
   return true;
 }
 
-void StreamReceiver::Store(History& history, UpdateNumber baseline, Version version) {
+StreamReceiver::Arrivals& StreamReceiver::Note(const StreamHeader& header) {
+  if (header.moment.update > now_.update) {
+    now_ = header.moment;
+    lost_ = false;
+    std::erase_if(arrivals_,
+                  [this](const auto& entry) { return now_.update - entry.first >= kMaxVersions; });
+  }
+  ++packets_read_;
+  ack_due_ = true;
+  Arrivals& arrivals = arrivals_[header.moment.update];
+  arrivals.decoded.resize(std::max<size_t>(arrivals.decoded.size(), header.index + 1));
+  if (header.is_last) arrivals.last = header;
+  return arrivals;
+}
+
+void StreamReceiver::Store(History& history, UpdateNumber oldest_needed, Version version) const {
   const auto place = std::ranges::lower_bound(history, version.update, {}, &Version::update);
   if (place != history.end() && place->update == version.update) return;
   history.insert(place, std::move(version));
-  // The sender never goes back to an older baseline, but a packet that was overtaken may use one.
-  constexpr ptrdiff_t kSpare = 2;
-  const auto used = std::ranges::lower_bound(history, baseline, {}, &Version::update);
-  if (used - history.begin() > kSpare) history.erase(history.begin(), used - kSpare);
-  // While acks are lost the sender keeps to one baseline, so what goes is the version after it.
-  if (history.size() > kMaxVersions) history.erase(history.begin() + kSpare + 1);
+  // The version in force at that update stays, and one more for a packet that was overtaken.
+  constexpr ptrdiff_t kKept = 2;
+  const auto after =
+      std::ranges::upper_bound(history, std::min(oldest_needed, keep_from_), {}, &Version::update);
+  if (after - history.begin() > kKept) history.erase(history.begin(), after - kKept);
+  if (history.size() <= kMaxVersions) return;
+  // While acks are lost the sender keeps to one baseline, so what goes is some version beside it.
+  const bool holds_baseline = oldest_needed != 0 && history[kKept].update > oldest_needed;
+  history.erase(history.begin() + (holds_baseline ? kKept : 0));
+}
+
+std::optional<StreamAck> StreamReceiver::TakeAck() {
+  if (!std::exchange(ack_due_, false)) return std::nullopt;
+  StreamAck ack{now_.update, lost_};
+  for (uint32_t age = 0; age < StreamAck::kUpdates; ++age) {
+    const auto found = arrivals_.find(now_.update - age);
+    ack.decoded.push_back(found != arrivals_.end() ? found->second.decoded : std::vector<bool>());
+  }
+  return ack;
+}
+
+bool StreamReceiver::Arrivals::IsWhole() const {
+  return last && std::find(decoded.begin(), decoded.end(), false) == decoded.end();
+}
+
+bool StreamReceiver::IsCurrent() const {
+  const auto is_whole = [this](UpdateNumber update) {
+    const auto found = arrivals_.find(update);
+    return found != arrivals_.end() && found->second.IsWhole();
+  };
+  if (!is_whole(now_.update)) return false;
+  const StreamHeader& last = *arrivals_.at(now_.update).last;
+  for (uint32_t age = 1; age < last.trust; ++age) {
+    if (!is_whole(now_.update - age)) return false;
+  }
+  return !last.held_back;
 }
 
 size_t StreamReceiver::CountLiving() const {
@@ -87,14 +132,16 @@ size_t StreamReceiver::CountLiving() const {
   return count;
 }
 
-std::vector<SeenAgent> StreamReceiver::Agents() const {
+std::vector<SeenAgent> StreamReceiver::AgentsAt(StreamMoment moment) const {
   // An agent that has changed region is in both until both arrive. The fresher news wins.
   std::vector<std::pair<uint64_t, const Track*>> tracks;
   for (const auto& [region, history] : regions_) {
-    if (history.empty()) continue;
-    for (const Track& track : history.back().state->seats) {
+    const auto after = std::ranges::upper_bound(history, moment.update, {}, &Version::update);
+    if (after == history.begin()) continue;
+    const Version& version = *std::prev(after);
+    for (const Track& track : version.state->seats) {
       if (track.alias != 0)
-        tracks.emplace_back(uint64_t{track.alias} << 32 | ~history.back().update, &track);
+        tracks.emplace_back(uint64_t{track.alias} << 32 | ~version.update, &track);
     }
   }
   std::ranges::sort(tracks, {}, [](const auto& entry) { return entry.first; });
@@ -102,7 +149,7 @@ std::vector<SeenAgent> StreamReceiver::Agents() const {
   agents.reserve(tracks.size());
   for (const auto& [order, track] : tracks) {
     if (agents.empty() || agents.back().alias != track->alias)
-      agents.push_back(Reveal(*track, now_.update));
+      agents.push_back(Reveal(*playbook_, *track, moment));
   }
   return agents;
 }

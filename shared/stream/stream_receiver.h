@@ -1,11 +1,15 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <map>
+#include <memory>
+#include <optional>
 #include <span>
 #include <vector>
 
-#include "stream/track.h"
+#include "stream/playbook.h"
+#include "stream/stream_packet.h"
 
 namespace phalanx {
 
@@ -20,24 +24,42 @@ struct SeenAgent {
   Angle yaw;
   Fixed health;  // From 0 (dying) to 1.
   Montage montage;
+  Ride ride;  // The source that is moving it, if any.
+
+  // The render inputs, from 0 to 255.
+  uint8_t glow = 0;
+  uint8_t dissolve = 0;
+  std::array<uint8_t, 3> elements{};  // Ice, fire and poison.
+  bool translucent = false;
 };
 
 // The client's side of a stream. Packets may come in any order, or not at all.
 class StreamReceiver {
  public:
-  // False if the packet is malformed. Adds to `missing` the regions whose baseline is gone; the
-  // sender must hear of them reliably.
-  [[nodiscard]] bool Read(std::span<const uint8_t> packet, std::vector<uint32_t>& missing);
+  StreamReceiver() = default;
+  explicit StreamReceiver(std::shared_ptr<const Playbook> playbook)
+      : playbook_(std::move(playbook)) {}
+
+  // False if the packet is malformed. One that builds on another that has not come counts as lost.
+  [[nodiscard]] bool Read(std::span<const uint8_t> packet);
+  // What to tell the sender, if a packet has come since the last call.
+  std::optional<StreamAck> TakeAck();
 
   // The newest update of which anything has arrived.
   StreamMoment now() const { return now_; }
   // Whether every region is known as of now(), and so within the stream's bounds of error.
-  bool IsCurrent() const { return packets_expected_ != 0 && packets_heard_ == packets_expected_; }
+  bool IsCurrent() const;
 
   // Every agent in view at now(), by rising alias. Regions that are late are extrapolated.
-  std::vector<SeenAgent> Agents() const;
+  std::vector<SeenAgent> Agents() const { return AgentsAt(now_); }
+  // The same at another update: a later one, or an earlier one that KeepFrom has kept.
+  std::vector<SeenAgent> AgentsAt(StreamMoment moment) const;
+  void KeepFrom(UpdateNumber update) { keep_from_ = update; }
   // A quick count. An agent that is changing region may be counted twice.
   size_t CountLiving() const;
+
+  const Playbook& playbook() const { return *playbook_; }
+  uint64_t packets_read() const { return packets_read_; }
 
  private:
   struct Version {
@@ -45,13 +67,24 @@ class StreamReceiver {
     SharedRegion state;
   };
   using History = std::vector<Version>;  // Oldest first.
+  struct Arrivals {
+    bool IsWhole() const;
 
-  static void Store(History& history, UpdateNumber baseline, Version version);
+    std::vector<bool> decoded;         // By index.
+    std::optional<StreamHeader> last;  // Once the update's last packet has come.
+  };
 
+  void Store(History& history, UpdateNumber oldest_needed, Version version) const;
+  Arrivals& Note(const StreamHeader& header);
+
+  std::shared_ptr<const Playbook> playbook_ = std::make_shared<Playbook>();
   StreamMoment now_;
-  uint32_t packets_heard_ = 0;     // Of the newest update.
-  uint32_t packets_expected_ = 0;  // 0 until its last packet says.
+  std::map<UpdateNumber, Arrivals> arrivals_;  // Of recent updates.
   std::map<uint32_t, History> regions_;
+  UpdateNumber keep_from_ = UINT32_MAX;
+  uint64_t packets_read_ = 0;
+  bool ack_due_ = false;
+  bool lost_ = false;
 };
 
 }  // namespace phalanx

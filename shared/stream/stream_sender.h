@@ -5,6 +5,7 @@
 #include <map>
 #include <vector>
 
+#include "stream/stream_packet.h"
 #include "stream/team_view.h"
 
 namespace phalanx {
@@ -15,22 +16,20 @@ struct Camera {
   Fixed radius = 16000_fx;  // By default, any whole map.
 };
 
-struct StreamPacket {
-  uint64_t receipt = 0;  // Never 0. Give it to OnDelivered when the packet is acked.
-  std::vector<uint8_t> bytes;
-};
+using StreamPacket = std::vector<uint8_t>;
 
 // The server's side of one client's stream. It holds no tracks of its own, only references to the
 // team's states that the client has or may have.
+//
+// A delta from the last acked state needs no other packet, but repeats each change for a round
+// trip. So while the link loses nothing, deltas build on what was last sent. The first loss ends
+// that for a while, and costs the regions that it touched a round trip.
 class StreamSender {
  public:
-  // The packets of the view's current update: about `budget` bytes at most. Each region goes as a
-  // delta from the last state that the client acked, so a packet needs no other to be decoded.
+  // The packets of the view's current update: about `budget` bytes at most.
   std::vector<StreamPacket> Write(TeamView& view, const Camera& camera, size_t budget);
 
-  void OnDelivered(uint64_t receipt);
-  // The client lacks its baseline for this region, which therefore starts again from nothing.
-  void OnBaselineMissing(uint32_t region);
+  void OnAck(const StreamAck& ack);
 
  private:
   struct Knowledge {
@@ -45,18 +44,23 @@ class StreamSender {
     SharedRegion state;
     int64_t urgency = 0;
     const BitWriter* delta = nullptr;
+    uint32_t age = 0;  // Of its baseline; 0 for the empty one.
   };
   struct Flight {
-    UpdateNumber update = 0;
     std::vector<std::pair<uint32_t, SharedRegion>> regions;
+    bool given_up = false;
   };
 
+  bool IsOnItsWay(const Knowledge& known) const;
+  void GiveUpBefore(UpdateNumber update);
   std::vector<Pending> FindPending(TeamView& view, const Camera& camera);
-  std::vector<StreamPacket> Pack(StreamMoment now, const std::vector<Pending>& chosen, bool all);
+  std::vector<StreamPacket> Pack(StreamHeader header, const std::vector<Pending>& chosen);
 
-  std::vector<Knowledge> known_;        // By region.
-  std::map<uint64_t, Flight> flights_;  // By receipt.
-  uint64_t next_receipt_ = 1;
+  UpdateNumber now_ = 0;
+  UpdateNumber wary_for_ = 0;  // Updates until it builds on what is not acked again.
+  UpdateNumber restarted_ = 0;
+  std::vector<Knowledge> known_;                                 // By region.
+  std::map<std::pair<UpdateNumber, uint32_t>, Flight> flights_;  // Not acked; by update and index.
 };
 
 }  // namespace phalanx

@@ -6,6 +6,7 @@
 
 #include "sim/pack/pack.h"
 #include "sim/state.h"
+#include "stream/shots.h"
 #include "stream/sighting.h"
 
 // All that a streamed client learns of a battle comes through these functions.
@@ -17,6 +18,17 @@ Pack PublicPack(const Pack& pack);
 
 // The agents that a team sees or, with no team, all of them.
 std::vector<Sighting> Survey(const State& state, std::optional<uint8_t> team);
+
+// Finds the projectiles that have come into a team's sight.
+class ShotSpotter {
+ public:
+  // Those that it has not given before, neighbours together. `ticks` have passed since the last
+  // call.
+  std::vector<Shot> Spot(const State& state, std::optional<uint8_t> team, int ticks);
+
+ private:
+  std::vector<uint64_t> told_;  // Sorted keys of those in flight.
+};
 
 // A slot's hero as CaptureHero gives it, or no bytes if it has none in the world.
 std::vector<uint8_t> HeroOf(const State& state, uint16_t slot);

@@ -146,13 +146,15 @@ const SharedRegion& TeamView::State(uint32_t id, Precision precision) {
   Region& region = regions_[id];
   const auto level = static_cast<size_t>(precision);
   SharedRegion& state = region.states[level];
-  if (std::exchange(region.followed[level], now_.update) == now_.update) return state;
+  const UpdateNumber followed = std::exchange(region.followed[level], now_.update);
+  if (followed == now_.update) return state;
+  region.before[level] = followed + 1 == now_.update ? state : nullptr;
 
   RegionState next{.precision = precision};
   ForEachSeat(region.occupied, [&](int seat) {
     const Memory& memory = memory_[region.rows[seat]];
-    next.seats[seat] = Follow(state->seats[seat], memory.alias, sightings_[memory.sighting],
-                              memory.before, precision, now_.update);
+    next.seats[seat] = Follow(playbook_, state->seats[seat], memory.alias,
+                              sightings_[memory.sighting], memory.before, precision, now_);
   });
   if (next.seats != state->seats) state = std::make_shared<const RegionState>(next);
   return state;
@@ -165,7 +167,8 @@ const BitWriter& TeamView::Delta(uint32_t region, const SharedRegion& baseline,
     if (delta->baseline == baseline && delta->state == state) return delta->bits;
   }
   deltas.push_back(std::make_unique<EncodedDelta>(EncodedDelta{baseline, state, {}}));
-  EncodeRegion(*baseline, *state, now_, deltas.back()->bits);
+  const bool is_next = baseline == regions_[region].before[static_cast<size_t>(state->precision)];
+  EncodeRegion(playbook_, *baseline, *state, is_next, now_, deltas.back()->bits);
   return deltas.back()->bits;
 }
 

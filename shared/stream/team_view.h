@@ -21,13 +21,21 @@ class TeamView {
  public:
   struct Bounds {
     Vec2 low, high;
+
+    Vec2 GapTo(Vec2 point) const {
+      return Vec2{Clamp(point.x, low.x, high.x), Clamp(point.y, low.y, high.y)} - point;
+    }
   };
+
+  // The playbook must outlive the view.
+  explicit TeamView(const Playbook& playbook) : playbook_(playbook) {}
 
   // Begins the next update. Each agent appears at most once.
   void Update(Tick tick, std::vector<Sighting> sightings);
 
   StreamMoment now() const { return now_; }
   uint32_t region_count() const { return static_cast<uint32_t>(regions_.size()); }
+  const std::vector<Sighting>& sightings() const { return sightings_; }
   bool IsEmpty(uint32_t region) const { return regions_[region].occupied == 0; }
   const Bounds& bounds(uint32_t region) const { return regions_[region].bounds; }
 
@@ -67,6 +75,7 @@ class TeamView {
     Bounds bounds;
     std::array<SharedRegion, 2> states{EmptyRegion(), EmptyRegion()};  // By precision.
     std::array<UpdateNumber, 2> followed{};
+    std::array<SharedRegion, 2> before;  // At the last update, if they were followed then.
     std::vector<std::unique_ptr<EncodedDelta>> deltas;
   };
 
@@ -75,6 +84,7 @@ class TeamView {
   void SeatNewcomers();
   uint32_t OpenRegion(const Sighting& first);
 
+  const Playbook& playbook_;
   StreamMoment now_;
   std::vector<Sighting> sightings_;
   std::vector<Memory> memory_;

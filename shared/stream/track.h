@@ -9,6 +9,7 @@
 #include "math/tick.h"
 #include "math/vector.h"
 #include "sim/anim/animation.h"
+#include "sim/pack/source.h"
 
 namespace phalanx {
 
@@ -34,7 +35,32 @@ struct TrackPoint {
   constexpr Vec2 Metres() const {
     return {Fixed::FromRaw(int64_t{x} * kRawPerUnit), Fixed::FromRaw(int64_t{y} * kRawPerUnit)};
   }
+  constexpr TrackPoint operator+(TrackPoint b) const { return {x + b.x, y + b.y}; }
+  constexpr TrackPoint operator-(TrackPoint b) const { return {x - b.x, y - b.y}; }
   constexpr bool operator==(const TrackPoint&) const = default;
+};
+
+// A root-motion source, as much of it as a client needs to play its path along the ground.
+struct Ride {
+  static constexpr int32_t kReachPerMetre = 16;
+
+  Tick begun;  // The tick before its first step.
+  Ref<SourceDef> def;
+  int16_t reach = 0;    // How far along its heading it ends or, for a force, its centre lies.
+  uint8_t heading = 0;  // In 256ths of a turn.
+
+  constexpr explicit operator bool() const { return static_cast<bool>(def); }
+  constexpr bool operator==(const Ride&) const = default;
+};
+
+// The render inputs that change slowly. A client blends between their few levels.
+struct Looks {
+  static constexpr int kStep = 85;  // Out of 255.
+
+  std::array<uint8_t, 4> levels{};  // Dissolve, ice, fire and poison, from 0 to 3.
+  bool translucent = false;
+
+  constexpr bool operator==(const Looks&) const = default;
 };
 
 // Everything that a client knows of one agent. It holds until the agent surprises it.
@@ -46,17 +72,30 @@ struct Track {
   static constexpr int32_t kMaxVelocity = 2040;
   static constexpr UpdateNumber kMaxAge = 254;  // A moving track is renewed at this age.
 
-  uint32_t alias = 0;         // The team's name for the agent. 0 is an empty seat.
-  TrackPoint anchor;          // Where it was at update `anchored`, on the precision's lattice.
-  TrackPoint velocity;        // Per update.
-  UpdateNumber anchored = 0;  // 0 if it stands still.
-  Montage montage;  // An event: the client plays it from its start. Locomotion follows velocity.
+  // `turned`, `struck` and a still track's `anchored` matter only for this many updates. The two
+  // sides agree on them only that far back.
+  static constexpr UpdateNumber kMemory = 20;
+
+  uint32_t alias = 0;  // The team's name for the agent. 0 is an empty seat.
+  // Where it was at update `anchored`, less the way that its ride had taken it.
+  TrackPoint anchor;
+  TrackPoint velocity;  // Per update.
+  UpdateNumber anchored = 0;
+  UpdateNumber turned = 0;
+  UpdateNumber struck = 0;  // The hit glow fades from then.
+  // Two events, which the client plays from their starts. They stay here once they have run their
+  // course, as saying so would cost bits. Locomotion follows from the velocity.
+  Montage montage;
+  Ride ride;
   uint16_t unit = 0;
   int16_t altitude = 0;  // Its z while it is in the air; 0 on the ground.
   uint8_t team = 0;
   uint8_t yaw = 0;
+  int8_t spin = 0;     // The last change of yaw, which predicts the next.
   uint8_t health = 0;  // Its share of full health, rounded up, so that only the dying have 0.
+  Looks looks;
 
+  constexpr bool is_moving() const { return velocity != TrackPoint{}; }
   // Both sides extrapolate with this.
   constexpr TrackPoint At(UpdateNumber update) const {
     constexpr int32_t kReach = 2 * kMaxAge;
@@ -79,10 +118,19 @@ constexpr int32_t NearestSteps(int32_t value, int32_t step) {
   return (value + (value < 0 ? -step : step) / 2) / step;
 }
 
+// The steps from one yaw to another, by the short way.
+constexpr int YawBetween(int from, int to) {
+  constexpr int kHalf = 1 << (Track::kYawBits - 1);
+  return ((to - from + kHalf) & (2 * kHalf - 1)) - kHalf;
+}
+
+constexpr Fixed ErrorBound(Precision precision) {
+  return precision == Precision::kFine ? kFineError : kCoarseError;
+}
+
 // The tracks of a few neighbours. It never changes once made, so any number of clients can hold
 // one as their baseline at no cost, and two are equal if they are the same object.
 struct RegionState {
-  // So few that a whole region always fits one packet.
   static constexpr int kSeats = 32;
 
   Precision precision = Precision::kCoarse;

@@ -86,16 +86,22 @@ TEST(Audit, FindsTheOneAgentThatIsThirtyCentimetresOff) {
   Rig rig(kStandoff);
   std::vector<SeenAgent> view;
   for (const Sighting& truth : Survey(rig.world.state(), std::nullopt)) {
-    view.push_back({.unit = truth.unit, .team = truth.team, .position = truth.position});
+    view.push_back(
+        {.unit = truth.unit, .team = truth.team, .position = truth.position, .yaw = truth.yaw});
   }
   view[5].position.x += 0.2995_fx;
+  view[6].yaw = view[6].yaw + Angle::FromDegrees(45_fx);
   Audit audit;
-  audit.AddView(Tick{}, view);
+  audit.AddView(Tick{}, {view});
   audit.AddTruth(rig.world);
-  audit.AddView(Tick{}, view);
+  audit.AddView(Tick{}, {view});
   EXPECT_EQ(audit.samples(), 2 * 81);
   EXPECT_EQ(audit.ErrorAt(0.98), 0);
   EXPECT_EQ(audit.ErrorAt(1), 0.3);
+  EXPECT_EQ(audit.WorstNearError(), 0);
+  audit.AddView(Tick{}, {view, view[5].position, 1_fx});
+  EXPECT_EQ(audit.WorstNearError(), 0.3);
+  EXPECT_GE(audit.WorstYawError(), 45);
 }
 
 TEST(Match, JoiningLateCostsTheSameAsJoiningEarly) {
@@ -109,7 +115,7 @@ TEST(Match, JoiningLateCostsTheSameAsJoiningEarly) {
 }
 
 TEST(Match, AFlippedBitIsReportedByTickAgentAndColumnAndRepairedWithNoEffectOnOthers) {
-  Rig rig(kStandoff, {}, 1, {.journal = true, .tick_patience = 10s});
+  Rig rig(kStandoff, {}, 1, {.recording = {.journal = true, .tick_patience = 10s}});
   Rig::Member& victim = rig.Join(Lockstep(), kPoor);
   Rig::Member& other = rig.Join(Lockstep(), kPoor);
   ASSERT_TRUE(rig.RunUntilAll(ClientState::kPlaying));

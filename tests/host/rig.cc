@@ -43,13 +43,14 @@ const Registry& TestRegistry() {
   return registry;
 }
 
-Rig::Rig(const std::string& scenario, HostOptions options, uint64_t seed,
-         const RecorderOptions& recording)
+Rig::Rig(const std::string& scenario, HostOptions options, uint64_t seed, const RigOptions& extras)
     : network(kServer, seed, std::chrono::seconds(1'800'000'000)),
-      world(Must(LoadScenario({folder.Write("battle.toml", scenario)}, TestRegistry())),
-            TestRegistry(), seed),
-      journal(
-          Must(Recorder::Create(folder.Path("battle.phr"), IfExists::kRefuse, world, recording))) {
+      world(Must(LoadScenario(
+                {extras.agents ? scenario : folder.Write("battle.toml", scenario), extras.agents},
+                *extras.registry)),
+            *extras.registry, seed),
+      journal(Must(Recorder::Create(folder.Path("battle.phr"), IfExists::kRefuse, world,
+                                    extras.recording))) {
   options.token_key = RandomKey();
   options.public_addresses = {kServer};
   options.background = std::launch::deferred;

@@ -19,6 +19,12 @@ namespace phalanx {
 const Registry& TestRegistry();
 inline Command ShoveCommand(uint8_t slot) { return {.code = 1500, .slot = slot}; }
 
+struct RigOptions {
+  RecorderOptions recording;
+  const Registry* registry = &TestRegistry();
+  std::optional<uint32_t> agents;  // If given, the scenario is the name of a standard one.
+};
+
 // A host, its journal and its clients in one process, on virtual time.
 class Rig {
  public:
@@ -37,7 +43,7 @@ class Rig {
 
   // `scenario` is the text of a scenario file.
   explicit Rig(const std::string& scenario, HostOptions options = {}, uint64_t seed = 1,
-               const RecorderOptions& recording = {});
+               const RigOptions& extras = {});
 
   Member& Join(JoinRequest request, const LinkConditions& link = {},
                const Registry& registry = TestRegistry());

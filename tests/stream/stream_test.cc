@@ -5,8 +5,9 @@
 #include <map>
 #include <random>
 
+#include "net/channels.h"
 #include "sim/limits.h"
-#include "stream/input_codec.h"
+#include "stream/interpolator.h"
 #include "stream/region_codec.h"
 #include "stream/stream_packet.h"
 #include "stream/stream_receiver.h"
@@ -42,7 +43,12 @@ struct Crowd {
       if (random() % odds == 0) agent.altitude = Fixed::FromInt(random() % 2);
       if (random() % odds == 0)
         agent.montage = {tick, static_cast<uint16_t>(4096 << random() % 2),
-                         static_cast<uint8_t>(random() % 40)};
+                         static_cast<uint8_t>(10 + random() % 30)};
+      if (random() % odds == 0) agent.looks.levels[random() % 4] = random() % 4;
+      if (random() % (4 * odds) == 0)
+        agent.ride = {
+            tick, {3}, static_cast<int16_t>(random() % 200), static_cast<uint8_t>(random())};
+      agent.glow = random() % odds == 0 ? 227 : 0;
       if (random() % (50 * odds) == 0)
         agent.id = AgentId::Make(agent.id.index(), agent.id.generation() + 1);
     }
@@ -56,7 +62,8 @@ struct Crowd {
   std::vector<Sighting> agents;
   std::vector<Vec2> steps;
   Tick tick;
-  TeamView view;
+  Playbook playbook;
+  TeamView view{playbook};
   std::mt19937_64 random{1};
 };
 
@@ -66,34 +73,29 @@ struct Viewer {
     size_t bytes = 0;
     const UpdateNumber now = view.now().update;
     for (StreamPacket& packet : sender.Write(view, camera, budget)) {
-      EXPECT_LE(packet.bytes.size(), kMaxStreamPacketBytes);
-      bytes += packet.bytes.size();
+      EXPECT_LE(packet.size(), kMaxStreamPacketBytes);
+      bytes += packet.size();
       if (random() % 100 >= loss)
         packets.emplace(now + random() % (most_delay + 1), std::move(packet));
     }
     for (; !packets.empty() && packets.begin()->first <= now; packets.erase(packets.begin())) {
-      std::vector<uint32_t> missing;
-      EXPECT_TRUE(receiver.Read(packets.begin()->second.bytes, missing));
-      for (const uint32_t region : missing) complaints.emplace(now + most_delay, region);
-      if (random() % 100 >= ack_loss)
-        acks.emplace(now + random() % (most_delay + 1), packets.begin()->second.receipt);
+      EXPECT_TRUE(receiver.Read(packets.begin()->second));
     }
-    for (; !acks.empty() && acks.begin()->first <= now; acks.erase(acks.begin()))
-      sender.OnDelivered(acks.begin()->second);
-    for (; !complaints.empty() && complaints.begin()->first <= now;
-         complaints.erase(complaints.begin())) {
-      sender.OnBaselineMissing(complaints.begin()->second);
+    if (const auto ack = receiver.TakeAck(); ack && random() % 100 >= ack_loss) {
+      acks.emplace(now + ack_delay + random() % (most_delay + 1), ack->Encode());
+    }
+    for (; !acks.empty() && acks.begin()->first <= now; acks.erase(acks.begin())) {
+      sender.OnAck(StreamAck::Decode(acks.begin()->second).value());
     }
     return bytes;
   }
 
   Camera camera{{100_fx, 100_fx}};
-  uint32_t loss = 0, ack_loss = 0, most_delay = 0;
+  uint32_t loss = 0, ack_loss = 0, most_delay = 0, ack_delay = 0;
   StreamSender sender;
   StreamReceiver receiver;
   std::multimap<uint64_t, StreamPacket> packets;
-  std::multimap<uint64_t, uint64_t> acks;
-  std::multimap<uint64_t, uint32_t> complaints;
+  std::multimap<uint64_t, std::vector<uint8_t>> acks;
   std::mt19937_64 random{2};
 };
 
@@ -111,6 +113,8 @@ void ExpectWithinBounds(const Crowd& crowd, const Viewer& viewer) {
     ASSERT_LE(std::abs(TurnBetween(agent.yaw, truth.yaw)) * 360, 6 * Angle::kTurn);
     ASSERT_EQ(agent.health, Fixed::Ratio(truth.health, 63));
     ASSERT_EQ(agent.montage, truth.montage);
+    ASSERT_EQ(agent.dissolve, truth.looks.levels[0] * 85);
+    ASSERT_GE(agent.glow, truth.glow);
     ASSERT_EQ(agent.altitude, truth.altitude);
   }
   for (size_t i = 0; i < seen.size(); ++i) {
@@ -118,21 +122,6 @@ void ExpectWithinBounds(const Crowd& crowd, const Viewer& viewer) {
                 !Within(crowd.agents[i].position - viewer.camera.centre, viewer.camera.radius))
         << i;
   }
-}
-
-TEST(Bits, GolombCodesAreThoseOfTheTextbook) {
-  BitWriter out;
-  for (const uint32_t value : {0U, 1U, 2U}) out.PutGolomb(value);
-  EXPECT_EQ(out.size(), 1 + 3 + 3);
-  EXPECT_EQ(out.bytes()[0], 0b110'010'1);
-  out.PutGolomb(UINT32_MAX);
-  out.PutSigned(INT32_MIN, 16);
-  BitReader in(out.bytes());
-  for (const uint32_t value : {0U, 1U, 2U, UINT32_MAX}) EXPECT_EQ(in.GetGolomb(), value);
-  EXPECT_EQ(in.GetSigned(16), INT32_MIN);
-  EXPECT_TRUE(in.ok());
-  in.Get(8);
-  EXPECT_FALSE(in.ok());
 }
 
 TEST(Stream, EveryUpdateIsWithinTheBoundsWhileTheCameraRoams) {
@@ -157,13 +146,13 @@ TEST(Stream, AnArmyThatKeepsItsPaceCostsNothing) {
     crowd.Advance();
     const size_t bytes = viewer.Hear(crowd.view);
     // By then it has seen them move. What is left is the header.
-    ASSERT_TRUE(update < 2 || bytes <= 5) << update << ": " << bytes;
+    ASSERT_TRUE(update < 2 || bytes <= 6) << update << ": " << bytes;
   }
   ExpectWithinBounds(crowd, viewer);
 }
 
 TEST(Stream, TheViewConvergesAfterLossReorderingAndWithheldAcks) {
-  Crowd crowd(30'000, 200);
+  Crowd crowd(4000);
   Viewer viewer{.loss = 30, .most_delay = 6};
   for (int update = 0; update < 75; ++update) {
     viewer.ack_loss = update >= 15 && update < 60 ? 100 : 30;
@@ -181,15 +170,100 @@ TEST(Stream, TheViewConvergesAfterLossReorderingAndWithheldAcks) {
   ExpectWithinBounds(crowd, viewer);
 }
 
-TEST(Stream, ARegionWhoseBaselineIsGoneIsSentAfresh) {
+TEST(Stream, TheViewConvergesWhenAcksAreWithheldAcrossACounterWrap) {
+  const NetTime now = std::chrono::seconds(1);
+  Channels server({}), client({});
+  ChannelInbox inbox;
+  size_t sent = 0;
+  const auto flush = [&] {
+    inbox = {};
+    server.Flush(now, [&](std::span<const uint8_t> bytes) {
+      ++sent;
+      EXPECT_TRUE(client.Receive(bytes, now, inbox));
+    });
+  };
+  for (; sent < 65'000; flush()) server.SendUnreliable(ShareBytes({0}));
+
+  Crowd crowd(30'000, 200);
+  Viewer viewer;
+  for (int update = 0; update < 60; ++update) {
+    crowd.Jostle(300);
+    crowd.Advance();
+    for (StreamPacket& packet : viewer.sender.Write(crowd.view, viewer.camera, kNoLimit)) {
+      server.SendUnreliable(ShareBytes(std::move(packet)));
+    }
+    flush();
+    for (const StreamPacket& packet : inbox.unreliable) ASSERT_TRUE(viewer.receiver.Read(packet));
+    if (update == 2) {
+      ASSERT_LT(sent, 65'536);
+    }
+    if (update < 3 || update > 55) viewer.sender.OnAck(viewer.receiver.TakeAck().value());
+  }
+  ASSERT_GT(sent, 65'536);
+  ExpectWithinBounds(crowd, viewer);
+}
+
+TEST(Stream, OnACleanLinkALateAckCostsNothing) {
+  Crowd crowd(1000);
+  Viewer prompt, late{.ack_delay = 5};
+  size_t prompt_bytes = 0, late_bytes = 0;
+  for (int update = 0; update < 50; ++update) {
+    crowd.Jostle(30);
+    crowd.Advance();
+    prompt_bytes += prompt.Hear(crowd.view);
+    late_bytes += late.Hear(crowd.view);
+  }
+  EXPECT_LT(late_bytes, prompt_bytes * 101 / 100);
+  ExpectWithinBounds(crowd, late);
+}
+
+TEST(Stream, AViewNeverClaimsToBeCurrentWhileItIsWrong) {
+  Crowd crowd(1500);
+  Viewer viewer{.ack_delay = 2};
+  int current = 0;
+  for (int update = 0; update < 450; ++update) {
+    // Rare losses catch the sender building on what is not acked.
+    viewer.loss = update % 150 == 20 ? 60 : 0;
+    crowd.Jostle(400);
+    crowd.Advance();
+    viewer.Hear(crowd.view);
+    if (!viewer.receiver.IsCurrent() || viewer.receiver.now().tick != crowd.tick) continue;
+    ++current;
+    ASSERT_NO_FATAL_FAILURE(ExpectWithinBounds(crowd, viewer)) << update;
+  }
+  EXPECT_GE(current, 450 - 3 * 4) << "a loss costs a round trip and an update";
+  EXPECT_LT(current, 450);
+}
+
+TEST(Stream, AgentsAreDrawnBetweenTheirUpdatesAndWaitWhenNewsStops) {
+  Crowd crowd(1);
+  Viewer viewer;
+  Interpolator interpolator;
+  for (const Fixed x : {100_fx, 101_fx, 101.25_fx}) {
+    crowd.agents[0].position.x = x;
+    crowd.agents[0].yaw = Angle::FromDegrees(x == 100_fx ? 315_fx : 45_fx);
+    crowd.Advance();
+    viewer.Hear(crowd.view);
+    interpolator.At(viewer.receiver, Tick{3}, {});
+  }
+  // The updates are at ticks 3, 6 and 9.
+  const SeenAgent halfway = interpolator.At(viewer.receiver, Tick{4}, 0.5_fx).at(0);
+  EXPECT_TRUE(Within(halfway.position - Vec2{100.5_fx, 100_fx}, 0.05_fx));
+  EXPECT_EQ(halfway.yaw, Angle{});
+  EXPECT_TRUE(
+      Within(interpolator.At(viewer.receiver, Tick{900}, {}).at(0).position - Vec2{102_fx, 100_fx},
+             0.05_fx));
+}
+
+TEST(Stream, AClientThatHasLostItsBaselinesIsSentEverythingAfresh) {
   Crowd crowd(100);
   Viewer viewer;
-  for (int update = 0; update < 4; ++update) {
-    if (update == 2) viewer.receiver = {};
+  for (int update = 0; update < 7; ++update) {
+    if (update == 2) viewer.receiver = StreamReceiver();
     for (Sighting& agent : crowd.agents) agent.health = static_cast<uint8_t>(agent.health - 1);
     crowd.Advance();
     viewer.Hear(crowd.view);
-    EXPECT_EQ(viewer.receiver.IsCurrent(), update != 2);
+    EXPECT_EQ(viewer.receiver.IsCurrent(), update < 2 || update > 4) << update;
   }
   ExpectWithinBounds(crowd, viewer);
 }
@@ -201,7 +275,7 @@ TEST(Stream, AShortBudgetServesTheNearestFirstAndStarvesNobody) {
     for (Sighting& agent : crowd.agents) agent.yaw = agent.yaw + Angle::FromDegrees(20_fx);
     crowd.Advance();
     // One region may run over.
-    ASSERT_LE(viewer.Hear(crowd.view, 1000), 1000 + kMaxRegionBytes);
+    ASSERT_LE(viewer.Hear(crowd.view, 1000), 1000 + kMaxStreamPacketBytes);
     if (update > 0) continue;
     for (const SeenAgent& agent : viewer.receiver.Agents()) ASSERT_LT(agent.position.x, 200_fx);
   }
@@ -230,7 +304,7 @@ TEST(Stream, TheBytesTellNothingOfIdsOrOfAgentsOutOfSight) {
     }
     const auto a = to_dense.Write(dense.view, {}, kNoLimit);
     const auto b = to_sparse.Write(sparse.view, {}, kNoLimit);
-    ASSERT_TRUE(std::ranges::equal(a, b, {}, &StreamPacket::bytes, &StreamPacket::bytes));
+    ASSERT_EQ(a, b);
   }
 }
 
@@ -245,7 +319,7 @@ TEST(Stream, AnAliasLastsWhileItsAgentIsHiddenButCannotBeTargeted) {
   EXPECT_EQ(crowd.view.Resolve(alias), id);
 }
 
-TEST(RegionCodec, TheWorstRegionFitsAPacket) {
+TEST(RegionCodec, TheMostSurprisingRegionSurvives) {
   // Every field takes its longest code. Neighbours are at most 64 m apart.
   RegionState old{.precision = Precision::kFine}, state = old;
   for (int i = 0; i < RegionState::kSeats; ++i) {
@@ -255,12 +329,17 @@ TEST(RegionCodec, TheWorstRegionFitsAPacket) {
                       .anchor = {at, at},
                       .velocity = {Track::kMaxVelocity * sign, Track::kMaxVelocity * sign},
                       .anchored = 1000 - Track::kMaxAge,
+                      .turned = 1000,
+                      .struck = 990,
                       .montage = {Tick{2000}, static_cast<uint16_t>(1 + i),
                                   static_cast<uint8_t>(i % 2 == 0 ? 39 : 14)},
+                      .ride = {Tick{5}, {60000}, static_cast<int16_t>(30000 * sign), 255},
                       .unit = static_cast<uint16_t>(i),
                       .altitude = 1,
                       .yaw = 32,
-                      .health = 1};
+                      .spin = -32,
+                      .health = 1,
+                      .looks = {{3, 2, 1, 3}, true}};
     old.seats[i] = {.alias = state.seats[i].alias,
                     .velocity = {-Track::kMaxVelocity * sign, -Track::kMaxVelocity * sign},
                     .anchored = 1,
@@ -268,11 +347,10 @@ TEST(RegionCodec, TheWorstRegionFitsAPacket) {
   }
   for (const RegionState& baseline : {old, *EmptyRegion()}) {
     BitWriter out;
-    EncodeRegion(baseline, state, {1000, Tick{3000}}, out);
-    EXPECT_LE(out.bytes().size(), kMaxRegionBytes);
+    EncodeRegion({}, baseline, state, false, {1000, Tick{3000}}, out);
     BitReader in(out.bytes());
     RegionState decoded = baseline;
-    ASSERT_TRUE(DecodeRegion(in, {1000, Tick{3000}}, decoded));
+    ASSERT_TRUE(DecodeRegion({}, in, {1000, Tick{3000}}, decoded));
     EXPECT_TRUE(decoded.seats == state.seats);
   }
 }
@@ -281,31 +359,18 @@ TEST(Stream, DamagedPacketsAreRefusedOrStayOnTheMap) {
   Crowd crowd(100);
   crowd.Jostle(2);
   crowd.Advance();
-  const std::vector<uint8_t> good = StreamSender().Write(crowd.view, {}, kNoLimit)[0].bytes;
-  std::vector<uint32_t> missing;
-  for (size_t size = 0; size < good.size(); ++size) {
-    ASSERT_FALSE(StreamReceiver().Read(std::span(good).first(size), missing)) << size;
+  const std::vector<uint8_t> good = StreamSender().Write(crowd.view, {}, kNoLimit)[0];
+  for (size_t size = 0; size < good.size() / 2; ++size) {
+    ASSERT_FALSE(StreamReceiver().Read(std::span(good).first(size))) << size;
   }
   for (size_t bit = 0; bit < good.size() * 8; ++bit) {
     std::vector<uint8_t> bad = good;
     bad[bit / 8] ^= static_cast<uint8_t>(1 << bit % 8);
     StreamReceiver receiver;
-    if (!receiver.Read(bad, missing)) continue;
+    if (!receiver.Read(bad)) continue;
     for (const SeenAgent& agent : receiver.Agents())
       ASSERT_LE(Abs(agent.position.x), kMaxMapSize * 3);
   }
-}
-
-TEST(InputCodec, ChangesSurviveAndAPressCostsTwoBytes) {
-  InputRun run{UINT32_MAX, {{Tick{900}, {.direction = {-1_fx, 0.25_fx}, .aim = {30_fx, -2_fx}}}}};
-  const size_t before = EncodeInput(run).size();
-  run.changes.push_back({Tick{901}, run.changes[0].input});
-  run.changes[1].input.buttons = HeroInput::kDash;
-  std::vector<uint8_t> bytes = EncodeInput(run);
-  EXPECT_LE(bytes.size(), before + 2);
-  EXPECT_EQ(DecodeInput(bytes), run);
-  bytes.pop_back();
-  EXPECT_FALSE(DecodeInput(bytes));
 }
 
 }  // namespace

@@ -1,0 +1,176 @@
+#include "stream/column_log.h"
+
+#include <algorithm>
+
+#include "sim/agents.h"
+#include "sim/match/squads.h"
+#include "sim/registry.h"
+#include "stream/messages.h"
+
+namespace phalanx {
+namespace {
+
+// News that an agent has gone is kept for this many updates, for the clients that are behind.
+constexpr UpdateNumber kGoneMemory = 1000;
+
+// The rows from `first` up to `last`, as a client may know them.
+std::vector<uint8_t> Disguise(const ColumnView& column, uint32_t first, uint32_t last,
+                              uint32_t alias, const TeamView& view) {
+  const auto rows = column.bytes().subspan(size_t{first} * column.stride(),
+                                           size_t{last - first} * column.stride());
+  std::vector<uint8_t> bytes(rows.begin(), rows.end());
+  for (size_t at = 0; at < bytes.size(); at += column.stride()) {
+    if (column.kind == Rows::kPool) column.fields[0].Write(&bytes[at], 0, alias);
+    for (const Field& field : column.fields) {
+      for (uint32_t i = 0; field.type == FieldType::kAgent && i < field.count; ++i) {
+        const uint32_t other = view.AliasOf({static_cast<uint32_t>(field.Read(&bytes[at], i))});
+        field.Write(&bytes[at], i, other != 0 ? other : AgentId::kNone);
+      }
+    }
+  }
+  return bytes;
+}
+
+// The first row that is about this agent or a later one.
+uint32_t FirstRow(const ColumnView& column, uint32_t agent) {
+  if (column.kind == Rows::kAgents) return agent;
+  uint32_t low = 0;
+  for (uint32_t high = column.rows(); low < high;) {
+    const uint32_t middle = (low + high) / 2;
+    if (column.fields[0].Read(column.row(middle)) < agent) {
+      low = middle + 1;
+    } else {
+      high = middle;
+    }
+  }
+  return low;
+}
+
+}  // namespace
+
+std::vector<uint32_t> LoggedColumns(const State& state) {
+  const Registry registry = StandardRegistry();
+  std::optional<State> standard;
+  if (state.registry().parts().size() > registry.parts().size())
+    standard.emplace(Setup{state.pack(), registry, 1}, Machine{});
+  std::vector<uint32_t> logged;
+  for (uint32_t index = 0; index < state.columns().size(); ++index) {
+    const ColumnView& column = state.columns()[index];
+    const bool is_added = standard && standard->columns().Find(column.name) == nullptr;
+    // Rows that are about no agent have no owner or team, and fog cannot sort those that come and
+    // go.
+    const bool by_agent = column.kind == Rows::kAgents || column.kind == Rows::kPool;
+    if (by_agent ? is_added && column.audience != Audience::kNobody
+                 : column.kind == Rows::kFixed && column.audience == Audience::kSeen) {
+      logged.push_back(index);
+    }
+  }
+  return logged;
+}
+
+void ColumnLog::Update(const State& state, std::span<const uint32_t> columns,
+                       const TeamView& view) {
+  const UpdateNumber now = view.now().update;
+  const auto& agents = state.Get<Agents>();
+  std::vector<std::pair<uint32_t, uint32_t>>
+      seen;  // By alias: the order of rows would tell of others.
+  for (const uint32_t index : columns) {
+    const ColumnView& column = state.columns()[index];
+    if (column.kind == Rows::kFixed) {
+      Entry& entry = entries_[{index, 0}];
+      entry.seen = now;
+      Set({index, 0}, entry, Disguise(column, 0, column.rows(), 0, view));
+      continue;
+    }
+    if (seen.empty()) {
+      for (const Sighting& agent : view.sightings())
+        seen.emplace_back(view.AliasOf(agent.id), agent.id.index());
+      std::ranges::sort(seen);
+    }
+    for (const auto& [alias, row] : seen) {
+      Entry& entry = entries_[{index, alias}];
+      entry.seen = now;
+      entry.team = agents.team[row];
+      entry.slot = state.Get<Squads>().squads[agents.squad[row]].slot.index;
+      Set({index, alias}, entry,
+          Disguise(column, FirstRow(column, row), FirstRow(column, row + 1), alias, view));
+    }
+  }
+  for (auto next = entries_.begin(); next != entries_.end();) {
+    auto& [key, entry] = *next;
+    if (entry.seen != now) Set(key, entry, {});
+    const bool forgotten = now - entry.seen > kGoneMemory;
+    if (forgotten) order_.erase(entry.place);
+    next = forgotten ? entries_.erase(next) : std::next(next);
+  }
+}
+
+void ColumnLog::Set(Key key, Entry& entry, std::vector<uint8_t> bytes) {
+  if (bytes == entry.bytes) return;
+  entry.bytes = std::move(bytes);
+  order_.erase(entry.place);
+  entry.place = ++last_place_;
+  order_.emplace(entry.place, key);
+}
+
+std::vector<uint8_t> ColumnLog::Write(const State& state, Reader reader, size_t budget,
+                                      uint64_t& place) const {
+  struct Values {
+    std::vector<uint32_t> aliases, sizes;
+    std::vector<uint8_t> bytes;
+  };
+  std::map<uint32_t, Values> by_column;
+  size_t size = 0;
+  for (auto next = order_.upper_bound(place); next != order_.end() && size < budget; ++next) {
+    place = next->first;
+    const auto [index, alias] = next->second;
+    const Entry& entry = entries_.at(next->second);
+    const Audience audience = reader.team ? state.columns()[index].audience : Audience::kSeen;
+    if (audience == Audience::kTeam ? entry.team != reader.team
+                                    : audience == Audience::kOwner && entry.slot != reader.slot)
+      continue;
+    Values& values = by_column[index];
+    values.aliases.push_back(alias);
+    values.sizes.push_back(static_cast<uint32_t>(entry.bytes.size()));
+    values.bytes.insert(values.bytes.end(), entry.bytes.begin(), entry.bytes.end());
+    size += 2 * sizeof(uint32_t) + entry.bytes.size();
+  }
+  if (by_column.empty()) return {};
+  return WriteMessageWith([&](flatbuffers::FlatBufferBuilder& builder) {
+    std::vector<flatbuffers::Offset<wire::ColumnValues>> list;
+    list.reserve(by_column.size());
+    for (const auto& [index, values] : by_column) {
+      list.push_back(wire::CreateColumnValuesDirect(builder, state.columns()[index].name.c_str(),
+                                                    &values.aliases, &values.sizes, &values.bytes));
+    }
+    return wire::CreateColumnsDirect(builder, &list);
+  });
+}
+
+bool ColumnStore::Read(const wire::Columns& message) {
+  for (const wire::ColumnValues* values : *message.columns()) {
+    if (values->aliases()->size() != values->sizes()->size()) return false;
+    auto& column = columns_[values->name()->str()];
+    std::span<const uint8_t> bytes = BytesOf(values->bytes());
+    for (uint32_t i = 0; i < values->sizes()->size(); ++i) {
+      const uint32_t size = values->sizes()->Get(i);
+      if (size > bytes.size()) return false;
+      if (size == 0) {
+        column.erase(values->aliases()->Get(i));
+      } else {
+        column[values->aliases()->Get(i)].assign(bytes.begin(), bytes.begin() + size);
+      }
+      bytes = bytes.subspan(size);
+    }
+  }
+  return true;
+}
+
+std::span<const uint8_t> ColumnStore::Find(std::string_view column, uint32_t alias) const {
+  const auto values = columns_.find(column);
+  if (values == columns_.end()) return {};
+  const auto value = values->second.find(alias);
+  return value != values->second.end() ? value->second : std::span<const uint8_t>();
+}
+
+}  // namespace phalanx

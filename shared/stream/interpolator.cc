@@ -1,0 +1,66 @@
+#include "stream/interpolator.h"
+
+#include <algorithm>
+
+namespace phalanx {
+namespace {
+
+constexpr int64_t kMostUpdatesAhead = 3;
+
+uint8_t Blend(uint8_t a, uint8_t b, Fixed share) {
+  return static_cast<uint8_t>(a + (share * (b - a)).Whole());
+}
+
+Vec2 Blend(Vec2 a, Vec2 b, Fixed share) { return a + (b - a) * share; }
+
+}  // namespace
+
+const std::vector<SeenAgent>& Interpolator::At(StreamReceiver& stream, Tick tick, Fixed fraction) {
+  const StreamMoment now = stream.now();
+  if (now.update == 0) return blended_;
+  const Playbook& playbook = stream.playbook();
+  const int64_t ticks = playbook.ticks_per_update();
+  const int64_t period = ticks * Fixed::kOne;
+  // In 65536ths of a tick from update 0, had the updates always kept their pace.
+  const int64_t time =
+      std::clamp((tick - now.tick) * Fixed::kOne + fraction.raw + now.update * period, period,
+                 (now.update + kMostUpdatesAhead) * period);
+  const auto update = static_cast<UpdateNumber>(time / period);
+  const Tick from =
+      now.tick + std::max((int64_t{update} - now.update) * ticks, -int64_t{now.tick.count});
+  stream.KeepFrom(update);
+  if (update != update_ || stream.packets_read() != packets_read_) {
+    update_ = update;
+    packets_read_ = stream.packets_read();
+    before_ = stream.AgentsAt({update, from});
+    after_ = stream.AgentsAt({update + 1, from + ticks});
+  }
+
+  const Fixed share = Fixed::Ratio(time % period, period);
+  tick = from + time % period / Fixed::kOne;
+  fraction = Fixed::FromRaw(time % Fixed::kOne);
+  blended_ = before_;
+  auto next = after_.begin();
+  for (SeenAgent& agent : blended_) {
+    while (next != after_.end() && next->alias < agent.alias) ++next;
+    if (next == after_.end() || next->alias != agent.alias) continue;
+    agent.step = next->position - agent.position;
+    agent.position += agent.step * share;
+    // A source bends the way between two updates as it bends its own path.
+    if (const Ride ride = next->ride ? next->ride : agent.ride) {
+      const auto offset = [&](Tick at) { return playbook.Offset(ride, at).Metres(); };
+      agent.position += Blend(offset(tick), offset(tick + 1), fraction) -
+                        Blend(offset(from), offset(from + ticks), share);
+    }
+    agent.altitude = Lerp(agent.altitude, next->altitude, share);
+    agent.yaw = Lerp(agent.yaw, next->yaw, share);
+    if (next->montage && next->montage.start <= tick) agent.montage = next->montage;
+    agent.glow = Blend(agent.glow, next->glow, share);
+    agent.dissolve = Blend(agent.dissolve, next->dissolve, share);
+    for (size_t i = 0; i < agent.elements.size(); ++i)
+      agent.elements[i] = Blend(agent.elements[i], next->elements[i], share);
+  }
+  return blended_;
+}
+
+}  // namespace phalanx

@@ -1,0 +1,231 @@
+// What a streamed client is told of a real battle, and what that costs.
+
+#include <fmt/core.h>
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include <set>
+
+#include "client-sim/audit.h"
+#include "sim/agents.h"
+#include "sim/anim/render_inputs.h"
+#include "sim/combat/vitals.h"
+#include "sim/match/match.h"
+#include "sim/motion/bodies.h"
+#include "sim/registry.h"
+#include "tests/host/fixtures.h"
+
+namespace phalanx {
+namespace {
+
+using testing::ElementsAre;
+
+// A game's own columns, one for each audience.
+struct Banners {
+  Column<uint8_t> colour, password, wages, secret;
+  Column<AgentId> self;
+
+  void Declare(ColumnList& columns) {
+    columns.Add("colour", colour, Rows::kAgents, Audience::kSeen);
+    columns.Add("password", password, Rows::kAgents, Audience::kTeam);
+    columns.Add("wages", wages, Rows::kAgents, Audience::kOwner);
+    columns.Add("secret", secret, Rows::kAgents, Audience::kNobody);
+    columns.Add("self", self, Rows::kAgents, Audience::kSeen);
+  }
+};
+
+void RaiseBanners(Clock clock, AgentRange range, const Agents& agents, Banners& banners) {
+  for (const uint32_t row : range) {
+    banners.colour[row] = banners.password[row] = banners.wages[row] = banners.secret[row] =
+        clock.now < Tick{60} ? 1 : 2;
+    banners.self[row] = agents.id[row];
+  }
+}
+
+const Registry& WithBanners() {
+  static const Registry registry = [] {
+    Registry extended = StandardRegistry();
+    extended.AddPart<Banners>();
+    extended.AddSystem<&RaiseBanners>("banners", Step::kScripts);
+    return extended;
+  }();
+  return registry;
+}
+
+TEST(View, AGamesOwnColumnsReachTheirAudienceAndNobodyElse) {
+  Rig rig(kStandoff, {}, 1, {.registry = &WithBanners()});
+  Rig::Member& red = rig.Join({.slot = "red-2"}, kPoor, WithBanners());
+  rig.Run(4s);
+  std::map<std::string, int> told;
+  for (const SeenAgent& agent : red->stream().Agents()) {
+    for (const char* name : {"colour", "password", "wages", "secret"}) {
+      const std::span<const uint8_t> value = red->columns().Find(name, agent.alias);
+      told[name] += value.size() == 1 && value[0] == 2 ? 1 : 0;
+    }
+    EXPECT_THAT(red->columns().Find("self", agent.alias), ElementsAre(agent.alias, 0, 0, 0));
+  }
+  // It owns 20 of its team's 41, and sees 20 of the enemy's 40.
+  EXPECT_EQ(told, (std::map<std::string, int>{
+                      {"colour", 61}, {"password", 41}, {"wages", 20}, {"secret", 0}}));
+}
+
+TEST(View, AGateIsSeenToOpen) {
+  Rig rig(std::string(kStandoff) +
+          "gate = [{ name = 'postern', team = 'red', from = [200, 10], to = [202, 20] }]");
+  Rig::Member& red = rig.Join({.slot = "red-1"}, kPoor);
+  rig.Run(2s);
+  EXPECT_THAT(red->columns().Find("gate_open"), ElementsAre(0));
+  red->Order(GateCommand(0, 0, true));
+  rig.Run(2s);
+  EXPECT_THAT(red->columns().Find("gate_open"), ElementsAre(1));
+}
+
+// Every byte that red's player is sent in five seconds. Green and blue fight far out of its sight,
+// in rows and squads that come before its own.
+std::vector<uint8_t> BytesForRed(int hidden, int hidden_x) {
+  Rig rig(fmt::format(R"(
+fog = true
+slot = [{{ name = "blue-1", team = "blue" }}, {{ name = "green-1", team = "green" }},
+        {{ name = "red-1", team = "red", hero = "hero", at = [20, 20] }}]
+army = [
+  {{ team = "blue", unit = "archer", count = {0}, at = [{1}, 50] }},
+  {{ team = "green", unit = "swordsman", count = {0}, at = [{1}, 80] }},
+  {{ team = "red", unit = "swordsman", count = 1, at = [30, 60], order = "hold" }},
+]
+map = {{ size = [600, 100] }})",
+                      hidden, hidden_x));
+  rig.world.Advance(std::array{JoinCommand(2, "red")});
+  // An agent's own draws come from its id, and they show. So red gets the same in both worlds.
+  State& state = rig.world.mutable_state();
+  for (uint32_t row = 2 * hidden; row < state.Get<Agents>().rows(); ++row) {
+    state.Get<Animations>().stream[row] = {1};
+    state.Get<Animations>().locomotion[row] = {};
+  }
+  StreamFeed feed(rig.world, 10, 100'000);
+  Peer peer{.ticket = {.slot = 2, .team = 2}};
+  peer.streamed.camera.emplace();
+  std::vector<uint8_t> bytes;
+  for (int tick = 1; tick <= 150; ++tick) {
+    rig.world.Advance(std::array{InputCommand(2, {.direction = {0.5_fx, 0_fx}})});
+    if (tick % 3 == 0) feed.Update(std::array{&peer});
+    peer.channels.Flush({}, [&](std::span<const uint8_t> payload) {
+      bytes.insert(bytes.end(), payload.begin(), payload.end());
+    });
+  }
+  return bytes;
+}
+
+TEST(View, TwoWorldsThatDifferOnlyInHiddenEnemiesGiveTheSameBytes) {
+  EXPECT_EQ(BytesForRed(30, 400), BytesForRed(170, 500));
+  EXPECT_NE(BytesForRed(30, 400), BytesForRed(30, 60));
+}
+
+TEST(View, ADashIsSentOnceAndPlayedByTheClient) {
+  Rig rig(kStandoff);
+  rig.world.Advance(std::array{JoinCommand(0, "red")});
+  const Playbook playbook(rig.world.shared_pack(), TestRegistry(), 3);
+  const uint32_t hero = rig.world.Get<Match>().seats[0].hero.index();
+  rig.world.Advance(
+      std::array{InputCommand(0, {.buttons = HeroInput::kDash, .aim = {3_fx, 0_fx}})});
+  Track first;
+  for (UpdateNumber update = 1; update <= 8; ++update, rig.world.Advance()) {
+    const Sighting truth = Survey(rig.world.state(), 0).back();
+    const Track track = Follow(playbook, first, 1, truth, truth.position, Precision::kFine,
+                               {update, rig.world.tick()});
+    if (update == 1) first = track;
+    ASSERT_EQ(track.anchored, 1) << update;
+  }
+  EXPECT_GT(rig.world.Get<Bodies>().position[hero].x, 26_fx);
+}
+
+TEST(View, HitsGlowTheDeadDissolveAndMontagesEndAsOnTheServer) {
+  Rig rig(kRout, {.min_players = 1});
+  Rig::Member& watcher = rig.Join({.spectate = true});
+  int glowing = 0, dissolving = 0;
+  for (Tick checked; rig.world.tick() < Tick{450}; rig.Run(5ms)) {
+    if (watcher->tick() != rig.world.tick() ||
+        std::exchange(checked, rig.world.tick()) == rig.world.tick())
+      continue;
+    const auto& positions = rig.world.Get<Bodies>().position;
+    for (const SeenAgent& agent : watcher->stream().Agents()) {
+      const auto matches = [&](uint32_t row) {
+        const auto& inputs = rig.world.Get<RenderInputs>();
+        const Montage& montage = rig.world.Get<Animations>().montage[row];
+        return Within(positions[row] - agent.position, kCoarseError) &&
+               std::abs(agent.glow - inputs.glow[row]) <= 64 &&
+               std::abs(agent.dissolve - inputs.dissolve[row]) <= 43 &&
+               agent.montage == (montage ? montage : Montage{});
+      };
+      uint32_t row = 0;
+      while (row < positions.rows() && !matches(row)) ++row;
+      ASSERT_LT(row, positions.rows()) << "alias " << agent.alias << " at tick " << checked.count;
+      glowing += agent.glow > 0 ? 1 : 0;
+      dissolving += agent.dissolve > 0 ? 1 : 0;
+    }
+  }
+  EXPECT_GT(glowing, 100);
+  EXPECT_GT(dissolving, 20);
+}
+
+TEST(View, ARunnerIsDrawnAtASteadyPaceOnAPoorNetwork) {
+  Rig rig(kStandoff);
+  Rig::Member& runner = rig.Join({.slot = "red-1"});
+  Rig::Member& watcher =
+      rig.Join({.spectate = true}, {.delay = 100ms, .jitter = 40ms, .loss = 0.05});
+  rig.Run(2s);
+  runner->Steer({.direction = {1_fx, 0_fx}});
+  rig.Run(3s);
+  const auto drawn = [&] {
+    return std::ranges::min(watcher->DrawnAgents(), {},
+                            [](const SeenAgent& agent) { return agent.position.y; })
+        .position.x;
+  };
+  drawn();
+  rig.Run(1s);
+  for (int frame = 0; frame < 500; ++frame) {
+    const Fixed before = drawn();
+    rig.Run(20ms);
+    // 6 m/s is 12 cm a frame. The clock may run a tenth fast or slow, and tracks have their error.
+    ASSERT_LT(Abs(drawn() - before - 0.12_fx), 0.08_fx) << frame;
+    ASSERT_LT(rig.world.tick() - watcher->DrawnTime().tick, 12);
+  }
+}
+
+class Bandwidth : public testing::TestWithParam<std::pair<const char*, int>> {};
+
+TEST_P(Bandwidth, TenThousandAgentsFitTheirBitsForThirtySecondsFromFirstContact) {
+  Rig rig(GetParam().first, {.min_players = 1}, 1, {.agents = 10'000});
+  Rig::Member& watcher = rig.Join({.spectate = true}, {.delay = 50ms});
+  watcher->Look({rig.world.pack().map[0].size() / 2});
+  const auto& tallies = rig.world.Get<Match>().tallies;
+  ASSERT_TRUE(
+      rig.RunUntil([&] { return std::ranges::max(tallies, {}, &Tally::damage).damage > 0; }));
+  const uint64_t bytes_before = watcher->counts().bytes_received;
+  Audit audit;
+  uint64_t living = 0;
+  for (int update = 0; update < 300; ++update) {
+    ASSERT_TRUE(rig.RunUntil([&, last = rig.world.tick()] {
+      return rig.world.tick() > last && rig.world.tick().count % 3 == watcher->tick().count % 3;
+    }));
+    living += watcher->stream().CountLiving();
+    if (update % 10 == 0) audit.AddTruth(rig.world);
+    if (update % 10 == 1)
+      audit.AddView(watcher->tick(),
+                    {watcher->stream().Agents(), watcher->camera().centre, 39.7_fx});
+  }
+  const double bits = 8.0 * static_cast<double>(watcher->counts().bytes_received - bytes_before) /
+                      static_cast<double>(living);
+  EXPECT_LE(bits, GetParam().second);
+  EXPECT_GT(audit.samples(), 50'000);
+  EXPECT_LE(audit.ErrorAt(1), 0.251);
+  EXPECT_LE(audit.WorstNearError(), 0.051);
+  EXPECT_LE(audit.WorstYawError(), 6);
+  RecordProperty("bits", fmt::format("{:.2f}", bits));
+}
+
+INSTANTIATE_TEST_SUITE_P(Standard, Bandwidth,
+                         testing::Values(std::pair("field", 4), std::pair("melee", 10)),
+                         [](const auto& test) { return test.param.first; });
+
+}  // namespace
+}  // namespace phalanx
