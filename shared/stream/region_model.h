@@ -43,8 +43,6 @@ class RegionModel {
   }
 
  private:
-  // An animation that is older than this has long been on its last frame, or loops.
-  static constexpr int64_t kOldestMontage = 1000;
   // Twice the largest map. It keeps arithmetic on hostile input far from overflow.
   static constexpr int32_t kFurthest = 1 << 22;
   static constexpr int kYawMask = (1 << Track::kYawBits) - 1;
@@ -158,9 +156,8 @@ class RegionModel {
     }
     // Agents think in turns, so an attack tends to start at the same point of an update as the
     // last.
-    const bool in_step =
-        KindOf(old) == 1 && KindOf(montage) == 1 && now_.tick - old.start < kOldestMontage;
-    const int64_t age = std::clamp<int64_t>(now_.tick - truth.start, 0, kOldestMontage);
+    const bool in_step = KindOf(old) == 1 && KindOf(montage) == 1;
+    const int64_t age = now_.tick - truth.start;
     NumberOdds& odds = odds_.montage_age[in_step ? 1 + std::abs(now_.tick - old.start) % 3 : 0];
     montage.start = now_.tick + -int64_t{Number(odds, static_cast<uint32_t>(age))};
     return montage;

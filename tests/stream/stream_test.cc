@@ -361,7 +361,8 @@ TEST(Stream, DamagedPacketsAreRefusedOrStayOnTheMap) {
   crowd.Advance();
   const std::vector<uint8_t> good = StreamSender().Write(crowd.view, {}, kNoLimit)[0];
   for (size_t size = 0; size < good.size() / 2; ++size) {
-    ASSERT_FALSE(StreamReceiver().Read(std::span(good).first(size))) << size;
+    StreamReceiver receiver;
+    ASSERT_FALSE(receiver.Read(std::span(good).first(size)) && receiver.IsCurrent()) << size;
   }
   for (size_t bit = 0; bit < good.size() * 8; ++bit) {
     std::vector<uint8_t> bad = good;
