@@ -1,0 +1,1 @@
+phalanx_test(sim phalanx_program PkgConfig::hwy)
