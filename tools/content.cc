@@ -7,6 +7,7 @@
 #include "program/installation.h"
 #include "program/summary.h"
 #include "state/hash_bytes.h"
+#include "tools/nodes.h"
 #include "tools/options.h"
 #include "tools/reference.h"
 #include "tools/tool.h"
@@ -117,10 +118,17 @@ void AddContent(Subcommand& parent, const Registry& registry) {
   build.Examples({"phalanx content build gates.toml -o gates.pack"});
   build.Does([options, &registry] { return Build(*options, registry); });
 
+  Subcommand nodes = parent.Add("nodes", "Print the tree nodes as a palette for Groot2");
+  nodes.Examples({"phalanx content nodes > palette.xml"});
+  nodes.Does([&registry] {
+    fmt::print("{}", NodePalette(registry));
+    return absl::OkStatus();
+  });
+
   Subcommand reference = parent.Add("reference", "Print every table, key and command, as Markdown");
   reference.Examples({"phalanx content reference > reference.md"});
   reference.Does([&registry] {
-    fmt::print("{}", ContentReference(registry));
+    fmt::print("{}", ContentReference(registry) + NodeReference(registry));
     return absl::OkStatus();
   });
 }

@@ -9,6 +9,7 @@ int RunTool(const Registry& registry, int argc, const char* const* argv) {
   AddRun(tool, registry);
   AddBatch(tool, registry);
   AddBench(tool, registry);
+  AddTrace(tool, registry);
   AddSelftest(tool, registry);
 
   Subcommand replay = tool.Add("replay", "Verify, inspect and compare recordings");

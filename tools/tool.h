@@ -13,6 +13,7 @@ int RunTool(const Registry& registry, int argc, const char* const* argv);
 void AddRun(Subcommand& parent, const Registry& registry);
 void AddBatch(Subcommand& parent, const Registry& registry);
 void AddBench(Subcommand& parent, const Registry& registry);
+void AddTrace(Subcommand& parent, const Registry& registry);
 void AddSelftest(Subcommand& parent, const Registry& registry);
 void AddVerify(Subcommand& parent, const Registry& registry);
 void AddInspection(Subcommand& parent, const Registry& registry);

@@ -14,6 +14,7 @@
 #include "bake/overrides.h"
 #include "bake/text.h"
 #include "bake/toml.h"
+#include "bake/trees/tree_compiler.h"
 #include "io/spelling.h"
 #include "state/validate.h"
 
@@ -40,6 +41,7 @@ std::vector<std::string> ContentTables(const ColumnList& tables) {
     if (table.Find("name") != nullptr && table.kind != Rows::kFixed) names.push_back(table.name);
   }
   std::erase(names, Team::kTable);
+  std::erase(names, Tree::kTable);
   for (const ScenarioList& list : kForces) std::erase(names, list.table);
   for (const ScenarioList& list : kPlainLists) std::erase(names, list.table);
   for (const ColumnView& table : tables) {
@@ -61,7 +63,7 @@ class Baker {
     place_ = Place(folder);
     content_.AddFolder(folder, place_);
     content_.NameRows(binder_);
-    content_.BindRows(binder_);
+    BindContent();
     return Finish();
   }
 
@@ -80,7 +82,7 @@ class Baker {
 
     content_.NameRows(binder_);
     for (const ScenarioList& list : kPlainLists) NameRows(*scenario, list);
-    content_.BindRows(binder_);
+    BindContent();
     BindSettings(*scenario);
     BindForces(*scenario, binder_, pack_, diagnostics_);
     for (const ScenarioList& list : kPlainLists)
@@ -99,6 +101,12 @@ class Baker {
   }
 
  private:
+  void BindContent() {
+    NameTrees(content_.trees(), binder_);
+    content_.BindRows(binder_);
+    CompileTrees(content_.trees(), registry_, binder_, pack_, diagnostics_);
+  }
+
   bool HasKnownFormat(const Source& scenario) {
     const Source* format = scenario.Find("format");
     if (format == nullptr || format->text == std::to_string(kScenarioFormat)) return true;

@@ -45,12 +45,6 @@ bool CanBeId(std::string_view text) {
          FoldName(text) != "none";
 }
 
-bool IsInside(const fs::path& path, const fs::path& folder) {
-  std::error_code error;
-  const fs::path relative = fs::relative(path, folder, error);  // This follows links.
-  return !error && !relative.empty() && *relative.begin() != "..";
-}
-
 }  // namespace
 
 Content::Content(ColumnList& tables, std::vector<std::string> names, Diagnostics& diagnostics)
@@ -74,6 +68,10 @@ void Content::AddFolder(const std::string& folder, const Place& named_at) {
   for (const fs::path& path : ListFolder(folder, diagnostics_)) {
     const bool is_folder = fs::is_directory(path, error);
     const std::string stem = path.stem().string();
+    if (is_folder && FoldName(stem) == "trees") {
+      files += AddTrees(path.string(), folder);
+      continue;
+    }
     const Source* table = rows_.Find(stem);
     if (table == nullptr) {
       // Other files may live here too, so only a near miss counts as a mistake.
@@ -87,7 +85,7 @@ void Content::AddFolder(const std::string& folder, const Place& named_at) {
     for (const fs::path& file : is_folder ? ListFolder(path, diagnostics_) : std::vector{path}) {
       if (!IsTableFile(file) || (is_folder && ExtensionOf(file) == ".txt")) continue;
       ++files;
-      if (IsInside(file, folder)) {
+      if (IsInside(file.string(), folder)) {
         AddFile(table->key, file.string());
       } else {
         diagnostics_.Error(Place(file.string()), "is a link that leaves its content folder");
@@ -98,6 +96,21 @@ void Content::AddFolder(const std::string& folder, const Place& named_at) {
     diagnostics_.Error(named_at,
                        fmt::format("the folder {} has no tables, such as units.csv", folder));
   }
+}
+
+int Content::AddTrees(const std::string& trees, const std::string& folder) {
+  trees_.StartLayer();
+  int files = 0;
+  for (const fs::path& file : ListFolder(trees, diagnostics_)) {
+    if (!TreeLibrary::IsTreeFile(file.string())) continue;
+    ++files;
+    if (IsInside(file.string(), folder)) {
+      trees_.AddFile(file.string(), folder);
+    } else {
+      diagnostics_.Error(Place(file.string()), "is a link that leaves its content folder");
+    }
+  }
+  return files;
 }
 
 void Content::TakeFrom(Source& scenario) {

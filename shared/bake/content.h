@@ -8,6 +8,7 @@
 #include "bake/binder.h"
 #include "bake/diagnostics.h"
 #include "bake/source.h"
+#include "bake/trees/tree_library.h"
 #include "state/column_list.h"
 
 namespace phalanx {
@@ -19,7 +20,8 @@ class Content {
   // Takes those of `tables` that `names` lists.
   Content(ColumnList& tables, std::vector<std::string> names, Diagnostics& diagnostics);
 
-  // A table T comes from T.csv, T.tsv or T.toml, and from any such files in the folder T.
+  // A table T comes from T.csv, T.tsv or T.toml, and from any such files in the folder T. Behaviour
+  // trees come from the folder "trees".
   void AddFolder(const std::string& folder, const Place& named_at);
 
   // Moves a scenario's own rows, such as [units.archer], out of it and into a layer.
@@ -29,6 +31,7 @@ class Content {
   Source* FindTable(std::string_view name) { return rows_.Find(name); }
 
   const std::vector<std::string>& names() const { return names_; }
+  const TreeLibrary& trees() const { return trees_; }
 
   // Makes the rows, so that references to them can be bound. Then fills them.
   void NameRows(Binder& binder);
@@ -36,12 +39,14 @@ class Content {
 
  private:
   void AddFile(const std::string& table, const std::string& path);
+  int AddTrees(const std::string& trees, const std::string& folder);  // Returns the files read.
   void AddRows(const std::string& table, std::vector<Source> rows);
 
   ColumnList& tables_;
   std::vector<std::string> names_;
   Diagnostics& diagnostics_;
   Source rows_;
+  TreeLibrary trees_{diagnostics_};
 
   struct Entry {
     size_t row;

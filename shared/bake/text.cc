@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <filesystem>
 
 #include "io/file.h"
 
@@ -130,6 +131,12 @@ std::string_view Trim(std::string_view text) {
 std::string ResolvePath(const std::string& folder, std::string path) {
   std::ranges::replace(path, '\\', '/');
   return folder.empty() || path.starts_with('/') ? path : folder + "/" + path;
+}
+
+bool IsInside(const std::string& path, const std::string& folder) {
+  std::error_code error;
+  const std::filesystem::path relative = std::filesystem::relative(path, folder, error);
+  return !error && !relative.empty() && *relative.begin() != "..";
 }
 
 std::vector<std::string_view> Split(std::string_view text, char separator) {

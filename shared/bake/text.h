@@ -28,6 +28,9 @@ std::string_view Trim(std::string_view text);
 // A path that a file in `folder` gives, with either kind of slash.
 std::string ResolvePath(const std::string& folder, std::string path);
 
+// Whether a path leads to somewhere in a folder, once links are followed.
+bool IsInside(const std::string& path, const std::string& folder);
+
 // The parts between separators. Nothing is dropped, so "a,,b" has three.
 std::vector<std::string_view> Split(std::string_view text, char separator);
 

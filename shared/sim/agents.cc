@@ -11,7 +11,8 @@ void Agents::Declare(ColumnList& columns) {
   columns.Add("life", life, Rows::kAgents, Audience::kSeen);
   columns.Add("unit", unit, Rows::kAgents, Audience::kSeen);
   columns.Add("team", team, Rows::kAgents, Audience::kSeen).Range(0U, kMaxTeams - 1);
-  columns.Add("squad", squad, Rows::kAgents);
+  // A hero's client gets the bare number, having no squads to check it against. Squads::Check does.
+  columns.Add("squad", squad, Rows::kAgents, Audience::kOwner).fields[0].table = {};
   columns.Add("status", status, Rows::kAgents, Audience::kSeen);
   columns.Add("since", since, Rows::kAgents, Audience::kSeen);
 }

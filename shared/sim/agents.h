@@ -52,4 +52,22 @@ struct Agents {
   Failure Check(const State& state) const;
 };
 
+// Who did something. It outlasts the agent, as an arrow or a poison may.
+struct Author {
+  AgentId id;
+  Ref<Unit> unit;
+  Ref<Squad> squad;
+
+  void Describe(auto& f) const {
+    f("id", id);
+    f("unit", unit).Required();
+    f("squad",
+      squad.index);  // Checked where it is used, as a predicted hero's state has no squads.
+  }
+};
+
+inline Author AuthorOf(const Agents& agents, uint32_t row) {
+  return {agents.id[row], agents.unit[row], agents.squad[row]};
+}
+
 }  // namespace phalanx

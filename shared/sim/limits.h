@@ -22,5 +22,9 @@ constexpr int32_t kMaxTickRate = 120;
 constexpr uint32_t kSkillSlots = 6;
 constexpr uint32_t kMaxSourcesPerAgent = 8;
 constexpr uint32_t kMaxBuffsPerAgent = 16;
+constexpr uint32_t kMaxTreeDepth = 64;
+constexpr uint32_t kMaxTreeNodes = 4096;
+constexpr uint32_t kMaxVariablesOfType = 150;
+constexpr uint32_t kMaxTreeMemory = 16384;  // Bytes, for an agent and for a shared blackboard.
 
 }  // namespace phalanx

@@ -43,6 +43,12 @@ class Pool : public Column<Row> {
     staged_.clear();
   }
 
+  // Adds a row at once, for the few that must see each other within a tick.
+  void Insert(const Row& row) {
+    const std::span<Row> own = Of(row.agent);
+    this->insert(this->begin() + (own.data() + own.size() - this->data()), row);
+  }
+
   void RemoveIf(const auto& gone) {
     this->erase(std::remove_if(this->begin(), this->end(), gone), this->end());
   }
@@ -53,7 +59,7 @@ class Pool : public Column<Row> {
     const auto first = std::lower_bound(pool.begin(), pool.end(), agents.first, before);
     auto last = first;
     while (last != pool.end() && last->agent < agents.last) ++last;
-    return std::span(first, last);
+    return std::span(pool).subspan(first - pool.begin(), last - first);
   }
 
   std::vector<Row> staged_;

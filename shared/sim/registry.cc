@@ -2,6 +2,8 @@
 
 #include <stdexcept>
 
+#include "sim/ai/node.h"
+
 namespace phalanx {
 
 void Registry::AddCommand(CommandType type) {
@@ -9,6 +11,15 @@ void Registry::AddCommand(CommandType type) {
     throw std::logic_error(std::string(type.name) + ": the command's name or code is taken");
   }
   commands_.push_back(std::move(type));
+}
+
+const NodeType* Registry::FindNodeType(std::string_view name) const {
+  for (const NodeType* type : node_types_) {
+    for (const std::string_view spelling : SplitNames(type->names)) {
+      if (spelling == name) return type;
+    }
+  }
+  return nullptr;
 }
 
 const CommandType* Registry::FindCommand(uint16_t code) const {

@@ -12,6 +12,7 @@
 
 namespace phalanx {
 
+struct NodeType;
 struct PackCheck;
 struct SourceType;
 
@@ -67,14 +68,17 @@ class Registry {
 
   void AddCommand(CommandType type);
   void AddSourceType(const SourceType& type) { source_types_.push_back(&type); }
+  void AddNodeType(const NodeType& type) { node_types_.push_back(&type); }
   void AddPackCheck(void (*check)(PackCheck&)) { pack_checks_.push_back(check); }
 
   const std::vector<PartType>& parts() const { return parts_; }
   const std::vector<System>& systems() const { return systems_; }
   const std::vector<CommandType>& commands() const { return commands_; }
   const std::vector<const SourceType*>& source_types() const { return source_types_; }
+  const std::vector<const NodeType*>& node_types() const { return node_types_; }
   const std::vector<void (*)(PackCheck&)>& pack_checks() const { return pack_checks_; }
 
+  const NodeType* FindNodeType(std::string_view name) const;  // By any of its spellings.
   const CommandType* FindCommand(uint16_t code) const;
   const CommandType* FindCommand(std::string_view name) const;
 
@@ -140,6 +144,7 @@ class Registry {
   std::vector<System> systems_;
   std::vector<CommandType> commands_;
   std::vector<const SourceType*> source_types_;
+  std::vector<const NodeType*> node_types_;
   std::vector<void (*)(PackCheck&)> pack_checks_;
 };
 

@@ -15,6 +15,13 @@ struct Rules {
   Fixed gravity = 9.81_fx;        // m/s^2
   Fixed dissolve_seconds = 1_fx;  // To appear, and for a body to vanish.
   Fixed corpse_seconds = 3_fx;    // From a death until the agent's row is free.
+  Fixed wall_height = 4_fx;       // Metres, for projectiles to clear.
+  Fixed critical_factor = 2_fx;
+  Fixed most_dodged = 0.75_fx;
+  Fixed morale_for_wipeout = 120_fx;  // What losing every member would cost a squad of courage 1.
+  Fixed morale_recovery = 4_fx;       // A second.
+  Fixed rout_morale = 25_fx;
+  Fixed rally_morale = 60_fx;
 
   static constexpr Rules ForVersion(uint32_t number) { return {.version = number}; }
 };

@@ -1,5 +1,5 @@
 #include "sim/agents.h"
-#include "sim/ai/decide.h"
+#include "sim/ai/minds.h"
 #include "sim/anim/animation.h"
 #include "sim/anim/render_inputs.h"
 #include "sim/combat/skills.h"
@@ -23,7 +23,7 @@ Registry StandardRegistry() {
   RegisterMovement(registry);
   Squads::Register(registry);
   Vision::Register(registry);
-  Targets::Register(registry);
+  Minds::Register(registry);
   Animations::Register(registry);
   RenderInputs::Register(registry);
   Skills::Register(registry);

@@ -249,7 +249,8 @@ TEST(Crowds, ASquadKeepsItsShapeOnTheMarchAndFollowsQueuedOrders) {
 }
 
 TEST(Crowds, IdleFriendsGiveWayAndEnemiesBlock) {
-  const std::string unarmed = std::string(kOpen) + "[units.post]\nanimations = 'spearman'\n";
+  const std::string unarmed =
+      std::string(kOpen) + "[units.post]\nanimations = 'spearman'\ntree = 'soldier'\n";
   for (const std::string team : {"red", "blue"}) {
     Battle battle(
         unarmed + ArmyOf("red", "post", 1, 80, 100.2, MoveTo(120, 100.2)) +

@@ -2,17 +2,14 @@
 
 #include <array>
 #include <cstdint>
-#include <string_view>
 
+#include "sim/pack/buff.h"
 #include "state/column.h"
 
 namespace phalanx {
 
 class ColumnList;
 class Registry;
-
-enum class Element : uint8_t { kIce, kFire, kPoison, kNone };
-constexpr std::string_view NamesOf(Element /*unused*/) { return "ice fire poison none"; }
 
 // What a shader tints an agent with, each from 0 to 255. The last input is Agents::team.
 struct RenderInputs {

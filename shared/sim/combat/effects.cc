@@ -1,7 +1,9 @@
 #include "sim/combat/effects.h"
 
+#include "sim/combat/buffs.h"
+#include "sim/combat/damage.h"
+#include "sim/combat/projectiles.h"
 #include "sim/combat/skills.h"
-#include "sim/combat/vitals.h"
 #include "sim/motion/bodies.h"
 #include "sim/motion/source_pool.h"
 #include "sim/nav/terrain.h"
@@ -23,32 +25,39 @@ class EffectApplier {
         index_(state.Get<SpatialIndex>()),
         agents_(state.Get<Agents>()),
         bodies_(state.Get<Bodies>()),
+        buffs_(state.Get<Buffs>()),
         blows_(state.Get<Events<Blow>>()),
+        heals_(state.Get<Events<Heal>>()),
+        launches_(state.Get<Events<Launch>>()),
+        buff_requests_(state.Get<Events<BuffRequest>>()),
         sources_(state.Get<Events<SourceRequest>>()) {}
 
   void Apply(const Impact& impact) const {
     const Effect& effect = pack_.effects[impact.effect];
-    const uint32_t caster = impact.caster;
     const bool has_target = agents_.IsAlive(impact.target);
-    const Vec3 here = bodies_.At(caster);
-    const Vec3 aim = has_target ? bodies_.At(impact.target.index())
-                                : WithZ(impact.aim, terrain_.GroundAt(impact.aim));
-    if (LengthSquared((aim - here).xy()) < Square(effect.beyond)) return;
+    const Vec3 point = WithZ(impact.aim, terrain_.GroundAt(impact.aim));
+    // A projectile acts from where it has landed, and a skill from its caster.
+    const Vec3 origin = impact.skill ? bodies_.At(impact.caster) : point;
+    const Vec3 aim = has_target && impact.skill ? bodies_.At(impact.target.index()) : point;
+    if (LengthSquared((aim - origin).xy()) < Square(effect.beyond)) return;
+    if (effect.projectile) launches_.Post({impact.by, effect.projectile, impact.target, aim.xy()});
 
     switch (effect.to) {
       case Recipient::kSelf:
-        Receive(impact, {.agent = caster, .aim = aim, .target = impact.target});
+        Receive(impact, {.agent = impact.caster, .aim = aim, .target = impact.target});
         break;
       case Recipient::kTarget:
-        if (has_target && Reaches(impact)) {
-          Receive(impact, {impact.target.index(), {}, here, agents_.id[caster], true});
+        if (has_target && (!impact.skill || Reaches(impact))) {
+          Receive(
+              impact,
+              {impact.target.index(), {}, origin, impact.skill ? impact.by.id : AgentId{}, true});
         }
         break;
       case Recipient::kAroundTarget:
         Spread(impact, aim, {});
         break;
       case Recipient::kAroundSelf:
-        Spread(impact, here, agents_.id[caster]);
+        Spread(impact, origin, impact.by.id);
         break;
     }
   }
@@ -67,7 +76,7 @@ class EffectApplier {
 
   void Spread(const Impact& impact, Vec3 centre, AgentId follow) const {
     const Effect& effect = pack_.effects[impact.effect];
-    const uint32_t enemies = EnemiesOf(agents_.team[impact.caster]);
+    const uint32_t enemies = EnemiesOf(impact.team);
     const uint32_t teams = effect.affects == Side::kEnemies  ? enemies
                            : effect.affects == Side::kAllies ? ~enemies
                                                              : UINT32_MAX;
@@ -80,7 +89,18 @@ class EffectApplier {
   // `request` says who receives the effect, and from where.
   void Receive(const Impact& impact, SourceRequest request) const {
     const Effect& effect = pack_.effects[impact.effect];
-    if (effect.damage != 0_fx) blows_.Post({impact.caster, request.agent, effect.damage});
+    const auto boosted = [&](Fixed base, Fixed charge) {
+      const Fixed points = buffs_.PointsOf(pack_, agents_, impact.by, effect.attribute);
+      const int64_t factor = ((1_fx + points / 100) * (1_fx + charge)).raw;
+      return Fixed::FromRaw(std::min<int64_t>(base.raw * factor / Fixed::kOne, INT32_MAX));
+    };
+    if (effect.damage != 0_fx) {
+      blows_.Post({impact.by, request.agent,
+                   boosted(effect.damage, effect.charge * impact.momentum),
+                   effect.to == Recipient::kTarget ? Delivery::kAimed : Delivery::kArea});
+    }
+    if (effect.heal != 0_fx) heals_.Post({request.agent, boosted(effect.heal, {})});
+    if (effect.buff) buff_requests_.Post({request.agent, effect.buff, impact.by, impact.target});
     request.def = effect.source;
     if (effect.source) sources_.Post(request);
   }
@@ -90,7 +110,11 @@ class EffectApplier {
   const SpatialIndex& index_;
   const Agents& agents_;
   const Bodies& bodies_;
+  const Buffs& buffs_;
   Events<Blow>& blows_;
+  Events<Heal>& heals_;
+  Events<Launch>& launches_;
+  Events<BuffRequest>& buff_requests_;
   Events<SourceRequest>& sources_;
 };
 

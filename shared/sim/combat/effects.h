@@ -2,8 +2,8 @@
 
 #include <cstdint>
 
+#include "sim/agents.h"
 #include "sim/events.h"
-#include "sim/pack/skill.h"
 
 namespace phalanx {
 
@@ -11,14 +11,17 @@ class State;
 
 // The event of an effect's coming due.
 struct Impact {
-  uint32_t caster;
-  Ref<Skill> skill;
+  Author by;
+  Ref<Skill> skill;  // None for a projectile's.
   Ref<Effect> effect;
   AgentId target;
   Vec2 aim;
+  Fixed momentum;  // From 0 to 1.
+  uint32_t team = 0;
+  uint32_t caster = 0;  // Its row, for a skill's.
 };
 
-// Finds who receives each impact, and posts the blows and the sources that follow.
+// Finds who receives each impact, and posts the blows, buffs and sources that follow.
 void ApplyEffects(State& state, Events<Impact>& impacts);
 
 }  // namespace phalanx

@@ -2,6 +2,7 @@
 
 #include "sim/anim/montage.h"
 #include "sim/combat/effects.h"
+#include "sim/combat/projectiles.h"
 #include "sim/combat/vitals.h"
 #include "sim/motion/bodies.h"
 #include "sim/nav/terrain.h"
@@ -17,12 +18,12 @@ struct Postponed {
   SkillRequest request;
 };
 
-void PostEffects(const Pack& pack, uint32_t agent, const Cast& cast, Moment moment,
-                 Outbox<Impact> impacts) {
+void PostEffects(const Pack& pack, const Agents& agents, uint32_t agent, const Cast& cast,
+                 Moment moment, Outbox<Impact> impacts) {
   for (const Ref<Effect> effect : pack.skills[cast.skill].effects) {
-    if (effect && pack.effects[effect].on == moment) {
-      impacts.Post({agent, cast.skill, effect, cast.target, cast.aim});
-    }
+    if (!effect || pack.effects[effect].on != moment) continue;
+    impacts.Post({AuthorOf(agents, agent), cast.skill, effect, cast.target, cast.aim,
+                  Fixed::Ratio(cast.momentum, 256), agents.team[agent], agent});
   }
 }
 
@@ -52,22 +53,25 @@ struct Starter {
         vitals.resource[row] < skill.cost) {
       return false;
     }
-    const std::optional<Cast> cast = TakeAim(request, ref);
+    std::optional<Cast> cast = TakeAim(request, ref);
     if (!cast) return false;
 
+    const Fixed top_speed = Max(pack.units[agents.unit[row]].speed, 1_fx);
+    cast->momentum =
+        static_cast<uint16_t>((Min(Length(bodies.velocity[row]), top_speed) / top_speed).raw / 256);
     vitals.resource[row] -= skill.cost;
     skills.cooldown[row][request.slot] = static_cast<uint16_t>(clock.rate.Ticks(skill.cooldown));
     if (cast->aim != bodies.position[row])
       intents.yaw[row] = AngleOf(cast->aim - bodies.position[row]);
-    PostEffects(pack, row, *cast, Moment::kStart, impacts);
+    PostEffects(pack, agents, row, *cast, Moment::kStart, impacts);
     const MontageRequest montage{skill.montage, static_cast<uint8_t>(skill.slot - 1),
                                  skill.play_rate};
     if (PlayMontage(sets.Of(agents.unit[row]), clock.now, row, montage, animations)) {
       skills.cast[row] = *cast;
       if (!skill.mobile) agents.status[row] |= status::kBusy;
     } else {  // With nothing to play, there is nothing to wait for.
-      PostEffects(pack, row, *cast, Moment::kRelease, impacts);
-      PostEffects(pack, row, *cast, Moment::kHit, impacts);
+      PostEffects(pack, agents, row, *cast, Moment::kRelease, impacts);
+      PostEffects(pack, agents, row, *cast, Moment::kHit, impacts);
     }
     return true;
   }
@@ -90,7 +94,8 @@ struct Starter {
                         [row](const Neighbour& other) { return other.row != row; });
       if (nearest != nullptr) target = agents.id[nearest->row];
     }
-    if (!agents.IsAlive(target) || (teams >> agents.team[target.index()] & 1) == 0 ||
+    if (!agents.IsAlive(target) || (agents.status[target.index()] & status::kNoCollision) != 0 ||
+        (teams >> agents.team[target.index()] & 1) == 0 ||
         !InRange(pack, agents, bodies, skill, row, target.index())) {
       return std::nullopt;
     }
@@ -146,9 +151,9 @@ void FollowNotifies(const Pack& pack, AgentRange range, const Events<Notify>& no
     const Cast& cast = skills.cast[notify.agent];
     if (!cast.skill) continue;
     if (notify.kind == NotifyKind::kHit)
-      PostEffects(pack, notify.agent, cast, Moment::kHit, impacts);
+      PostEffects(pack, agents, notify.agent, cast, Moment::kHit, impacts);
     if (notify.kind == NotifyKind::kRelease)
-      PostEffects(pack, notify.agent, cast, Moment::kRelease, impacts);
+      PostEffects(pack, agents, notify.agent, cast, Moment::kRelease, impacts);
     if (notify.kind == NotifyKind::kEnd) skills.Cancel(notify.agent, agents);
   }
 }
@@ -224,7 +229,7 @@ void Skills::Register(Registry& registry) {
   registry.AddSystem<&QueueSkills>("skills", Step::kSkills, Scope::kHero);
   registry.AddSystem<&ApplyEffects>("effects", Step::kSkills, Scope::kHero);
   registry.AddSystem<&FollowNotifies>("skills", Step::kDamage, Scope::kHero);
-  registry.AddSystem<&ApplyEffects>("effects", Step::kDamage, Scope::kHero);
+  Projectiles::Register(registry);  // It applies the effects of both.
 }
 
 }  // namespace phalanx

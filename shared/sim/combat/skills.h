@@ -16,13 +16,13 @@ struct Cast {
   Vec2 aim;
   AgentId target;
   Ref<Skill> skill;
-  uint16_t spare = 0;
+  uint16_t momentum = 0;  // Its speed at the start, in 256ths of its top speed.
 
   void Describe(auto& f) const {
     f("aim", aim).Range(0_fx, kMaxMapSize);
     f("target", target);
     f("skill", skill);
-    f("spare", spare).Range(0, 0);
+    f("momentum", momentum).Range(0, 256);
   }
 };
 

@@ -1,7 +1,8 @@
 #include "sim/combat/vitals.h"
 
 #include "sim/anim/montage.h"
-#include "sim/anim/render_inputs.h"
+#include "sim/combat/buffs.h"
+#include "sim/combat/damage.h"
 #include "sim/combat/skills.h"
 #include "sim/match/match.h"
 #include "sim/match/spawn.h"
@@ -37,43 +38,10 @@ void Regenerate(const Pack& pack, Clock clock, AgentRange range, const Agents& a
   }
 }
 
-Tally& TallyOf(uint32_t row, const Agents& agents, const Squads& squads, Match& match) {
-  return match
-      .tallies[match.TallyRow(squads.squads[agents.squad[row]].slot.index, agents.unit[row])];
-}
-
-// Every blow of the tick lands before anyone dies, so two agents can kill each other.
-void LandBlows(const Pack& pack, const AnimationSets& sets, const Squads& squads, Clock clock,
-               const Events<Blow>& blows, Agents& agents, Vitals& vitals, Skills& skills,
-               Animations& animations, RenderInputs& inputs, Match& match, Outbox<Death> deaths) {
-  blows.ForEach([&](const Blow& blow) {
-    const uint32_t victim = blow.victim;
-    Fixed& health = vitals.health[victim];
-    if (health == 0_fx || (agents.status[victim] & status::kInvulnerable) != 0) return;
-    const Fixed armour = pack.units[agents.unit[victim]].armour;
-    const Fixed damage = Min(health, Scale(blow.damage, (100_fx).raw, (100_fx + armour).raw));
-    health -= damage;
-    TallyOf(blow.attacker, agents, squads, match).damage += damage.raw;
-    inputs.glow[victim] = 255;
-    if (health == 0_fx) {
-      ++TallyOf(blow.attacker, agents, squads, match).kills;
-      deaths.Post({agents.id[victim], agents.id[blow.attacker]});
-      return;
-    }
-    const Ref<Skill> skill = skills.cast[victim].skill;
-    if (skill && !pack.skills[skill].interruptible) return;
-    skills.Cancel(victim, agents);
-    if (!PlayMontage(sets.Of(agents.unit[victim]), clock.now, victim, {Category::kHit},
-                     animations) &&
-        skill) {
-      StopMontage(victim, animations);
-    }
-  });
-}
-
-void Die(const Pack& pack, const AnimationSets& sets, const Squads& squads, const Bodies& bodies,
-         Clock clock, const Events<Death>& deaths, Agents& agents, Skills& skills, Intents& intents,
-         Animations& animations, Sources& sources, Match& match, Outbox<SourceEnded> ended) {
+void Die(const Pack& pack, const Rules& rules, const AnimationSets& sets, Squads& squads,
+         const Bodies& bodies, Clock clock, const Events<Death>& deaths, Agents& agents,
+         Skills& skills, Intents& intents, Animations& animations, Sources& sources, Match& match,
+         Outbox<SourceEnded> ended) {
   deaths.ForEach([&](const Death& death) {
     const uint32_t row = death.victim.index();
     agents.life[row] = Life::kDying;
@@ -84,9 +52,11 @@ void Die(const Pack& pack, const AnimationSets& sets, const Squads& squads, cons
     if (!PlayMontage(sets.Of(agents.unit[row]), clock.now, row, {Category::kDeath}, animations)) {
       StopMontage(row, animations);
     }
-    ++TallyOf(row, agents, squads, match).losses;
     --match.alive[agents.team[row]];
-    const Squad& squad = squads.squads[agents.squad[row]];
+    Squad& squad = squads.squads[agents.squad[row]];
+    ++match.tallies[match.TallyRow(squad.slot.index, agents.unit[row])].losses;
+    const Fixed shock = rules.morale_for_wipeout / pack.units[squad.unit].courage / squad.size;
+    if (!squad.is_hero) squad.morale = Max(0_fx, squad.morale - shock);
     const Fixed respawn = pack.slots[squad.slot].respawn;
     if (squad.is_hero && respawn != 0_fx)
       match.seats[squad.slot.index].respawn_due = clock.After(respawn);
@@ -124,13 +94,13 @@ Failure Vitals::Check(const State& state) const {
 
 void Vitals::Register(Registry& registry) {
   registry.AddPart<Vitals>(Scope::kHero);
-  registry.AddEvent<Blow>();
   registry.AddEvent<Death>();
   registry.AddSystem<&FillVitals>("damage", Step::kSpawn);
   registry.AddSystem<&Regenerate>("skills", Step::kSkills, Scope::kHero);
-  registry.AddSystem<&LandBlows>("damage", Step::kDamage);
+  RegisterDamage(registry);
   registry.AddSystem<&Die>("damage", Step::kDamage);
   registry.AddSystem<&ApplySourceRequests>("sources", Step::kDamage, Scope::kHero);
+  Buffs::Register(registry);
   registry.AddSystem<&RemoveCorpses>("damage", Step::kDamage);
 }
 

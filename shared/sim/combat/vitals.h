@@ -1,6 +1,7 @@
 #pragma once
 
 #include "math/fixed.h"
+#include "sim/agents.h"
 #include "state/column.h"
 #include "state/failure.h"
 
@@ -19,17 +20,10 @@ struct Vitals {
   static void Register(Registry& registry);
 };
 
-// The event of damage, before armour.
-struct Blow {
-  uint32_t attacker;
-  uint32_t victim;
-  Fixed damage;
-};
-
 // The event of an agent's dying.
 struct Death {
   AgentId victim;
-  AgentId killer;
+  Author killer;
 };
 
 }  // namespace phalanx

@@ -14,6 +14,7 @@ constexpr uint32_t kColumnWidth = 4;
 constexpr Fixed kDressingTime = 1.5_fx;
 // The squad's pace, as a share of top speed. The rest is for those who must catch up.
 constexpr Fixed kCruise = 0.9_fx;
+constexpr Fixed kParted = 3_fx;
 constexpr Fixed kCloseEnough = 0.15_fx;
 // How far one who has arrived lets itself be moved before it walks back.
 constexpr Fixed kLeash = 1.5_fx;
@@ -91,7 +92,14 @@ std::optional<Vec2> MarchVelocity(const Terrain& terrain, const Squad& squad, Ve
   const Vec2 destination = terrain.Confine(squad.goal + offset, 0.5_fx);
   const Vec2 gap = destination - position;
   if (Within(gap, squad.stage == Stage::kMarching ? kCloseEnough : kLeash)) return Vec2{};
-  if (!terrain.IsClear(position, destination)) return std::nullopt;
+  if (!terrain.IsClear(position, destination)) {
+    // If its place is in a wall or beyond one, anywhere as near to the goal will do.
+    const bool near =
+        squad.stage == Stage::kArrived && Within(position - squad.goal, Length(offset) + kLeash);
+    if (near && terrain.IsClear(position, squad.goal) && !terrain.IsClear(squad.goal, destination))
+      return Vec2{};
+    return std::nullopt;
+  }
 
   // Slowing in time to stop on the spot, though it decides only now and then.
   const Ray way = Split(gap);
@@ -102,7 +110,9 @@ std::optional<Vec2> MarchVelocity(const Terrain& terrain, const Squad& squad, Ve
   if (!in_formation) return way.direction * speed;
 
   const Vec2 lag = squad.anchor + offset - position;
-  if (!terrain.IsClear(position, position + lag + squad_way.direction * top_speed))
+  // Among walls, one who is far out of place has been parted from the rest, and does not wait.
+  const bool parted = !terrain.is_open() && !Within(lag, kParted);
+  if (parted || !terrain.IsClear(position, position + lag + squad_way.direction * top_speed))
     return way.direction * speed;
   const Vec2 dressing = Within(lag, kCloseEnough)
                             ? Vec2{}

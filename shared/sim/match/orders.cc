@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "sim/agents.h"
+#include "sim/ai/minds.h"
 #include "sim/match/formation.h"
 #include "sim/motion/bodies.h"
 #include "sim/nav/routes.h"
@@ -46,12 +47,14 @@ class Commander {
  public:
   Commander(State& state, Clock clock)
       : clock_(clock),
+        rules_(state.rules()),
         terrain_(state.Get<Terrain>()),
         routes_(state.Get<Routes>()),
         index_(state.Get<SpatialIndex>()),
         bodies_(state.Get<Bodies>()),
         stances_(state.Get<Intents>().stance),
         agents_(state.Get<Agents>()),
+        woken_(state.Get<Minds>().woken),
         squads_(state.Get<Squads>()),
         drill_(state.Get<Drill>()),
         backlog_(squads_.route_backlog[0]),
@@ -136,6 +139,7 @@ class Commander {
   }
 
   void SetOff(Squad& squad, uint32_t number) {
+    for (const uint32_t row : squad.members()) woken_[row] = agents_.IsAlive(row) ? 1 : 0;
     const Vec2 from = Foothold(squad);
     const bool reshaping = std::exchange(squad.reshaping, false);
     std::optional<Vec2> point;
@@ -167,6 +171,7 @@ class Commander {
   void Review(Squad& squad, uint32_t number) {
     squad.fighting = false;
     for (const uint32_t row : squad.members()) squad.fighting |= stances_[row] == Stance::kFighting;
+    if (Recover(squad)) return;
     bool dress =
         squad.stage == Stage::kMarching && !squad.fighting && clock_.Every(kDressPeriod, number);
 
@@ -181,6 +186,19 @@ class Commander {
       TakeNextOrder(squad);
     }
     if (dress) drill_.squads.push_back(number);
+  }
+
+  // Morale returns out of the fight. Returns whether the squad is in flight.
+  bool Recover(Squad& squad) const {
+    if (!squad.fighting || squad.routing) {
+      squad.morale = Min(100_fx, squad.morale + rules_.morale_recovery * kReviewPeriod);
+    }
+    squad.routing = squad.morale < (squad.routing ? rules_.rally_morale : rules_.rout_morale);
+    if (!squad.routing) return false;
+    const Neighbour* threat = index_.Nearest(squad.centre, 60_fx, EnemiesOf(squad.team),
+                                             [](const Neighbour& /*other*/) { return true; });
+    if (threat != nullptr) squad.flight = AngleOf(squad.centre - threat->position);
+    return true;
   }
 
   // Returns whether the squad has turned.
@@ -238,19 +256,9 @@ class Commander {
     return worst < 0.3_fx || clock_.now >= squad.due || (goes_on && mean < 3_fx);
   }
 
-  // Those who are about there take the spot that they stand on as their place, which may well be
-  // the best that is to be had. Stragglers keep coming.
-  void Arrive(Squad& squad) const {
-    const Fixed extent = Extent(squad);
-    const Vec2 ahead = Direction(squad.facing);
+  // Stragglers keep coming.
+  static void Arrive(Squad& squad) {
     squad.stage = Stage::kArrived;
-    for (const uint32_t row : squad.members()) {
-      const Vec2 offset = bodies_.position[row] - squad.goal;
-      if (agents_.IsAlive(row) && Within(offset, extent * 3) &&
-          terrain_.IsClear(bodies_.position[row], squad.goal)) {
-        squads_.place[row] = Place::From(ToLocal(offset, ahead));
-      }
-    }
     if (squad.queued > 0) {
       TakeNextOrder(squad);
     } else if (squad.order.kind == OrderKind::kAttack) {
@@ -277,12 +285,14 @@ class Commander {
   }
 
   Clock clock_;
+  const Rules& rules_;
   const Terrain& terrain_;
   const Routes& routes_;
   const SpatialIndex& index_;
   const Bodies& bodies_;
   const Column<Stance>& stances_;
   Agents& agents_;
+  Column<uint8_t>& woken_;
   Squads& squads_;
   Drill& drill_;
   uint32_t& backlog_;

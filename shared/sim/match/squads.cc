@@ -25,8 +25,8 @@ Failure Squads::Check(const State& state) const {
     if (!sound) return "squad " + std::to_string(index) + " does not match its agents";
   }
   for (uint32_t row = 0; row < agents.rows(); ++row) {
-    const bool held =
-        agents.squad[row] && row - squads[agents.squad[row]].first < squads[agents.squad[row]].size;
+    const bool held = agents.squad[row].index < squads.size() &&
+                      row - squads[agents.squad[row]].first < squads[agents.squad[row]].size;
     if (!held && (agents.squad[row] || agents.life[row] != Life::kAbsent)) {
       return "agent " + std::to_string(row) + " is in no squad";
     }

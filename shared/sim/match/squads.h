@@ -61,6 +61,7 @@ struct Squad {
   Vec2 anchor;  // Where the formation's origin is, going by where they stand.
   Vec2 goal;    // Where that origin is going.
   Fixed spacing = 1_fx;
+  Fixed morale = 100_fx;
   Fixed best_gap;  // The least mean distance to their places so far.
   Tick due;        // Waiting: when it sets off. Marching: when it gives up on getting closer.
   Order order;
@@ -68,6 +69,7 @@ struct Squad {
   Ref<Unit> unit;
   Ref<Slot> slot;
   Angle facing;
+  Angle flight;        // Away from the nearest enemy, while it is routing.
   uint16_t width = 1;  // Agents abreast in a line.
   uint8_t team = 0;
   uint8_t queued = 0;
@@ -77,6 +79,8 @@ struct Squad {
   bool reshaping = false;  // It is to take up a new formation, even if it has nowhere to go.
   bool is_hero = false;
   bool fighting = false;
+  bool routing = false;
+  uint8_t spare = 0;
 
   AgentRange members() const { return {first, first + size}; }
 
@@ -88,6 +92,7 @@ struct Squad {
     f("anchor", anchor).Range(-kMaxMapSize, kMaxMapSize * 2);
     f("goal", goal).Range(0_fx, kMaxMapSize);
     f("spacing", spacing).Range(0_fx, 30_fx);
+    f("morale", morale).Range(0_fx, 100_fx);
     f("best_gap", best_gap);
     f("due", due);
     f("order", order);
@@ -98,6 +103,7 @@ struct Squad {
     f("unit", unit).Required();
     f("slot", slot).Required();
     f("facing", facing);
+    f("flight", flight);
     f("width", width).Range(1, kMaxSquadSize);
     f("team", team).Range(0, kMaxTeams - 1);
     f("queued", queued).Range(0, kQueue);
@@ -107,6 +113,8 @@ struct Squad {
     f("reshaping", reshaping);
     f("is_hero", is_hero);
     f("fighting", fighting);
+    f("routing", routing);
+    f("spare", spare).Range(0, 0);
   }
 };
 

@@ -29,6 +29,7 @@ void Intents::Declare(ColumnList& columns) {
       .Range(-kMaxSpeed, kMaxSpeed);
   columns.Add("wanted_yaw", yaw, Rows::kAgents, Audience::kOwner);
   columns.Add("stance", stance, Rows::kAgents, Audience::kOwner).Range(0, 2);
+  columns.Add("haste", haste, Rows::kAgents, Audience::kOwner).Range(-100, 100);
 }
 
 }  // namespace phalanx

@@ -42,6 +42,7 @@ struct Intents {
   Column<Vec2> velocity;
   Column<Angle> yaw;
   Column<Stance> stance;
+  Column<int8_t> haste;  // Percent added to the wanted velocity by buffs.
 
   void Go(uint32_t agent, Vec2 wanted) {
     velocity[agent] = wanted;

@@ -17,6 +17,7 @@ namespace {
 constexpr int16_t kEvenShare = 12288;
 constexpr int16_t kLeastShare = 1000;
 constexpr int16_t kOpposed = -3072;  // The cosine of 112 degrees, in Q13.
+constexpr int16_t kSqueezed = 400;   // The overlap at which anyone stops pressing: 10 cm.
 constexpr int16_t kDeepest = 1023;   // In 512ths of a square metre: more would overflow.
 
 constexpr int Wrap(int value) { return static_cast<int16_t>(value); }
@@ -57,12 +58,13 @@ void AddContact(const ContactColumns& c, uint32_t other, ContactQuery& query) {
   query.push_x = static_cast<int16_t>(query.push_x + Mul(force, away_x));
   query.push_y = static_cast<int16_t>(query.push_y + Mul(force, away_y));
 
-  // An agent waits only for a friend who has its back to it, so two never wait for each other; and
-  // for nobody of less than half its weight.
+  // Short of being squeezed, an agent waits only for a friend who has its back to it, so two never
+  // wait for each other. It waits for nobody of less than half its weight.
   const auto faces_away = [&](uint32_t agent) {
     return Mul(c.ahead_x[agent], away_x) + Mul(c.ahead_y[agent], away_y) < 0;
   };
-  if (faces_away(self) && (enemy || faces_away(other)) && share > kEvenShare - kHeftPerDoubling) {
+  if (faces_away(self) && (enemy || faces_away(other) || (overlap > kSqueezed && !passing)) &&
+      share > kEvenShare - kHeftPerDoubling) {
     const int strength = std::min<int>(depth, kSkin);
     query.block_x = static_cast<int16_t>(query.block_x + Mul(strength, away_x));
     query.block_y = static_cast<int16_t>(query.block_y + Mul(strength, away_y));
@@ -195,8 +197,9 @@ void SumContactsInLanes(const ContactColumns c, const ContactRun* run,
         push_x = hn::Add(push_x, Times(force, away_x));
         push_y = hn::Add(push_y, Times(force, away_y));
 
-        const auto firm =
-            hn::Or(hn::Gt(difference, zero), hn::Lt(DotOf(ahead_x, ahead_y, away_x, away_y), zero));
+        const auto squeezed = hn::AndNot(passing, hn::Gt(overlap, Splat(kSqueezed)));
+        const auto firm = hn::Or(hn::Or(hn::Gt(difference, zero), squeezed),
+                                 hn::Lt(DotOf(ahead_x, ahead_y, away_x, away_y), zero));
         const auto blocks =
             hn::And(hn::And(firm, hn::Lt(DotOf(own_ahead_x, own_ahead_y, away_x, away_y), zero)),
                     hn::Gt(heavier, Splat(-kHeftPerDoubling)));

@@ -216,7 +216,10 @@ void MoveAgents(const Pack& pack, const Rules& rules, const Terrain& terrain, Cl
     const bool rooted = (agents.status[row] & (status::kRooted | status::kBusy)) != 0;
     Body body{bodies.position[row], bodies.velocity[row], bodies.z[row],
               bodies.climb[row],    bodies.yaw[row],      bodies.airborne[row]};
-    mover.Steer(unit, rooted ? Vec2{} : intents.velocity[row], intents.yaw[row], body);
+    Vec2 wanted = rooted ? Vec2{} : intents.velocity[row];
+    if (intents.haste[row] != 0)
+      wanted = ClampSpeed(wanted * Fixed::Ratio(100 + intents.haste[row], 100), kMaxSpeed);
+    mover.Steer(unit, wanted, intents.yaw[row], body);
     const Vec2 push = mover.Yield(unit, contacts.of_agent[row], body);
     if (own_sources.empty()) {
       mover.Walk(unit, push, body);

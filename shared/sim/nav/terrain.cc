@@ -101,13 +101,14 @@ Vec2 Terrain::SlideAmongWalls(Vec3 from, Vec2 step, Fixed half) const {
   for (int32_t left = pieces; left > 0; --left) {
     const Vec2 piece = step / left;
     step -= piece;
-    SlideAlong(false, piece.x, half, from.z, at);
-    SlideAlong(true, piece.y, half, from.z, at);
+    SlideAlong(false, piece, half, from.z, at);
+    SlideAlong(true, piece, half, from.z, at);
   }
   return at;
 }
 
-void Terrain::SlideAlong(bool north, Fixed step, Fixed half, Fixed z, Vec2& at) const {
+void Terrain::SlideAlong(bool north, Vec2 piece, Fixed half, Fixed z, Vec2& at) const {
+  const Fixed step = north ? piece.y : piece.x;
   if (step == 0_fx) return;
   Fixed& along = north ? at.y : at.x;
   Fixed& across = north ? at.x : at.y;
@@ -132,11 +133,12 @@ void Terrain::SlideAlong(bool north, Fixed step, Fixed half, Fixed z, Vec2& at) 
   }
   along = forwards ? Max(along, cell_size_ * ahead - half)
                    : Min(along, cell_size_ * (ahead + 1) + half);
-  if (head_on) return;
-  // Only a shoulder has caught, so it slips round the corner as a circle would.
+  if (head_on || Abs(step) < Abs(north ? piece.x : piece.y)) return;
+  // Only a shoulder has caught, so on its main way it slips round the corner as a circle would.
   const Fixed lane = cell_size_ * line_of(across);
   const Fixed clear = Clamp(across, lane + half, lane + cell_size_ - half);
-  across += Clamp(clear - across, -Abs(step), Abs(step));
+  const Fixed slip = Abs(piece.x) + Abs(piece.y);  // More than the step takes back.
+  across += Clamp(clear - across, -slip, slip);
 }
 
 // Visits every cell that the line touches, until one is clear all the way to the end.

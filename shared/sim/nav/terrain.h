@@ -110,7 +110,7 @@ class Terrain {
   void MeasureClearance();
   Fixed Interpolate(Vec2 point) const;
   Vec2 SlideAmongWalls(Vec3 from, Vec2 step, Fixed half) const;
-  void SlideAlong(bool north, Fixed step, Fixed half, Fixed z, Vec2& at) const;
+  void SlideAlong(bool north, Vec2 piece, Fixed half, Fixed z, Vec2& at) const;
   bool Trace(Vec2 from, Vec2 to) const;
 
   int32_t columns_, rows_;

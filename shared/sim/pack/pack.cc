@@ -35,6 +35,13 @@ ColumnList TablesOf(const Pack& pack) {
   add(p.units);
   add(p.skills);
   add(p.effects);
+  add(p.projectiles);
+  add(p.buffs);
+  add(p.counters);
+  add(p.trees);
+  add(p.tree_nodes);
+  add(p.tree_ports);
+  list.AddTable("boards", p.boards).kind = Rows::kFixed;
   add(p.animations);
   add(p.animation_slots);
   add(p.clips);

@@ -37,6 +37,14 @@ struct Pack {
   Column<Unit> units;
   Column<Skill> skills;
   Column<Effect> effects;
+  Column<ProjectileDef> projectiles;
+  Column<BuffDef> buffs;
+  Column<Counter> counters;
+
+  Column<Tree> trees;
+  Column<TreeNode> tree_nodes;
+  Column<TreePort> tree_ports;
+  Column<BoardSizes> boards{BoardSizes{}};  // One row.
 
   Column<AnimationSet> animations;
   Column<AnimationSlot> animation_slots;

@@ -4,8 +4,10 @@
 #include <cstdint>
 #include <string_view>
 
+#include "sim/pack/buff.h"
 #include "sim/pack/clip.h"
 #include "sim/pack/source.h"
+#include "sim/pack/tree.h"
 #include "state/handles.h"
 
 namespace phalanx {
@@ -21,7 +23,9 @@ constexpr std::string_view NamesOf(Recipient /*unused*/) {
 enum class Side : uint8_t { kEnemies, kAllies, kAll };
 constexpr std::string_view NamesOf(Side /*unused*/) { return "enemies allies all"; }
 
-// One thing that a skill does.
+struct ProjectileDef;
+
+// One thing that a skill or a projectile does.
 struct Effect {
   static constexpr std::string_view kTable = "effects";
 
@@ -32,6 +36,11 @@ struct Effect {
   Side affects = Side::kEnemies;
   Fixed beyond;
   Fixed damage;
+  Fixed heal;
+  Attribute attribute = Attribute::kStrength;
+  Fixed charge;
+  Ref<BuffDef> buff;
+  Ref<ProjectileDef> projectile;
   Ref<SourceDef> source;
 
   void Describe(auto& f) const {
@@ -43,6 +52,12 @@ struct Effect {
     f("beyond", beyond, "Happens only if the aim is at least this many metres away")
         .Range(0_fx, 500_fx);
     f("damage", damage, "Before attributes and armour").Range(0_fx, 10000_fx);
+    f("heal", heal, "Health given back").Range(0_fx, 10000_fx);
+    f("attribute", attribute, "Each point of it adds 1% to the damage and the healing");
+    f("charge", charge, "The share of damage added by starting the skill at top speed")
+        .Range(0_fx, 10_fx);
+    f("buff", buff, "A buff to apply");
+    f("projectile", projectile, "A projectile to launch at the aim");
     f("source", source, "A root-motion source to apply");
   }
 };
@@ -51,6 +66,24 @@ enum class Aim : uint8_t { kEnemy, kAlly, kPoint, kSelf };
 constexpr std::string_view NamesOf(Aim /*unused*/) { return "enemy ally point self"; }
 
 using Effects = std::array<Ref<Effect>, 4>;
+
+struct ProjectileDef {
+  static constexpr std::string_view kTable = "projectiles";
+
+  Text name;
+  Fixed speed = 25_fx;
+  Fixed spread;
+  Fixed radius = 0.2_fx;
+  Effects effects;
+
+  void Describe(auto& f) const {
+    f("name", name);
+    f("speed", speed, "m/s over the ground; a slower one flies higher").Range(2_fx, kMaxSpeed);
+    f("spread", spread, "The most that it misses by, as a share of the distance").Range(0_fx, 1_fx);
+    f("radius", radius, "Metres from an enemy's edge within which it hits").Range(0_fx, 10_fx);
+    f("effects", effects, "What it does where it lands; its target is whoever it hit");
+  }
+};
 
 struct Skill {
   static constexpr std::string_view kTable = "skills";
@@ -66,6 +99,7 @@ struct Skill {
   bool interruptible = false;
   bool mobile = false;
   Effects effects;
+  Ref<Tree> tree;
 
   void Describe(auto& f) const {
     f("name", name);
@@ -80,6 +114,7 @@ struct Skill {
     f("interruptible", interruptible, "Whether being hit cancels it");
     f("mobile", mobile, "Whether the agent can walk meanwhile");
     f("effects", effects, "Up to four effects");
+    f("tree", tree, "The tree that decides when auto-battle uses it");
   }
 };
 

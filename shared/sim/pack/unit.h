@@ -16,9 +16,12 @@ struct Unit {
 
   Text name;
   Ref<AnimationSet> animations;
+  Ref<Tree> tree;
   Fixed cost = 10_fx;
   Fixed health = 100_fx;
   Fixed armour;
+  Fixed courage = 1_fx;
+  Attributes attributes;
   Fixed resource;
   Fixed regeneration;
   Fixed radius = 0.4_fx;
@@ -37,9 +40,13 @@ struct Unit {
   void Describe(auto& f) const {
     f("name", name);
     f("animations", animations, "Its animation set").Required();
+    f("tree", tree, "Its behaviour tree; with none it only stands");
     f("cost", cost, "What one is worth, for comparing armies").Range(0_fx, 30000_fx);
     f("health", health, "At spawn, and the most").Range(1_fx, 10000_fx);
     f("armour", armour, "100 halves the damage taken").Range(0_fx, 1000_fx);
+    f("courage", courage, "Divides the morale that its squad loses by a death")
+        .Range(0.1_fx, 100_fx);
+    f("", attributes);
     f("resource", resource, "What skills cost: at spawn, and the most").Range(0_fx, 10000_fx);
     f("regeneration", regeneration, "Resource a second").Range(0_fx, 1000_fx);
     f("radius", radius, "Metres").Range(0.1_fx, kMaxRadius);
@@ -53,9 +60,26 @@ struct Unit {
     f("sight", sight, "Metres that it sees").Range(0_fx, 250_fx);
     f("range", range, "Its battle radius: metres within which it picks a fight")
         .Range(0_fx, 250_fx);
-    f("think", think, "Seconds between decisions").Range(0.01_fx, 2_fx);
+    f("think", think, "Seconds between decisions, in tenths").Range(0.1_fx, 2_fx);
     f("skills", skills, "Up to six skills, in slot order");
     f("dash", dash, "Which of those the dash button uses");
+  }
+};
+
+// Which unit beats which.
+struct Counter {
+  static constexpr std::string_view kTable = "counters";
+
+  Text name;
+  Ref<Unit> attacker;
+  Ref<Unit> defender;
+  Fixed factor = 1_fx;
+
+  void Describe(auto& f) const {
+    f("name", name);
+    f("attacker", attacker, "The unit that strikes").Required();
+    f("defender", defender, "The unit that is struck").Required();
+    f("factor", factor, "Multiplies the damage").Range(0_fx, 20_fx).Required();
   }
 };
 

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <array>
+#include <deque>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "bake/diagnostics.h"
+#include "sim/pack/tree.h"
+
+namespace phalanx {
+
+// A blackboard variable, or a constant. Its type comes from the ports that it is tied to.
+struct Variable {
+  std::string name;  // For a constant, its text.
+  Place place;
+  PortScope scope = PortScope::kConstant;
+  uint8_t capacity = 0;
+  uint16_t offset = 0;
+
+  // Variables that must share a type form a group, whose last link holds it.
+  std::optional<ValueType> type;
+  Variable* link = nullptr;
+
+  Variable& Group() { return link != nullptr ? link->Group() : *this; }
+
+  // What nothing gives a type to takes that of a constant in its group, or else is a string.
+  ValueType Type() { return Group().type.value_or(ValueType::kString); }
+};
+
+// Works out the types and places of the variables of all trees, and the values of their constants.
+class Blackboards {
+ public:
+  Blackboards(const std::vector<std::string>& tree_names, Diagnostics& diagnostics);
+
+  Variable& Add(std::string name, PortScope scope, const Place& place);
+
+  // The one variable of that name on the teams' or the global blackboard.
+  Variable& Shared(const std::string& name, PortScope scope, const Place& place);
+
+  void Require(Variable& variable, ValueType type, const Place& place);
+  void Join(Variable& a, Variable& b, const Place& place);
+
+  // Call once every use has been seen. Gives the shared variables their places.
+  BoardSizes Settle();
+
+  // Gives variables consecutive places from `offset`, and returns their end.
+  uint32_t LayOut(const std::vector<Variable*>& variables, uint32_t offset);
+
+  int64_t ValueOf(Variable& constant);
+
+ private:
+  Diagnostics& diagnostics_;
+  std::deque<Variable> variables_;
+  std::map<std::pair<PortScope, std::string>, Variable*> shared_;
+  std::map<std::string, int64_t> strings_;
+};
+
+}  // namespace phalanx

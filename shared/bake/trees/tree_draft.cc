@@ -1,0 +1,291 @@
+#include "bake/trees/tree_draft.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "io/spelling.h"
+#include "sim/registry.h"
+
+namespace phalanx {
+namespace {
+
+using Form = PortType::Form;
+
+// The variables of one use of a tree.
+struct Frame {
+  std::string tree;
+  Frame* caller = nullptr;
+  bool shares_callers = false;
+  std::map<std::string, Variable*> variables;
+};
+
+bool IsBraced(const std::string& text) {
+  return text.size() > 2 && text.front() == '{' && text.back() == '}';
+}
+
+// Checks elements against their nodes' declarations, and ties their ports to variables.
+class Drafter {
+ public:
+  Drafter(const TreeLibrary& library, const Registry& registry, const Binder& binder,
+          const Pack& pack, Blackboards& boards, Diagnostics& diagnostics)
+      : library_(library),
+        registry_(registry),
+        binder_(binder),
+        boards_(boards),
+        diagnostics_(diagnostics) {
+    self_ = &boards.Add("self", PortScope::kSelf, {});
+    target_ = &boards.Add("target", PortScope::kAgent, {});
+    self_->type = target_->type = ValueType::kAgent;
+    const std::vector<std::string> names = library_.names();
+    for (const Skill& skill : pack.skills) {
+      if (skill.tree) nameable_.insert(names[skill.tree.index]);
+    }
+    for (const auto& [name, tree] : library.trees()) FindNamedTrees(tree);
+  }
+
+  DraftTree DraftOf(const std::string& name) {
+    nodes_ = 0;
+    own_variables_.clear();
+    Frame frame{name};
+    Draft root = DraftNode(library_.trees().at(name).children[0], frame, 1);
+    return {std::move(root), own_variables_};
+  }
+
+ private:
+  // A variable can name only a tree that a skill's row or some constant names.
+  void FindNamedTrees(const TreeElement& element) {
+    for (const auto& [key, value] : element.attributes) {
+      if (key != "ID" && key != "name" && library_.trees().contains(value)) nameable_.insert(value);
+    }
+    for (const TreeElement& child : element.children) FindNamedTrees(child);
+  }
+
+  Variable& Lookup(const std::string& name, Frame& frame, const Place& place) {
+    if (name == "self") return *self_;
+    if (name == "target") return *target_;
+    if (name.starts_with('@')) return boards_.Shared(name.substr(1), PortScope::kGlobal, place);
+    if (name.starts_with("global."))
+      return boards_.Shared(name.substr(7), PortScope::kGlobal, place);
+    if (name.starts_with("team.")) return boards_.Shared(name.substr(5), PortScope::kTeam, place);
+    Variable*& variable = frame.variables[name];
+    if (variable != nullptr) return *variable;
+    if (frame.shares_callers && !name.starts_with('_'))
+      return *(variable = &Lookup(name, *frame.caller, place));
+    variable = &boards_.Add(name, PortScope::kAgent, place);
+    own_variables_.push_back(variable);
+    return *variable;
+  }
+
+  // "{x}" is a variable, and "{=}" the one with the port's own name. Where only a variable will do,
+  // the braces may be left out.
+  Variable& Tie(const std::string& text, std::string_view port, bool bare_is_variable, Frame& frame,
+                const Place& place) {
+    if (text == "{=}" || text == "=") return Lookup(std::string(port), frame, place);
+    if (IsBraced(text)) return Lookup(text.substr(1, text.size() - 2), frame, place);
+    if (bare_is_variable && !text.empty()) return Lookup(text, frame, place);
+    return boards_.Add(text, PortScope::kConstant, place);
+  }
+
+  int64_t Choose(const PortType& port, const std::string& text, const Place& place) {
+    std::vector<std::string> names;
+    if (port.form == Form::kRow) {
+      if (const std::optional<uint32_t> row = binder_.Find(port.names, text)) return *row;
+      names = binder_.NamesIn(port.names);
+    } else {
+      for (const std::string_view choice : SplitNames(port.names)) {
+        if (FoldName(choice) == FoldName(text)) return std::ssize(names);
+        names.emplace_back(choice);
+      }
+    }
+    diagnostics_.Error(
+        place, fmt::format("{}: {} is not one of the {}{}", port.name, Quote(text),
+                           port.form == Form::kRow ? port.names : "choices", Suggest(text, names)));
+    return -1;
+  }
+
+  void DraftPorts(const TreeElement& element, Frame& frame, Draft& draft) {
+    Variable* untyped = nullptr;
+    for (const PortType& port : draft.type->ports) {
+      const std::string* given = element.Find(port.name);
+      if (given != nullptr && given->empty() && port.fallback != nullptr)
+        given = nullptr;  // As the editor saves it.
+      DraftPort& tied = draft.ports.emplace_back(DraftPort{.type = &port});
+      if (given == nullptr && port.fallback == nullptr) {
+        diagnostics_.Error(element.place, fmt::format("{} needs the attribute {}",
+                                                      draft.type->name(), Quote(port.name)));
+        tied.known = -1;
+        continue;
+      }
+      const std::string text = given != nullptr ? *given : port.fallback;
+      if (port.form == Form::kChoice || port.form == Form::kRow) {
+        tied.known = Choose(port, text, element.place);
+        continue;
+      }
+      if (text.empty() && port.output && port.fallback != nullptr) continue;
+      Variable& variable =
+          *(tied.variable = &Tie(text, port.name, port.output, frame, element.place));
+      if (port.output &&
+          (variable.scope == PortScope::kConstant || variable.scope == PortScope::kSelf)) {
+        diagnostics_.Error(element.place, fmt::format("{} is written to, and {} is a constant here",
+                                                      port.name, Quote(text)));
+      }
+      if (port.form == Form::kValue) {
+        boards_.Require(variable, port.type, element.place);
+      } else {
+        if (untyped != nullptr) boards_.Join(*untyped, variable, element.place);
+        untyped = &variable;
+      }
+    }
+  }
+
+  void Declare(const TreeElement& element, Frame& frame, Draft& draft) {
+    if (draft.ports[0].variable == nullptr || draft.ports[1].known < 0) return;
+    Variable& variable = Tie(*element.Find("key"), "key", true, frame, element.place);
+    boards_.Require(variable, static_cast<ValueType>(draft.ports[1].known), element.place);
+    Variable& given = *draft.ports[2].variable;
+    const int64_t capacity = given.scope == PortScope::kConstant ? boards_.ValueOf(given) : -1;
+    const bool plain =
+        &variable == self_ || &variable == target_ || variable.scope == PortScope::kConstant;
+    if (capacity < 0 || capacity > (plain ? 0 : UINT8_MAX) ||
+        (variable.capacity != 0 && variable.capacity != capacity)) {
+      diagnostics_.Error(
+          element.place,
+          "capacity must be a constant from 0 to 255, the same wherever the variable is declared");
+    } else {
+      variable.capacity = static_cast<uint8_t>(capacity);
+    }
+  }
+
+  static bool IsRunning(const std::string& tree, const Frame* frame) {
+    return frame != nullptr && (frame->tree == tree || IsRunning(tree, frame->caller));
+  }
+
+  // A subtree's variables are its own, but for those that the element's other attributes tie.
+  Draft DraftCall(const TreeElement& element, const std::string& tree, Frame& caller,
+                  uint32_t depth) {
+    Frame frame{tree, &caller};
+    for (const auto& [key, value] : element.attributes) {
+      if (key == "_autoremap" || key == "__autoremap" || key == "__shared_blackboard") {
+        frame.shares_callers = FoldName(value) == "true" || value == "1";
+      } else if (key == "self" || key == "target") {
+        diagnostics_.Error(
+            element.place,
+            fmt::format("{{{}}} is the same in every tree, and cannot be remapped", key));
+      } else if (key != "ID" && key != "name" && !key.starts_with('_') &&
+                 (key != "tree" || element.tag.starts_with("SubTree"))) {
+        frame.variables[key] =
+            &Tie(value, key, element.version_3 && element.tag == "SubTree", caller, element.place);
+      }
+    }
+    return DraftNode(library_.trees().at(tree).children[0], frame, depth + 1);
+  }
+
+  void DraftReference(const TreeElement& element, Frame& frame, uint32_t depth, Draft& draft) {
+    const std::vector<std::string> names = library_.names();
+    if (draft.type->name() == "SubTree") {
+      if (draft.ports[0].known < 0) return;
+      const std::string& tree = names[draft.ports[0].known];
+      if (IsRunning(tree, &frame)) {
+        return diagnostics_.Error(element.place,
+                                  fmt::format("the tree {} would run inside itself", Quote(tree)));
+      }
+      draft.label = tree;
+      draft.children.push_back(DraftCall(element, tree, frame, depth));
+      return;
+    }
+    const NodeType* subtree = registry_.FindNodeType("SubTree");
+    for (const std::string& tree : nameable_) {
+      if (IsRunning(tree, &frame)) continue;
+      ++nodes_;
+      draft.children.push_back(
+          {subtree,
+           tree,
+           element.place,
+           {{nullptr, *binder_.Find(Tree::kTable, tree), subtree->ports.data()}}});
+      draft.children.back().children.push_back(DraftCall(element, tree, frame, depth + 1));
+    }
+  }
+
+  // Version 3 may write a node as <Action ID="Name"/>.
+  const NodeType* TypeOf(const TreeElement& element) {
+    const bool by_id =
+        element.Find("ID") != nullptr && (element.tag == "Action" || element.tag == "Condition" ||
+                                          element.tag == "Decorator" || element.tag == "Control");
+    const std::string& name = by_id ? *element.Find("ID") : element.tag;
+    const NodeType* type = registry_.FindNodeType(name);
+    std::vector<std::string> known;
+    if (type == nullptr) {
+      for (const NodeType* other : registry_.node_types()) known.emplace_back(other->name());
+      diagnostics_.Error(element.place,
+                         fmt::format("there is no node {}{}", Quote(name), Suggest(name, known)));
+      return nullptr;
+    }
+    for (const PortType& port : type->ports) known.emplace_back(port.name);
+    const bool reference = type->kind == NodeKind::kReference;
+    for (const auto& [key, value] : element.attributes) {
+      const bool remaps = reference && (!key.starts_with('_') || key.ends_with("_autoremap") ||
+                                        key == "__shared_blackboard");
+      if (remaps || key == "name" || key == "_description" || (key == "ID" && by_id) ||
+          std::ranges::count(known, key) > 0)
+        continue;
+      diagnostics_.Error(element.place, fmt::format("{} has no attribute {}{}", name, Quote(key),
+                                                    Suggest(key, known)));
+    }
+    const size_t least = reference ? 0 : type->least_children;
+    const size_t most = reference ? 0 : type->most_children;
+    if (element.children.size() < least || element.children.size() > most) {
+      diagnostics_.Error(
+          element.place,
+          fmt::format("{} has {} children, and takes {}", name, element.children.size(),
+                      least == most ? std::to_string(most) : fmt::format("{} to {}", least, most)));
+    }
+    return type;
+  }
+
+  Draft DraftNode(const TreeElement& element, Frame& frame, uint32_t depth) {
+    Draft draft{TypeOf(element), element.Find("name") != nullptr ? *element.Find("name") : "",
+                element.place};
+    if (++nodes_ > kMaxTreeNodes || depth > kMaxTreeDepth) {
+      const Frame* top = &frame;
+      while (top->caller != nullptr) top = top->caller;
+      diagnostics_.Error(
+          library_.trees().at(top->tree).place,
+          fmt::format("with its subtrees, the tree {} is past the limit of {} nodes or {} levels",
+                      Quote(top->tree), kMaxTreeNodes, kMaxTreeDepth));
+      return draft;
+    }
+    if (draft.type != nullptr) {
+      DraftPorts(element, frame, draft);
+      if (draft.type->name() == "DeclareVariable") Declare(element, frame, draft);
+      if (draft.type->kind == NodeKind::kReference) DraftReference(element, frame, depth, draft);
+    }
+    for (const TreeElement& child : element.children)
+      draft.children.push_back(DraftNode(child, frame, depth + 1));
+    return draft;
+  }
+
+  const TreeLibrary& library_;
+  const Registry& registry_;
+  const Binder& binder_;
+  Blackboards& boards_;
+  Diagnostics& diagnostics_;
+  std::set<std::string> nameable_;
+  Variable* self_;
+  Variable* target_;
+  uint32_t nodes_ = 0;
+  std::vector<Variable*> own_variables_;
+};
+
+}  // namespace
+
+std::vector<DraftTree> DraftTrees(const TreeLibrary& library, const Registry& registry,
+                                  const Binder& binder, const Pack& pack, Blackboards& boards,
+                                  Diagnostics& diagnostics) {
+  Drafter drafter(library, registry, binder, pack, boards, diagnostics);
+  std::vector<DraftTree> trees;
+  for (const std::string& name : library.names()) trees.push_back(drafter.DraftOf(name));
+  return trees;
+}
+
+}  // namespace phalanx

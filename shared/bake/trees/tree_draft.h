@@ -1,0 +1,40 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "bake/binder.h"
+#include "bake/trees/blackboards.h"
+#include "bake/trees/tree_library.h"
+#include "sim/ai/node.h"
+#include "sim/pack/pack.h"
+
+namespace phalanx {
+
+// A port is a variable or a constant to be read later, or else a number that is known already.
+struct DraftPort {
+  Variable* variable = nullptr;
+  int64_t known = 0;
+  const PortType* type = nullptr;
+};
+
+// A node with its subtrees written out, before any byte has a place.
+struct Draft {
+  const NodeType* type = nullptr;
+  std::string label;
+  Place place;
+  std::vector<DraftPort> ports;
+  std::vector<Draft> children;
+};
+
+struct DraftTree {
+  Draft root;
+  std::vector<Variable*> variables;
+};
+
+// One for each of the library's trees, in order. They are whole only if there is no error.
+std::vector<DraftTree> DraftTrees(const TreeLibrary& library, const Registry& registry,
+                                  const Binder& binder, const Pack& pack, Blackboards& boards,
+                                  Diagnostics& diagnostics);
+
+}  // namespace phalanx

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <map>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "bake/diagnostics.h"
+
+namespace phalanx {
+
+// An element of a tree's XML.
+struct TreeElement {
+  std::string tag;
+  Place place;
+  std::vector<std::pair<std::string, std::string>> attributes;
+  std::vector<TreeElement> children;
+  bool version_3 = false;
+
+  const std::string* Find(std::string_view attribute) const;
+};
+
+// The trees of BehaviorTree.CPP files, versions 3 and 4, by ID. A later folder replaces an earlier
+// one's trees.
+class TreeLibrary {
+ public:
+  explicit TreeLibrary(Diagnostics& diagnostics) : diagnostics_(diagnostics) {}
+
+  static bool IsTreeFile(const std::string& path);
+
+  void StartLayer() { in_layer_.clear(); }
+
+  // Reads a file and those that it includes, which must be within `folder`.
+  void AddFile(const std::string& path, const std::string& folder);
+
+  // Each is a <BehaviorTree> element, in the order of their IDs.
+  const std::map<std::string, TreeElement>& trees() const { return trees_; }
+  std::vector<std::string> names() const;
+
+ private:
+  void AddTree(TreeElement tree);
+  void Include(const TreeElement& include, const std::string& path, const std::string& folder);
+
+  Diagnostics& diagnostics_;
+  std::map<std::string, TreeElement> trees_;
+  std::set<std::string> in_layer_;
+  std::set<std::string> files_read_;
+};
+
+}  // namespace phalanx

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "sim/ai/mind.h"
+#include "sim/motion/bodies.h"
+#include "sim/motion/contacts.h"
+
+namespace phalanx {
+
+inline void Go(Mind& mind, Vec2 velocity) {
+  mind.intents.Go(mind.row, velocity);
+  mind.moved = true;
+}
+
+inline void Stand(Mind& mind, Angle facing, Stance stance) {
+  mind.intents.Stand(mind.row, facing, stance);
+  mind.moved = true;
+}
+
+// Goes, unless others stand squarely in the way: then it waits its turn, as shoving would gain
+// nothing and would keep the whole crowd on the move.
+inline void Press(Mind& mind, Vec2 velocity) {
+  const Vec2 block = mind.contacts.of_agent[mind.row].block();
+  Go(mind, velocity);
+  const Angle heading = mind.intents.yaw[mind.row];
+  if (Dot(block, CoarseDirection(heading)) < -0.6_fx) Stand(mind, heading, Stance::kFighting);
+}
+
+// The velocity that closes a gap but for `spare` metres, slowing in time although the agent decides
+// only now and then.
+inline Vec2 Closing(const Mind& mind, Vec2 gap, Fixed spare) {
+  const Ray way = Split(gap);
+  return way.direction *
+         Clamp((way.length - spare) / (mind.unit->think + 0.3_fx), 0_fx, mind.unit->speed);
+}
+
+}  // namespace phalanx

@@ -1,0 +1,254 @@
+#include "sim/combat/buffs.h"
+
+#include <utility>
+
+#include "sim/anim/animation.h"
+#include "sim/anim/render_inputs.h"
+#include "sim/combat/damage.h"
+#include "sim/combat/skills.h"
+#include "sim/combat/vitals.h"
+#include "sim/motion/bodies.h"
+#include "sim/nav/terrain.h"
+#include "sim/registry.h"
+
+namespace phalanx {
+namespace {
+
+constexpr uint8_t kSetByBuffs = status::kInvulnerable | status::kNoCollision | status::kRooted |
+                                status::kTranslucent | status::kBuffed;
+
+void Dose(const Pack& pack, Clock clock, AgentRange range, Buffs& buffs, Vitals& vitals,
+          Outbox<Blow> blows, Outbox<Heal> heals) {
+  for (Buff& buff : buffs.pool.In(range)) {
+    const BuffDef& def = pack.buffs[buff.def];
+    if (buff.lent) continue;
+    if (def.drain != 0_fx) {
+      Fixed& resource = vitals.resource[buff.agent];
+      resource = Max(0_fx, resource - Fixed{clock.rate.Share(def.drain.raw, clock.now)});
+      if (resource == 0_fx) buff.ends = clock.now;
+    }
+    if ((def.damage.raw | def.heal.raw) == 0) continue;
+    // Counted from the start, so that a period need not be a whole number of ticks. Half a tick of
+    // grace keeps the last dose of 0.3 s in 0.1 s periods, neither of which is an exact Fixed.
+    const int64_t time = (clock.now - buff.began) * Fixed::kOne + Fixed::kOne / 2;
+    const int64_t period = clock.rate.SubTicks(def.period);
+    for (int64_t doses = time / period - (time - Fixed::kOne) / period; doses > 0; --doses) {
+      if (def.damage != 0_fx)
+        blows.Post({buff.by, buff.agent, def.damage * buff.stacks, Delivery::kDose});
+      if (def.heal != 0_fx) heals.Post({buff.agent, def.heal * buff.stacks});
+    }
+  }
+}
+
+// After movement, so that the two are together on the same tick.
+void FollowHosts(const Agents& agents, const Buffs& buffs, Bodies& bodies, Intents& intents) {
+  for (const Buff& buff : buffs.pool) {
+    if (!agents.IsAlive(buff.host)) continue;
+    const uint32_t host = buff.host.index();
+    bodies.position[buff.agent] = bodies.position[host];
+    bodies.z[buff.agent] = bodies.z[host];
+    bodies.yaw[buff.agent] = intents.yaw[buff.agent] = bodies.yaw[host];
+    bodies.velocity[buff.agent] = {};
+    bodies.climb[buff.agent] = {};
+    bodies.airborne[buff.agent] = bodies.airborne[host];
+  }
+}
+
+// When either half of an attachment ends, so does the other.
+void BreakTies(Clock clock, const Agents& agents, Buffs& buffs) {
+  for (Buff& buff : buffs.pool) {
+    if (!buff.host) continue;
+    if (agents.IsAlive(buff.host) && agents.IsAlive(buff.agent) && buff.ends > clock.now) continue;
+    buff.ends = clock.now;
+    for (Buff& other : buffs.pool.Of(buff.host.index())) {
+      if (other.lent) other.ends = clock.now;
+    }
+  }
+}
+
+class BuffKeeper {
+ public:
+  explicit BuffKeeper(State& state)
+      : state_(state),
+        pack_(state.pack()),
+        clock_(state.clock()),
+        agents_(state.Get<Agents>()),
+        intents_(state.Get<Intents>()),
+        inputs_(state.Get<RenderInputs>()),
+        buffs_(state.Get<Buffs>()) {}
+
+  void Request(const BuffRequest& request) {
+    if (!agents_.IsAlive(request.agent)) return;
+    const BuffDef& def = pack_.buffs[request.def];
+    Buff buff{.agent = request.agent,
+              .by = request.by,
+              .began = clock_.now,
+              .ends = clock_.now + clock_.rate.Period(def.duration),
+              .def = request.def,
+              .added = true};
+    if (!def.attach) return buffs_.pool.Stage(buff);
+
+    // Nobody is in two attachments, so none can form a chain, let alone a loop.
+    const uint32_t host = request.host.index();
+    const auto is_free = [&](uint32_t row) {
+      return !buffs_.IsTied(row) && buffs_.pool.Of(row).size() < kMaxBuffsPerAgent;
+    };
+    if (!agents_.IsAlive(request.host) || host == request.agent || !is_free(host) ||
+        !is_free(request.agent))
+      return;
+    Buff loan = buff;
+    loan.agent = host;
+    loan.by = AuthorOf(agents_, request.agent);
+    loan.lent = true;
+    buff.host = request.host;
+    buffs_.pool.Insert(loan);
+    buffs_.pool.Insert(buff);
+  }
+
+  // Merges an agent's new buffs into its old ones, ends those that are over, and updates the rest
+  // of its state to match.
+  void Settle(std::span<Buff> own) {
+    const uint32_t row = own[0].agent;
+    bool changed = false;
+    for (size_t i = 0; i < own.size(); ++i) {
+      Buff& buff = own[i];
+      if (std::exchange(buff.added, false)) {
+        Admit(own.first(i), buff);
+        changed = true;
+      }
+      if (!agents_.IsAlive(row)) buff.ends = clock_.now;
+      if (IsLive(buff)) continue;
+      changed = true;
+      if (buff.was && agents_.IsAlive(row)) Transform(row, buff.was);
+    }
+    if (changed) Refresh(row, own);
+  }
+
+  bool IsLive(const Buff& buff) const { return buff.ends > clock_.now; }
+
+ private:
+  void Admit(std::span<Buff> earlier, Buff& added) {
+    const BuffDef& def = pack_.buffs[added.def];
+    uint32_t live = 0;
+    bool transformed = false;
+    for (Buff& other : earlier) {
+      if (!IsLive(other)) continue;
+      ++live;
+      transformed |= bool{other.was};
+      if (other.def != added.def || def.attach) continue;
+      if (def.stacking == Stacking::kExtend) {
+        other.ends = std::min(other.ends + (added.ends - clock_.now), clock_.After(30000_fx));
+      } else if (def.stacking != Stacking::kIgnore) {
+        other.ends = added.ends;
+        other.by = added.by;
+      }
+      if (def.stacking == Stacking::kStack && other.stacks < def.max_stacks) ++other.stacks;
+      added.ends = {};
+      return;
+    }
+    if ((live >= kMaxBuffsPerAgent && !def.attach) || (def.becomes && transformed && !def.attach)) {
+      added.ends = {};
+    } else if (def.becomes && !added.lent && !transformed) {
+      added.was = agents_.unit[added.agent];
+      Transform(added.agent, def.becomes);
+    }
+  }
+
+  // The agent starts afresh as the other unit, with the same share of its health.
+  void Transform(uint32_t row, Ref<Unit> unit) {
+    Vitals& vitals = state_.Get<Vitals>();
+    Animations& animations = state_.Get<Animations>();
+    Bodies& bodies = state_.Get<Bodies>();
+    const Fixed full = pack_.units[agents_.unit[row]].health;
+    const Fixed health =
+        Scale(pack_.units[unit].health, Min(vitals.health[row], full).raw, full.raw);
+    const Fixed resource = vitals.resource[row];
+    agents_.unit[row] = unit;
+    state_.Get<Skills>().Cancel(row, agents_);
+    animations.locomotion[row] = {};
+    animations.montage[row] = {};
+    animations.transition[row] = {};
+    intents_.Stand(row, bodies.yaw[row], Stance::kIdle);
+    bodies.position[row] =
+        state_.Get<Terrain>().NearestFree(bodies.position[row], pack_.units[unit].radius);
+    state_.Initialise({row, row + 1});
+    vitals.health[row] = Max(health, {1});
+    vitals.resource[row] = resource;
+  }
+
+  void Refresh(uint32_t row, std::span<const Buff> own) {
+    int flags = 0;
+    int haste = 0;
+    RenderInputs::Elements elements{};
+    for (const Buff& buff : own) {
+      if (!IsLive(buff)) continue;
+      flags |= status::kBuffed;
+      if (buff.lent) continue;
+      const BuffDef& def = pack_.buffs[buff.def];
+      flags |= (def.invulnerable ? status::kInvulnerable : 0) |
+               (def.no_collision ? status::kNoCollision : 0) | (def.rooted ? status::kRooted : 0) |
+               (def.translucent ? status::kTranslucent : 0);
+      haste += def.haste * buff.stacks;
+      if (def.element != Element::kNone) elements[static_cast<size_t>(def.element)] = 255;
+    }
+    agents_.status[row] = static_cast<uint8_t>((agents_.status[row] & ~kSetByBuffs) | flags);
+    intents_.haste[row] = static_cast<int8_t>(std::clamp(haste, -100, 100));
+    inputs_.element_target[row] = elements;
+  }
+
+  State& state_;
+  const Pack& pack_;
+  Clock clock_;
+  Agents& agents_;
+  Intents& intents_;
+  RenderInputs& inputs_;
+  Buffs& buffs_;
+};
+
+void UpdateBuffs(State& state, Events<BuffRequest>& requests, Buffs& buffs) {
+  BuffKeeper keeper(state);
+  requests.Drain([&](const BuffRequest& request) { keeper.Request(request); });
+  buffs.pool.Commit();
+  for (std::span<Buff> rest = buffs.pool; !rest.empty();) keeper.Settle(TakeFirstAgent(rest));
+  buffs.pool.RemoveIf([&](const Buff& buff) { return !keeper.IsLive(buff); });
+}
+
+}  // namespace
+
+Fixed Buffs::BonusOf(const Pack& pack, uint32_t agent, Attribute attribute) const {
+  int64_t raw = 0;
+  for (const Buff& buff : pool.Of(agent)) {
+    const BuffDef& def = pack.buffs[buff.def];
+    raw += buff.lent ? (pack.units[buff.by.unit].attributes[attribute] * def.lend).raw
+                     : int64_t{def.attributes[attribute].raw} * buff.stacks;
+  }
+  return Fixed::FromRaw(std::clamp<int64_t>(raw, (-10000_fx).raw, (10000_fx).raw));
+}
+
+const Buff* Buffs::Find(uint32_t agent, Ref<BuffDef> def) const {
+  for (const Buff& buff : pool.Of(agent)) {
+    if (buff.def == def && !buff.lent) return &buff;
+  }
+  return nullptr;
+}
+
+bool Buffs::IsTied(uint32_t agent) const {
+  const std::span<const Buff> own = pool.Of(agent);
+  return std::any_of(own.begin(), own.end(),
+                     [](const Buff& buff) { return buff.lent || buff.host; });
+}
+
+void Buffs::Declare(ColumnList& columns) {
+  columns.Add("buff", pool, Rows::kPool, Audience::kOwner);
+}
+
+void Buffs::Register(Registry& registry) {
+  registry.AddPart<Buffs>(Scope::kHero);
+  registry.AddEvent<BuffRequest>();
+  registry.AddSystem<&Dose>("buffs", Step::kSkills, Scope::kHero);
+  registry.AddSystem<&FollowHosts>("buffs", Step::kMovement);
+  registry.AddSystem<&BreakTies>("buffs", Step::kDamage);
+  registry.AddSystem<&UpdateBuffs>("buffs", Step::kDamage, Scope::kHero);
+}
+
+}  // namespace phalanx

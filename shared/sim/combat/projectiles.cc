@@ -1,0 +1,129 @@
+#include "sim/combat/projectiles.h"
+
+#include "sim/combat/buffs.h"
+#include "sim/combat/effects.h"
+#include "sim/motion/bodies.h"
+#include "sim/nav/terrain.h"
+#include "sim/pack/pack_check.h"
+#include "sim/registry.h"
+#include "sim/space/spatial_index.h"
+
+namespace phalanx {
+namespace {
+
+constexpr Purpose kSpread("spread");
+constexpr Fixed kChestHeight = 1.4_fx;
+constexpr Fixed kLongestFlight = 30_fx;
+
+// Cuts a flight short where it first meets a wall or the ground.
+void Intercept(const Terrain& terrain, const Rules& rules, Clock clock, Fixed seconds,
+               Projectile& shot) {
+  if (terrain.is_level() && terrain.IsClear(shot.from.xy(), shot.end)) return;
+  const int32_t steps = (Length(shot.end - shot.from.xy()) / terrain.cell_size()).Whole() * 2 + 1;
+  Vec2 last = shot.from.xy();
+  for (int32_t step = 1; step <= steps; ++step) {
+    const Fixed time = Scale(seconds, step, steps);
+    const Vec3 at = shot.After(time, rules.gravity);
+    const Cell cell = terrain.CellAt(at.xy());
+    if (at.z < terrain.HeightOf(cell) + (terrain.IsBlocked(cell) ? rules.wall_height : 0_fx)) {
+      shot.end = last;
+      shot.lands = clock.now + clock.rate.Period(time);
+      shot.stopped = true;
+      return;
+    }
+    last = terrain.Confine(at.xy());
+  }
+}
+
+void LaunchProjectiles(const Pack& pack, const Rules& rules, const Terrain& terrain, Clock clock,
+                       const Agents& agents, const Bodies& bodies, const Buffs& buffs,
+                       const Events<Launch>& launches, Projectiles& projectiles) {
+  launches.ForEach([&](const Launch& launch) {
+    const ProjectileDef& def = pack.projectiles[launch.def];
+    const uint32_t row = launch.by.id.index();
+    const Vec2 here = bodies.position[row];
+    const Fixed distance = Length(launch.aim - here);
+    Vec2 end = launch.aim;
+    if (agents.IsAlive(launch.target)) {
+      end += bodies.velocity[launch.target.index()] * Min(distance / def.speed, kLongestFlight);
+    }
+    const Fixed dexterity =
+        Max(0_fx, buffs.PointsOf(pack, agents, launch.by, Attribute::kDexterity));
+    const Fixed spread = distance * def.spread * (100_fx / (100_fx + dexterity));
+    const uint32_t index = launch.def.index * 2;
+    const Angle way = Angle::FromRaw(clock.dice.Roll(launch.by.id.raw, kSpread, index));
+    end =
+        terrain.Confine(end + Direction(way) * (spread * clock.dice.Fraction(launch.by.id.raw,
+                                                                             kSpread, index + 1)));
+
+    const Fixed seconds = Clamp(Length(end - here) / def.speed, 0.05_fx, kLongestFlight);
+    const Vec3 rise = WithZ(end, terrain.GroundAt(end)) - bodies.At(row);
+    Projectile shot{
+        .lands = clock.now + clock.rate.Period(seconds),
+        .launched = clock.now,
+        .from = bodies.At(row) + WithZ({}, kChestHeight),
+        .velocity = Scale(rise, Fixed::kOne, seconds.raw) + WithZ({}, rules.gravity * seconds / 2),
+        .end = end,
+        .by = launch.by,
+        .def = launch.def,
+        .team = agents.team[row]};
+    Intercept(terrain, rules, clock, seconds, shot);
+    projectiles.in_flight.push_back(shot);
+  });
+}
+
+void LandProjectiles(const Pack& pack, const SpatialIndex& index, Clock clock, const Agents& agents,
+                     Projectiles& projectiles, Outbox<Impact> impacts) {
+  std::erase_if(projectiles.in_flight, [&](const Projectile& shot) {
+    if (shot.lands > clock.now) return false;
+    const ProjectileDef& def = pack.projectiles[shot.def];
+    const auto is_struck = [&](const Neighbour& other) {
+      return Within(other.position - shot.end, def.radius + pack.units[other.unit].radius);
+    };
+    const Neighbour* struck = shot.stopped
+                                  ? nullptr
+                                  : index.Nearest(shot.end, def.radius + index.largest_radius(),
+                                                  EnemiesOf(shot.team), is_struck);
+    for (const Ref<Effect> effect : def.effects) {
+      if (!effect) continue;
+      impacts.Post({.by = shot.by,
+                    .effect = effect,
+                    .target = struck != nullptr ? agents.id[struck->row] : AgentId{},
+                    .aim = shot.end,
+                    .team = shot.team});
+    }
+    return true;
+  });
+}
+
+void CheckProjectiles(PackCheck& check) {
+  const Pack& pack = check.pack;
+  for (const ProjectileDef& def : pack.projectiles) {
+    for (const Ref<Effect> ref : def.effects) {
+      if (!ref) continue;
+      const Effect& effect = pack.effects[ref];
+      check.Require(!effect.projectile, pack.projectiles, def, "effects",
+                    "cannot launch more projectiles");
+      check.Require(effect.to == Recipient::kTarget || effect.to == Recipient::kAroundTarget,
+                    pack.projectiles, def, "effects",
+                    "must go to `target` or `around_target`, as the shooter may be gone");
+    }
+  }
+}
+
+}  // namespace
+
+void Projectiles::Declare(ColumnList& columns) {
+  columns.Add("in_flight", in_flight, Rows::kAny, Audience::kSeen);
+}
+
+void Projectiles::Register(Registry& registry) {
+  registry.AddPackCheck(CheckProjectiles);
+  registry.AddPart<Projectiles>();
+  registry.AddEvent<Launch>();
+  registry.AddSystem<&LandProjectiles>("projectiles", Step::kDamage);
+  registry.AddSystem<&ApplyEffects>("effects", Step::kDamage, Scope::kHero);
+  registry.AddSystem<&LaunchProjectiles>("projectiles", Step::kDamage);
+}
+
+}  // namespace phalanx

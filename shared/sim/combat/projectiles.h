@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cstdint>
+
+#include "sim/agents.h"
+#include "sim/setup.h"
+
+namespace phalanx {
+
+class Registry;
+
+// Its whole flight is settled at the launch, so it costs nothing until it lands, and a client needs
+// to be told of it only once.
+struct Projectile {
+  Tick lands;  // On the ground, or earlier against a wall or a hill.
+  Tick launched;
+  Vec3 from;
+  Vec3 velocity;  // At the launch.
+  Vec2 end;
+  Author by;
+  Ref<ProjectileDef> def;
+  uint8_t team = 0;
+  bool stopped = false;  // It meets a wall or a hill, and so hits nobody.
+
+  Vec3 After(Fixed seconds, Fixed gravity) const {
+    return from + velocity * seconds - WithZ({}, gravity * seconds * seconds / 2);
+  }
+
+  void Describe(auto& f) const {
+    f("lands", lands);
+    f("launched", launched);
+    f("from", from);
+    f("velocity", velocity);
+    f("end", end).Range(0_fx, kMaxMapSize);
+    f("by", by);
+    f("def", def).Required();
+    f("team", team).Range(0, kMaxTeams - 1);
+    f("stopped", stopped);
+  }
+};
+
+// The event of a shot.
+struct Launch {
+  Author by;
+  Ref<ProjectileDef> def;
+  AgentId target;  // The shot leads it.
+  Vec2 aim;
+};
+
+struct Projectiles {
+  Column<Projectile> in_flight;  // In the order of their launches.
+
+  void Declare(ColumnList& columns);
+  static void Register(Registry& registry);
+};
+
+}  // namespace phalanx
