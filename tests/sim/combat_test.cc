@@ -195,8 +195,8 @@ TEST(Projectiles, TakeTimeAndMissOneWhoStepsAside) {
     fight.RunUntil([&] { return !fight.Get<Projectiles>().in_flight.empty(); }, 2);
     EXPECT_NEAR(Real(fight.Get<Projectiles>().in_flight[0].After(1_fx, 9.81_fx).z), 1.4 + 9.81 / 2,
                 0.01);
-    if (dodges) fight.Edit<Bodies>().position[1] = Point(100, 101);
     fight.Reload();
+    if (dodges) fight.Edit<Bodies>().position[1] = Point(100, 101);
     EXPECT_NEAR(fight.RunUntil([&] { return fight.Get<Projectiles>().in_flight.empty(); }, 5), 2,
                 0.001);
     EXPECT_NEAR(fight.HealthOf(1), dodges ? 100 : 90, 0.01);
@@ -453,7 +453,7 @@ TEST(Heroes, RespawnAfterTheirSlotsDelayWithANewId) {
 
 TEST(Heroes, OnAutoBattleUseTheSkillsThatNameATree) {
   Fight fight(kSeats + Post("red", 5, 5) +
-              ArmyOf("blue", "post", 100, 72, 50, "order = 'hold'\nspacing = 4"));
+              ArmyOf("blue", "post", 100, 68, 50, "order = 'hold'\nspacing = 4"));
   fight.Do(JoinCommand(0, ""));
   fight.Run(2);
   EXPECT_EQ(fight.At(101).xy(), Point(50, 50));

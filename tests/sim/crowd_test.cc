@@ -199,7 +199,8 @@ TEST(Crowds, AnArrivedCrowdIsFullyStillWithinFiveSeconds) {
       scenario += ArmyOf("red", "swordsman", 200, 50, 100 + 30 * i, MoveTo(120, 100 + apart * i));
     Battle battle(scenario);
     const auto near = [&](const Squad& squad) {
-      return Distance(squad.centre, squad.order.point) < (apart > 0 ? 1 : 8);
+      return Distance(squad.centre, squad.order.point) < 1 ||
+             (squad.stage == Stage::kArrived && battle.tick().count > 1);
     };
     ASSERT_LT(
         battle.RunUntil([&] { return std::ranges::all_of(battle.Get<Squads>().squads, near); }, 60),

@@ -178,7 +178,8 @@ TEST(State, ASnapshotOfAnotherBattleIsRefused) {
 TEST(HeroStep, PredictsEveryBitOfAnUntouchedHeroAmongFriends) {
   Pack pack = Busy();
   std::erase_if(pack.armies, [](const Army& army) { return army.team.index != 0; });
-  std::erase_if(pack.armies, [&](const Army& army) { return army.unit == pack.Find(pack.units, "familiar"); });
+  std::erase_if(pack.armies,
+                [&](const Army& army) { return army.unit == pack.Find(pack.units, "familiar"); });
   pack.slots.resize(1);
   Battle battle(pack);
   battle.Do(JoinCommand(0, ""));

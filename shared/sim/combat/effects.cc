@@ -80,9 +80,16 @@ class EffectApplier {
     const uint32_t teams = effect.affects == Side::kEnemies  ? enemies
                            : effect.affects == Side::kAllies ? ~enemies
                                                              : UINT32_MAX;
+    const auto reach = [&](uint32_t row, uint32_t team, Vec2 position) {
+      if ((teams >> team & 1) != 0 && terrain_.IsClear(centre.xy(), position))
+        Receive(impact, {row, {}, centre, follow, true});
+    };
+    // The caster is tested apart, as a client that predicts its hero has no index.
+    const uint32_t caster = impact.skill ? impact.caster : UINT32_MAX;
+    if (impact.skill && Within(bodies_.position[caster] - centre.xy(), effect.radius))
+      reach(caster, impact.team, bodies_.position[caster]);
     index_.ForEachWithin(centre.xy(), effect.radius, [&](const Neighbour& other) {
-      if ((teams >> other.team & 1) == 0 || !terrain_.IsClear(centre.xy(), other.position)) return;
-      Receive(impact, {other.row, {}, centre, follow, true});
+      if (other.row != caster) reach(other.row, other.team, other.position);
     });
   }
 

@@ -172,8 +172,9 @@ class Commander {
     squad.fighting = false;
     for (const uint32_t row : squad.members()) squad.fighting |= stances_[row] == Stance::kFighting;
     if (Recover(squad)) return;
-    bool dress =
-        squad.stage == Stage::kMarching && !squad.fighting && clock_.Every(kDressPeriod, number);
+    bool dress = squad.stage == Stage::kMarching && !squad.fighting &&
+                 (Hunts(squad) || !Within(squad.goal - squad.anchor, 8_fx)) &&
+                 clock_.Every(kDressPeriod, number);
 
     if (Hunts(squad) && squad.queued > 0 && !agents_.IsAlive(squad.order.enemy))
       return TakeNextOrder(squad);

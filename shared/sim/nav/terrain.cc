@@ -101,44 +101,37 @@ Vec2 Terrain::SlideAmongWalls(Vec3 from, Vec2 step, Fixed half) const {
   for (int32_t left = pieces; left > 0; --left) {
     const Vec2 piece = step / left;
     step -= piece;
-    SlideAlong(false, piece, half, from.z, at);
-    SlideAlong(true, piece, half, from.z, at);
+    at.x = SlideAlong(false, piece.x, half, from.z, at);
+    at.y = SlideAlong(true, piece.y, half, from.z, at);
+    at = RoundCorner(at, half);
   }
   return at;
 }
 
-void Terrain::SlideAlong(bool north, Vec2 piece, Fixed half, Fixed z, Vec2& at) const {
-  const Fixed step = north ? piece.y : piece.x;
-  if (step == 0_fx) return;
-  Fixed& along = north ? at.y : at.x;
-  Fixed& across = north ? at.x : at.y;
-  const auto line_of = [this](Fixed f) { return f.raw < 0 ? -1 : f.raw / cell_size_.raw; };
+// Returns the coordinate that a step along one axis reaches.
+Fixed Terrain::SlideAlong(bool north, Fixed step, Fixed half, Fixed z, Vec2 at) const {
+  const Fixed along = north ? at.y : at.x;
   const bool forwards = step > 0_fx;
-  const int32_t ahead = line_of(along + step + (forwards ? half - Fixed{1} : -half));
-  const auto cell_ahead = [&](Fixed side) {
-    return north ? Cell{line_of(side), ahead} : Cell{ahead, line_of(side)};
-  };
-  if (ahead == line_of(along)) {
-    along += step;
-    return;
+  const Fixed edge = along + step + (forwards ? half - Fixed{1} : -half);
+  const int32_t line = edge.raw < 0 ? -1 : edge.raw / cell_size_.raw;
+  const Cell own = CellAt(at);
+  const Cell ahead = north ? Cell{own.x, line} : Cell{line, own.y};
+  if (step == 0_fx || ahead == own ||
+      (!IsBlocked(ahead) && HeightOf(ahead) <= Max(z, HeightOf(own) + cell_size_))) {
+    return along + step;
   }
-  const Cell middle = cell_ahead(across);
-  const bool head_on =
-      IsBlocked(middle) || HeightOf(middle) > Max(z, HeightOf(CellAt(at)) + cell_size_);
-  const bool low_side = IsBlocked(cell_ahead(across - half));
-  const bool high_side = IsBlocked(cell_ahead(across + half - Fixed{1}));
-  if (!head_on && !low_side && !high_side) {
-    along += step;
-    return;
-  }
-  along = forwards ? Max(along, cell_size_ * ahead - half)
-                   : Min(along, cell_size_ * (ahead + 1) + half);
-  if (head_on || Abs(step) < Abs(north ? piece.x : piece.y)) return;
-  // Only a shoulder has caught, so on its main way it slips round the corner as a circle would.
-  const Fixed lane = cell_size_ * line_of(across);
-  const Fixed clear = Clamp(across, lane + half, lane + cell_size_ - half);
-  const Fixed slip = Abs(piece.x) + Abs(piece.y);  // More than the step takes back.
-  across += Clamp(clear - across, -slip, slip);
+  return forwards ? Max(along, cell_size_ * line - half)
+                  : Min(along, cell_size_ * (line + 1) + half);
+}
+
+// Keeps a body off the nearest corner of its cell, if that is a wall's.
+Vec2 Terrain::RoundCorner(Vec2 at, Fixed half) const {
+  const Cell own = CellAt(at);
+  const Vec2 centre = CentreOf(own);
+  const Cell way{at.x < centre.x ? -1 : 1, at.y < centre.y ? -1 : 1};
+  const Vec2 corner = centre + Vec2{cell_size_ / 2 * way.x, cell_size_ / 2 * way.y};
+  if (!Within(at - corner, half) || !IsBlocked(own + way)) return at;
+  return corner + Split(at == corner ? centre - corner : at - corner).direction * half;
 }
 
 // Visits every cell that the line touches, until one is clear all the way to the end.

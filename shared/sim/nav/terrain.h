@@ -104,13 +104,14 @@ class Terrain {
   }
 
  private:
-  // Walls meet a square, kept narrower than a cell so that every route is passable.
+  // To walls a body is narrower than a cell, so that every route is passable.
   Fixed HalfWidth(Fixed radius) const { return Min(radius, widest_); }
 
   void MeasureClearance();
   Fixed Interpolate(Vec2 point) const;
   Vec2 SlideAmongWalls(Vec3 from, Vec2 step, Fixed half) const;
-  void SlideAlong(bool north, Vec2 piece, Fixed half, Fixed z, Vec2& at) const;
+  Fixed SlideAlong(bool north, Fixed step, Fixed half, Fixed z, Vec2 at) const;
+  Vec2 RoundCorner(Vec2 at, Fixed half) const;
   bool Trace(Vec2 from, Vec2 to) const;
 
   int32_t columns_, rows_;

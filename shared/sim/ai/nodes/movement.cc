@@ -12,10 +12,22 @@ namespace {
 
 using enum Status;
 
-// Whether a friend already stands on a point.
-bool IsTaken(const Mind& mind, Vec2 point) {
-  const auto stands = [&](const Neighbour& other) { return other.row != mind.row; };
-  return mind.index.Nearest(point, mind.unit->radius * 1.5_fx, UINT32_MAX, stands) != nullptr;
+// Whether an agent that is held up should make do with where it is, as another stands in its place.
+// Among its own ranks it does so only when it is nearly there, for the other may yet move on.
+bool ShouldSettle(const Mind& mind, Vec2 gap) {
+  const Squad& squad = *mind.squad;
+  if (!Within(gap, 30_fx)) return false;
+  const bool nearly_there =
+      squad.stage == Stage::kArrived && (squad.order.kind != OrderKind::kMove || Within(gap, 2_fx));
+  const Fixed overlap = squad.spacing * static_cast<int32_t>(Sqrt(squad.size)) * 0.6_fx;
+  const auto has_claim = [&](const Neighbour& other) {
+    const Squad& theirs = mind.squads.squads[mind.agents.squad[other.row]];
+    const bool same_ground = &theirs != &squad && Within(theirs.goal - squad.goal, overlap);
+    return other.row != mind.row && (nearly_there || same_ground) &&
+           Within(mind.bodies.velocity[other.row], 1_fx);
+  };
+  return mind.index.Nearest(mind.bodies.position[mind.row] + gap, mind.unit->radius * 2, UINT32_MAX,
+                            has_claim) != nullptr;
 }
 
 Status March(Mind& mind, const Node& /*node*/) {
@@ -36,14 +48,12 @@ Status March(Mind& mind, const Node& /*node*/) {
     Press(mind, *velocity);
     return kRunning;
   }
-  // One who is held up on the way to a place that another has taken makes do with where it is.
   const Contact& contact = mind.contacts.of_agent[mind.row];
-  if (squad.stage == Stage::kArrived &&
+  if (squad.order.kind != OrderKind::kAttack &&
       (contact.block_x | contact.block_y | contact.push_x | contact.push_y) != 0) {
     const Vec2 ahead = Direction(squad.facing);
     const Vec2 wanted = squad.goal + ToWorld(place.offset(), ahead);
-    const bool near = Within(wanted - here, squad.order.kind == OrderKind::kMove ? 4_fx : 30_fx);
-    if (near && IsTaken(mind, wanted)) {
+    if (ShouldSettle(mind, wanted - here)) {
       place = Place::From(ToLocal(here - squad.goal, ahead));
       Stand(mind, squad.facing, Stance::kIdle);
       return kSuccess;
