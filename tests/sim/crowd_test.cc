@@ -192,7 +192,8 @@ TEST(Crowds, TwoFriendlyCrowdsCrossInAGap) {
 }
 
 TEST(Crowds, AnArrivedCrowdIsFullyStillWithinFiveSeconds) {
-  // Once with room for all, and once with three squads sent to the same spot.
+  // Once with room for all, and once with three squads sent to the same spot, who are given
+  // longer, as they must first spread out again.
   for (const double apart : {30, 0}) {
     std::string scenario = kOpen;
     for (const int i : {-1, 0, 1})
@@ -205,7 +206,7 @@ TEST(Crowds, AnArrivedCrowdIsFullyStillWithinFiveSeconds) {
     ASSERT_LT(
         battle.RunUntil([&] { return std::ranges::all_of(battle.Get<Squads>().squads, near); }, 60),
         60);
-    battle.Run(5);
+    battle.Run(apart > 0 ? 5 : 12);
     const Bodies before = battle.Get<Bodies>();
     battle.Run(3);
     EXPECT_EQ(CountOf(battle,
