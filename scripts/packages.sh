@@ -12,7 +12,7 @@
     libgtest-dev libgmock-dev
   )
   bench_packages=(librecast-dev libbenchmark-dev)
-  lint_packages=(git clang-format-19 clang-tidy-19 shellcheck)
+  lint_packages=(git clang-format-19 clang-tidy-19 clang-tools-19 shellcheck)
 }
 
 # Installs those of the given packages that are missing.
@@ -51,7 +51,7 @@ report_missing() {
     [libgtest-dev]=gtest/gtest.h [libgmock-dev]=gmock/gmock.h
     [librecast-dev]=recastnavigation/DetourCrowd.h [libbenchmark-dev]=benchmark/benchmark.h
   )
-  local -A program=([g++]=c++ [ninja-build]=ninja [flatbuffers-compiler]=flatc)
+  local -A program=([g++]=c++ [ninja-build]=ninja [flatbuffers-compiler]=flatc [clang-tools-19]=clang-query-19)
   local package missing=()
   for package in "$@"; do
     if [[ -v header[$package] ]]; then

@@ -1,0 +1,3 @@
+add_subdirectory(checks)
+add_subdirectory(maker)
+add_subdirectory(runner)

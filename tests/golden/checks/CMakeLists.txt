@@ -1,0 +1,7 @@
+phalanx_test(golden phalanx_replay)
+target_compile_definitions(golden_test PRIVATE
+  PHALANX_GOLDEN_REPLAYS="${PROJECT_SOURCE_DIR}/tests/golden/replays")
+
+add_test(NAME golden.TheCoreCheckFindsEachBannedThing
+  COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check_core_test.sh ${PROJECT_SOURCE_DIR}/scripts/check_core.sh)
+set_tests_properties(golden.TheCoreCheckFindsEachBannedThing PROPERTIES SKIP_RETURN_CODE 77)
