@@ -6,7 +6,7 @@ namespace phalanx {
 
 const char* SimdName(Simd simd) {
   if (simd == Simd::kPortable) return "portable";
-  const int64_t targets = hwy::SupportedTargets() & HWY_TARGETS;
+  const int64_t targets = HWY_SUPPORTED_TARGETS & HWY_TARGETS;
   return hwy::TargetName(targets & -targets);  // Highway gives better targets lower bits.
 }
 

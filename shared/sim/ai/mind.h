@@ -120,7 +120,8 @@ class Mind {
   }
   void Zero(uint32_t from, uint32_t to) const {
     // Mostly none or one or two bytes, for which a call to memset costs more than it saves.
-    for (volatile uint8_t* byte = memory + from; byte < memory + to; ++byte) *byte = 0;
+    volatile uint8_t* bytes = memory;
+    for (uint32_t at = from; at < to; ++at) bytes[at] = 0;
   }
   Status RunTraced(const Node& node);
   int64_t ReadVariable(const TreePort& port) const;

@@ -3,7 +3,7 @@
 namespace phalanx {
 namespace {
 
-constexpr int32_t kSubTicksPerRate = Fixed::kOne / Montage::kRateOne;
+constexpr int32_t kStepsPerRate = Fixed::kOne / Montage::kRateOne;
 
 uint8_t ToByte(Fixed weight) { return static_cast<uint8_t>((weight * 255 + 0.5_fx).Whole()); }
 
@@ -28,7 +28,7 @@ Pose SamplePose(const AnimationSets& sets, Ref<Unit> unit, const Locomotion& loc
                 const Transition& transition, Tick tick, Fixed fraction, Detail detail) {
   const AnimationSets::Set& set = sets.Of(unit);
   const auto passed = [fraction](int32_t rate) {
-    return int64_t{rate} * kSubTicksPerRate * fraction.raw / Fixed::kOne;
+    return int64_t{rate} * kStepsPerRate * fraction.raw / Fixed::kOne;
   };
   const auto play = [&](const Montage& montage) {
     return SlotAt(set, montage.slot, montage.TimeAt(tick) + passed(montage.rate), montage.rate,

@@ -17,7 +17,7 @@ namespace {
 // One who stands ignores a smaller push, so that a crowd at rest does not shiver.
 constexpr Fixed kLeastPush = 0.02_fx;
 constexpr Fixed kScatterPush = 0.15_fx;
-constexpr Purpose kScatter("part");
+constexpr Purpose kParting("part");
 
 constexpr int16_t Narrow(Fixed metres) { return static_cast<int16_t>(metres.raw >> 4); }
 
@@ -154,7 +154,7 @@ void FindContacts(const Machine& machine, Clock clock, AgentRange range, const S
       const uint32_t row = sorted[query.self].row;
       Contact contact{query.push_x, query.push_y, query.block_x, query.block_y};
       if (query.on_the_spot > 1) [[unlikely]] {
-        const Vec2 push = Direction(Angle::FromRaw(clock.dice.Roll(row, kScatter))) * kScatterPush;
+        const Vec2 push = Direction(Angle::FromRaw(clock.dice.Roll(row, kParting))) * kScatterPush;
         contact.push_x = static_cast<int16_t>(contact.push_x + Narrow(push.x));
         contact.push_y = static_cast<int16_t>(contact.push_y + Narrow(push.y));
       }

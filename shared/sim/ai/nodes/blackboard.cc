@@ -64,7 +64,7 @@ constexpr PortType kDeclarePorts[] = {
     {.name = "type", .doc = "Its type", .form = Form::kChoice, .names = NamesOf(ValueType{})},
     {"capacity", ValueType::kInt, "0", "From 1 to 255 makes it a list"}};
 
-constexpr NodeType kTypes[] = {
+constexpr NodeType kBlackboardNodes[] = {
     {"SetBlackboard", NodeKind::kAction, "Sets a variable", Set, kSetPorts},
     {"AddToBlackboard", NodeKind::kAction,
      "Adds to a number; on a shared one, every agent's addition counts", Add, kSetPorts},
@@ -81,6 +81,6 @@ constexpr NodeType kTypes[] = {
 
 }  // namespace
 
-std::span<const NodeType> BlackboardNodes() { return kTypes; }
+std::span<const NodeType> BlackboardNodes() { return kBlackboardNodes; }
 
 }  // namespace phalanx

@@ -185,7 +185,7 @@ constexpr PortType kTreePorts[] = {kSlotPort,
                                     .doc = "Receives the tree's name",
                                     .output = true}};
 
-constexpr NodeType kTypes[] = {
+constexpr NodeType kCombatNodes[] = {
     {"FindTarget", NodeKind::kAction,
      "Keeps the nearest agent in plain view in a variable, and fails if there is none", FindTarget,
      kFindPorts},
@@ -207,6 +207,6 @@ constexpr NodeType kTypes[] = {
 
 }  // namespace
 
-std::span<const NodeType> CombatNodes() { return kTypes; }
+std::span<const NodeType> CombatNodes() { return kCombatNodes; }
 
 }  // namespace phalanx

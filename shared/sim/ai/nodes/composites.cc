@@ -160,7 +160,7 @@ constexpr NodeType Composite(std::string_view names, std::string_view doc,
   return {names, NodeKind::kComposite, doc, run, {}, state_bytes, 0, least, most};
 }
 
-constexpr NodeType kTypes[] = {
+constexpr NodeType kCompositeNodes[] = {
     Composite("Sequence", "Runs its children in order until one fails, resuming at a running one",
               InOrder<kSuccess>, 1),
     Composite("Fallback Selector",
@@ -198,6 +198,6 @@ constexpr NodeType kTypes[] = {
 
 }  // namespace
 
-std::span<const NodeType> CompositeNodes() { return kTypes; }
+std::span<const NodeType> CompositeNodes() { return kCompositeNodes; }
 
 }  // namespace phalanx

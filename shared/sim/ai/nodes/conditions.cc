@@ -91,7 +91,7 @@ constexpr PortType kMoralePorts[] = {kComparisonPort,
                                      {"value", ValueType::kNumber, nullptr, "From 0 to 100"}};
 
 constexpr NodeKind kCondition = NodeKind::kCondition;
-constexpr NodeType kTypes[] = {
+constexpr NodeType kConditionNodes[] = {
     {"CompareHealth", kCondition, "Compares an agent's health with a value", CompareHealth,
      kHealthPorts},
     {"CompareDistance", kCondition, "Compares the distance to an agent with a value",
@@ -109,6 +109,6 @@ constexpr NodeType kTypes[] = {
 
 }  // namespace
 
-std::span<const NodeType> ConditionNodes() { return kTypes; }
+std::span<const NodeType> ConditionNodes() { return kConditionNodes; }
 
 }  // namespace phalanx

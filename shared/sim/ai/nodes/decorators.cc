@@ -110,7 +110,7 @@ constexpr NodeType Decorator(std::string_view names, std::string_view doc,
   return {names, NodeKind::kDecorator, doc, run, ports, state_bytes, kept_bytes, 1, 1};
 }
 
-constexpr NodeType kTypes[] = {
+constexpr NodeType kDecoratorNodes[] = {
     Decorator("Inverter", "Swaps success and failure", Translate<kFailure, kSuccess>),
     Decorator("ForceSuccess ReturnSuccess", "Succeeds when its child ends",
               Translate<kSuccess, kSuccess>),
@@ -136,6 +136,6 @@ constexpr NodeType kTypes[] = {
 
 }  // namespace
 
-std::span<const NodeType> DecoratorNodes() { return kTypes; }
+std::span<const NodeType> DecoratorNodes() { return kDecoratorNodes; }
 
 }  // namespace phalanx

@@ -113,7 +113,7 @@ constexpr PortType kFollowPorts[] = {
 constexpr PortType kFleePorts[] = {
     kTargetPort, {"distance", ValueType::kNumber, "20", "Metres that are far enough"}};
 
-constexpr NodeType kTypes[] = {
+constexpr NodeType kMovementNodes[] = {
     {"March", NodeKind::kAction,
      "Goes where its squad is ordered, by any route; it succeeds in its place", March},
     {"MoveTo Move", NodeKind::kAction,
@@ -126,6 +126,6 @@ constexpr NodeType kTypes[] = {
 
 }  // namespace
 
-std::span<const NodeType> MovementNodes() { return kTypes; }
+std::span<const NodeType> MovementNodes() { return kMovementNodes; }
 
 }  // namespace phalanx
