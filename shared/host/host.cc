@@ -99,7 +99,7 @@ bool Host::Advance(NetTime now) {
     MakeTick();
   }
   if (is_over()) Stop(now);
-  if (beats_ % stream_.ticks_per_update() == 0) UpdateStreams();
+  UpdateStreams();
   return ticking;
 }
 
@@ -160,7 +160,7 @@ void Host::UpdateStreams() {
   for (auto& [client, peer] : peers_) {
     if (peer.Is(ClientMode::kStreamed) && peer.streamed.camera) watching.push_back(&peer);
   }
-  stream_.Update(watching);
+  stream_.Update(beats_, watching);
 }
 
 void Host::Flush(NetTime now) {

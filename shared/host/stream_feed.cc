@@ -11,7 +11,7 @@
 namespace phalanx {
 namespace {
 
-constexpr uint32_t kUpdatesPerSquadReport = 10;
+constexpr int64_t kUpdatesPerSquadReport = 10;
 // Agents come first: shots and columns may each take only this part of a budget.
 constexpr size_t kSideShare = 4;
 constexpr size_t kMostColumnBytes = size_t{256} << 10;
@@ -30,11 +30,13 @@ std::optional<uint8_t> StreamFeed::Eyes(const Ticket& ticket) const {
   return world_.pack().settings[0].fog ? ticket.team : std::nullopt;
 }
 
-void StreamFeed::Update(std::span<Peer* const> peers) {
+void StreamFeed::Update(int64_t beat, std::span<Peer* const> peers) {
   std::set<std::optional<uint8_t>> surveyed;
-  uint32_t turn = updates_++;  // The peers' squad reports fall on different updates.
+  int64_t turn = beat / ticks_per_update_;  // The peers' squad reports fall on different updates.
   for (Peer* peer : peers) {
     const std::optional<uint8_t> eyes = Eyes(peer->ticket);
+    const bool reports = turn++ % kUpdatesPerSquadReport == 0;
+    if ((beat + (eyes ? *eyes + 1 : 0)) % ticks_per_update_ != 0) continue;
     Outlook& outlook = outlooks_.try_emplace(eyes, playbook_).first->second;
     if (surveyed.insert(eyes).second) {
       outlook.view.Update(world_.tick(), Survey(world_.state(), eyes));
@@ -49,7 +51,7 @@ void StreamFeed::Update(std::span<Peer* const> peers) {
          peer->streamed.sender.Write(outlook.view, *peer->streamed.camera, budget)) {
       peer->SendUnreliable(WriteMessage(wire::CreateRegionsDirect, &packet));
     }
-    if (turn++ % kUpdatesPerSquadReport == 0) ReportSquads(*peer);
+    if (reports) ReportSquads(*peer);
   }
 }
 

@@ -20,8 +20,9 @@ class StreamFeed {
 
   int ticks_per_update() const { return ticks_per_update_; }
 
-  // Sends each of the peers the next update.
-  void Update(std::span<Peer* const> peers);
+  // Sends the next update to the peers whose turn it is. Teams take their turns on different beats,
+  // so that no one tick bears all of the encoding.
+  void Update(int64_t beat, std::span<Peer* const> peers);
 
   // Turns a streamed client's names for agents and squads into the world's. Squads that are
   // neighbours only to the client take a command for each run of them.
@@ -49,7 +50,6 @@ class StreamFeed {
   const World& world_;
   int ticks_per_update_;
   size_t bytes_per_update_;
-  uint32_t updates_ = 0;
   Playbook playbook_;
   std::vector<uint32_t> logged_columns_;
   std::map<std::optional<uint8_t>, Outlook> outlooks_;

@@ -107,7 +107,7 @@ map = {{ size = [600, 100] }})",
   std::vector<uint8_t> bytes;
   for (int tick = 1; tick <= 150; ++tick) {
     rig.world.Advance(std::array{InputCommand(2, {.direction = {0.5_fx, 0_fx}})});
-    if (tick % 3 == 0) feed.Update(std::array{&peer});
+    feed.Update(tick, std::array{&peer});
     peer.channels.Flush({}, [&](std::span<const uint8_t> payload) {
       bytes.insert(bytes.end(), payload.begin(), payload.end());
     });
