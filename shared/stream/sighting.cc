@@ -76,7 +76,13 @@ Track Follow(const Playbook& playbook, const Track& old, uint32_t alias, const S
   const Montage montage = truth.montage ? truth.montage : Montage{};
   if (montage != track.montage && montage != playbook.Playing(track, now.tick))
     track.montage = montage;
-  if (truth.glow > playbook.Glow(now.update - track.struck) + kGlowError) track.struck = now.update;
+  if (truth.glow > playbook.Glow(now.update - track.struck) + kGlowError) {
+    // A track that is new may find a glow that is already fading.
+    const auto error = [&](UpdateNumber age) { return std::abs(playbook.Glow(age) - truth.glow); };
+    UpdateNumber age = 0;
+    while (error(age + 1) < error(age)) ++age;
+    track.struck = now.update - age;
+  }
   FollowYaw(truth.yaw, known, now.update, track);
 
   const bool mounts =

@@ -4,12 +4,12 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include <set>
+#include <map>
 
 #include "client-sim/audit.h"
 #include "sim/agents.h"
 #include "sim/anim/render_inputs.h"
-#include "sim/combat/vitals.h"
+#include "sim/combat/projectiles.h"
 #include "sim/match/match.h"
 #include "sim/motion/bodies.h"
 #include "sim/registry.h"
@@ -165,6 +165,26 @@ TEST(View, HitsGlowTheDeadDissolveAndMontagesEndAsOnTheServer) {
   }
   EXPECT_GT(glowing, 100);
   EXPECT_GT(dissolving, 20);
+}
+
+TEST(View, EachProjectileIsSentOnceAndFlownByTheClient) {
+  Rig rig(kRout, {.min_players = 1});
+  Rig::Member& watcher = rig.Join({.spectate = true});
+  const auto& in_flight = rig.world.Get<Projectiles>().in_flight;
+  ASSERT_TRUE(
+      rig.RunUntil([&] { return in_flight.size() > 10 && watcher->tick() == rig.world.tick(); }));
+  const Tick now = rig.world.tick();
+  const Fixed gravity = rig.world.state().rules().gravity;
+  std::vector<Vec3> drawn;
+  for (const Shot& shot : watcher->shots()) {
+    if (const std::optional<Vec3> at = shot.At(now, {}, {}, gravity)) drawn.push_back(*at);
+  }
+  EXPECT_EQ(drawn.size(), in_flight.size());
+  for (const Projectile& arrow : in_flight) {
+    const Vec3 truth = arrow.After(Fixed::Ratio(now - arrow.launched, 30), gravity);
+    EXPECT_TRUE(
+        std::ranges::any_of(drawn, [&](Vec3 at) { return ExactLength(at - truth) < 0.25_fx; }));
+  }
 }
 
 TEST(View, ARunnerIsDrawnAtASteadyPaceOnAPoorNetwork) {
