@@ -38,20 +38,22 @@ class Beat {
   static constexpr Fixed kSeconds = 0.1_fx;
   static constexpr uint32_t kBlock = 16;
 
-  explicit Beat(Clock clock) : now_(clock.now.count), period_(clock.rate.Period(kSeconds)) {
-    for (uint32_t block = 0; block < 64; ++block) {
-      if ((now_ + block) % period_ == 0) blocks_ |= uint64_t{1} << block;
+  explicit Beat(Clock clock) {
+    const auto period = static_cast<uint32_t>(clock.rate.Period(kSeconds));
+    for (uint32_t block = 0; block < counts_.size(); ++block) {
+      const uint32_t turn = clock.TurnOf(block);
+      counts_[block] = (clock.now.count + turn % period) / period + turn / period;
+      if ((clock.now.count + turn) % period == 0) blocks_ |= uint64_t{1} << block;
     }
   }
 
   bool Falls(uint32_t row) const { return (blocks_ >> (row / kBlock % 64) & 1) != 0; }
 
-  // How many beats that row has had.
-  uint32_t CountOf(uint32_t row) const { return (now_ + row / kBlock % 64) / period_; }
+  // Counts that row's beats, from a start that spreads every nth of them over the blocks.
+  uint32_t CountOf(uint32_t row) const { return counts_[row / kBlock % 64]; }
 
  private:
-  uint32_t now_;
-  uint32_t period_;
+  std::array<uint32_t, 64> counts_;
   uint64_t blocks_ = 0;
 };
 

@@ -46,6 +46,13 @@ struct Clock {
 
   Tick After(Fixed seconds) const { return now + rate.Ticks(seconds); }
 
+  // A caller's place in a rota. It depends on the seed, so that no side always has the earlier
+  // turn.
+  uint32_t TurnOf(uint32_t number) const {
+    const uint64_t draw = Mix(dice.seed);
+    return static_cast<uint32_t>(draw >> 48) + ((draw & 1) != 0 ? number : (1U << 24) - number);
+  }
+
   // True once every `seconds`. Callers with different turns come up on different ticks.
   bool Every(Fixed seconds, uint32_t turn) const {
     return (now.count + turn) % static_cast<uint32_t>(rate.Period(seconds)) == 0;

@@ -206,7 +206,7 @@ TEST(Crowds, AnArrivedCrowdIsFullyStillWithinFiveSeconds) {
     ASSERT_LT(
         battle.RunUntil([&] { return std::ranges::all_of(battle.Get<Squads>().squads, near); }, 60),
         60);
-    battle.Run(apart > 0 ? 5 : 12);
+    battle.Run(apart > 0 ? 5 : 10);
     const Bodies before = battle.Get<Bodies>();
     battle.Run(3);
     EXPECT_EQ(CountOf(battle,

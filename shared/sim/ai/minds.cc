@@ -57,7 +57,7 @@ void Think(State& state, const Forest& forest, const Routes& routes, AgentRange 
   for (const uint32_t row : able) {
     const Unit& unit = pack.units[agents.unit[row]];
     const auto beats = static_cast<uint32_t>((unit.think * 10 + 0.5_fx).Whole());
-    const uint32_t count = beat.CountOf(row) + row / Beat::kBlock;
+    const uint32_t count = beat.CountOf(row) + row / AgentRange::kSize;
     mind.woken = minds.woken[row] != 0;
     if ((count % beats != 0 && !mind.woken) || !unit.tree) continue;
     minds.woken[row] = 0;

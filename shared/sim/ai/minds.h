@@ -28,7 +28,7 @@ struct MindPage {
 // What trees remember. A rank-and-file tree fits in the column; a larger one goes on in the pool,
 // so one elaborate hero costs the army nothing.
 struct Minds {
-  using Memory = std::array<uint8_t, 12>;
+  using Memory = std::array<uint8_t, 20>;
 
   Column<Memory> memory;
   Pool<MindPage> pages;

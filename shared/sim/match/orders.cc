@@ -38,7 +38,8 @@ void MeasureSquads(const Machine& machine, Clock clock, const Agents& agents, co
       Squad& squad = squads.squads[i];
       // Only a formation on the move steers by its anchor from tick to tick.
       const bool steering = squad.stage != Stage::kArrived && !squad.fighting;
-      if (steering || clock.Every(kReviewPeriod, i)) Measure(agents, bodies, squads.place, squad);
+      if (steering || clock.Every(kReviewPeriod, clock.TurnOf(i)))
+        Measure(agents, bodies, squads.place, squad);
     }
   });
 }
@@ -65,7 +66,7 @@ class Commander {
     backlog_ -= std::min(backlog_, routes_per_tick_);
     for (uint32_t number = 0; number < squads_.squads.rows(); ++number) {
       Squad& squad = squads_.squads[number];
-      const bool review = clock_.Every(kReviewPeriod, number);
+      const bool review = clock_.Every(kReviewPeriod, clock_.TurnOf(number));
       if (squad.stage != Stage::kWaiting && !review) continue;
       if (squad.alive == 0) {
         if (review) Disband(squad);
@@ -174,7 +175,7 @@ class Commander {
     if (Recover(squad)) return;
     bool dress = squad.stage == Stage::kMarching && !squad.fighting &&
                  (Hunts(squad) || !Within(squad.goal - squad.anchor, 8_fx)) &&
-                 clock_.Every(kDressPeriod, number);
+                 clock_.Every(kDressPeriod, clock_.TurnOf(number));
 
     if (Hunts(squad) && squad.queued > 0 && !agents_.IsAlive(squad.order.enemy))
       return TakeNextOrder(squad);

@@ -17,8 +17,8 @@ using enum Status;
 bool ShouldSettle(const Mind& mind, Vec2 gap) {
   const Squad& squad = *mind.squad;
   if (!Within(gap, 30_fx)) return false;
-  const bool nearly_there =
-      squad.stage == Stage::kArrived && (squad.order.kind != OrderKind::kMove || Within(gap, 2_fx));
+  const bool nearly_there = squad.stage == Stage::kArrived &&
+                            (squad.order.kind != OrderKind::kMove || Within(gap, 2.5_fx));
   const Fixed overlap = squad.spacing * static_cast<int32_t>(Sqrt(squad.size)) * 0.6_fx;
   const auto has_claim = [&](const Neighbour& other) {
     const Squad& theirs = mind.squads.squads[mind.agents.squad[other.row]];
@@ -49,8 +49,10 @@ Status March(Mind& mind, const Node& /*node*/) {
     return kRunning;
   }
   const Contact& contact = mind.contacts.of_agent[mind.row];
-  if (squad.order.kind != OrderKind::kAttack &&
-      (contact.block_x | contact.block_y | contact.push_x | contact.push_y) != 0) {
+  const bool held_up = (contact.block_x | contact.block_y | contact.push_x | contact.push_y) != 0;
+  const bool pushed_out =
+      squad.stage == Stage::kArrived && mind.intents.stance[mind.row] == Stance::kIdle;
+  if (squad.order.kind != OrderKind::kAttack && (held_up || pushed_out)) {
     const Vec2 ahead = Direction(squad.facing);
     const Vec2 wanted = squad.goal + ToWorld(place.offset(), ahead);
     if (ShouldSettle(mind, wanted - here)) {
