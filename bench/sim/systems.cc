@@ -54,11 +54,12 @@ class Stopwatch final : public TickObserver {
 };
 
 // The times of the next ticks, from the quickest to the slowest.
-std::vector<double> TimeTicks(World& world, int ticks, std::span<const Command> first = {}) {
+std::vector<double> TimeTicks(World& world, int ticks) {
   std::vector<double> times;
-  for (int i = 0; i < ticks; ++i, first = {}) {
+  times.reserve(ticks);
+  for (int i = 0; i < ticks; ++i) {
     const double start = Milliseconds();
-    world.Advance(first);
+    world.Advance();
     times.push_back(Milliseconds() - start);
   }
   std::ranges::sort(times);
@@ -157,20 +158,35 @@ void OrderToTwoHundredSquads(benchmark::State& state) {
                                  {Fixed::FromInt(static_cast<int64_t>(Mix(squad + 1) % 512)),
                                   Fixed::FromInt(static_cast<int64_t>(Mix(squad + 999) % 512))}));
   }
-  World world(Load(folder.Write("rooms.toml", scenario + "]")), kRegistry, 1);
-  state.counters["median_before_ms"] = TimeTicks(world, 60)[30];
+  const std::shared_ptr<const Pack> pack = Load(folder.Write("rooms.toml", scenario + "]"));
+  // Every run makes the same ticks, so the least time of each is its time without the noise.
+  std::vector<double> whole(30, 1e9);
+  std::vector<double> routing(30, 1e9);
+  std::unique_ptr<World> world;
   for ([[maybe_unused]] const auto iteration : state) {
-    state.counters["worst_tick_ms"] = TimeTicks(world, 30, orders).back();
+    world = std::make_unique<World>(pack, kRegistry, 1);
+    state.counters["median_before_ms"] = TimeTicks(*world, 30)[15];
+    for (size_t tick = 0; tick < whole.size(); ++tick) {
+      Stopwatch stopwatch;
+      const double start = Milliseconds();
+      world->Advance(std::span(orders).first(tick == 0 ? orders.size() : 0), &stopwatch);
+      whole[tick] = std::min(whole[tick], Milliseconds() - start);
+      auto& spent = stopwatch.milliseconds;
+      routing[tick] =
+          std::min(routing[tick], spent["commands"] + spent["squads"] + spent["routes"]);
+    }
   }
-  const Column<Squad>& squads = world.Get<Squads>().squads;
+  state.counters["worst_tick_ms"] = std::ranges::max(whole);
+  state.counters["worst_routing_ms"] = std::ranges::max(routing);
+  const Column<Squad>& squads = world->Get<Squads>().squads;
   state.counters["waiting_after_1s"] =
       static_cast<double>(std::ranges::count(squads, Stage::kWaiting, &Squad::stage));
-  state.counters["median_marching_ms"] = TimeTicks(world, 60)[30];
+  state.counters["median_marching_ms"] = TimeTicks(*world, 60)[30];
 }
 
 BENCHMARK(TreeOfFifteenNodes)->Unit(benchmark::kMillisecond);
 BENCHMARK(BlastOfFiveThousand)->Unit(benchmark::kMillisecond)->Iterations(1);
-BENCHMARK(OrderToTwoHundredSquads)->Unit(benchmark::kMillisecond)->Iterations(1);
+BENCHMARK(OrderToTwoHundredSquads)->Unit(benchmark::kMillisecond)->Iterations(5);
 
 }  // namespace
 }  // namespace phalanx

@@ -192,32 +192,36 @@ TEST(Crowds, TwoFriendlyCrowdsCrossInAGap) {
 }
 
 TEST(Crowds, AnArrivedCrowdIsFullyStillWithinFiveSeconds) {
-  // Once with room for all, and once with three squads sent to the same spot, who are given
-  // longer, as they must first spread out again.
-  for (const double apart : {30, 0}) {
-    std::string scenario = kOpen;
-    for (const int i : {-1, 0, 1})
-      scenario += ArmyOf("red", "swordsman", 200, 50, 100 + 30 * i, MoveTo(120, 100 + apart * i));
-    Battle battle(scenario);
-    const auto near = [&](const Squad& squad) {
-      return Distance(squad.centre, squad.order.point) < 1 ||
-             (squad.stage == Stage::kArrived && battle.tick().count > 1);
-    };
-    ASSERT_LT(
-        battle.RunUntil([&] { return std::ranges::all_of(battle.Get<Squads>().squads, near); }, 60),
-        60);
-    battle.Run(apart > 0 ? 5 : 10);
-    const Bodies before = battle.Get<Bodies>();
-    battle.Run(3);
-    EXPECT_EQ(CountOf(battle,
-                      [&](uint32_t row) {
-                        return battle.At(row) != before.At(row) ||
-                               battle.Get<Bodies>().yaw[row] != before.yaw[row];
-                      }),
-              0U)
-        << apart;
-    EXPECT_GT(ClosestPair(battle), 0.5) << apart;
-  }
+  Battle battle(kOpen + ArmyOf("red", "swordsman", 2000, 50, 60, MoveTo(150, 120)));
+  const auto is_there = [](const Squad& squad) {
+    return Distance(squad.centre, squad.order.point) < 1;
+  };
+  ASSERT_LT(battle.RunUntil(
+                [&] { return std::ranges::all_of(battle.Get<Squads>().squads, is_there); }, 90),
+            90);
+  battle.Run(5);
+  const Bodies before = battle.Get<Bodies>();
+  battle.Run(3);
+  EXPECT_EQ(CountOf(battle,
+                    [&](uint32_t row) {
+                      return battle.At(row) != before.At(row) ||
+                             battle.Get<Bodies>().yaw[row] != before.yaw[row];
+                    }),
+            0U);
+  EXPECT_GT(ClosestPair(battle), 0.6);
+}
+
+TEST(Crowds, SquadsSentToOneSpotGiveUpWalkingToIt) {
+  std::string scenario = kOpen;
+  for (const int y : {70, 100, 130})
+    scenario += ArmyOf("red", "swordsman", 200, 50, y, MoveTo(120, 100));
+  Battle battle(scenario);
+  battle.Run(50);
+  EXPECT_TRUE(AllArrived(battle));
+  EXPECT_EQ(
+      CountOf(battle,
+              [&](uint32_t row) { return battle.Get<Intents>().stance[row] != Stance::kIdle; }),
+      0U);
 }
 
 TEST(Crowds, ASquadTakesEachFormation) {

@@ -14,6 +14,7 @@ constexpr uint32_t kColumnWidth = 4;
 constexpr Fixed kDressingTime = 1.5_fx;
 // The squad's pace, as a share of top speed. The rest is for those who must catch up.
 constexpr Fixed kCruise = 0.9_fx;
+constexpr Fixed kLongShot = 120_fx;
 constexpr Fixed kParted = 3_fx;
 constexpr Fixed kCloseEnough = 0.15_fx;
 // How far one who has arrived lets itself be moved before it walks back.
@@ -92,6 +93,8 @@ std::optional<Vec2> MarchVelocity(const Terrain& terrain, const Squad& squad, Ve
   const Vec2 destination = terrain.Confine(squad.goal + offset, 0.5_fx);
   const Vec2 gap = destination - position;
   if (Within(gap, squad.stage == Stage::kMarching ? kCloseEnough : kLeash)) return Vec2{};
+  // Far from its place, a member has little hope of a straight way that its squad does not have.
+  if (!squad.direct && !Within(gap, kLongShot)) return std::nullopt;
   if (!terrain.IsClear(position, destination)) {
     // If its place is in a wall or beyond one, anywhere as near to the goal will do.
     const bool near =

@@ -15,7 +15,7 @@ namespace {
 
 // The budget for flow fields. It is counted in routes and not in time, as it decides the tick on
 // which a squad sets off.
-constexpr int32_t kRoutesPerSecond = 240;
+constexpr int32_t kRoutesPerSecond = 210;
 constexpr Fixed kReviewPeriod = 0.5_fx;
 constexpr Fixed kDressPeriod = 2_fx;
 // A squad that is about there, and has got no closer for this long, has arrived.

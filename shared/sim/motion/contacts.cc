@@ -158,12 +158,10 @@ void FindContacts(const Machine& machine, Clock clock, AgentRange range, const S
         contact.push_x = static_cast<int16_t>(contact.push_x + Narrow(push.x));
         contact.push_y = static_cast<int16_t>(contact.push_y + Narrow(push.y));
       }
-      // One who stands gives way by halves, as in a tight crowd a whole push would overshoot.
       const int standing = (crowd.mood[query.self] & Crowd::kStanding) != 0 ? 1 : 0;
-      const int halves =
-          2 - standing - (standing & static_cast<int>(Within(contact.push(), kLeastPush)));
-      contact.push_x = static_cast<int16_t>(contact.push_x * halves / 2);
-      contact.push_y = static_cast<int16_t>(contact.push_y * halves / 2);
+      const int kept = 1 - (standing & static_cast<int>(Within(contact.push(), kLeastPush)));
+      contact.push_x = static_cast<int16_t>(contact.push_x * kept);
+      contact.push_y = static_cast<int16_t>(contact.push_y * kept);
       contacts.of_agent[row] = contact;
     }
   }

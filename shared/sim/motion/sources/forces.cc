@@ -44,12 +44,12 @@ Vec3 PushConstantly(const SourceView& view, Vec3 /*position*/, Angle /*yaw*/, in
 }
 
 // The speed depends on the distance, which the speed changes. So this takes midpoint steps of at
-// most 1/60 s at any tick rate.
+// most 1/120 s at any tick rate.
 Vec3 PushRadially(const SourceView& view, Vec3 position, Angle /*yaw*/, int64_t from, int64_t to) {
   const SourceDef& def = view.def;
   const std::span<const CurveKey> falloff = view.pack.curve_keys[def.distance_curve];
   const bool fixed = def.direction != Vec3{};
-  const int64_t pieces = falloff.empty() ? 1 : 59 / view.pack.rate().per_second + 1;
+  const int64_t pieces = falloff.empty() ? 1 : (kMaxTickRate - 1) / view.pack.rate().per_second + 1;
 
   Vec3 offset = position - view.source.aim;
   if (def.flat) offset.z = {};
