@@ -354,21 +354,19 @@ TEST(PossessionBuff, CannotFormALoop) {
 }
 
 TEST(Morale, ASquadBreaksAfterHeavyLossesFleesAndRallies) {
-  Fight fight(Post("red", 80, 100) + ArmyOf("blue", "spearman", 30, 100, 100, "order = 'hold'"),
-              {{"effects", "[spell]\ndamage = 500"},
-               {"skills", "[spell]\nplay_rate = 10"},
-               {"units", "[spearman]\nagility = 0"}});
-  const Squad& squad = fight.Get<Squads>().squads[1];
-  uint32_t killed = 0;
-  while (!squad.routing && killed < 29) {
-    fight.Use(0, 1, ++killed);
-    fight.Run(0.2);
+  // A line of 30, 1 m apart, for whom each death costs 4: 18 leave 28, and 20 leave 20.
+  for (const std::string radius : {"17.5", "19.5"}) {
+    Fight fight(Post("red", 80, 100) +
+                    ArmyOf("blue", "spearman", 30, 100, 100, "order = 'hold'\ncolumns = 30"),
+                {{"effects", "[spell]\ndamage = 500\nto = 'around_target'\nradius = " + radius}});
+    const Squad& squad = fight.Get<Squads>().squads[1];
+    fight.Cast(0, 1);
+    ASSERT_EQ(squad.routing, radius == "19.5");
+    if (!squad.routing) continue;
+    const Fixed before = squad.centre.x;
+    EXPECT_NEAR(fight.RunUntil([&] { return !squad.routing; }, 30), (60 - 22) / 4.0, 0.6);
+    EXPECT_GT(squad.centre.x, before + 20_fx);
   }
-  // Each death costs 4, and each 0.2 s gives back 0.8: 75 takes 23 or 24 of them.
-  EXPECT_NEAR(killed, 24, 2);
-  const Fixed before = squad.centre.x;
-  EXPECT_NEAR(fight.RunUntil([&] { return !squad.routing; }, 30), 10, 2);
-  EXPECT_GT(squad.centre.x, before + 20_fx);
 }
 
 TEST(Vision, HasARangeAndIsBlockedByWalls) {

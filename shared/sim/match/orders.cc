@@ -20,6 +20,7 @@ constexpr Fixed kReviewPeriod = 0.5_fx;
 constexpr Fixed kDressPeriod = 2_fx;
 // A squad that is about there, and has got no closer for this long, has arrived.
 constexpr Fixed kPatience = 1.5_fx;
+constexpr Fixed kAboutThere = 2_fx;
 constexpr uint32_t kSquadsPerPiece = 8;
 
 // The squads that are to be dressed on this tick.
@@ -174,7 +175,7 @@ class Commander {
     for (const uint32_t row : squad.members()) squad.fighting |= stances_[row] == Stance::kFighting;
     if (Recover(squad)) return;
     bool dress = squad.stage == Stage::kMarching && !squad.fighting &&
-                 (Hunts(squad) || !Within(squad.goal - squad.anchor, 8_fx)) &&
+                 (Hunts(squad) || !Within(squad.goal - squad.anchor, 1_fx)) &&
                  clock_.Every(kDressPeriod, clock_.TurnOf(number));
 
     if (Hunts(squad) && squad.queued > 0 && !agents_.IsAlive(squad.order.enemy))
@@ -249,7 +250,7 @@ class Commander {
       worst = Max(worst, gap);
     }
     const Fixed mean = Fixed::FromRaw(total / squad.alive);
-    if (mean < squad.best_gap - 0.1_fx) {
+    if (mean < squad.best_gap - 0.3_fx) {
       squad.best_gap = mean;
       squad.due = clock_.After(kPatience);
     }
@@ -258,9 +259,17 @@ class Commander {
     return worst < 0.3_fx || clock_.now >= squad.due || (goes_on && mean < 3_fx);
   }
 
-  // Stragglers keep coming.
-  static void Arrive(Squad& squad) {
+  // Those who are about there take the spots that they stand on as their places, and so come to
+  // rest at once. Stragglers keep coming.
+  void Arrive(Squad& squad) const {
     squad.stage = Stage::kArrived;
+    const Vec2 ahead = Direction(squad.facing);
+    for (const uint32_t row : squad.members()) {
+      const Vec2 spot = ToLocal(bodies_.position[row] - squad.goal, ahead);
+      Place& place = squads_.place[row];
+      if (agents_.IsAlive(row) && Within(spot - place.offset(), kAboutThere))
+        place = Place::From(spot);
+    }
     if (squad.queued > 0) {
       TakeNextOrder(squad);
     } else if (squad.order.kind == OrderKind::kAttack) {
