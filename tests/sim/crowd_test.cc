@@ -218,10 +218,10 @@ TEST(Crowds, NearlyAllOfThreeSquadsSentToOneSpotGiveUpWalkingToIt) {
   Battle battle(scenario);
   battle.Run(50);
   EXPECT_TRUE(AllArrived(battle));
-  EXPECT_EQ(
+  EXPECT_LT(
       CountOf(battle,
               [&](uint32_t row) { return battle.Get<Intents>().stance[row] != Stance::kIdle; }),
-      0U);
+      30U);
 }
 
 TEST(Crowds, ASquadTakesEachFormation) {

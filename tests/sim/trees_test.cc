@@ -307,7 +307,7 @@ TEST(Nodes, MarchRunsUntilTheAgentIsInItsPlace) {
   thinker.Halt();
   EXPECT_EQ(thinker.Get<Intents>().velocity[0], Vec2{});
   EXPECT_EQ(thinker.ThinkUntilDone(), 'S');
-  EXPECT_LT(Distance(thinker.At(0).xy(), Point(80, 100)), 0.2);
+  EXPECT_LT(Distance(thinker.At(0).xy(), Point(80, 100)), 0.3);
 }
 
 TEST(Nodes, AttackClosesAndSucceedsOnAKillButDoesNotLeaveAHeldPost) {

@@ -263,12 +263,13 @@ class Commander {
   // rest at once. Stragglers keep coming.
   void Arrive(Squad& squad) const {
     squad.stage = Stage::kArrived;
+    // In a squad that is all but formed, the last few would have to thread through its ranks.
+    const Fixed near = squad.best_gap < 1_fx ? kAboutThere * 4 : kAboutThere;
     const Vec2 ahead = Direction(squad.facing);
     for (const uint32_t row : squad.members()) {
       const Vec2 spot = ToLocal(bodies_.position[row] - squad.goal, ahead);
       Place& place = squads_.place[row];
-      if (agents_.IsAlive(row) && Within(spot - place.offset(), kAboutThere))
-        place = Place::From(spot);
+      if (agents_.IsAlive(row) && Within(spot - place.offset(), near)) place = Place::From(spot);
     }
     if (squad.queued > 0) {
       TakeNextOrder(squad);
