@@ -39,13 +39,14 @@ void Client::Receive(const Address& from, std::span<const uint8_t> datagram, Net
   std::vector<std::vector<uint8_t>>& transfers = connection_->transfers;
   std::ranges::move(inbox.bulk, std::back_inserter(transfers));
   Failure failure;
+  // Any message may reach a callback that closes the client, and the connection goes with it.
   const auto handle = [&](const std::vector<std::vector<uint8_t>>& messages) {
     for (const std::vector<uint8_t>& message : messages) {
-      if (!failure) failure = Handle(message, now);
+      if (!failure && connection_) failure = Handle(message, now);
     }
   };
   handle(inbox.reliable);
-  if (connection_->pack_hash) handle(std::exchange(transfers, {}));
+  if (connection_ && connection_->pack_hash) handle(std::exchange(transfers, {}));
   handle(inbox.unreliable);
   if (failure) End(ClientState::kFailed, *failure, now);
 }
@@ -55,6 +56,7 @@ void Client::Update(NetTime now) {
   if (!connection_) return Connect(now);
   connection_->netcode.Update(now);
   Simulate();
+  if (is_over()) return;
   Predict(now);
 
   const bool loaded =
@@ -75,7 +77,7 @@ void Client::Connect(NetTime now) {
     return End(ClientState::kFailed, error_.empty() ? "no connect token came" : error_, now);
   next_attempt_ = now + kTokenRetry;
   const std::optional<std::vector<uint8_t>> token = options_.token();
-  if (!token) return;
+  if (!token || is_over()) return;
   connection_.emplace(Connection{{*token, options_.send, now}, Channels(kLimits)});
   SendReliable(WriteMessage(wire::CreateHello, kProtocolVersion, Rules::kLatest,
                             ExtensionsHash(registry_), pack_hash_));
@@ -106,6 +108,7 @@ void Client::Simulate() {
     ++counts_.hashes_checked;
     if (outcome == Replica::Outcome::kAdvanced) {
       options_.on_tick(*world());
+      if (is_over()) return;
       // Bytes from a checked world are valid.
       if (prediction_) Reconcile(tick(), HeroOf(world()->state(), *role_.slot));
     } else {

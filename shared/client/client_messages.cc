@@ -138,8 +138,8 @@ void Client::OnEvidence(const wire::Evidence& evidence) {
           .value_or(std::vector<uint8_t>{});
   const Tick tick{evidence.tick()};
   const std::vector<Difference> differences = replica_.Examine(tick, snapshot, options_.machine);
-  options_.on_desync(tick, differences);
   SendReliable(WriteMessage(CreateFindings, &differences));
+  options_.on_desync(tick, differences);
 }
 
 }  // namespace phalanx
