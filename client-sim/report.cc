@@ -146,6 +146,13 @@ absl::Status Report(std::span<const std::unique_ptr<Bot>> bots, const Bot* audit
     return CheckFailed(fmt::format(
         "lockstep bots lost sync {} times; the server's log has the ticks", outcome.desyncs));
   }
+  // Without its truth, an audit's figures cover only part of the run, or none of it.
+  if (auditor != nullptr && outcome.error.empty()) {
+    if (auditor->client().state() == ClientState::kFailed)
+      return IoFailure("the auditor: " + auditor->client().error());
+    if (auditor->client().counts().desyncs > 0)
+      return CheckFailed("the auditor lost sync; the server's log has the ticks");
+  }
   return outcome.error.empty() ? absl::OkStatus() : IoFailure(outcome.error);
 }
 

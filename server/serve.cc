@@ -68,6 +68,7 @@ class Server {
   absl::Status Bind();
   absl::Status StartRecording(const ServerKeys& keys);
   HostOptions MakeHostOptions(const ServerKeys& keys);
+  std::string DesyncPath(int number) const;
   void WriteDesync(const DesyncReport& report);
   void Announce() const;
   void Publish(NetTime now);
@@ -162,6 +163,9 @@ absl::Status Server::StartRecording(const ServerKeys& keys) {
   if (const std::optional<Replay> replay = std::exchange(unfinished_, std::nullopt)) {
     PHALANX_ASSIGN_OR_RETURN(recorder_, Recorder::Resume(*replay, recording));
     Log(LogLevel::kInfo, "resuming {} after tick {}", replay_path_, world_->tick().count);
+    // Reports number on from those that the match's earlier processes wrote.
+    for (std::error_code error; std::filesystem::exists(DesyncPath(desync_reports_ + 1), error);)
+      ++desync_reports_;
     return absl::OkStatus();
   }
   // All that --resume can find here is a file that was cut before its first tick.
@@ -189,8 +193,12 @@ HostOptions Server::MakeHostOptions(const ServerKeys& keys) {
               }};
 }
 
+std::string Server::DesyncPath(int number) const {
+  return fmt::format("{}.desync-{}.json", replay_path_, number);
+}
+
 void Server::WriteDesync(const DesyncReport& report) {
-  if (desync_reports_ == kMostDesyncReports) return;
+  if (desync_reports_ >= kMostDesyncReports) return;
   Json::Array differences;
   for (const Difference& found : report.differences) {
     differences.push_back(Json()
@@ -202,7 +210,7 @@ void Server::WriteDesync(const DesyncReport& report) {
   }
   Json json;
   json.Set("version", 1).Set("player", report.player).Set("tick", report.tick.count);
-  const std::string path = fmt::format("{}.desync-{}.json", replay_path_, ++desync_reports_);
+  const std::string path = DesyncPath(++desync_reports_);
   const absl::Status written = WriteFile(
       path, AsBytes(json.Set("differences", differences).Dump() + "\n"), ReplaceIf(options_.force));
   LogLine(LogLevel::kWarning, written.ok() ? "the report is in " + path : Message(written));
