@@ -33,13 +33,13 @@ class Drafter {
         registry_(registry),
         binder_(binder),
         boards_(boards),
-        diagnostics_(diagnostics) {
+        diagnostics_(diagnostics),
+        names_(library.names()) {
     self_ = &boards.Add("self", PortScope::kSelf, {});
     target_ = &boards.Add("target", PortScope::kAgent, {});
     self_->type = target_->type = ValueType::kAgent;
-    const std::vector<std::string> names = library_.names();
     for (const Skill& skill : pack.skills) {
-      if (skill.tree) nameable_.insert(names[skill.tree.index]);
+      if (skill.tree) nameable_.insert(names_[skill.tree.index]);
     }
     for (const auto& [name, tree] : library.trees()) FindNamedTrees(tree);
   }
@@ -55,8 +55,15 @@ class Drafter {
  private:
   // A variable can name only a tree that a skill's row or some constant names.
   void FindNamedTrees(const TreeElement& element) {
+    const NodeType* type = registry_.FindNodeType(element.tag);
+    const auto is_choice = [type](const std::string& key) {
+      return type != nullptr && std::ranges::any_of(type->ports, [&](const PortType& port) {
+               return port.name == key && (port.form == Form::kRow || port.form == Form::kChoice);
+             });
+    };
     for (const auto& [key, value] : element.attributes) {
-      if (key != "ID" && key != "name" && library_.trees().contains(value)) nameable_.insert(value);
+      if (key != "ID" && key != "name" && !is_choice(key) && library_.trees().contains(value))
+        nameable_.insert(value);
     }
     for (const TreeElement& child : element.children) FindNamedTrees(child);
   }
@@ -161,6 +168,24 @@ class Drafter {
     return frame != nullptr && (frame->tree == tree || IsRunning(tree, frame->caller));
   }
 
+  // Whether a tree is running, or leads through SubTrees to one that is.
+  bool WouldRecurse(const std::string& tree, const Frame& frame) const {
+    std::set<std::string> reached = {tree};
+    std::vector<const TreeElement*> unread = {&library_.trees().at(tree)};
+    while (!unread.empty()) {
+      const TreeElement& element = *unread.back();
+      unread.pop_back();
+      for (const TreeElement& child : element.children) unread.push_back(&child);
+      const std::string* id = element.tag.starts_with("SubTree") ? element.Find("ID") : nullptr;
+      const std::optional<uint32_t> row =
+          id != nullptr ? binder_.Find(Tree::kTable, *id) : std::nullopt;
+      if (row && reached.insert(names_[*row]).second)
+        unread.push_back(&library_.trees().at(names_[*row]));
+    }
+    return std::ranges::any_of(reached,
+                               [&](const std::string& name) { return IsRunning(name, &frame); });
+  }
+
   // A subtree's variables are its own, but for those that the element's other attributes tie.
   Draft DraftCall(const TreeElement& element, const std::string& tree, Frame& caller,
                   uint32_t depth) {
@@ -168,6 +193,10 @@ class Drafter {
     for (const auto& [key, value] : element.attributes) {
       if (key == "_autoremap" || key == "__autoremap" || key == "__shared_blackboard") {
         frame.shares_callers = FoldName(value) == "true" || value == "1";
+        if (!frame.shares_callers && FoldName(value) != "false" && value != "0") {
+          diagnostics_.Error(element.place,
+                             fmt::format("{}: {} is not true or false", key, Quote(value)));
+        }
       } else if (key == "self" || key == "target") {
         diagnostics_.Error(
             element.place,
@@ -182,10 +211,9 @@ class Drafter {
   }
 
   void DraftReference(const TreeElement& element, Frame& frame, uint32_t depth, Draft& draft) {
-    const std::vector<std::string> names = library_.names();
     if (draft.type->name() == "SubTree") {
       if (draft.ports[0].known < 0) return;
-      const std::string& tree = names[draft.ports[0].known];
+      const std::string& tree = names_[draft.ports[0].known];
       if (IsRunning(tree, &frame)) {
         return diagnostics_.Error(element.place,
                                   fmt::format("the tree {} would run inside itself", Quote(tree)));
@@ -194,9 +222,16 @@ class Drafter {
       draft.children.push_back(DraftCall(element, tree, frame, depth));
       return;
     }
+    if (const Variable* given = draft.ports[0].variable;
+        given != nullptr && given->scope == PortScope::kConstant && !given->name.empty() &&
+        !library_.trees().contains(given->name)) {
+      diagnostics_.Error(element.place,
+                         fmt::format("tree: {} is not one of the trees{}", Quote(given->name),
+                                     Suggest(given->name, names_)));
+    }
     const NodeType* subtree = registry_.FindNodeType("SubTree");
     for (const std::string& tree : nameable_) {
-      if (IsRunning(tree, &frame)) continue;
+      if (WouldRecurse(tree, frame)) continue;
       ++nodes_;
       draft.children.push_back(
           {subtree,
@@ -270,6 +305,7 @@ class Drafter {
   const Binder& binder_;
   Blackboards& boards_;
   Diagnostics& diagnostics_;
+  std::vector<std::string> names_;
   std::set<std::string> nameable_;
   Variable* self_;
   Variable* target_;
