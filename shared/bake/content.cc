@@ -57,7 +57,10 @@ Content::Content(ColumnList& tables, std::vector<std::string> names, Diagnostics
 }
 
 void Content::AddFolder(const std::string& folder, const Place& named_at) {
+  // A file has one name in errors however its folder is reached, so that they are reported once.
   std::error_code error;
+  const fs::path plain = fs::path(folder).lexically_normal();
+  const std::string listed = fs::equivalent(folder, plain, error) ? plain.string() : folder;
   if (!fs::is_directory(folder, error)) {
     diagnostics_.Error(named_at, fmt::format("there is no content folder {}", folder));
     return;
@@ -65,7 +68,7 @@ void Content::AddFolder(const std::string& folder, const Place& named_at) {
   ++layer_;
   const size_t errors = diagnostics_.count();
   int files = 0;
-  for (const fs::path& path : ListFolder(folder, diagnostics_)) {
+  for (const fs::path& path : ListFolder(listed, diagnostics_)) {
     const bool is_folder = fs::is_directory(path, error);
     const std::string stem = path.stem().string();
     if (is_folder && FoldName(stem) == "trees") {
