@@ -166,7 +166,8 @@ Vec2 Terrain::NearestFree(Vec2 point, Fixed radius) const {
   const int32_t clearance = clearance_[IndexOf(cell)];
   if (clearance > 1) return point;
   if (IsBlocked(cell)) {
-    const int32_t depth = KindOf(cell) == 1 && gate_open.empty() ? -clearance : 1;
+    // The clearance counts every gate as shut, so it says how deep to start only when they are.
+    const int32_t depth = std::ranges::count(gate_open, 1) == 0 ? -clearance : 1;
     cell = NearestCell(cell, depth, [this](Cell other) { return !IsBlocked(other); });
   }
   const Vec2 centre = CentreOf(cell);
