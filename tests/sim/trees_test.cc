@@ -269,6 +269,27 @@ TEST(Nodes, BuffConditionsSeeABuffArrive) {
   EXPECT_EQ(thinker.Think(), 'S');
 }
 
+TEST(Nodes, ATreeCanWaitForASourceToEnd) {
+  Thinker thinker(
+      "<Sequence><FindTarget/><Cast slot='2'/>"
+      "<UntilSuccess><HasSource who='{target}' source='shove'/></UntilSuccess>"
+      "<UntilSuccess><Inverter><HasSource who='{target}' source='shove'/></Inverter></UntilSuccess>"
+      "</Sequence>",
+      "",
+      kOthers +
+          "[sources.shove]\ntype = 'move_to'\ndistance = 3\nduration = 2\nfinish = 'set'\n"
+          "[effects.frost]\nto = 'target'\nsource = 'shove'");
+  EXPECT_EQ(thinker.ThinkUntilDone(), 'S');
+  EXPECT_NEAR(Distance(thinker.At(1).xy(), Point(108, 100)), 3, 0.01);
+}
+
+TEST(Nodes, DynamicSubTreeRunsATreeThatUsesAutoBattle) {
+  Thinker thinker("<SetBlackboard output_key='t' value='champion'/><DynamicSubTree tree='{t}'/>",
+                  "", kOthers);
+  thinker.Run(1);
+  EXPECT_LT(thinker.Get<Vitals>().resource[0], 100_fx);
+}
+
 TEST(Nodes, WalkingOnesRunHaltAndSucceed) {
   const std::pair<const char*, Vec2> cases[] = {
       {"<MoveTo point='90;95' radius='0.2'/>", Point(90, 95)},
@@ -379,6 +400,9 @@ TEST(TreeErrors, NameTheLineAndTheCause) {
       {"<Inverter/>", "Inverter has 0 children, and takes 1"},
       {"<IsUnit unit='archr'/>", "unit: 'archr' is not one of the units; did you mean 'archer'?"},
       {"<SubTree ID='main'/>", "the tree 'main' would run inside itself"},
+      {"<SubTree ID='rout' _autoremap='maybe'/>", "_autoremap: 'maybe' is not true or false"},
+      {"<DynamicSubTree tree='soldeir'/>",
+       "tree: 'soldeir' is not one of the trees; did you mean 'soldier'?"},
       {"<Sequence><Sleep msec='{x}'/><MoveTo point='{x}'/></Sequence>",
        "{x} is used here as vector, and elsewhere as int"},
       {"<ListPush list='{l}' value='1'/>", "list: 'l' is not a list"},
@@ -390,6 +414,18 @@ TEST(TreeErrors, NameTheLineAndTheCause) {
   }
   EXPECT_THAT(ErrorsOf(ModOf("<include path='../../x.xml'/>")),
               HasSubstr("t.xml:2: the path '../../x.xml' leaves"));
+}
+
+TEST(TreeErrors, ATreeMayShareItsNameWithTheUnitThatItAsksAbout) {
+  EXPECT_EQ(ErrorsOf(ModOf(TreeOf(
+                "mage", "<Sequence><IsUnit unit='mage'/><SubTree ID='auto_battle'/></Sequence>"))),
+            "");
+}
+
+TEST(SkillErrors, AnEffectOnATargetNeedsAnAimThatHasOne) {
+  EXPECT_THAT(BakeErrors("[map]\nsize = [9, 9]\n[skills.thrust]\naim = 'point'" +
+                         ArmyOf("red", "archer", 1, 5, 5)),
+              HasSubstr("has 'thrust', which goes to a `target` that this `aim` never has"));
 }
 
 TEST(TreeErrors, ALimitIsRefusedQuickly) {

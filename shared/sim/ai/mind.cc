@@ -84,7 +84,9 @@ void ChangeValue(uint8_t* bytes, const TreePort& port, BoardChange change, int64
   const size_t length = std::min(*bytes, port.capacity);
   switch (change) {
     case BoardChange::kAdd:
-      value += LoadValue(bytes, port.type);
+      // Unsigned, so that a sum that is too large wraps round.
+      value = static_cast<int64_t>(static_cast<uint64_t>(value) +
+                                   static_cast<uint64_t>(LoadValue(bytes, port.type)));
       [[fallthrough]];
     case BoardChange::kSet:
       if (size == sizeof(uint32_t)) {

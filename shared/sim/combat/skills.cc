@@ -1,5 +1,7 @@
 #include "sim/combat/skills.h"
 
+#include <atomic>
+
 #include "sim/anim/montage.h"
 #include "sim/combat/effects.h"
 #include "sim/combat/projectiles.h"
@@ -42,6 +44,16 @@ struct Starter {
   Animations& animations;
   Outbox<Impact> impacts;
 
+  // A range sets one bit of its own agents' status while others read another bit of their targets'.
+  // That cannot change a result, but they share a byte. Relaxed accesses are plain moves.
+  uint8_t StatusOf(uint32_t row) const {
+    return std::atomic_ref(agents.status[row]).load(std::memory_order_relaxed);
+  }
+  void MakeBusy(uint32_t row) const {
+    std::atomic_ref(agents.status[row])
+        .store(StatusOf(row) | status::kBusy, std::memory_order_relaxed);
+  }
+
   // False if the request should wait. One that can never start counts as dealt with.
   bool TryToStart(const SkillRequest& request) const {
     const uint32_t row = request.agent;
@@ -68,7 +80,7 @@ struct Starter {
                                  skill.play_rate};
     if (PlayMontage(sets.Of(agents.unit[row]), clock.now, row, montage, animations)) {
       skills.cast[row] = *cast;
-      if (!skill.mobile) agents.status[row] |= status::kBusy;
+      if (!skill.mobile) MakeBusy(row);
     } else {  // With nothing to play, there is nothing to wait for.
       PostEffects(pack, agents, row, *cast, Moment::kRelease, impacts);
       PostEffects(pack, agents, row, *cast, Moment::kHit, impacts);
@@ -94,7 +106,7 @@ struct Starter {
                         [row](const Neighbour& other) { return other.row != row; });
       if (nearest != nullptr) target = agents.id[nearest->row];
     }
-    if (!agents.IsAlive(target) || (agents.status[target.index()] & status::kNoCollision) != 0 ||
+    if (!agents.IsAlive(target) || (StatusOf(target.index()) & status::kNoCollision) != 0 ||
         (teams >> agents.team[target.index()] & 1) == 0 ||
         !InRange(pack, agents, bodies, skill, row, target.index())) {
       return std::nullopt;
@@ -188,6 +200,16 @@ void CheckSkills(PackCheck& check) {
   for (const Skill& skill : pack.skills) {
     check.Require(skill.montage == Category::kAttack || skill.montage == Category::kOther,
                   pack.skills, skill, "montage", "must be attack or other");
+    if (skill.aim != Aim::kPoint && skill.aim != Aim::kSelf) continue;
+    for (const Ref<Effect> ref : skill.effects) {
+      if (!ref) continue;
+      const Effect& effect = pack.effects[ref];
+      const bool gives =
+          effect.damage != 0_fx || effect.heal != 0_fx || effect.buff || effect.source;
+      check.Require(!gives || effect.to != Recipient::kTarget, pack.skills, skill, "effects",
+                    "has '" + std::string(pack.Read(effect.name)) +
+                        "', which goes to a `target` that this `aim` never has");
+    }
   }
   for (const Unit& unit : pack.units) {
     check.Require(!unit.dash || std::count(unit.skills.begin(), unit.skills.end(), unit.dash) > 0,

@@ -6,6 +6,8 @@
 #include "sim/combat/vitals.h"
 #include "sim/match/squads.h"
 #include "sim/motion/bodies.h"
+#include "sim/motion/source_pool.h"
+#include "sim/state.h"
 
 namespace phalanx {
 namespace {
@@ -54,6 +56,14 @@ Status HasBuff(Mind& mind, const Node& node) {
   });
 }
 
+Status HasSource(Mind& mind, const Node& node) {
+  return About(mind, node, [&](uint32_t row) {
+    return std::ranges::any_of(mind.state.Get<Sources>().pool.Of(row), [&](const Source& source) {
+      return source.def.index == node.ports[1].constant;
+    });
+  });
+}
+
 // A move is over once the squad has arrived.
 Status HasOrder(Mind& mind, const Node& node) {
   const Squad& squad = *mind.squad;
@@ -85,6 +95,8 @@ constexpr PortType kUnitPorts[] = {
     kWhoPort, {.name = "unit", .doc = "The unit", .form = Form::kRow, .names = "units"}};
 constexpr PortType kBuffPorts[] = {
     kWhoPort, {.name = "buff", .doc = "The buff", .form = Form::kRow, .names = "buffs"}};
+constexpr PortType kSourcePorts[] = {
+    kWhoPort, {.name = "source", .doc = "The source", .form = Form::kRow, .names = "sources"}};
 constexpr PortType kOrderPorts[] = {
     {.name = "order", .doc = "The order", .form = Form::kChoice, .names = NamesOf(OrderKind{})}};
 constexpr PortType kMoralePorts[] = {kComparisonPort,
@@ -100,6 +112,8 @@ constexpr NodeType kConditionNodes[] = {
      kRadiusPorts},
     {"IsUnit", kCondition, "Whether an agent is of a unit", IsUnit, kUnitPorts},
     {"HasBuff", kCondition, "Whether an agent has a buff", HasBuff, kBuffPorts},
+    {"HasSource", kCondition, "Whether an agent has a root-motion source that has not ended",
+     HasSource, kSourcePorts},
     {"HasOrder", kCondition, "Whether its squad has an order; a move that is done counts as stop",
      HasOrder, kOrderPorts},
     {"CompareMorale", kCondition, "Compares its squad's morale with a value", CompareMorale,
