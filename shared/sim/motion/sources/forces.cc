@@ -43,6 +43,13 @@ Vec3 PushConstantly(const SourceView& view, Vec3 /*position*/, Angle /*yaw*/, in
           velocity.z == 0_fx ? 0_fx : Distance(view, velocity.z, from, to)};
 }
 
+// Rounds to the nearest, halves away from zero. Many small steps that were each cut short would add
+// up.
+Fixed Times(Fixed a, Fixed b) {
+  const int64_t product = int64_t{a.raw} * b.raw;
+  return Fixed::FromRaw((product + (product < 0 ? -Fixed::kOne : Fixed::kOne) / 2) / Fixed::kOne);
+}
+
 // The speed depends on the distance, which the speed changes. So this takes midpoint steps of at
 // most 1/120 s at any tick rate.
 Vec3 PushRadially(const SourceView& view, Vec3 position, Angle /*yaw*/, int64_t from, int64_t to) {
@@ -71,10 +78,10 @@ Vec3 PushRadially(const SourceView& view, Vec3 position, Angle /*yaw*/, int64_t 
   for (int64_t piece = 0; piece < pieces && distance(moved) < def.radius; ++piece) {
     const Fixed full = Distance(view, def.strength, from + (to - from) * piece / pieces,
                                 from + (to - from) * (piece + 1) / pieces);
-    moved += full * factor(moved + full * factor(moved) / 2);
+    moved += Times(full, factor(moved + full * factor(moved) / 2));
     if (!fixed) moved = Clamp(moved, -slope.length, def.radius - slope.length);
   }
-  return way * moved;
+  return {Times(way.x, moved), Times(way.y, moved), Times(way.z, moved)};
 }
 
 void CheckForce(PackCheck& check, const SourceDef& def) {
