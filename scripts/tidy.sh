@@ -1,20 +1,37 @@
 #!/usr/bin/env bash
-# Runs clang-tidy on one source file, unless it has passed before with the same settings and the
-# same text in it and in the project headers that it includes.
+# Runs clang-tidy on source files of one target. Nearly all its time goes on library headers, so it
+# reads the files as one, and in halves if their file-local names clash. A set that has passed is
+# remembered by its text, that of the project's headers and the settings.
 set -euo pipefail
-file=$1
 cache=${XDG_CACHE_HOME:-$HOME/.cache}/phalanx/tidy
 mkdir -p "$cache"
 
-key=$(
-  c++ -std=c++20 -MM -MG -Ishared -I. -Ibuild/release/generated "$file" | tr ' ' '\n' |
-    while read -r path; do [[ ! -f $path ]] || cat "$path"; done |
-    cat - .clang-tidy cmake/*.cmake | sha256sum | cut -d' ' -f1
-)
-[[ ! -e $cache/$key ]] || exit 0
+tidy() {
+  local file others=()
+  for file in "${@:2}"; do others+=(--extra-arg=-include "--extra-arg=$PWD/$file"); done
+  clang-tidy-19 -p build/release --quiet "${options[@]}" "${others[@]}" "$1" 2>&1
+}
 
-if ! report=$(clang-tidy-19 -p build/release --quiet "$file" 2>&1); then
-  grep -v 'warnings generated' <<<"$report"
-  exit 1
-fi
-touch "$cache/$key"
+check() {
+  local key report options status=0
+  key=$(
+    c++ -std=c++20 -MM -MG -Ishared -I. -Ibuild/release/generated "$@" | tr ' ' '\n' | sort -u |
+      while read -r path; do [[ ! -f $path ]] || cat "$path"; done |
+      cat - .clang-tidy cmake/*.cmake | sha256sum | cut -d' ' -f1
+  )
+  [[ ! -e $cache/$key ]] || return 0
+
+  options=('--checks=-*,bugprone-no-escape') # One that matches nothing, so this only parses.
+  if (($# > 1)) && ! tidy "$@" >/dev/null; then
+    check "${@:1:$#/2}" || status=1
+    check "${@:$#/2+1}" || status=1
+  else
+    options=()
+    report=$(tidy "$@") || status=1
+    ((status == 0)) || grep -v 'warnings generated' <<<"$report"
+  fi
+  ((status != 0)) || touch "$cache/$key"
+  return "$status"
+}
+
+check "$@"
