@@ -97,8 +97,9 @@ army = [{ team = "red", unit = "swordsman", count = 10000, at = [150, 150], orde
   state.counters["nodes"] = tree.nodes.count;
   state.counters["ns_per_evaluation"] =
       stopwatch.milliseconds["trees"] * 1e6 / 10000 / static_cast<double>(state.iterations());
-  state.counters["bytes_per_agent"] = static_cast<double>(
-      sizeof(Minds::Memory) + world.Get<Minds>().pages.size() * sizeof(MindPage) / 10000);
+  state.counters["bytes_per_agent"] =
+      sizeof(Minds::Memory) +
+      static_cast<double>(world.Get<Minds>().pages.size() * sizeof(MindPage)) / 10000;
 }
 
 void BlastOfFiveThousand(benchmark::State& state) {
