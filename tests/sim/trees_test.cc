@@ -248,7 +248,7 @@ TEST(Nodes, ConditionsAndOneStepActionsSucceedAndFail) {
   };
   for (const auto& [before, succeeds, fails] : cases) {
     for (const std::string& last : {succeeds, fails}) {
-      Thinker thinker(before + "<Sequence>" + last + "</Sequence>", "", kOthers);
+      Thinker thinker((before + "<Sequence>").append(last).append("</Sequence>"), "", kOthers);
       thinker.Edit<Vitals>().health[1] = 40_fx;
       EXPECT_EQ(thinker.Think(), last == succeeds ? 'S' : 'F') << last;
       EXPECT_EQ(thinker.Get<TreeTrace>().steps.back().depth,

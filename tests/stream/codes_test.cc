@@ -65,6 +65,7 @@ TEST(ArithmeticCoder, MessagesLaidEndToEndTakeTheirEntropyAndTwoBitsEach) {
 
 TEST(Shots, SurviveInPiecesAndFlyAParabola) {
   std::vector<Shot> shots;
+  shots.reserve(100);
   for (uint8_t i = 0; i < 100; ++i) {
     shots.push_back({Tick{90U - i % 3},
                      60,

@@ -182,7 +182,10 @@ TEST(Stream, TheViewConvergesWhenAcksAreWithheldAcrossACounterWrap) {
       EXPECT_TRUE(client.Receive(bytes, now, inbox));
     });
   };
-  for (; sent < 65'000; flush()) server.SendUnreliable(ShareBytes({0}));
+  while (sent < 65'000) {
+    server.SendUnreliable(ShareBytes({0}));
+    flush();
+  }
 
   Crowd crowd(30'000, 200);
   Viewer viewer;
