@@ -17,10 +17,6 @@ constexpr uint32_t ZigZag(int32_t n) {
   return static_cast<uint32_t>(n) << 1 ^ static_cast<uint32_t>(n >> 31);
 }
 
-constexpr int GolombBits(uint32_t value, int order) {
-  return 2 * static_cast<int>(std::bit_width((uint64_t{value} >> order) + 1)) - 1 + order;
-}
-
 class BitWriter {
  public:
   // Writes the low `count` bits, up to 56.

@@ -264,8 +264,9 @@ class Drafter {
       if (remaps || key == "name" || key == "_description" || (key == "ID" && by_id) ||
           std::ranges::count(known, key) > 0)
         continue;
-      diagnostics_.Error(element.place, fmt::format("{} has no attribute {}{}", name, Quote(key),
-                                                    Suggest(key, known)));
+      diagnostics_.Error(
+          element.attribute_places.at(key),
+          fmt::format("{} has no attribute {}{}", name, Quote(key), Suggest(key, known)));
     }
     const size_t least = reference ? 0 : type->least_children;
     const size_t most = reference ? 0 : type->most_children;

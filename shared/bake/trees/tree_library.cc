@@ -37,6 +37,9 @@ class XmlReader {
         diagnostics_.Error(element.place,
                            fmt::format("the attribute {} is given twice", Quote(attribute.name())));
       }
+      // pugixml gives no offset for an attribute, but both names lie in its one buffer.
+      element.attribute_places[attribute.name()] =
+          PlaceAt(node.offset_debug() + (attribute.name() - node.name()));
       element.attributes.emplace_back(attribute.name(), Trim(attribute.value()));
     }
     if (element.tag == "TreeNodesModel") return element;  // The editor's own notes.
@@ -67,8 +70,9 @@ void AllowOnly(const TreeElement& element, const std::vector<std::string>& known
     if (std::ranges::count(known, name) > 0 || name.starts_with("xmlns") ||
         name.starts_with("xsi:"))
       continue;
-    diagnostics.Error(element.place, fmt::format("{} has no attribute {}{}", element.tag,
-                                                 Quote(name), Suggest(name, known)));
+    diagnostics.Error(
+        element.attribute_places.at(name),
+        fmt::format("{} has no attribute {}{}", element.tag, Quote(name), Suggest(name, known)));
   }
 }
 

@@ -16,6 +16,7 @@ struct TreeElement {
   std::vector<std::pair<std::string, std::string>> attributes;
   std::vector<TreeElement> children;
   bool version_3 = false;
+  std::map<std::string, Place> attribute_places;  // An element may span several lines.
 
   const std::string* Find(std::string_view attribute) const;
 };
