@@ -1,7 +1,5 @@
 #include "sim/combat/skills.h"
 
-#include <atomic>
-
 #include "sim/anim/montage.h"
 #include "sim/combat/effects.h"
 #include "sim/combat/projectiles.h"
@@ -18,6 +16,12 @@ namespace {
 // The event of a request's having to wait.
 struct Postponed {
   SkillRequest request;
+};
+
+// The event of an agent's having to stand for a skill. Its status changes a phase later, as other
+// ranges are reading their targets'.
+struct Planted {
+  uint32_t agent;
 };
 
 void PostEffects(const Pack& pack, const Agents& agents, uint32_t agent, const Cast& cast,
@@ -37,22 +41,13 @@ struct Starter {
   const AnimationSets& sets;
   const Bodies& bodies;
   Clock clock;
-  Agents& agents;
+  const Agents& agents;
   Vitals& vitals;
   Skills& skills;
   Intents& intents;
   Animations& animations;
   Outbox<Impact> impacts;
-
-  // A range sets one bit of its own agents' status while others read another bit of their targets'.
-  // That cannot change a result, but they share a byte. Relaxed accesses are plain moves.
-  uint8_t StatusOf(uint32_t row) const {
-    return std::atomic_ref(agents.status[row]).load(std::memory_order_relaxed);
-  }
-  void MakeBusy(uint32_t row) const {
-    std::atomic_ref(agents.status[row])
-        .store(StatusOf(row) | status::kBusy, std::memory_order_relaxed);
-  }
+  Outbox<Planted> planted;
 
   // False if the request should wait. One that can never start counts as dealt with.
   bool TryToStart(const SkillRequest& request) const {
@@ -80,7 +75,7 @@ struct Starter {
                                  skill.play_rate};
     if (PlayMontage(sets.Of(agents.unit[row]), clock.now, row, montage, animations)) {
       skills.cast[row] = *cast;
-      if (!skill.mobile) MakeBusy(row);
+      if (!skill.mobile) planted.Post({row});
     } else {  // With nothing to play, there is nothing to wait for.
       PostEffects(pack, agents, row, *cast, Moment::kRelease, impacts);
       PostEffects(pack, agents, row, *cast, Moment::kHit, impacts);
@@ -106,7 +101,7 @@ struct Starter {
                         [row](const Neighbour& other) { return other.row != row; });
       if (nearest != nullptr) target = agents.id[nearest->row];
     }
-    if (!agents.IsAlive(target) || (StatusOf(target.index()) & status::kNoCollision) != 0 ||
+    if (!agents.IsAlive(target) || (agents.status[target.index()] & status::kNoCollision) != 0 ||
         (teams >> agents.team[target.index()] & 1) == 0 ||
         !InRange(pack, agents, bodies, skill, row, target.index())) {
       return std::nullopt;
@@ -116,7 +111,8 @@ struct Starter {
 };
 
 void StartSkills(State& state, Clock clock, AgentRange range, const Events<SkillRequest>& requests,
-                 Skills& skills, Outbox<Postponed> postponed, Outbox<Impact> impacts) {
+                 Skills& skills, Outbox<Postponed> postponed, Outbox<Impact> impacts,
+                 Outbox<Planted> planted) {
   auto* cooldown = reinterpret_cast<uint16_t*>(&skills.cooldown[range.first]);
   for (size_t i = 0; i < size_t{range.last - range.first} * kSkillSlots; ++i) {
     cooldown[i] = static_cast<uint16_t>(cooldown[i] - (cooldown[i] != 0 ? 1 : 0));
@@ -132,7 +128,8 @@ void StartSkills(State& state, Clock clock, AgentRange range, const Events<Skill
                         skills,
                         state.Get<Intents>(),
                         state.Get<Animations>(),
-                        impacts};
+                        impacts,
+                        planted};
   for (SkillRequest& request : skills.queue.In(range)) {
     if (starter.TryToStart(request)) request.expires = {};
   }
@@ -150,7 +147,9 @@ void TrimQueues(Skills& skills, Tick now) {
   skills.queue.RemoveIf([](const SkillRequest& request) { return request.expires == Tick{}; });
 }
 
-void QueueSkills(Clock clock, const Events<Postponed>& postponed, Skills& skills) {
+void QueueSkills(Clock clock, const Events<Postponed>& postponed, const Events<Planted>& planted,
+                 Agents& agents, Skills& skills) {
+  planted.ForEach([&](const Planted& event) { agents.status[event.agent] |= status::kBusy; });
   postponed.ForEach([&](const Postponed& event) { skills.queue.Stage(event.request); });
   skills.queue.Commit();
   TrimQueues(skills, clock.now);
@@ -246,6 +245,7 @@ void Skills::Register(Registry& registry) {
   registry.AddPart<Skills>(Scope::kHero);
   registry.AddEvent<SkillRequest>();
   registry.AddEvent<Postponed>();
+  registry.AddEvent<Planted>();
   registry.AddEvent<Impact>();
   registry.AddSystem<&StartSkills>("skills", Step::kSkills, Scope::kHero);
   registry.AddSystem<&QueueSkills>("skills", Step::kSkills, Scope::kHero);
