@@ -88,8 +88,10 @@ void Client::OnConnectionEnded(NetTime now) {
   const NetcodeState cause = connection_->netcode.state();
   // A stream that the budget held back may still be short of the last update.
   if (result_ && !role_.lockstep) return End(ClientState::kFinished, "", now);
-  if (state_ != ClientState::kConnecting) {
-    ++counts_.connections_lost;
+  if (state_ != ClientState::kConnecting) ++counts_.connections_lost;
+  // A connection that was made shows that the server is there, even if no welcome came over it.
+  if (state_ != ClientState::kConnecting || cause == NetcodeState::kTimedOut ||
+      cause == NetcodeState::kResponseTimedOut) {
     give_up_ = now + options_.patience;
   }
   error_ = Describe(cause);

@@ -59,7 +59,7 @@ class Ordeal {
     // The partitions heal, and the links stay bad.
     for (uint8_t slot = 0; slot < 4; ++slot) SetLink(slot, false);
     rig_.Run(20s);
-    ASSERT_TRUE(rig_.RunUntilAll(ClientState::kPlaying, 60s));
+    ASSERT_TRUE(rig_.RunUntilAll(ClientState::kPlaying, 60s)) << States();
     rig_.Run(10s);
     rig_.host->Stop(rig_.now());
     ASSERT_TRUE(rig_.RunUntilAll(ClientState::kFinished));
@@ -91,6 +91,15 @@ class Ordeal {
   uint64_t commands = 0;
 
  private:
+  std::string States() const {
+    std::string states;
+    for (const auto& member : rig_.members) {
+      states.append(std::to_string(static_cast<int>(member.client->state())));
+      states.append(" ").append(member.client->error()).append("\n");
+    }
+    return states;
+  }
+
   double Share(double most) { return most * static_cast<double>(random_() % 1001) / 1000; }
 
   // A round trip of up to 500 ms, before jitter and reordering add to it.
