@@ -9,6 +9,7 @@
     libasio-dev libsodium-dev libzstd-dev liblz4-dev
     libabsl-dev libcli11-dev libcpp-httplib-dev libfmt-dev libpugixml-dev libspdlog-dev libstb-dev
     libtbb-dev libtomlplusplus-dev nlohmann-json3-dev
+    libglm-dev libmeshoptimizer-dev libtinygltf-dev
     libgtest-dev libgmock-dev
   )
   bench_packages=(librecast-dev libbenchmark-dev)
@@ -48,6 +49,7 @@ report_missing() {
     [libcpp-httplib-dev]=httplib.h [libfmt-dev]=fmt/core.h [libpugixml-dev]=pugixml.hpp
     [libspdlog-dev]=spdlog/spdlog.h [libstb-dev]=stb/stb_image.h [libtbb-dev]=oneapi/tbb.h
     [libtomlplusplus-dev]=toml++/toml.h [nlohmann-json3-dev]=nlohmann/json.hpp
+    [libglm-dev]=glm/glm.hpp [libmeshoptimizer-dev]=meshoptimizer.h [libtinygltf-dev]=tiny_gltf.h
     [libgtest-dev]=gtest/gtest.h [libgmock-dev]=gmock/gmock.h
     [librecast-dev]=recastnavigation/DetourCrowd.h [libbenchmark-dev]=benchmark/benchmark.h
   )

@@ -1,0 +1,77 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string_view>
+#include <vector>
+
+#include "bake/models/rig.h"
+
+namespace phalanx {
+
+// How much of the root joint's movement is taken out of the poses, to become root motion.
+enum class RootMode : uint8_t { kNone, kTravel, kTurn };
+constexpr std::string_view NamesOf(RootMode /*unused*/) { return "none travel turn"; }
+
+struct TakeSettings {
+  double start = 0;  // Seconds into the file's clip.
+  double end = 0;
+  double speed = 1;
+  bool mirror = false;
+  bool loop = false;
+  RootMode root_mode = RootMode::kTurn;
+};
+
+// Metres and radians. X is ahead, Y to the left and Z up; yaw grows to the left and does not wrap.
+struct RootMotion {
+  glm::dvec3 position{0};
+  double yaw = 0;
+};
+
+struct JointPose {
+  glm::dvec3 position{0};
+  glm::dquat rotation{1, 0, 0, 0};
+};
+
+// What skinning needs, for each node.
+struct NodePoses {
+  std::vector<glm::dmat4> matrices;
+  std::vector<std::vector<double>> morph_weights;
+};
+
+// A clip as a unit plays it: cut, paced and mirrored, and split into root motion and poses that
+// stay on the spot. Times are seconds from its start, and are clamped to its length.
+class Take {
+ public:
+  Take(std::shared_ptr<const Rig> rig, std::shared_ptr<const ModelClip> clip,
+       TakeSettings settings);
+
+  const Rig& rig() const { return *rig_; }
+  // The skeleton: nodes[i].name and nodes[i].parent, and FindNode.
+  const Model& model() const { return *rig_->model; }
+  const ModelClip& clip() const { return *clip_; }
+  const TakeSettings& settings() const { return settings_; }
+  double seconds() const;
+
+  // Where the character is, as seen from where it stood and how it faced at the start.
+  RootMotion MotionAt(double time) const;
+
+  // Each node, as seen from where the character is and how it faces at that time.
+  std::vector<JointPose> JointsAt(double time) const;
+  NodePoses NodesAt(double time) const;
+
+ private:
+  double ClipTime(double time) const;
+  void MeasureHeadings();
+  RootMotion StandingAt(double clip_time, const glm::dmat4& root) const;
+  RootMotion StandingAt(double clip_time) const;
+  void Mirror(const LocalPose& local, std::vector<glm::dmat4>& matrices) const;
+
+  std::shared_ptr<const Rig> rig_;
+  std::shared_ptr<const ModelClip> clip_;
+  TakeSettings settings_;
+  std::vector<double> headings_;  // Evenly from the start to the end.
+  RootMotion first_;
+};
+
+}  // namespace phalanx
