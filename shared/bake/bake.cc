@@ -32,7 +32,8 @@ struct ScenarioList {
 // Slots and armies have defaults of their own to work out. Any other list needs only its line here.
 constexpr std::array kForces = {ScenarioList{"slot", Slot::kTable},
                                 ScenarioList{"army", Army::kTable}};
-constexpr std::array kPlainLists = {ScenarioList{"gate", Gate::kTable}};
+constexpr std::array kPlainLists = {ScenarioList{"gate", Gate::kTable},
+                                    ScenarioList{"area", ScriptArea::kTable}};
 
 // Every table whose rows have names is content, unless a scenario or a slice fills it.
 std::vector<std::string> ContentTables(const ColumnList& tables) {

@@ -14,6 +14,7 @@ namespace phalanx {
 
 struct NodeType;
 struct PackCheck;
+struct ScriptCommand;
 struct SourceType;
 
 // kHero marks what a client also uses, on a state of one agent, to predict its hero.
@@ -69,6 +70,7 @@ class Registry {
   void AddCommand(CommandType type);
   void AddSourceType(const SourceType& type) { source_types_.push_back(&type); }
   void AddNodeType(const NodeType& type) { node_types_.push_back(&type); }
+  void AddScriptCommand(const ScriptCommand& command) { script_commands_.push_back(&command); }
   void AddPackCheck(void (*check)(PackCheck&)) { pack_checks_.push_back(check); }
 
   const std::vector<PartType>& parts() const { return parts_; }
@@ -76,6 +78,7 @@ class Registry {
   const std::vector<CommandType>& commands() const { return commands_; }
   const std::vector<const SourceType*>& source_types() const { return source_types_; }
   const std::vector<const NodeType*>& node_types() const { return node_types_; }
+  const std::vector<const ScriptCommand*>& script_commands() const { return script_commands_; }
   const std::vector<void (*)(PackCheck&)>& pack_checks() const { return pack_checks_; }
 
   const NodeType* FindNodeType(std::string_view name) const;  // By any of its spellings.
@@ -145,6 +148,7 @@ class Registry {
   std::vector<CommandType> commands_;
   std::vector<const SourceType*> source_types_;
   std::vector<const NodeType*> node_types_;
+  std::vector<const ScriptCommand*> script_commands_;
   std::vector<void (*)(PackCheck&)> pack_checks_;
 };
 

@@ -73,7 +73,8 @@ void LandBlows(const Pack& pack, const Rules& rules, const Counters& counters,
                const AnimationSets& sets, const Squads& squads, const Buffs& buffs, Clock clock,
                const Events<Blow>& blows, Agents& agents, Vitals& vitals, Skills& skills,
                Minds& minds, Animations& animations, RenderInputs& inputs, Match& match,
-               Outbox<Death> deaths) {
+               Outbox<Death> deaths, Outbox<Wound> wounds) {
+  const bool scripted = !pack.script.triggers.empty();
   const Referee referee{pack, rules, counters, agents, buffs, clock.dice};
   blows.ForEach([&](const Blow& blow) {
     const uint32_t victim = blow.victim;
@@ -82,6 +83,7 @@ void LandBlows(const Pack& pack, const Rules& rules, const Counters& counters,
     const Fixed damage = Fixed::FromRaw(std::min<int64_t>(health.raw, referee.DamageOf(blow)));
     if (damage <= 0_fx) return;
     health -= damage;
+    if (scripted) wounds.Post({blow.by, victim, damage});
     if (blow.by.squad.index < squads.squads.size()) {
       Tally& tally =
           match.tallies[match.TallyRow(squads.squads[blow.by.squad].slot.index, blow.by.unit)];
@@ -117,6 +119,7 @@ void ApplyHeals(const Pack& pack, const Agents& agents, const Events<Heal>& heal
 void RegisterDamage(Registry& registry) {
   registry.AddPart<Counters>();
   registry.AddEvent<Blow>();
+  registry.AddEvent<Wound>();
   registry.AddEvent<Heal>();
   registry.AddSystem<&LandBlows>("damage", Step::kDamage);
   registry.AddSystem<&ApplyHeals>("damage", Step::kDamage, Scope::kHero);

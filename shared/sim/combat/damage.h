@@ -22,6 +22,13 @@ struct Blow {
   Delivery delivery = Delivery::kAimed;
 };
 
+// The event of a blow's doing harm. It is posted only where a script may be listening.
+struct Wound {
+  Author by;
+  uint32_t victim;
+  Fixed damage;
+};
+
 // The event of healing. It comes after the tick's blows, and too late for those whom they kill.
 struct Heal {
   uint32_t agent;

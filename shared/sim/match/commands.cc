@@ -76,6 +76,10 @@ Command JoinCommand(uint8_t slot, std::string_view player) {
 
 Command LeaveCommand(uint8_t slot) { return Make(CommandCode::kLeave, slot); }
 
+Command SkipCommand(uint8_t slot, int32_t timeline) {
+  return Make(CommandCode::kSkip, slot, {timeline});
+}
+
 Command GateCommand(uint8_t slot, uint32_t gate, bool open) {
   return Make(CommandCode::kGate, slot, {static_cast<int32_t>(gate), open ? 1 : 0});
 }

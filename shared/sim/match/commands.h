@@ -26,6 +26,8 @@ enum class CommandCode : uint16_t {
   kJoin,   // From the host only.
   kLeave,  // From the host only.
   kGate,
+  kSkip,
+  kAnswer,  // From the host only: what Lua made of a call.
 };
 
 constexpr bool Is(const Command& command, CommandCode code) {
@@ -73,6 +75,11 @@ Command SurrenderCommand(uint8_t slot);
 Command JoinCommand(uint8_t slot, std::string_view player);
 Command LeaveCommand(uint8_t slot);
 Command GateCommand(uint8_t slot, uint32_t gate, bool open);
+// A vote to skip one timeline, or all that are playing.
+Command SkipCommand(uint8_t slot, int32_t timeline = Command::kAbsent);
+
+// A gate that shuts puts those who stand in it out on the nearer side.
+void SetGate(State& state, uint32_t number, bool open);
 
 // What an input command does to the hero in a row.
 void SteerHero(State& state, uint32_t row, const HeroInput& input);

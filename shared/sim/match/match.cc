@@ -28,10 +28,11 @@ void Judge(const Pack& pack, Clock clock, Match& match) {
     const uint32_t team = pack.slots[slot].team.index;
     if (!match.seats[slot].surrendered && match.alive[team] > 0) standing |= 1U << team;
   }
-  if (status.teams_at_start > 1 && std::popcount(standing) == 1) {
+  const bool judged = pack.settings[0].last_team_wins;
+  if (judged && status.teams_at_start > 1 && std::popcount(standing) == 1) {
     status.ending = Ending::kLastTeam;
     status.winner = Ref<Team>::At(std::countr_zero(standing));
-  } else if (status.teams_at_start > 0 && standing == 0) {
+  } else if (judged && status.teams_at_start > 0 && standing == 0) {
     status.ending = Ending::kNobodyLeft;
   } else if (clock.now.count >=
              static_cast<uint32_t>(pack.settings[0].time_limit * clock.rate.per_second)) {
@@ -56,6 +57,9 @@ void Match::Declare(ColumnList& columns) {
 
 void Match::Register(Registry& registry) {
   registry.AddPart<Match>();
+  registry.AddEvent<Presence>();
+  registry.AddEvent<Spawned>();
+  registry.AddEvent<Despawned>();
   registry.AddSystem<&RespawnHeroes>("match", Step::kDamage);
   registry.AddSystem<&Judge>("match", Step::kDamage);
 }

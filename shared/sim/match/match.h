@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -14,9 +15,9 @@ class ColumnList;
 class Registry;
 class State;
 
-enum class Ending : uint8_t { kNone, kLastTeam, kNobodyLeft, kTimeLimit };
+enum class Ending : uint8_t { kNone, kLastTeam, kNobodyLeft, kTimeLimit, kScript };
 constexpr std::string_view NamesOf(Ending /*unused*/) {
-  return "none last_team nobody_left time_limit";
+  return "none last_team nobody_left time_limit script";
 }
 
 struct MatchStatus {
@@ -69,6 +70,13 @@ struct Tally {
     f("kills", kills);
     f("losses", losses);
   }
+};
+
+// The event of a player's taking or leaving a slot.
+struct Presence {
+  Ref<Slot> slot;
+  bool joined;
+  std::string name;
 };
 
 struct Match {

@@ -95,6 +95,7 @@ template <bool kJoined>
 void ApplyPresence(State& state, const Command& command) {
   if (command.slot == Command::kNoSlot) return;
   SeatOf(state, command).joined = kJoined;
+  state.Get<Events<Presence>>().Post({Ref<Slot>::At(command.slot), kJoined, command.text});
   ChooseDriver(state, SeatOf(state, command));
 }
 
@@ -106,12 +107,17 @@ Refusal CheckGate(const State& state, const Command& command) {
              : Refusal::kNotYours;
 }
 
-// A gate that shuts puts those who stand in it out on the nearer side.
 void ApplyGate(State& state, const Command& command) {
+  SetGate(state, command.arguments[0], command.arguments[1] != 0);
+}
+
+}  // namespace
+
+void SetGate(State& state, uint32_t number, bool open) {
   Terrain& terrain = state.Get<Terrain>();
-  terrain.gate_open[command.arguments[0]] = static_cast<uint8_t>(command.arguments[1]);
-  if (command.arguments[1] != 0) return;
-  const Gate& gate = state.pack().gates[command.arguments[0]];
+  terrain.gate_open[number] = open ? 1 : 0;
+  if (open) return;
+  const Gate& gate = state.pack().gates[number];
   const Fixed margin = terrain.cell_size() * 2;
   const Agents& agents = state.Get<Agents>();
   Bodies& bodies = state.Get<Bodies>();
@@ -124,8 +130,6 @@ void ApplyGate(State& state, const Command& command) {
     at = terrain.NearestFree(at, state.pack().units[agents.unit[row]].radius);
   }
 }
-
-}  // namespace
 
 void SteerHero(State& state, uint32_t row, const HeroInput& input) {
   const Agents& agents = state.Get<Agents>();

@@ -4,6 +4,7 @@
 
 #include "sim/agents.h"
 #include "sim/combat/vision.h"
+#include "sim/events.h"
 #include "sim/match/army_layout.h"
 #include "sim/match/match.h"
 #include "sim/motion/bodies.h"
@@ -73,6 +74,7 @@ void Populate(State& state, Ref<Squad> ref, const auto& where) {
   StandFast(agents, bodies, squads.place, squad);
   state.Get<Match>().alive[squad.team] += squad.size;
   state.Initialise(squad.members());
+  if (!state.pack().script.triggers.empty()) state.Get<Events<Spawned>>().Post({ref});
 }
 
 }  // namespace
@@ -177,6 +179,11 @@ void ClearRow(State& state, uint32_t row) {
   Agents& agents = state.Get<Agents>();
   const AgentId id = agents.id[row];
   const Ref<Squad> squad = agents.squad[row];
+  if (!state.pack().script.triggers.empty() && agents.life[row] != Life::kAbsent) {
+    state.Get<Events<Despawned>>()
+        .outbox(row / AgentRange::kSize)
+        .Post({id, agents.unit[row], squad});
+  }
   for (ColumnView& column : state.columns()) {
     if (column.kind == Rows::kAgents) column.Reset(row);
   }

@@ -32,6 +32,14 @@ ColumnList TablesOf(const Pack& pack) {
   list.AddTable("walls", p.walls).Range(0, 1);
   list.AddTable("heights", p.heights).Range(0_fx, kMaxHeight / 2);
   add(p.gates);
+  add(p.areas);
+  const auto add_all = [&add](auto&... tables) { (add(tables), ...); };
+  ScriptTables& s = p.script;
+  add_all(s.file, s.text, s.code, s.blocks, s.variables, s.imports, s.lua, s.filters, s.triggers,
+          s.groups);
+  TimelineTables& t = p.timelines;
+  add_all(t.all, t.camera, t.animation, t.movement, t.effect, t.weather, t.subtitle, t.fade,
+          t.signal, t.cue, t.signals);
   add(p.units);
   add(p.skills);
   add(p.effects);

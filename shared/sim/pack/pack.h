@@ -10,6 +10,7 @@
 #include "sim/pack/scenario.h"
 #include "sim/pack/skill.h"
 #include "sim/pack/source.h"
+#include "sim/pack/timeline.h"
 #include "sim/pack/unit.h"
 #include "state/column.h"
 #include "state/failure.h"
@@ -33,6 +34,10 @@ struct Pack {
   Column<uint8_t> walls;           // 0 or 1 for each cell, or none on open ground.
   Column<Fixed> heights;           // At each cell's centre, or none on level ground.
   Column<Gate> gates;
+  Column<ScriptArea> areas;
+
+  ScriptTables script;
+  TimelineTables timelines;
 
   Column<Unit> units;
   Column<Skill> skills;

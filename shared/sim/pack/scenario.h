@@ -20,6 +20,7 @@ struct Settings {
   int32_t time_limit = 3600;
   bool fog = false;
   uint32_t reserve = 0;
+  bool last_team_wins = true;
 
   void Describe(auto& f) const {
     f("name", name, "Shown to players");
@@ -30,6 +31,7 @@ struct Settings {
     f("time_limit", time_limit, "Seconds until a draw").Range(1, 1'000'000);
     f("fog", fog, "Whether a team sees only what its agents see");
     f("reserve", reserve, "Room for agents spawned later").Range(0, kMaxAgents);
+    f("last_team_wins", last_team_wins, "If false, only the script or the time limit ends it");
   }
 };
 
@@ -101,6 +103,7 @@ struct Army {
   OrderKind order = OrderKind::kAttack;
   bool has_target = false;
   Vec2 target;
+  Text group;
 
   void Describe(auto& f) const {
     f("team", team, "Its team").Required();
@@ -118,6 +121,7 @@ struct Army {
     f("order", order, "What it does until told otherwise");
     f("has_target", has_target).Internal();
     f("target", target, "Where its centre goes").Range(0_fx, kMaxMapSize);
+    f("group", group, "What scripts and timelines call it; armies may share one");
   }
 };
 
