@@ -8,6 +8,7 @@
 #include "sim/match/commands.h"
 #include "sim/match/match.h"
 #include "sim/match/squads.h"
+#include "sim/matching/matching.h"
 #include "sim/motion/movement.h"
 #include "sim/registry.h"
 #include "sim/space/spatial_index.h"
@@ -25,6 +26,7 @@ Registry StandardRegistry() {
   Vision::Register(registry);
   Minds::Register(registry);
   Animations::Register(registry);
+  Matching::Register(registry);
   RenderInputs::Register(registry);
   Skills::Register(registry);
   Vitals::Register(registry);

@@ -25,6 +25,22 @@ struct Pose {
   std::array<uint8_t, 2> weights{};
 };
 
+constexpr uint8_t WeightByte(Fixed weight) {
+  return static_cast<uint8_t>((weight * 255 + 0.5_fx).Whole());
+}
+
+// The two clips under any montage.
+struct BaseBlend {
+  PoseSlot first;
+  PoseSlot second;
+  Fixed blend;        // The weight of the second.
+  bool second_leads;  // Which stands for both where there is room for only one.
+};
+
+// Lays a transition over a base.
+Pose Compose(const AnimationSets& sets, Ref<Unit> unit, const BaseBlend& base,
+             const Transition& transition, Tick tick, Fixed fraction, Detail detail);
+
 // The pose `fraction` of the way from `tick` to the next one. At a fraction of 1 it is the pose
 // that the next tick's state gives at 0, so each level is continuous; and all levels give a clip
 // the same frame, so an agent can change level at any time.

@@ -100,7 +100,7 @@ void CheckSources(PackCheck& check) {
     check.Require(def.duration != 0_fx, pack.sources, def, "duration", "is zero");
     check.Require(def.duration >= 0_fx || type->endless, pack.sources, def, "duration",
                   "is negative, which only a force may be");
-    check.Require(!def.until_landing || type == &kJump, pack.sources, def, "until_landing",
+    check.Require(!def.until_landing || type == &kJumpSource, pack.sources, def, "until_landing",
                   "is only for a jump");
     const size_t flaws = check.flaws.size();
     if (type->check != nullptr) type->check(check, def);
@@ -192,7 +192,7 @@ Vec3 PredictSource(const State& state, const SourceRequest& request, Fixed secon
 
 void Sources::Register(Registry& registry) {
   for (const SourceType* type :
-       {&kConstantForce, &kRadialForce, &kMoveTo, &kMoveToDynamic, &kJump, &kParabola, &kPath,
+       {&kConstantForce, &kRadialForce, &kMoveTo, &kMoveToDynamic, &kJumpSource, &kParabola, &kPath,
         &kAnimationPlain, &kAnimationAdjusted, &kAnimationWarped}) {
     registry.AddSourceType(*type);
   }

@@ -57,6 +57,21 @@ struct Pack {
   Column<ClipNotify> notifies;
   Column<ClipWindow> windows;
 
+  Column<Matcher> matchers;
+  Column<DatabaseUse> database_uses;
+  Column<PoseDatabase> databases;
+  Column<PoseClip> pose_clips;
+  Column<PoseSchema> schemas;
+  Column<PoseChannel> pose_channels;
+  Column<PoseGroup> pose_groups;
+  Column<FeatureScale> feature_scales;
+  Column<PoseRun> pose_runs;
+  Column<PoseRoot> pose_roots;
+  Column<PoseBone> pose_bones;
+  Column<BoneName> bone_names;
+  Column<Feature> pose_features;
+  Column<TreePose> tree_poses;
+
   Column<SourceDef> sources;
   Column<SourceLeg> legs;
   Column<CurveKey> curve_keys;

@@ -21,6 +21,7 @@ struct Settings {
   bool fog = false;
   uint32_t reserve = 0;
   bool last_team_wins = true;
+  uint32_t pose_searches = 256;
 
   void Describe(auto& f) const {
     f("name", name, "Shown to players");
@@ -32,6 +33,8 @@ struct Settings {
     f("fog", fog, "Whether a team sees only what its agents see");
     f("reserve", reserve, "Room for agents spawned later").Range(0, kMaxAgents);
     f("last_team_wins", last_team_wins, "If false, only the script or the time limit ends it");
+    f("pose_searches", pose_searches, "The most motion-matching searches a tick, besides heroes'")
+        .Range(1, kMaxAgents);
   }
 };
 

@@ -6,6 +6,7 @@
 
 #include "sim/limits.h"
 #include "sim/pack/clip.h"
+#include "sim/pack/matching.h"
 #include "sim/pack/skill.h"
 #include "state/handles.h"
 
@@ -16,6 +17,7 @@ struct Unit {
 
   Text name;
   Ref<AnimationSet> animations;
+  Ref<Matcher> matcher;
   Ref<Tree> tree;
   Fixed cost = 10_fx;
   Fixed health = 100_fx;
@@ -40,6 +42,7 @@ struct Unit {
   void Describe(auto& f) const {
     f("name", name);
     f("animations", animations, "Its animation set").Required();
+    f("matcher", matcher, "Chooses its locomotion by motion matching, in place of idle and move");
     f("tree", tree, "Its behaviour tree; with none it only stands");
     f("cost", cost, "What one is worth, for comparing armies").Range(0_fx, 30000_fx);
     f("health", health, "At spawn, and the most").Range(1_fx, 10000_fx);

@@ -96,7 +96,7 @@ constinit const SourceType kMoveTo{.name = "move_to", .point = MoveToPoint, .cat
 constinit const SourceType kMoveToDynamic{
     .name = "move_to_dynamic", .point = MoveToPoint, .catches_up = true, .follows = true};
 
-constinit const SourceType kJump{.name = "jump", .point = JumpPoint};
+constinit const SourceType kJumpSource{.name = "jump", .point = JumpPoint};
 
 constinit const SourceType kParabola{
     .name = "parabola", .point = ParabolaPoint, .catches_up = true};

@@ -8,7 +8,7 @@ extern const SourceType kConstantForce;
 extern const SourceType kRadialForce;
 extern const SourceType kMoveTo;
 extern const SourceType kMoveToDynamic;
-extern const SourceType kJump;
+extern const SourceType kJumpSource;
 extern const SourceType kParabola;
 extern const SourceType kPath;
 extern const SourceType kAnimationPlain;
