@@ -34,10 +34,11 @@ const std::vector<SeenAgent>& Interpolator::At(StreamReceiver& stream, Tick tick
     packets_read_ = stream.packets_read();
     before_ = stream.AgentsAt({update, from});
     after_ = stream.AgentsAt({update + 1, from + ticks});
+    RememberPaces();
   }
 
   const Fixed share = Fixed::Ratio(time % period, period);
-  tick = from + time % period / Fixed::kOne;
+  tick_ = tick = from + time % period / Fixed::kOne;
   fraction = Fixed::FromRaw(time % Fixed::kOne);
   blended_ = before_;
   auto next = after_.begin();
@@ -61,6 +62,30 @@ const std::vector<SeenAgent>& Interpolator::At(StreamReceiver& stream, Tick tick
       agent.elements[i] = Blend(agent.elements[i], next->elements[i], share);
   }
   return blended_;
+}
+
+// A stream tells only of the newest stride, so the client stacks them as they come.
+void Interpolator::RememberPaces() {
+  std::unordered_map<uint32_t, Paces> known;
+  for (const std::vector<SeenAgent>* agents : {&before_, &after_}) {
+    for (const SeenAgent& agent : *agents) {
+      if (!agent.pace) continue;
+      Paces& paces = known.try_emplace(agent.alias, paces_[agent.alias]).first->second;
+      if (paces[0] && paces[0].told >= agent.pace.told) continue;
+      std::shift_right(paces.begin(), paces.end(), 1);
+      paces[0] = agent.pace;
+    }
+  }
+  paces_ = std::move(known);
+}
+
+BlendStack Interpolator::StackOf(const Playbook& playbook, uint32_t alias) const {
+  BlendStack stack;
+  if (const auto found = paces_.find(alias); found != paces_.end()) {
+    std::ranges::transform(found->second, stack.strides.begin(),
+                           [&](const Pace& pace) { return playbook.Play(pace, tick_); });
+  }
+  return stack;
 }
 
 }  // namespace phalanx

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
+#include <unordered_map>
 #include <vector>
 
 #include "stream/stream_receiver.h"
@@ -14,7 +16,17 @@ class Interpolator {
   // keep going for a moment and then wait. The result lasts until the next call.
   const std::vector<SeenAgent>& At(StreamReceiver& stream, Tick tick, Fixed fraction);
 
+  // What motion matching plays for an agent of the last call, at that call's tick: for
+  // SampleMatchedPose. It has no stride if the agent's unit has no matcher.
+  BlendStack StackOf(const Playbook& playbook, uint32_t alias) const;
+
  private:
+  using Paces = std::array<Pace, kMaxBlends>;  // Newest first.
+
+  void RememberPaces();
+
+  Tick tick_;
+  std::unordered_map<uint32_t, Paces> paces_;  // By alias.
   // The agents at the updates on both sides of the time.
   UpdateNumber update_ = 0;
   uint64_t packets_read_ = 0;

@@ -48,6 +48,9 @@ struct Odds {
   Chance level[2][2], rises[2], translucent[2];
   Chance altitude[2][2];
   NumberOdds climb;
+
+  Chance pace, same_run;
+  NumberOdds run, run_step, run_rate;
 };
 // NOLINTEND(modernize-avoid-c-arrays)
 

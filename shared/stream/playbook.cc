@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "sim/pack/pack.h"
+#include "sim/matching/pose_runs.h"
 
 namespace phalanx {
 namespace {
@@ -19,6 +19,7 @@ Playbook::Playbook(std::shared_ptr<const Pack> pack, const Registry& registry, i
     : pack_(std::move(pack)), ticks_per_update_(std::max(ticks_per_update, 1)) {
   sets_.emplace(*pack_);
   sources_.emplace(Setup{*pack_, registry, 0});
+  for (const Unit& unit : pack_->units) has_matcher_.push_back(unit.matcher ? 1 : 0);
 }
 
 // A path that turns out wrong, as when a wall is in the way, only costs a new anchor.
@@ -70,6 +71,27 @@ Montage Playbook::Playing(const Track& track, Tick tick) const {
   if (!set.Has(montage.slot)) return {};
   const bool holds = montage.loop || montage.category() == Category::kDeath;
   return holds || montage.TimeAt(tick) < set.slots[montage.slot].length ? montage : Montage{};
+}
+
+Stride Playbook::Play(const Pace& pace, Tick tick) const {
+  if (!pack_ || pace.run.index >= pack_->pose_runs.rows()) return {};
+  const PoseRun& run = pack_->pose_runs[pace.run];
+  const int64_t passed =
+      (tick - pace.told) * Fixed::kOne * pace.rate / Pace::kRateOne / pack_->rate().per_second;
+  int64_t time = passed + int64_t{pace.step} * Fixed::kOne / Pace::kStepsPerSecond;
+  time = run.loop ? time % run.seconds.raw : std::clamp<int64_t>(time, 0, run.seconds.raw);
+  return {.time = Confine(run, Fixed::FromRaw(time)),
+          .chosen = pace.told + -std::min<int64_t>(ticks_per_update_, pace.told.count),
+          .run = pace.run,
+          .rate = static_cast<uint16_t>(pace.rate * (Stride::kRateOne / Pace::kRateOne))};
+}
+
+bool Playbook::Keeps(const Pace& pace, const Stride& truth, Tick tick) const {
+  if (pace.run != truth.run) return false;
+  if (!truth) return true;
+  const PoseRun& run = pack_->pose_runs[truth.run];
+  const Fixed error = Abs(Play(pace, tick).time - truth.time);
+  return error <= Pace::kError || (run.loop && run.seconds - error <= Pace::kError);
 }
 
 uint8_t Playbook::Glow(UpdateNumber age) const {

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "sim/anim/animation_sets.h"
+#include "sim/matching/blend_stack.h"
 #include "sim/motion/source_pool.h"
 #include "stream/track.h"
 
@@ -31,6 +32,13 @@ class Playbook {
   bool IsRunning(const Ride& ride, Tick tick) const;
   // The track's montage, or none once it has ended.
   Montage Playing(const Track& track, Tick tick) const;
+  bool HasMatcher(uint16_t unit) const {
+    return unit < has_matcher_.size() && has_matcher_[unit] != 0;
+  }
+  // Where a pace has played to by a tick, blending in over the update that told of it; or none.
+  Stride Play(const Pace& pace, Tick tick) const;
+  // Whether that is within Pace::kError of the truth.
+  bool Keeps(const Pace& pace, const Stride& truth, Tick tick) const;
   // The hit glow, so many updates after the one that told of the hit.
   uint8_t Glow(UpdateNumber age) const;
 
@@ -43,6 +51,7 @@ class Playbook {
   std::shared_ptr<const Pack> pack_;
   std::optional<AnimationSets> sets_;
   std::optional<Sources> sources_;
+  std::vector<uint8_t> has_matcher_;  // By unit.
   int ticks_per_update_ = 3;
   mutable std::unordered_map<uint32_t, std::vector<Vec2>> paths_;
 };

@@ -84,6 +84,7 @@ class RegionModel {
     track.anchor = Point(odds_.placement, odds_.placement, truth.anchor, arrival_.anchor,
                          AnchorStep(precision_), kFurthest);
     Appearance(track, truth);
+    Match(track, truth);
     return arrival_ = track;
   }
 
@@ -131,7 +132,23 @@ class RegionModel {
       Move(activity != 0, old, track, truth);
     }
     Appearance(track, truth);
+    Match(track, truth);
     return track;
+  }
+
+  // Most units have no matcher, and pay nothing.
+  void Match(Track& track, const Track& truth) {
+    if (!playbook_.HasMatcher(track.unit)) return;
+    coder_.Begin(Topic::kAnimation);
+    if (!Ask(odds_.pace, truth.pace != track.pace)) return;
+    Pace& pace = track.pace;
+    pace.told =
+        now_.tick + -int64_t{Number(odds_.age, static_cast<uint32_t>(now_.tick - truth.pace.told))};
+    if (!Ask(odds_.same_run, truth.pace.run == pace.run))
+      pace.run = Ref<PoseRun>::At(Number(odds_.run, truth.pace.run.index));
+    pace.step = static_cast<uint16_t>(Number(odds_.run_step, truth.pace.step));
+    pace.rate = static_cast<uint8_t>(
+        Pace::kRateOne + Signed(odds_.run_rate, truth.pace.rate - Pace::kRateOne) % 256);
   }
 
   Montage NewMontage(const Montage& old, const Montage& truth) {

@@ -40,6 +40,13 @@ void FollowYaw(Angle yaw, bool known, UpdateNumber now, Track& track) {
   track.yaw = static_cast<uint8_t>(nearest);
 }
 
+Pace PaceOf(const Stride& stride, Tick now) {
+  if (!stride) return {};
+  return {now, stride.run,
+          static_cast<uint16_t>(NearestSteps(stride.time.raw, Fixed::kOne / Pace::kStepsPerSecond)),
+          static_cast<uint8_t>(NearestSteps(stride.rate, Stride::kRateOne / Pace::kRateOne))};
+}
+
 }  // namespace
 
 TrackPoint ExpectedAnchor(const Playbook& playbook, const Track& old, const Track& track,
@@ -84,6 +91,8 @@ Track Follow(const Playbook& playbook, const Track& old, uint32_t alias, const S
     track.struck = now.update - age;
   }
   FollowYaw(truth.yaw, known, now.update, track);
+  if (playbook.HasMatcher(track.unit) && !playbook.Keeps(track.pace, truth.stride, now.tick))
+    track.pace = PaceOf(truth.stride, now.tick);
 
   const bool mounts =
       truth.ride && (truth.ride.def != track.ride.def || truth.ride.begun != track.ride.begun);

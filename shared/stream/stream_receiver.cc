@@ -27,6 +27,7 @@ SeenAgent Reveal(const Playbook& playbook, const Track& track, StreamMoment now)
           .health = Fixed::Ratio(track.health, Track::kFullHealth),
           .montage = playbook.Playing(track, now.tick),
           .ride = playbook.IsRunning(track.ride, now.tick) ? track.ride : Ride{},
+          .pace = track.pace,
           .glow = playbook.Glow(now.update - track.struck),
           .dissolve = level(0),
           .elements = {level(1), level(2), level(3)},

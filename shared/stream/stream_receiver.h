@@ -25,6 +25,7 @@ struct SeenAgent {
   Fixed health;  // From 0 (dying) to 1.
   Montage montage;
   Ride ride;  // The source that is moving it, if any.
+  Pace pace;  // What motion matching plays, if its unit has a matcher.
 
   // The render inputs, from 0 to 255.
   uint8_t glow = 0;

@@ -11,6 +11,7 @@
 #include "sim/hero_step.h"
 #include "sim/match/match.h"
 #include "sim/match/squads.h"
+#include "sim/matching/matching.h"
 #include "sim/motion/bodies.h"
 
 namespace phalanx {
@@ -74,17 +75,21 @@ std::vector<Sighting> Survey(const State& state, std::optional<uint8_t> team) {
   const auto& animations = state.Get<Animations>();
   const auto& inputs = state.Get<RenderInputs>();
   std::span<const Source> sources = state.Get<Sources>().pool;
+  std::span<const MatchedAgent> matched = state.Get<Matching>().pool;
   std::vector<Sighting> sightings;
   sightings.reserve(agents.rows());
   for (uint32_t row = 0; row < agents.rows(); ++row) {
     const bool rides = !sources.empty() && sources[0].agent == row;
     const std::span<const Source> own = rides ? TakeFirstAgent(sources) : sources.first(0);
+    const bool matches = !matched.empty() && matched[0].agent == row;
+    const Stride stride = matches ? TakeFirstAgent(matched)[0].playing() : Stride{};
     if (agents.life[row] == Life::kAbsent || (team && !TeamSees(state, *team, row))) continue;
     sightings.push_back({.id = agents.id[row],
                          .position = bodies.position[row],
                          .altitude = bodies.airborne[row] != 0 ? bodies.z[row] : Fixed{},
                          .montage = animations.montage[row],
                          .ride = rides ? RideOf(state, own) : Ride{},
+                         .stride = stride,
                          .yaw = bodies.yaw[row],
                          .unit = agents.unit[row].index,
                          .team = agents.team[row],

@@ -9,6 +9,7 @@
 #include "math/tick.h"
 #include "math/vector.h"
 #include "sim/anim/animation.h"
+#include "sim/pack/matching.h"
 #include "sim/pack/source.h"
 
 namespace phalanx {
@@ -53,6 +54,21 @@ struct Ride {
   constexpr bool operator==(const Ride&) const = default;
 };
 
+// What motion matching plays, as it was at one tick. A client plays on from there.
+struct Pace {
+  static constexpr int32_t kStepsPerSecond = 32;
+  static constexpr int32_t kRateOne = 16;
+  static constexpr Fixed kError = 0.07_fx;  // Seconds: about two frames.
+
+  Tick told;
+  Ref<PoseRun> run;
+  uint16_t step = 0;
+  uint8_t rate = kRateOne;
+
+  constexpr explicit operator bool() const { return static_cast<bool>(run); }
+  constexpr bool operator==(const Pace&) const = default;
+};
+
 // The render inputs that change slowly. A client blends between their few levels.
 struct Looks {
   static constexpr int kStep = 85;  // Out of 255.
@@ -87,6 +103,7 @@ struct Track {
   // course, as saying so would cost bits. Locomotion follows from the velocity.
   Montage montage;
   Ride ride;
+  Pace pace;  // Only for a unit with a matcher.
   uint16_t unit = 0;
   int16_t altitude = 0;  // Its z while it is in the air; 0 on the ground.
   uint8_t team = 0;
