@@ -4,8 +4,10 @@
 #include "sim/agents.h"
 #include "sim/ai/minds.h"
 #include "sim/combat/skills.h"
+#include "sim/matching/pose_choice.h"
 #include "sim/motion/bodies.h"
 #include "tools/options.h"
+#include "tools/pose_trace.h"
 #include "tools/tool.h"
 
 namespace phalanx {
@@ -18,6 +20,7 @@ struct TraceOptions {
   std::optional<uint32_t> agent;
   uint32_t from = 0;
   uint32_t ticks = 90;
+  bool poses = false;
 };
 
 double Real(Fixed value) { return static_cast<double>(value.raw) / Fixed::kOne; }
@@ -65,12 +68,17 @@ absl::Status Trace(TraceOptions& options, const Registry& registry) {
     return BadInput(
         fmt::format("no agent with id {} is alive at tick {}", id.raw, world->tick().count));
   const Unit& unit = world->pack().units[agents.unit[id.index()]];
+  if (options.poses && !unit.matcher) {
+    return BadInput(fmt::format("--poses shows motion matching, and the unit {} has no matcher",
+                                world->pack().Read(unit.name)));
+  }
   fmt::print("agent {}: {}, with {}\n", id.raw, world->pack().Read(unit.name),
              unit.tree ? fmt::format("the tree {}",
                                      world->pack().Read(world->pack().trees[unit.tree].name))
                        : "no tree");
 
-  world->mutable_state().Get<TreeTrace>().watched = id.index();
+  State& state = world->mutable_state();
+  (options.poses ? state.Get<PoseTrace>().watched : state.Get<TreeTrace>().watched) = id.index();
   for (uint32_t i = 0; i < options.ticks && !world->ended(); ++i) {
     if (!replay) {
       world->Advance();
@@ -80,6 +88,7 @@ absl::Status Trace(TraceOptions& options, const Registry& registry) {
       break;
     }
     PrintThought(*world, id.index());
+    fmt::print("{}", DescribePoseSearch(state));
     if (agents.IsAlive(id)) continue;
     fmt::print("tick {}: it dies\n", world->tick().count);
     break;
@@ -98,6 +107,7 @@ void AddTrace(Subcommand& parent, const Registry& registry) {
   trace.Number("--agent ID", options->agent, 0, UINT32_MAX, "The agent to watch");
   trace.Number("--from-tick N", options->from, 0, kLastTick, "Where to start (0)");
   trace.Number("--ticks N", options->ticks, 1, kLastTick, "Ticks to watch (90)");
+  trace.Flag("--poses", options->poses, "Show its motion-matching searches instead");
   options->machine.AddTo(trace);
   trace.Examples(
       {"phalanx trace skirmish --agent 17 --from-tick 450", "phalanx trace first.phr --agent 17"});
