@@ -11,6 +11,7 @@
 #include "sim/matching/matching.h"
 #include "sim/motion/movement.h"
 #include "sim/registry.h"
+#include "sim/script/scripts.h"
 #include "sim/space/spatial_index.h"
 
 namespace phalanx {
@@ -33,6 +34,7 @@ Registry StandardRegistry() {
   Match::Register(registry);
   RegisterSquadCommands(registry);
   RegisterPlayerCommands(registry);
+  RegisterScripts(registry);
   return registry;
 }
 

@@ -1,0 +1,199 @@
+// The script commands that raise troops, order them and act on them.
+
+#include <algorithm>
+
+#include "sim/combat/buffs.h"
+#include "sim/combat/damage.h"
+#include "sim/match/army_layout.h"
+#include "sim/match/spawn.h"
+#include "sim/script/commands/standard_commands.h"
+#include "sim/script/troops.h"
+
+namespace phalanx {
+namespace {
+
+Angle DegreesOf(ScriptValue number) {
+  return Angle::FromRaw(static_cast<int32_t>(number.bits * Angle::kTurn / (360 * kScriptOne)));
+}
+
+// Counts shrink and grow with the armies that --agents scales.
+Army ArmyToSpawn(const ScriptCall& call) {
+  const int64_t scale = call.pack.script.file[0].scale.raw;
+  const auto scaled = [scale](int64_t number) { return number * scale / Fixed::kOne; };
+  const auto count = [](int64_t number) {
+    return static_cast<uint32_t>(
+        std::clamp<int64_t>((number + kScriptOne / 2) / kScriptOne, 1, kMaxAgents));
+  };
+  const int64_t agents = scaled(std::min(scaled(call[2].bits / 100), int64_t{INT32_MAX})) * 100;
+  Army army{.team = call.RowOf<Team>(0),
+            .slot = call.RowOf<Slot>(9),
+            .unit = call.RowOf<Unit>(1),
+            .count = count(agents),
+            .at = call.Point(3),
+            .facing = DegreesOf(call[5]),
+            .columns = call.Has(8) ? count(scaled(call[8].bits)) : 0,
+            .order = call.Choice<OrderKind>(6),
+            .has_target = call.Has(7),
+            .target = call.Point(7)};
+  const auto first = std::ranges::find(call.pack.slots, army.team, &Slot::team);
+  if (!army.slot && first != call.pack.slots.end())
+    army.slot = Ref<Slot>::At(first - call.pack.slots.begin());
+  return army;
+}
+
+void ScriptSpawn(ScriptCall& call) {
+  if (call[2].bits == 0) return;
+  const Army army = ArmyToSpawn(call);
+  const ArmyLayout layout(call.pack, army);
+  const Column<Squad>& squads = call.state.Get<Squads>().squads;
+  if (!army.slot || call.pack.slots[army.slot].team != army.team) {
+    call.failure = "spawn: the player is not on that team";
+  } else if (army.order == OrderKind::kMove && !army.has_target) {
+    call.failure = "spawn: the order is move, which needs a target";
+  } else if (!layout.FitsWithin(kMaxMapSize) || army.count > call.state.setup().agents) {
+    call.failure = "spawn: the army is too large for the battle; raise the scenario's reserve";
+  } else if (squads.size() + layout.squads() > kMaxSquads) {
+    call.failure = "spawn: the battle has had too many squads";
+  }
+  if (call.failure) return;
+
+  Column<Ref<Group>>& group_of = call.state.Get<Scripts>().group_of;
+  group_of.resize(squads.size());
+  const uint32_t spawned = SpawnArmy(call.state, army);
+  group_of.resize(squads.size(), call.RowOf<Group>(4));
+  call.steps = 50 + spawned / 8;
+  if (spawned == army.count) return;
+  call.steps += call.state.setup().agents / 64;
+  call.Report(ScriptReport::Kind::kWarning,
+              "there is no room for the whole army; raise the scenario's reserve");
+}
+
+// Every other command here does something to the troops in its first argument.
+template <void (*kAct)(ScriptCall&, Troops&)>
+void WithTroops(ScriptCall& call) {
+  Troops troops(call.state, call[0]);
+  kAct(call, troops);
+  call.steps += troops.steps();
+}
+
+void ScriptMove(ScriptCall& call, Troops& troops) {
+  troops.Give({.point = call.Point(1),
+               .facing = DegreesOf(call[2]),
+               .has_point = true,
+               .has_facing = call.Has(2),
+               .kind = OrderKind::kMove},
+              call.Flag(3));
+}
+
+void ScriptAttack(ScriptCall& call, Troops& troops) {
+  troops.Give({.point = call.Point(1), .has_point = call.Has(1), .kind = OrderKind::kAttack},
+              call.Flag(2));
+}
+
+template <OrderKind kKind>
+void ScriptStand(ScriptCall& call, Troops& troops) {
+  troops.Give({.kind = kKind}, call.Flag(1));
+}
+
+void ScriptFormation(ScriptCall& call, Troops& troops) {
+  troops.Give({.formation = call.Choice<Formation>(1), .has_formation = true}, false);
+}
+
+// What a script does is nobody's doing, so it is in no player's tally.
+Author Nobody(const Agents& agents, uint32_t row) { return {.unit = agents.unit[row]}; }
+
+void ScriptBuff(ScriptCall& call, Troops& troops) {
+  const Agents& agents = call.state.Get<Agents>();
+  Events<BuffRequest>& requests = call.state.Get<Events<BuffRequest>>();
+  troops.ForEach(
+      [&](uint32_t row) { requests.Post({row, call.RowOf<BuffDef>(1), Nobody(agents, row)}); });
+}
+
+void ScriptPush(ScriptCall& call, Troops& troops) {
+  troops.Push(call.RowOf<SourceDef>(1), call.Point(2), call.Flag(3));
+}
+
+void ScriptHurt(ScriptCall& call, Troops& troops) {
+  const Agents& agents = call.state.Get<Agents>();
+  Events<Blow>& blows = call.state.Get<Events<Blow>>();
+  const Fixed damage = call.Number(1, 30000_fx);
+  troops.ForEach(
+      [&](uint32_t row) { blows.Post({Nobody(agents, row), row, damage, Delivery::kDose}); });
+}
+
+void ScriptHeal(ScriptCall& call, Troops& troops) {
+  Events<Heal>& heals = call.state.Get<Events<Heal>>();
+  const Fixed health = call.Number(1, 30000_fx);
+  troops.ForEach([&](uint32_t row) { heals.Post({row, health}); });
+}
+
+}  // namespace
+
+void RegisterArmyCommands(Registry& registry) {
+  using enum ScriptType;
+  constexpr bool kOptional = ScriptParameter::kOptional;
+  constexpr ScriptParameter kWho{"who", kTroops};
+  constexpr ScriptParameter kQueue{"queue", kBool, kOptional};
+  constexpr ScriptParameter kFacing{"facing", kNumber, kOptional, -360, 360};
+  constexpr ScriptParameter kHealth{"health", kNumber, kOptional, 0, 30000};
+  static const std::vector<ScriptCommand> commands = {
+      {"spawn",
+       "Raises an army, as a scenario's [[army]] does, out of the scenario's reserve",
+       {{"team", kTeam},
+        {"unit", kUnit},
+        {"count", kNumber, false, 0, kMaxAgents},
+        {"at", kPoint},
+        {"group", kGroup, kOptional},
+        kFacing,
+        {.name = "order", .type = kChoice, .optional = true, .choices = NamesOf(OrderKind{})},
+        {"target", kPoint, kOptional},
+        {"columns", kNumber, kOptional, 1, kMaxAgents},
+        {"player", kPlayer, kOptional}},
+       kNothing,
+       ScriptSpawn},
+      {"move",
+       "Marches to a point",
+       {kWho, {"to", kPoint}, kFacing, kQueue},
+       kNothing,
+       WithTroops<ScriptMove>},
+      {"attack",
+       "Fights its way to a point, or goes for the nearest enemy",
+       {kWho, {"towards", kPoint, kOptional}, kQueue},
+       kNothing,
+       WithTroops<ScriptAttack>},
+      {"hold",
+       "Holds its ground",
+       {kWho, kQueue},
+       kNothing,
+       WithTroops<ScriptStand<OrderKind::kHold>>},
+      {"stop",
+       "Drops its orders",
+       {kWho, kQueue},
+       kNothing,
+       WithTroops<ScriptStand<OrderKind::kStop>>},
+      {"formation",
+       "Takes up a shape",
+       {kWho, {.name = "shape", .type = kChoice, .choices = NamesOf(Formation{})}},
+       kNothing,
+       WithTroops<ScriptFormation>},
+      {"buff", "Gives each a buff", {kWho, {"buff", kBuff}}, kNothing, WithTroops<ScriptBuff>},
+      {"push",
+       "Gives each a root-motion source, towards a point or away from it",
+       {kWho, {"source", kSource}, {"aim", kPoint}, {"away", kBool, kOptional}},
+       kNothing,
+       WithTroops<ScriptPush>},
+      {"hurt",
+       "Takes health from each, whatever its armour; by default all",
+       {kWho, kHealth},
+       kNothing,
+       WithTroops<ScriptHurt>},
+      {"heal",
+       "Gives health to each; by default all",
+       {kWho, kHealth},
+       kNothing,
+       WithTroops<ScriptHeal>},
+  };
+  AddScriptCommands(registry, commands);
+}
+
+}  // namespace phalanx

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <vector>
+
+#include "sim/registry.h"
+#include "sim/script/command.h"
+
+namespace phalanx {
+
+inline void AddScriptCommands(Registry& registry, const std::vector<ScriptCommand>& commands) {
+  for (const ScriptCommand& command : commands) registry.AddScriptCommand(command);
+}
+
+void RegisterMissionCommands(Registry& registry);
+void RegisterArmyCommands(Registry& registry);
+void RegisterScriptQueries(Registry& registry);
+
+}  // namespace phalanx

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "sim/pack/pack_check.h"
+
+namespace phalanx {
+
+// Checks a pack's script, areas and timelines.
+void CheckScript(PackCheck& check);
+
+}  // namespace phalanx

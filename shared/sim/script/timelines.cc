@@ -1,0 +1,131 @@
+#include "sim/script/timelines.h"
+
+#include <algorithm>
+
+#include "sim/match/commands.h"
+#include "sim/match/match.h"
+#include "sim/registry.h"
+#include "sim/script/triggers.h"
+#include "sim/script/troops.h"
+
+namespace phalanx {
+namespace {
+
+void FireTimeline(State& state, ScriptEvent event, Ref<Timeline> timeline) {
+  Fire(state, event, {ScriptValue::Of(ScriptType::kTimeline, timeline)});
+}
+
+// Plays the clips that start from `first` to `last` ticks in. Those of a stretch that is skipped
+// still leave their mark on the battle, so only animations are left out of it.
+void PlayClips(State& state, Ref<Timeline> ref, int64_t first, int64_t last) {
+  const TimelineTables& tables = state.pack().timelines;
+  const Timeline& timeline = tables.all[ref];
+  const auto starts = [&, rate = state.pack().rate()](const auto& clip) {
+    return rate.Ticks(clip.at) >= first && rate.Ticks(clip.at) <= last;
+  };
+  const auto actors = [&](const auto& clip) {
+    return Troops(state, ScriptValue::Of(ScriptType::kGroup, clip.group));
+  };
+  for (const ActorAnimation& clip : tables.animation[timeline.animation]) {
+    if (first == last && starts(clip)) actors(clip).Animate(clip.category, clip.rate);
+  }
+  for (const ActorMovement& clip : tables.movement[timeline.movement]) {
+    if (!starts(clip)) continue;
+    if (clip.source) {
+      actors(clip).Push(clip.source, clip.to, false);
+    } else {
+      actors(clip).Give({.point = clip.to, .has_point = true, .kind = OrderKind::kMove}, false);
+    }
+  }
+  for (const SignalClip& clip : tables.signal[timeline.signal]) {
+    if (!starts(clip)) continue;
+    Fire(state, ScriptEvent::kSignal,
+         {ScriptValue::Of(ScriptType::kSignal, clip.signal),
+          ScriptValue::Of(ScriptType::kTimeline, ref)});
+  }
+}
+
+bool EveryPlayerSkips(const Match& match, const PlayingTimeline& playing) {
+  for (uint32_t slot = 0; playing.voted && slot < match.seats.rows(); ++slot) {
+    if (match.seats[slot].joined && (playing.skips[slot / 8] >> slot % 8 & 1) == 0) return false;
+  }
+  return playing.voted;
+}
+
+// `playing` does not outlast the call.
+void AdvanceTimeline(State& state, PlayingTimeline& playing, Tick now) {
+  const Ref<Timeline> ref = playing.timeline;
+  const Timeline& timeline = state.pack().timelines.all[ref];
+  const int64_t length = state.pack().rate().Period(timeline.seconds);
+  const int64_t position = (now - playing.start - 1) % length + 1;
+  const bool skipped = EveryPlayerSkips(state.Get<Match>(), playing);
+  PlayClips(state, ref, position, skipped ? length : position);
+  if (position < length && !skipped) return;
+
+  if (skipped || timeline.next || timeline.wrap == Wrap::kNone) {
+    StopTimeline(state, ref);
+    if (timeline.next) PlayTimeline(state, timeline.next);
+  } else if (timeline.wrap == Wrap::kLoop) {
+    PlayClips(state, ref, 0, 0);
+  } else {
+    playing.held = true;
+    FireTimeline(state, ScriptEvent::kTimelineEnd, ref);
+  }
+}
+
+void ApplySkip(State& state, const Command& command) {
+  const int32_t chosen = command.arguments[0];
+  for (PlayingTimeline& playing : state.Get<Timelines>().playing) {
+    if (chosen != Command::kAbsent && chosen != playing.timeline.index) continue;
+    if (!state.pack().timelines.all[playing.timeline].skippable) continue;
+    playing.skips[command.slot / 8] |= static_cast<uint8_t>(1U << command.slot % 8);
+    playing.voted = true;
+  }
+}
+
+}  // namespace
+
+void Timelines::Declare(ColumnList& columns) {
+  columns.Add("timelines_playing", playing, Rows::kAny);
+}
+
+void Timelines::Register(Registry& registry) {
+  registry.AddPart<Timelines>();
+  registry.AddCommand(
+      {.code = static_cast<uint16_t>(CommandCode::kSkip),
+       .name = "skip",
+       .arguments = {{.name = "timeline", .fallback = Command::kAbsent, .max = UINT16_MAX}},
+       .apply = ApplySkip});
+}
+
+void PlayTimeline(State& state, Ref<Timeline> timeline) {
+  StopTimeline(state, timeline);
+  state.Get<Timelines>().playing.push_back({state.clock().now, timeline});
+  FireTimeline(state, ScriptEvent::kTimelineStart, timeline);
+  PlayClips(state, timeline, 0, 0);
+}
+
+void StopTimeline(State& state, Ref<Timeline> timeline) {
+  Column<PlayingTimeline>& playing = state.Get<Timelines>().playing;
+  const auto found = std::ranges::find(playing, timeline, &PlayingTimeline::timeline);
+  if (found == playing.end()) return;
+  if (!found->held) FireTimeline(state, ScriptEvent::kTimelineEnd, timeline);
+  playing.erase(found);
+}
+
+// In the pack's order, as a chain changes the list of those that play.
+void AdvanceTimelines(State& state) {
+  Column<PlayingTimeline>& playing = state.Get<Timelines>().playing;
+  const Tick now = state.clock().now;
+  for (uint32_t row = 0; row < state.pack().timelines.all.rows() && !playing.empty(); ++row) {
+    const auto one = std::ranges::find(playing, Ref<Timeline>::At(row), &PlayingTimeline::timeline);
+    if (one == playing.end() || one->start >= now) continue;
+    if (!one->held) {
+      AdvanceTimeline(state, *one, now);
+    } else if (EveryPlayerSkips(state.Get<Match>(), *one)) {
+      playing.erase(one);
+    }
+  }
+}
+
+}  // namespace phalanx

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "sim/pack/pack.h"
+
+namespace phalanx {
+
+class ColumnList;
+class State;
+
+struct PlayingTimeline {
+  Tick start;
+  Ref<Timeline> timeline;
+  bool held = false;  // It has ended, and keeps its last frame.
+  bool voted = false;
+  std::array<uint8_t, 32> skips{};  // A bit for each slot.
+
+  void Describe(auto& f) const {
+    f("start", start);
+    f("timeline", timeline).Required();
+    f("held", held);
+    f("voted", voted);
+    f("skips", skips);
+  }
+};
+
+// The clocks of the timelines. Signals and actors are played here, and the other tracks by clients.
+struct Timelines {
+  Column<PlayingTimeline> playing;  // Oldest first.
+
+  void Declare(ColumnList& columns);
+  static void Register(Registry& registry);
+};
+
+// One that is playing already starts again.
+void PlayTimeline(State& state, Ref<Timeline> timeline);
+
+// Lets go of it, and does not go on to its next.
+void StopTimeline(State& state, Ref<Timeline> timeline);
+
+void AdvanceTimelines(State& state);
+
+}  // namespace phalanx

@@ -1,0 +1,177 @@
+#include "sim/script/triggers.h"
+
+#include <algorithm>
+
+#include "sim/combat/damage.h"
+#include "sim/combat/vitals.h"
+#include "sim/match/match.h"
+#include "sim/match/spawn.h"
+#include "sim/motion/source_pool.h"
+#include "sim/script/scripts.h"
+#include "sim/state.h"
+
+namespace phalanx {
+namespace {
+
+void StartTrigger(State& state, Scripts& scripts, uint32_t row,
+                  std::span<const ScriptValue> fields) {
+  const Pack& pack = state.pack();
+  const Trigger& trigger = pack.script.triggers[row];
+  if (scripts.fired[row] != 0) return;
+  for (const TriggerFilter& filter : pack.script.filters[trigger.filters]) {
+    if (fields[filter.field].bits != filter.value) return;
+  }
+  scripts.fired[row] = trigger.once ? 1 : 0;
+  if (scripts.Start(pack, trigger.block, fields)) return;
+  const uint32_t line = pack.script.code[pack.script.blocks[trigger.block].entry].line;
+  state.Get<Events<ScriptReport>>().Post({ScriptReport::Kind::kWarning, trigger.block, line,
+                                          "an event is dropped, as too many runs are waiting"});
+}
+
+class BattleTriggers {
+ public:
+  explicit BattleTriggers(State& state)
+      : state_(state),
+        pack_(state.pack()),
+        scripts_(state.Get<Scripts>()),
+        agents_(state.Get<Agents>()),
+        squads_(state.Get<Squads>().squads) {}
+
+  void FireAll() {
+    state_.Get<Events<Presence>>().ForEach([this](const Presence& presence) { Greet(presence); });
+    For<Spawned>(ScriptEvent::kSpawn, [this](const Spawned& spawned) {
+      for (const uint32_t row : squads_[spawned.squad].members())
+        About(ScriptEvent::kSpawn, AuthorOf(agents_, row), {});
+    });
+    For<Wound>(ScriptEvent::kDamage, [this](const Wound& wound) {
+      About(ScriptEvent::kDamage, AuthorOf(agents_, wound.victim), wound.by,
+            ScriptValue::Of(wound.damage));
+    });
+    For<Death>(ScriptEvent::kKill, [this](const Death& death) {
+      // A hero that returns at once has a new id by now.
+      Author victim = AuthorOf(agents_, death.victim.index());
+      victim.id = death.victim;
+      About(ScriptEvent::kKill, victim, death.killer);
+    });
+    For<Despawned>(ScriptEvent::kDespawn, [this](const Despawned& gone) {
+      About(ScriptEvent::kDespawn, {gone.id, gone.unit, gone.squad}, {});
+    });
+    For<SourceEnded>(ScriptEvent::kSourceEnd, [this](const SourceEnded& ended) {
+      Fire(state_, ScriptEvent::kSourceEnd,
+           {ScriptValue::Of(ScriptType::kSource, ended.def),
+            ScriptValue::Of(agents_.id[ended.agent]), GroupOf(agents_.squad[ended.agent])});
+    });
+  }
+
+ private:
+  template <class Event>
+  void For(ScriptEvent event, const auto& fire) {
+    if (std::ranges::count(pack_.script.triggers, event, &Trigger::event) > 0)
+      state_.Get<Events<Event>>().ForEach(fire);
+  }
+
+  ScriptValue GroupOf(Ref<Squad> squad) const {
+    return ScriptValue::Of(ScriptType::kGroup, scripts_.GroupOf(squad.index));
+  }
+  ScriptValue PlayerOf(Ref<Squad> squad) const {
+    const bool known = squad.index < squads_.size();
+    return ScriptValue::Of(ScriptType::kPlayer, known ? squads_[squad].slot : Ref<Slot>{});
+  }
+  ScriptValue TeamOf(Ref<Squad> squad) const {
+    const bool known = squad.index < squads_.size();
+    return {known ? int64_t{squads_[squad].team} : ScriptValue::kNone, ScriptType::kTeam};
+  }
+
+  // The events about an agent share their first fields, and each takes as many as it has.
+  void About(ScriptEvent event, const Author& who, const Author& by, ScriptValue amount = {}) {
+    const std::array fields = {ScriptValue::Of(who.id),
+                               TeamOf(who.squad),
+                               GroupOf(who.squad),
+                               ScriptValue::Of(ScriptType::kUnit, who.unit),
+                               PlayerOf(who.squad),
+                               ScriptValue::Of(by.id),
+                               TeamOf(by.squad),
+                               PlayerOf(by.squad),
+                               amount};
+    for (uint32_t row = 0; row < pack_.script.triggers.rows(); ++row) {
+      const Trigger& trigger = pack_.script.triggers[row];
+      if (trigger.event != event) continue;
+      StartTrigger(state_, scripts_, row,
+                   std::span(fields).first(pack_.script.blocks[trigger.block].parameters));
+    }
+  }
+
+  void Greet(const Presence& presence) {
+    ScriptValue& name = scripts_.names[presence.slot.index];
+    if (!presence.name.empty()) name = scripts_.Keep(presence.name);
+    Fire(state_, presence.joined ? ScriptEvent::kJoin : ScriptEvent::kLeave,
+         {ScriptValue::Of(ScriptType::kPlayer, presence.slot),
+          ScriptValue::Of(ScriptType::kTeam, pack_.slots[presence.slot].team), name});
+  }
+
+  State& state_;
+  const Pack& pack_;
+  Scripts& scripts_;
+  const Agents& agents_;
+  const Column<Squad>& squads_;
+};
+
+std::vector<EventShape> EventShapes() {
+  using enum ScriptType;
+  const std::vector<EventField> agent = {
+      {"agent", kAgent}, {"team", kTeam}, {"group", kGroup}, {"unit", kUnit}, {"player", kPlayer}};
+  std::vector<EventField> kill = agent;
+  kill.insert(kill.end(), {{"by", kAgent}, {"by_team", kTeam}, {"by_player", kPlayer}});
+  std::vector<EventField> damage = kill;
+  damage.push_back({"amount", kNumber});
+  const std::vector<EventField> area = {{"area", kArea}, {"team", kTeam}};
+  const std::vector<EventField> player = {{"player", kPlayer}, {"team", kTeam}, {"name", kText}};
+  return {
+      {"The battle begins", {}},
+      {"Every so many seconds, as in `on timer 30`", {}},
+      {"An agent appears, after the start", agent},
+      {"A body leaves the world", agent},
+      {"An agent is hurt", damage},
+      {"An agent dies", kill},
+      {"A team that had nobody in an area has someone",
+       {{"area", kArea}, {"team", kTeam}, {"agent", kAgent}}},
+      {"The last of a team has left an area, or died in it", area},
+      {"A team begins to take an area", area},
+      {"A team is thrown back before it has taken an area", area},
+      {"A team has taken an area", area},
+      {"A player takes a slot", player},
+      {"A player leaves, or drops", player},
+      {"A root-motion source ends", {{"source", kSource}, {"agent", kAgent}, {"group", kGroup}}},
+      {"A timeline starts", {{"timeline", kTimeline}}},
+      {"A timeline reaches its end, or is skipped or stopped", {{"timeline", kTimeline}}},
+      {"A timeline passes a signal", {{"signal", kSignal}, {"timeline", kTimeline}}}};
+}
+
+}  // namespace
+
+const EventShape& ShapeOf(ScriptEvent event) {
+  static const std::vector<EventShape> shapes = EventShapes();
+  return shapes[static_cast<size_t>(event)];
+}
+
+void Fire(State& state, ScriptEvent event, std::initializer_list<ScriptValue> fields) {
+  const Column<Trigger>& triggers = state.pack().script.triggers;
+  for (uint32_t row = 0; row < triggers.rows(); ++row) {
+    if (triggers[row].event == event)
+      StartTrigger(state, state.Get<Scripts>(), row, {fields.begin(), fields.size()});
+  }
+}
+
+void FireTimedTriggers(State& state) {
+  const uint32_t now = state.clock().now.count;
+  if (now == 1) Fire(state, ScriptEvent::kStart, {});
+  const Column<Trigger>& triggers = state.pack().script.triggers;
+  for (uint32_t row = 0; row < triggers.rows(); ++row) {
+    if (triggers[row].event == ScriptEvent::kTimer && now % triggers[row].period == 0)
+      StartTrigger(state, state.Get<Scripts>(), row, {});
+  }
+}
+
+void FireBattleTriggers(State& state) { BattleTriggers(state).FireAll(); }
+
+}  // namespace phalanx

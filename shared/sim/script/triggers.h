@@ -1,0 +1,35 @@
+#pragma once
+
+#include <initializer_list>
+#include <span>
+#include <string_view>
+
+#include "sim/script/value.h"
+
+namespace phalanx {
+
+class State;
+
+struct EventField {
+  std::string_view name;
+  ScriptType type;
+};
+
+// What a trigger's block is given. A trigger may ask for a value of any field that is a row.
+struct EventShape {
+  std::string_view doc;
+  std::vector<EventField> fields;
+};
+
+const EventShape& ShapeOf(ScriptEvent event);
+
+// Starts the block of each trigger that the event matches. `fields` follow the event's shape.
+void Fire(State& state, ScriptEvent event, std::initializer_list<ScriptValue> fields);
+
+// The start and the timers.
+void FireTimedTriggers(State& state);
+
+// What this tick's events say of agents, sources and players.
+void FireBattleTriggers(State& state);
+
+}  // namespace phalanx

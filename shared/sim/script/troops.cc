@@ -1,0 +1,64 @@
+#include "sim/script/troops.h"
+
+#include "sim/anim/montage.h"
+#include "sim/combat/skills.h"
+#include "sim/motion/source_pool.h"
+#include "sim/nav/terrain.h"
+
+namespace phalanx {
+
+bool Troops::Includes(const Squad& squad, uint32_t number) const {
+  switch (who_.type) {
+    case ScriptType::kTeam:
+      return squad.team == who_.bits;
+    case ScriptType::kPlayer:
+      return squad.slot.index == who_.bits;
+    case ScriptType::kGroup:
+      return scripts_.GroupOf(number).index == who_.bits;
+    default:
+      return agents_.IsAlive(agent()) && agents_.squad[agent().index()].index == number;
+  }
+}
+
+void Troops::Give(const Order& order, bool queue) {
+  int64_t x = 0;
+  int64_t y = 0;
+  int64_t living = 0;
+  ForEachSquad([&](const Squad& squad) {
+    if (squad.alive == 0) return;
+    x += squad.centre.x.raw;
+    y += squad.centre.y.raw;
+    ++living;
+  });
+  if (living == 0) return;
+  const Vec2 middle{Fixed::FromRaw(x / living), Fixed::FromRaw(y / living)};
+  ForEachSquad([&](Squad& squad) {
+    if (squad.alive == 0) return;
+    Order own = order;
+    if (order.has_point)
+      own.point = state_.Get<Terrain>().Confine(order.point + squad.centre - middle);
+    GiveOrder(squad, own, queue);
+    work_ += 64;
+  });
+}
+
+void Troops::Push(Ref<SourceDef> source, Vec2 aim, bool away) {
+  const Vec3 point = WithZ(aim, state_.Get<Terrain>().GroundAt(aim));
+  Events<SourceRequest>& requests = state_.Get<Events<SourceRequest>>();
+  ForEach([&](uint32_t row) { requests.Post({row, source, point, {}, away}); });
+}
+
+void Troops::Animate(Category category, Fixed rate) {
+  const AnimationSets& sets = state_.Get<AnimationSets>();
+  Animations& animations = state_.Get<Animations>();
+  Skills& skills = state_.Get<Skills>();
+  Agents& agents = state_.Get<Agents>();
+  const Tick now = state_.clock().now;
+  ForEach([&](uint32_t row) {
+    // A skill ends with its montage, so it cannot outlast being replaced.
+    if (PlayMontage(sets.Of(agents.unit[row]), now, row, {category, kNoSlot, rate}, animations))
+      skills.Cancel(row, agents);
+  });
+}
+
+}  // namespace phalanx

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <cstdint>
+
+#include "sim/agents.h"
+#include "sim/match/squads.h"
+#include "sim/script/scripts.h"
+#include "sim/state.h"
+
+namespace phalanx {
+
+// A team, a group, a player's squads or one agent: whoever a script or a timeline addresses.
+class Troops {
+ public:
+  Troops(State& state, ScriptValue who)
+      : state_(state), agents_(state.Get<Agents>()), scripts_(state.Get<Scripts>()), who_(who) {}
+
+  // Visits the row of each who is alive.
+  void ForEach(const auto& visit) {
+    if (who_.type == ScriptType::kAgent) {
+      if (agents_.IsAlive(agent())) visit(agent().index());
+      return;
+    }
+    ForEachSquad([&](const Squad& squad) {
+      work_ += squad.size;
+      for (const uint32_t row : squad.members()) {
+        if (agents_.IsAlive(row)) visit(row);
+      }
+    });
+  }
+
+  // Squads that are sent to a point keep their places relative to each other. An order to an agent
+  // goes to its squad.
+  void Give(const Order& order, bool queue);
+
+  void Push(Ref<SourceDef> source, Vec2 aim, bool away);
+  void Animate(Category category, Fixed rate);
+
+  // What the calls so far count for against a block's budget.
+  int64_t steps() const { return work_ / 64; }
+
+ private:
+  AgentId agent() const { return {static_cast<uint32_t>(who_.bits)}; }
+  bool Includes(const Squad& squad, uint32_t number) const;
+
+  void ForEachSquad(const auto& visit) {
+    Column<Squad>& squads = state_.Get<Squads>().squads;
+    work_ += int64_t{squads.rows()} * 4;
+    for (uint32_t number = 0; number < squads.rows(); ++number) {
+      if (Includes(squads[number], number)) visit(squads[number]);
+    }
+  }
+
+  State& state_;
+  const Agents& agents_;
+  const Scripts& scripts_;
+  ScriptValue who_;
+  int64_t work_ = 0;
+};
+
+}  // namespace phalanx
