@@ -10,7 +10,7 @@
     libabsl-dev libcli11-dev libcpp-httplib-dev libfmt-dev libpugixml-dev libspdlog-dev libstb-dev
     libtbb-dev libtomlplusplus-dev nlohmann-json3-dev
     libglm-dev libmeshoptimizer-dev libtinygltf-dev
-    libgtest-dev libgmock-dev
+    liblua5.4-dev libgtest-dev libgmock-dev
   )
   bench_packages=(librecast-dev libbenchmark-dev)
   lint_packages=(git clang-format-19 clang-tidy-19 clang-tools-19 shellcheck)
@@ -50,7 +50,7 @@ report_missing() {
     [libspdlog-dev]=spdlog/spdlog.h [libstb-dev]=stb/stb_image.h [libtbb-dev]=oneapi/tbb.h
     [libtomlplusplus-dev]=toml++/toml.h [nlohmann-json3-dev]=nlohmann/json.hpp
     [libglm-dev]=glm/glm.hpp [libmeshoptimizer-dev]=meshoptimizer.h [libtinygltf-dev]=tiny_gltf.h
-    [libgtest-dev]=gtest/gtest.h [libgmock-dev]=gmock/gmock.h
+    [liblua5.4-dev]=lua5.4/lua.h [libgtest-dev]=gtest/gtest.h [libgmock-dev]=gmock/gmock.h
     [librecast-dev]=recastnavigation/DetourCrowd.h [libbenchmark-dev]=benchmark/benchmark.h
   )
   local -A program=([g++]=c++ [ninja-build]=ninja [flatbuffers-compiler]=flatc [clang-tools-19]=clang-query-19)
