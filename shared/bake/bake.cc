@@ -12,6 +12,7 @@
 #include "bake/ground.h"
 #include "bake/merge_rows.h"
 #include "bake/overrides.h"
+#include "bake/scripts/mission.h"
 #include "bake/text.h"
 #include "bake/toml.h"
 #include "bake/trees/tree_compiler.h"
@@ -98,6 +99,9 @@ class Baker {
     } else {
       diagnostics_.Error(place_, "has no [map]; the least is [map] and then size = [400, 300]");
     }
+    // A script's mistakes would mostly be echoes of those before it.
+    if (diagnostics_.ok())
+      BakeMission(*scenario, folder, scale, registry_, binder_, pack_, diagnostics_);
     return Finish();
   }
 
@@ -135,7 +139,7 @@ class Baker {
   }
 
   void BindSettings(const Source& scenario) {
-    std::vector<std::string> others = {"format", "content", "map"};
+    std::vector<std::string> others = {"format", "content", "map", "script", "timelines"};
     for (const ScenarioList& list : kForces) others.emplace_back(list.key);
     for (const ScenarioList& list : kPlainLists) others.emplace_back(list.key);
     others.insert(others.end(), content_.names().begin(), content_.names().end());

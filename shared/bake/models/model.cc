@@ -79,8 +79,8 @@ int Model::FindNode(std::string_view name) const {
 }
 
 const ModelClip* Model::FindClip(std::string_view name) const {
-  const auto clip = std::ranges::find(clips, FoldName(name),
-                                      [](const ModelClip& c) { return FoldName(c.name); });
+  const auto clip =
+      std::ranges::find(clips, FoldName(name), [](const ModelClip& c) { return FoldName(c.name); });
   return clip != clips.end() ? &*clip : nullptr;
 }
 

@@ -1,0 +1,117 @@
+#include "bake/scripts/mission.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <filesystem>
+
+#include "bake/scripts/script_compiler.h"
+#include "bake/text.h"
+#include "bake/toml.h"
+#include "io/spelling.h"
+
+namespace phalanx {
+namespace {
+
+constexpr std::string_view kTimelineFormat = "1";
+
+// Where a scenario's key says that a file is, if it is there.
+std::optional<std::string> MissionFile(const Source& name, const std::string& folder,
+                                       Diagnostics& diagnostics) {
+  const std::string path = ResolvePath(folder, name.text);
+  std::error_code ignored;
+  if (std::filesystem::is_regular_file(path, ignored)) return path;
+  diagnostics.Error(name.place, name.text.empty() ? "the name of a file belongs here"
+                                                  : fmt::format("there is no file {}", path));
+  return std::nullopt;
+}
+
+// The row of a table whose rows are made by being named.
+template <class Row>
+Text Label(const Source& name, Column<Row>& table, Binder& binder, Pack& pack) {
+  if (const std::optional<uint32_t> row = binder.Find(Row::kTable, name.text))
+    return table[*row].label;
+  binder.Name(Row::kTable, name, table.Append({pack.AddText(name.text)}).index);
+  return table.back().label;
+}
+
+void BindTimelines(const Source& scenario, const std::string& folder, Binder& binder, Pack& pack,
+                   Diagnostics& diagnostics) {
+  std::vector<std::optional<Source>> files;
+  for (const Source& entry : scenario.EntriesOf("timelines")) {
+    const std::optional<std::string> path = MissionFile(entry, folder, diagnostics);
+    if (!path) continue;
+    const std::string name = std::filesystem::path(*path).stem().string();
+    binder.Name(Timeline::kTable, Source::Scalar("name", name, entry.place),
+                pack.timelines.all.Append({pack.AddText(name)}).index);
+    files.push_back(ReadToml(*path, diagnostics));
+  }
+  ColumnList tables = TablesOf(pack);
+  const std::vector<std::string> others = {"format"};
+  for (uint32_t row = 0; row < files.size(); ++row) {
+    const std::optional<Source>& file = files[row];
+    if (!file) continue;
+    if (const Source* format = file->Find("format");
+        format != nullptr && format->text != kTimelineFormat) {
+      diagnostics.Error(format->place,
+                        fmt::format("this program reads timelines of format {}", kTimelineFormat));
+      continue;
+    }
+    for (const Source& clip : file->EntriesOf("signal")) {
+      if (const Source* signal = clip.Find("signal"); signal != nullptr && !signal->text.empty())
+        Label(*signal, pack.timelines.signals, binder, pack);
+    }
+    binder.BindRow(*file, *tables.Find(Timeline::kTable), row, others);
+  }
+}
+
+void ScalePlaces(Fixed scale, Pack& pack) {
+  const auto stretch = [scale](auto&... lengths) {
+    ((lengths = Fixed::FromRaw(std::clamp<int64_t>(int64_t{lengths.raw} * scale.raw / Fixed::kOne,
+                                                   -kMaxMapSize.raw / 8, kMaxMapSize.raw))),
+     ...);
+  };
+  for (ScriptArea& area : pack.areas) {
+    stretch(area.at.x, area.at.y, area.radius);
+    area.radius = Clamp(area.radius, 0.1_fx, 1000_fx);
+  }
+  for (CameraKey& key : pack.timelines.camera)
+    stretch(key.from.x, key.from.y, key.from.z, key.look.x, key.look.y, key.look.z);
+  for (ActorMovement& clip : pack.timelines.movement) stretch(clip.to.x, clip.to.y);
+  for (EffectClip& clip : pack.timelines.effect) stretch(clip.position.x, clip.position.y);
+}
+
+}  // namespace
+
+void BakeMission(const Source& scenario, const std::string& folder, Fixed scale,
+                 const Registry& registry, Binder& binder, Pack& pack, Diagnostics& diagnostics) {
+  const Source* script = scenario.Find("script");
+  if (script == nullptr) {
+    if (const Source* timelines = scenario.Find("timelines"))
+      diagnostics.Error(timelines->place, "timelines need a script to play them");
+    if (scale != 1_fx) ScalePlaces(scale, pack);
+    return;
+  }
+  const std::optional<std::string> path = MissionFile(*script, folder, diagnostics);
+  const std::optional<std::string> text = path ? ReadText(*path, diagnostics) : std::nullopt;
+  if (!path || !text) return;
+  ScriptSource source{Place(*path), std::filesystem::path(*path).parent_path().string(),
+                      SplitScript(*text)};
+
+  const auto group = [&](const std::string& name) {
+    return Label(Source::Scalar("group", name, source.file), pack.script.groups, binder, pack);
+  };
+  for (Army& army : pack.armies) {
+    if (army.group.count > 0) army.group = group(std::string(pack.Read(army.group)));
+  }
+  for (const std::string& name : GroupsOf(source)) group(name);
+  BindTimelines(scenario, folder, binder, pack, diagnostics);
+  if (scale != 1_fx) ScalePlaces(scale, pack);
+
+  ScriptNames names(pack, registry);
+  // The path as written, so that the pack does not depend on where it is baked.
+  pack.script.file.push_back({.path = names.AddText(script->text), .scale = scale});
+  CompileScript(source, names, diagnostics);
+}
+
+}  // namespace phalanx

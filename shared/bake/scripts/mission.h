@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string>
+
+#include "bake/binder.h"
+#include "sim/pack/pack.h"
+
+namespace phalanx {
+
+// Bakes the script and the timelines that a scenario names, once the rest of the pack is there.
+// `scale` is what --agents has done to the ground.
+void BakeMission(const Source& scenario, const std::string& folder, Fixed scale,
+                 const Registry& registry, Binder& binder, Pack& pack, Diagnostics& diagnostics);
+
+}  // namespace phalanx

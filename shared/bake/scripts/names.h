@@ -1,0 +1,69 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "sim/script/command.h"
+
+namespace phalanx {
+
+// Whatever can be called: a command, a block or a Lua function.
+struct Callable {
+  std::string name;
+  std::vector<ScriptParameter> parameters;
+  ScriptType result = ScriptType::kNothing;
+  Opcode opcode = Opcode::kCommand;
+  uint32_t row = 0;  // Of a block or a Lua function.
+
+  // As it is written, with its optional arguments in brackets.
+  std::string Usage() const;
+};
+
+struct NamedVariable {
+  std::string name;
+  ScriptType type;  // kNothing if its declaration had a mistake, so that it causes no more.
+  uint32_t slot;
+  bool global;
+};
+
+// All that a name in a script can mean. Names are compared as FoldName does.
+class ScriptNames {
+ public:
+  ScriptNames(Pack& pack, const Registry& registry);
+
+  Pack& pack() const { return pack_; }
+  ScriptText AddText(std::string_view words) const;
+  // A copy that lasts as long as this does, for a parameter's name.
+  std::string_view Keep(std::string name) { return kept_.emplace_back(std::move(name)); }
+
+  const Callable* FindCallable(std::string_view name) const;
+  std::vector<std::string> CallableNames(bool with_result) const;
+  void AddCallable(Callable callable);
+  // The operand of the instruction that calls it.
+  uint32_t OperandOf(const Callable& callable) const;
+
+  const NamedVariable* FindVariable(std::string_view name) const;
+  std::vector<std::string> VariableNames() const;
+
+  // A row that a parameter of this type would take; with kNothing, of any table.
+  std::optional<ScriptValue> FindRow(ScriptType type, std::string_view name) const;
+  std::vector<std::string> RowNames(ScriptType type) const;
+
+  // The globals, then the block's parameters, then those of each open branch or loop.
+  std::vector<NamedVariable> variables;
+  uint32_t parameters = 0;  // Of the block in hand.
+
+ private:
+  Pack& pack_;
+  std::vector<Callable> callables_;
+  std::deque<std::string> kept_;
+};
+
+// "a number", "an area".
+std::string Described(ScriptType type);
+
+}  // namespace phalanx

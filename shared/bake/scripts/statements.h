@@ -1,0 +1,68 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "bake/scripts/expressions.h"
+
+namespace phalanx {
+
+// Reads what follows `var`: a name, and a type, a first value or both. The variable is added to
+// the names even if the rest has a mistake.
+ScriptExpression ReadVariable(ScriptNames& names, ScriptTokens& tokens, uint32_t slot, bool global);
+
+ScriptType ReadType(ScriptTokens& tokens);
+
+// Compiles the lines of one block, up to its `end`. It throws ScriptMistake, and can go on after.
+class BlockCompiler {
+ public:
+  // What still lacks its `end`.
+  struct Opening {
+    std::string word;
+    int line = 0;
+    size_t variables = 0;          // How many there were before it.
+    uint32_t top = 0;              // Where a loop goes back to.
+    std::optional<uint32_t> skip;  // The jump past the branch in hand.
+    std::vector<uint32_t> exits;   // Jumps to its end.
+    std::optional<uint32_t> counter;
+
+    bool loops() const { return word == "while" || word == "repeat" || word == "for"; }
+  };
+
+  BlockCompiler(ScriptNames& names, Ref<ScriptBlock> block,
+                const std::vector<ScriptParameter>& parameters, std::string word, int line);
+
+  void Compile(ScriptLine& line);
+  // Gives the innermost opening, unless all had their `end`.
+  std::optional<Opening> Finish();
+  bool finished() const { return open_.empty(); }
+
+ private:
+  uint32_t here() const { return code_.rows(); }
+  uint32_t Emit(Opcode opcode, int64_t operand = 0);
+  void Emit(const ScriptExpression& expression);
+  uint32_t NewSlot();
+  void Open(std::string word);
+  uint32_t JumpUnless(ScriptTokens& tokens, std::string_view word);
+
+  void Statement(ScriptTokens& tokens);
+  void Else(ScriptTokens& tokens, bool has_condition);
+  void Count(ScriptTokens& tokens, bool named);
+  void Break();
+  void Close();
+  void WaitUntil(ScriptTokens& tokens);
+  void Assign(ScriptTokens& tokens);
+  void Call(ScriptTokens& tokens, bool only_blocks, bool starts);
+
+  ScriptNames& names_;
+  Column<Instruction>& code_;
+  Ref<ScriptBlock> block_;
+  std::vector<Opening> open_;
+  std::vector<uint32_t> returns_;
+  uint32_t slots_ = 0;
+  int line_;
+};
+
+}  // namespace phalanx
