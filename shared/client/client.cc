@@ -211,6 +211,11 @@ const std::vector<SeenAgent>& Client::DrawnAgents() {
   return interpolator_.At(stream_, time.tick, time.fraction);
 }
 
+Staging Client::staging() const {
+  if (world() == nullptr || !role_.lockstep) return staging_;
+  return StagingOf(world()->state(), {role_.slot, role_.team});
+}
+
 std::vector<SquadSummary> Client::Squads() const {
   if (world() == nullptr || !role_.lockstep) return squads_;
   return SummariseSquads(world()->state(), role_.slot, role_.team);

@@ -16,6 +16,7 @@
 #include "net/netcode_client.h"
 #include "stream/column_log.h"
 #include "stream/interpolator.h"
+#include "stream/staging.h"
 #include "stream/stream_sender.h"
 #include "stream/survey.h"
 
@@ -128,6 +129,8 @@ class Client {
   uint32_t hero_alias() const { return hero_alias_; }
   // The living squads of its slot or, if it has none, of those it watches.
   std::vector<SquadSummary> Squads() const;
+  // The script's messages and timelines, for a Presenter.
+  Staging staging() const;
 
  private:
   // What lasts for only one token.
@@ -178,6 +181,7 @@ class Client {
   ColumnStore columns_;
   std::vector<Shot> shots_;
   std::vector<SquadSummary> squads_;
+  Staging staging_;
   Camera camera_;
   OrderOutbox orders_;
   bool welcomed_ = false;

@@ -68,6 +68,8 @@ Failure Client::Handle(const std::vector<uint8_t>& bytes, NetTime now) {
     squads_.clear();
     for (const wire::SquadSummary* squad : *report->squads())
       squads_.push_back(ReadSummary(*squad));
+  } else if (const auto* stage = message->body_as_Stage()) {
+    staging_ = ReadStaging(*stage);
   } else if (const auto* refused = message->body_as_Refused()) {
     ++counts_.refused;
     options_.on_refusal(refused->code(), static_cast<Refusal>(refused->reason()));
@@ -84,6 +86,7 @@ void Client::OnWelcome(const wire::Welcome& welcome) {
            welcome.ticks_per_update()};
   connection_->pack_hash = welcome.pack_hash();
   welcomed_ = true;
+  staging_ = {};
   error_.clear();
   if (pack_ && pack_hash_ == welcome.pack_hash()) OnLoaded();
 }

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "compress/zstd.h"
+#include "host/stage_feed.h"
 #include "replay/recorder.h"
 #include "sim/match/match.h"
 #include "sim/registry.h"
@@ -113,8 +114,8 @@ void Host::MakeTick() {
       Settle(player.ticket, player.peer, command, world_.Check(command));
     }
   }
-  const std::vector<Command> commands = std::exchange(next_commands_, {});
-  world_.Advance(commands);
+  std::vector<Command> commands = std::exchange(next_commands_, {});
+  scripts_.Advance(world_, commands);
   counts_.commands += commands.size();
   if (options_.journal != nullptr) options_.journal->Record(commands, world_);
 
@@ -158,6 +159,7 @@ void Host::Settle(const Ticket& ticket, Peer* peer, const Command& command, Refu
 void Host::UpdateStreams() {
   std::vector<Peer*> watching;
   for (auto& [client, peer] : peers_) {
+    SendStaging(world_, peer, /*urgent=*/false);
     if (peer.Is(ClientMode::kStreamed) && peer.streamed.camera) watching.push_back(&peer);
   }
   stream_.Update(beats_, watching);
@@ -199,6 +201,7 @@ void Host::Stop(NetTime now) {
 
 void Host::SendResult(Peer& peer) const {
   const Ref<Team> winner = world_.Get<Match>().status[0].winner;
+  SendStaging(world_, peer, /*urgent=*/true);
   peer.Send(WriteMessage(wire::CreateResult, world_.tick().count, winner ? winner.index : -1));
 }
 

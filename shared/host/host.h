@@ -13,6 +13,7 @@
 #include "host/join_desk.h"
 #include "host/lockstep_feed.h"
 #include "host/stream_feed.h"
+#include "lua/script_host.h"
 #include "net/netcode_server.h"
 
 namespace phalanx {
@@ -121,6 +122,7 @@ class Host final : private NetcodeServer::Listener {
   LockstepFeed lockstep_;
   StreamFeed stream_;
   Inquests inquests_;
+  ScriptHost scripts_{options_.log};
   std::map<uint32_t, Peer> peers_;      // By netcode's index.
   std::map<uint16_t, Player> players_;  // By slot, which is also the order of their commands.
 

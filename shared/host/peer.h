@@ -62,9 +62,11 @@ struct Peer {
   struct {
     StreamSender sender;
     uint64_t column_place = 0;
-    // Of the last Columns and SquadReport. Each must arrive before the next is sent.
+    // Of the last Columns, SquadReport and Stage. Each must arrive before the next is sent.
     int64_t column_mark = 0;
     int64_t report_mark = 0;
+    int64_t stage_mark = 0;
+    uint64_t stage_digest = 0;     // Of the last Stage.
     std::optional<Camera> camera;  // None until the client has said where it looks.
   } streamed;
 };

@@ -64,6 +64,19 @@ Pack PublicPack(const Pack& pack) {
   open.settings[0].seed = 0;
   open.settings[0].reserve = 0;
   for (Slot& slot : open.slots) slot.at = {};
+  open.script = {};
+  TimelineTables& tracks = open.timelines;
+  for (Timeline& timeline : tracks.all) {
+    timeline.animation = {};
+    timeline.movement = {};
+    timeline.signal = {};
+  }
+  tracks.animation.clear();
+  tracks.movement.clear();
+  tracks.signal.clear();
+  tracks.signals.clear();
+  // An area that cannot be captured may be a trap.
+  std::erase_if(open.areas, [](const ScriptArea& area) { return area.capture == 0_fx; });
   return open;
 }
 
