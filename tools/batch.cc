@@ -5,6 +5,7 @@
 #include <map>
 
 #include "bake/text.h"
+#include "lua/script_host.h"
 #include "program/progress.h"
 #include "program/statistics.h"
 #include "program/summary.h"
@@ -75,7 +76,11 @@ std::string ParseSweep(std::string_view text, BatchOptions& options) {
 Outcome Fight(const std::shared_ptr<const Pack>& pack, uint64_t seed, std::optional<uint32_t> ticks,
               const Registry& registry, Simd simd) {
   World world(pack, registry, seed, {.simd = simd});
-  while (!world.ended() && world.tick().count < ticks.value_or(kLastTick)) world.Advance();
+  // A designer who is balancing must hear that a block has stopped, but not every note.
+  ScriptHost scripts([seed](bool warning, const std::string& line) {
+    if (warning) LogScript(true, fmt::format("seed {}: {}", seed, line));
+  });
+  while (!world.ended() && world.tick().count < ticks.value_or(kLastTick)) scripts.Advance(world);
 
   Outcome outcome{WinnerOf(world), world.tick().count, world.hash()};
   const Match& match = world.Get<Match>();

@@ -6,6 +6,7 @@
 #include <ctime>
 #include <numeric>
 
+#include "lua/script_host.h"
 #include "program/log.h"
 #include "program/progress.h"
 #include "program/summary.h"
@@ -60,7 +61,7 @@ double Engaged(const World& world) {
 }
 
 void Skip(World& world, uint32_t ticks) {
-  for (uint32_t i = 0; i < ticks && !world.ended(); ++i) world.Advance();
+  for (uint32_t i = 0; i < ticks && !world.ended(); ++i) ScriptHost().Advance(world);
 }
 
 // Marching is cheaper than fighting. So timing starts once the armies have met and the share of
@@ -81,6 +82,7 @@ Json Measure(World& world, uint32_t ticks) {
   const MatchStatus& status = world.Get<Match>().status[0];
   const MatchStatus before = status;
   SystemTimer timer;
+  ScriptHost scripts(LogScript);
   std::vector<double> milliseconds;
   std::vector<double> engaged;
   std::clock_t processor = 0;
@@ -89,7 +91,7 @@ Json Measure(World& world, uint32_t ticks) {
     if (i % world.pack().rate().per_second == 0) engaged.push_back(Engaged(world));
     const std::clock_t processor_start = std::clock();
     const SteadyClock::time_point start = SteadyClock::now();
-    world.Advance({}, &timer);
+    scripts.Advance(world, &timer);
     milliseconds.push_back(
         std::chrono::duration<double, std::milli>(SteadyClock::now() - start).count());
     processor += std::clock() - processor_start;

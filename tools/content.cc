@@ -10,6 +10,7 @@
 #include "tools/nodes.h"
 #include "tools/options.h"
 #include "tools/reference.h"
+#include "tools/script_reference.h"
 #include "tools/tool.h"
 
 namespace phalanx {
@@ -128,7 +129,8 @@ void AddContent(Subcommand& parent, const Registry& registry) {
   Subcommand reference = parent.Add("reference", "Print every table, key and command, as Markdown");
   reference.Examples({"phalanx content reference > reference.md"});
   reference.Does([&registry] {
-    fmt::print("{}", ContentReference(registry) + NodeReference(registry));
+    fmt::print("{}",
+               ContentReference(registry) + NodeReference(registry) + ScriptReference(registry));
     return absl::OkStatus();
   });
 }

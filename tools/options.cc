@@ -4,6 +4,8 @@
 
 #include <filesystem>
 
+#include "program/log.h"
+
 namespace phalanx {
 
 void AddScenarioOptions(Subcommand& command, ScenarioChoice& choice) {
@@ -51,5 +53,9 @@ absl::Status CheckOutput(const std::string& output, bool force,
 }
 
 void PrintJson(const Json& json) { fmt::print("{}\n", json.Dump()); }
+
+void LogScript(bool warning, const std::string& line) {
+  LogLine(warning ? LogLevel::kWarning : LogLevel::kInfo, line);
+}
 
 }  // namespace phalanx

@@ -45,4 +45,7 @@ absl::Status CheckOutput(const std::string& output, bool force,
 
 void PrintJson(const Json& json);
 
+// Where a ScriptHost's lines go.
+void LogScript(bool warning, const std::string& line);
+
 }  // namespace phalanx

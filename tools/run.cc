@@ -3,12 +3,14 @@
 #include <algorithm>
 
 #include "io/spelling.h"
+#include "lua/script_host.h"
 #include "program/installation.h"
 #include "program/log.h"
 #include "program/progress.h"
 #include "program/summary.h"
 #include "replay/playback.h"
 #include "replay/recorder.h"
+#include "sim/match/commands.h"
 #include "sim/match/match.h"
 #include "tools/csv.h"
 #include "tools/options.h"
@@ -100,9 +102,11 @@ void Play(Battle& battle, std::optional<uint32_t> ticks, Recorder* recorder) {
   auto order = battle.orders.begin();
   std::vector<Command> commands;
   int refused = 0;
+  ScriptHost scripts(LogScript);
   for (int64_t done = 0; done < count && !world.ended(); ++done) {
     commands.clear();
     for (; order != battle.orders.end() && order->tick == world.tick() + 1; ++order) {
+      if (Is(order->command, CommandCode::kAnswer)) continue;  // Lua is asked again.
       // It still goes in: the tick has the last word, and the hash covers what it was given.
       const Refusal refusal = world.Check(order->command);
       if (refusal != Refusal::kNone && ++refused <= kMostWarnings) {
@@ -111,7 +115,7 @@ void Play(Battle& battle, std::optional<uint32_t> ticks, Recorder* recorder) {
       }
       commands.push_back(order->command);
     }
-    world.Advance(commands);
+    scripts.Advance(world, commands);
     if (recorder != nullptr) recorder->Record(commands, world);
     progress.Advance();
   }

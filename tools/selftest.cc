@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "lua/script_host.h"
 #include "program/progress.h"
 #include "program/summary.h"
 #include "state/diff.h"
@@ -80,7 +81,7 @@ class Selftest {
          std::ranges::equal_range(orders_, world.tick() + 1, {}, &TimedCommand::tick)) {
       commands.push_back(order.command);
     }
-    return world.Advance(commands);
+    return ScriptHost().Advance(world, commands);
   }
 
   std::string Explain(const World& strayed) const {

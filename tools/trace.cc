@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "lua/script_host.h"
 #include "replay/playback.h"
 #include "sim/agents.h"
 #include "sim/ai/minds.h"
@@ -60,7 +61,7 @@ absl::Status Trace(TraceOptions& options, const Registry& registry) {
     PHALANX_ASSIGN_OR_RETURN(const auto pack, LoadScenario(options.scenario, registry));
     world = std::make_unique<World>(pack, registry, ChooseSeed(options.seed, *pack, kDefaultSeed),
                                     options.machine.Start());
-    while (world->tick().count < options.from && !world->ended()) world->Advance();
+    while (world->tick().count < options.from && !world->ended()) ScriptHost().Advance(*world);
   }
   const AgentId id{*options.agent};
   const Agents& agents = world->Get<Agents>();
@@ -81,7 +82,7 @@ absl::Status Trace(TraceOptions& options, const Registry& registry) {
   (options.poses ? state.Get<PoseTrace>().watched : state.Get<TreeTrace>().watched) = id.index();
   for (uint32_t i = 0; i < options.ticks && !world->ended(); ++i) {
     if (!replay) {
-      world->Advance();
+      ScriptHost().Advance(*world);
     } else if (world->tick() < replay->last_tick()) {
       PHALANX_RETURN_IF_ERROR(PlayTick(*replay, *world));
     } else {

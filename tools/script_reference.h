@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+
+namespace phalanx {
+
+class Registry;
+
+// The script language's commands, functions and events, as Markdown.
+std::string ScriptReference(const Registry& registry);
+
+}  // namespace phalanx
