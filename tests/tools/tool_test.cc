@@ -319,7 +319,7 @@ TEST_F(Tool, TheStarterModAndTheStandardScenariosAreSound) {
   ASSERT_EQ(Phalanx("content init mod").code, 0);
   EXPECT_EQ(Phalanx("content init mod").code, 2);
   EXPECT_EQ(Phalanx("run mod/scenarios/duel.toml --json")["ending"], "\"last_team\"");
-  for (const std::string path : {"mod", "skirmish", "field", "melee"})
+  for (const std::string path : {"mod", "skirmish", "field", "melee", "siege"})
     EXPECT_EQ(Phalanx("content check " + path).err, "");
   folder_.Write("mod/effects.csv", "id,damage\nheavy_blow,much\n");
   EXPECT_THAT(Phalanx("content check mod --json")["errors"],

@@ -1,3 +1,4 @@
+#include "lua/script_host.h"
 #include "program/command_line.h"
 #include "program/scenario.h"
 #include "replay/playback.h"
@@ -16,8 +17,8 @@ absl::Status Record(const std::string& scenario, const std::string& path) {
   PHALANX_ASSIGN_OR_RETURN(const auto recorder,
                            Recorder::Create(path, IfExists::kReplace, world, {}));
   while (!world.ended()) {
-    const std::vector<Command> commands = DrawCommands(world);
-    world.Advance(commands);
+    std::vector<Command> commands = DrawCommands(world);
+    ScriptHost().Advance(world, commands);
     recorder->Record(commands, world);
   }
   return recorder->Finish(world);

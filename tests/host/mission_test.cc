@@ -1,0 +1,57 @@
+#include <gmock/gmock.h>
+
+#include "client/presenter.h"
+#include "replay/verify.h"
+#include "sim/match/match.h"
+#include "tests/host/fixtures.h"
+
+namespace phalanx {
+namespace {
+
+using ::testing::Contains;
+using ::testing::ElementsAre;
+using ::testing::Field;
+using ::testing::IsEmpty;
+
+constexpr const char* kAwkwardName = "{{x}}<<1+1>>LUA<<f>>";
+
+TEST(Siege, ClientsThatJoinInTheOpeningAreInStepToTheEnd) {
+  Rig rig("siege", {}, 1, {.agents = 600});
+  rig.Run(5s);
+  Rig::Member& lockstep = rig.Join(Lockstep(), kPoor);
+  Rig::Member& streamed = rig.Join({.name = kAwkwardName, .mode = ClientMode::kStreamed}, kPoor);
+  ASSERT_TRUE(rig.RunUntilAll(ClientState::kPlaying));
+  rig.Run(1s);
+  const Ref<Timeline> opening{0};
+  for (Rig::Member* member : {&lockstep, &streamed}) {
+    const Staging staging = (*member)->staging();
+    EXPECT_THAT(staging.timelines, ElementsAre(StageTimeline{opening, {1}}));
+    EXPECT_THAT(staging.lines, Contains(Field(&StageLine::arguments, Contains(kAwkwardName))));
+    Presenter presenter;
+    EXPECT_TRUE(presenter.Update(*(*member)->pack(), staging, (*member)->DrawnTime()).camera);
+  }
+  EXPECT_THAT(streamed->pack()->script.text, IsEmpty());
+
+  lockstep->Order(SkipCommand(lockstep->role().slot.value_or(0)));
+  rig.Run(1s);
+  EXPECT_EQ(streamed->staging().timelines.at(0).timeline, opening);
+  streamed->Order(SkipCommand(streamed->role().slot.value_or(0)));
+  rig.Run(1s);
+  EXPECT_NE(streamed->staging().timelines.at(0).timeline, opening);
+
+  ASSERT_TRUE(rig.RunUntilAll(ClientState::kFinished, 300s));
+  EXPECT_EQ(rig.world.Get<Match>().status[0].ending, Ending::kScript);
+  EXPECT_EQ(lockstep->counts().desyncs, 0);
+  const Staging truth =
+      StagingOf(rig.world.state(), {streamed->role().slot, streamed->role().team});
+  EXPECT_THAT(truth.lines, Contains(Field(&StageLine::objective, true)));
+  EXPECT_EQ(streamed->staging().lines, truth.lines);
+  EXPECT_EQ(streamed->staging().timelines, truth.timelines);
+  EXPECT_THAT(rig.warnings, IsEmpty());
+  EXPECT_THAT(RecordedCommands(rig, CommandCode::kAnswer), testing::Not(IsEmpty()));
+  EXPECT_EQ(VerifyReplay(rig.folder.Path("battle.phr"), TestRegistry()).value().verdict,
+            Verdict::kOk);
+}
+
+}  // namespace
+}  // namespace phalanx
