@@ -58,7 +58,11 @@ function string.format(form, ...)
   return format(form, unpack(values, 1, values.n))
 end
 
-function string.rep(text, n, ...) charge(n / 64) return rep(text, n, ...) end
+function string.rep(text, n, between)
+  charge(n / 64)
+  if between or n < 4096 then return rep(text, n, between) end
+  return rep(rep(text, 256), n // 256) .. rep(text, n % 256) -- The library copies one at a time.
+end
 function table.move(t, first, last, ...) charge(last + 0.0 - first) return move(t, first, last, ...) end
 for name, arity in pairs({insert = 2, remove = 1}) do
   local raw = table[name]
