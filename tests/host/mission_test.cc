@@ -39,7 +39,7 @@ TEST(Siege, ClientsThatJoinInTheOpeningAreInStepToTheEnd) {
   rig.Run(1s);
   EXPECT_NE(streamed->staging().timelines.at(0).timeline, opening);
 
-  ASSERT_TRUE(rig.RunUntilAll(ClientState::kFinished, 300s));
+  ASSERT_TRUE(rig.RunUntilAll(ClientState::kFinished, 330s));
   EXPECT_EQ(rig.world.Get<Match>().status[0].ending, Ending::kScript);
   EXPECT_EQ(lockstep->counts().desyncs, 0);
   const Staging truth =

@@ -168,6 +168,15 @@ end)",
   EXPECT_EQ(mission.battle->Get<Match>().status[0].winner.index, 1);
 }
 
+TEST(Commands, SquadsKeepTheirPlacesUnlessTheyGather) {
+  for (const bool gather : {false, true}) {
+    Mission mission(std::string("on start\nspawn red, archer, 1, (20, 70), group=guards\n") +
+                    "move guards, (60, 60), gather=" + (gather ? "true" : "false") + "\nend");
+    const Vec2 goal = mission.Run(1).battle->Get<Squads>().squads[0].order.point;
+    EXPECT_LT(Distance(goal, Point(60, gather ? 60 : 50)), 1);
+  }
+}
+
 TEST(Commands, ASpawnPastTheReserveWarnsAndGoesOn) {
   Mission mission("on start\nspawn red, archer, 110, (60, 50)\nlog 'on'\nend");
   EXPECT_THAT(mission.Run(1).faults, ElementsAre(HasSubstr("raise the scenario's reserve")));

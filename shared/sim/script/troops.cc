@@ -20,7 +20,7 @@ bool Troops::Includes(const Squad& squad, uint32_t number) const {
   }
 }
 
-void Troops::Give(const Order& order, bool queue) {
+void Troops::Give(const Order& order, bool queue, bool gather) {
   int64_t x = 0;
   int64_t y = 0;
   int64_t living = 0;
@@ -36,7 +36,8 @@ void Troops::Give(const Order& order, bool queue) {
     if (squad.alive == 0) return;
     Order own = order;
     if (order.has_point)
-      own.point = state_.Get<Terrain>().Confine(order.point + squad.centre - middle);
+      own.point =
+          state_.Get<Terrain>().Confine(order.point + (gather ? Vec2{} : squad.centre - middle));
     GiveOrder(squad, own, queue);
     work_ += 64;
   });

@@ -29,9 +29,9 @@ class Troops {
     });
   }
 
-  // Squads that are sent to a point keep their places relative to each other. An order to an agent
-  // goes to its squad.
-  void Give(const Order& order, bool queue);
+  // Squads that are sent to a point keep their places relative to each other, unless they are to
+  // gather on it. An order to an agent goes to its squad.
+  void Give(const Order& order, bool queue, bool gather = false);
 
   void Push(Ref<SourceDef> source, Vec2 aim, bool away);
   void Animate(Category category, Fixed rate);

@@ -82,12 +82,12 @@ void ScriptMove(ScriptCall& call, Troops& troops) {
                .has_point = true,
                .has_facing = call.Has(2),
                .kind = OrderKind::kMove},
-              call.Flag(3));
+              call.Flag(3), call.Flag(4));
 }
 
 void ScriptAttack(ScriptCall& call, Troops& troops) {
   troops.Give({.point = call.Point(1), .has_point = call.Has(1), .kind = OrderKind::kAttack},
-              call.Flag(2));
+              call.Flag(2), call.Flag(3));
 }
 
 template <OrderKind kKind>
@@ -134,6 +134,7 @@ void RegisterArmyCommands(Registry& registry) {
   constexpr bool kOptional = ScriptParameter::kOptional;
   constexpr ScriptParameter kWho{"who", kTroops};
   constexpr ScriptParameter kQueue{"queue", kBool, kOptional};
+  constexpr ScriptParameter kGather{"gather", kBool, kOptional};
   constexpr ScriptParameter kFacing{"facing", kNumber, kOptional, -360, 360};
   constexpr ScriptParameter kHealth{"health", kNumber, kOptional, 0, 30000};
   static const std::vector<ScriptCommand> commands = {
@@ -152,13 +153,13 @@ void RegisterArmyCommands(Registry& registry) {
        kNothing,
        ScriptSpawn},
       {"move",
-       "Marches to a point",
-       {kWho, {"to", kPoint}, kFacing, kQueue},
+       "Marches to a point; squads keep their places unless they gather on it",
+       {kWho, {"to", kPoint}, kFacing, kQueue, kGather},
        kNothing,
        WithTroops<ScriptMove>},
       {"attack",
        "Fights its way to a point, or goes for the nearest enemy",
-       {kWho, {"towards", kPoint, kOptional}, kQueue},
+       {kWho, {"towards", kPoint, kOptional}, kQueue, kGather},
        kNothing,
        WithTroops<ScriptAttack>},
       {"hold",
