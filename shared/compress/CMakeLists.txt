@@ -1,1 +1,1 @@
-phalanx_library(compress PRIVATE PkgConfig::zstd)
+phalanx_library(compress PRIVATE PkgConfig::lz4 PkgConfig::zstd)

@@ -1,0 +1,1 @@
+phalanx_library(assets PUBLIC phalanx_sim PRIVATE phalanx_compress)

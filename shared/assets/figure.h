@@ -1,0 +1,104 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include "assets/tables.h"
+#include "sim/pack/pack.h"
+
+// A character as a renderer needs it. docs/figures.md has the layout and a shader. The axes are the
+// simulation's: X ahead, Y left and Z up, in metres from where the agent stands.
+
+namespace phalanx {
+
+// What does not move.
+struct FigureVertex {
+  std::array<uint16_t, 2> uv{};     // Of 65535, from the texture's top left.
+  std::array<uint8_t, 3> colour{};  // sRGB.
+  uint8_t team = 0;                 // 255 where the team's colour replaces the hue.
+  uint8_t textured = 0;             // 255 where the texture multiplies the colour.
+  std::array<uint8_t, 3> unused{};
+
+  void Describe(auto& f) const {
+    f("uv", uv);
+    f("colour", colour);
+    f("team", team);
+    f("textured", textured);
+    f("unused", unused);
+  }
+};
+
+// One vertex in one frame, as a texel of RGBA16UI.
+struct FigureTexel {
+  std::array<uint16_t, 3> position{};  // Of 65535, across the figure's box.
+  uint16_t normal = 0;                 // Octahedral: x in the low byte and y in the high.
+
+  void Describe(auto& f) const {
+    f("position", position);
+    f("normal", normal);
+  }
+};
+
+// Anticlockwise triangles. All levels share the vertices, and so the one animation texture.
+struct FigureLevel {
+  uint32_t first_index = 0;
+  uint32_t indices = 0;
+
+  void Describe(auto& f) const {
+    f("first_index", first_index);
+    f("indices", indices);
+  }
+};
+
+// Frame f of a PoseSlot lies between frames first_frame + floor(f) and the next. The last frame is
+// the clip's very end, so a loop needs no wrapping.
+struct FigureClip {
+  Text name;  // In the pack.
+  uint32_t first_frame = 0;
+  uint32_t frames = 1;
+
+  void Describe(auto& f) const {
+    f("name", name).Range(0, 4096);
+    f("first_frame", first_frame);
+    f("frames", frames).Range(1, UINT32_MAX);
+  }
+};
+
+struct FigureHead {
+  Text texture;  // An asset's name, or empty.
+  Vec3 low;      // The box around every frame.
+  Vec3 size;
+
+  void Describe(auto& f) const {
+    f("texture", texture);
+    f("low", low);
+    f("size", size);
+  }
+};
+
+struct Figure : TextPool {
+  static constexpr uint32_t kTextureWidth = 4096;
+  static constexpr uint32_t kMaxTexels = kTextureWidth * 16384;
+
+  Column<FigureHead> head{FigureHead{}};  // One row.
+  Column<FigureVertex> vertices;
+  Column<uint32_t> indices;
+  Column<FigureLevel> levels{{}, {}, {}};  // Far, middle and near: a Detail less one.
+  Column<FigureClip> clips;
+  Column<FigureTexel> texels;  // At frame * vertices + vertex. Frame 0 is the rest pose.
+
+  uint32_t frames() const { return texels.rows() / vertices.rows(); }
+  std::array<float, 3> PositionAt(uint32_t frame, uint32_t vertex) const;
+  std::array<float, 3> NormalAt(uint32_t frame, uint32_t vertex) const;
+
+  // By the pack's clip index. A clip that the figure lacks is the rest pose.
+  std::vector<FigureClip> ClipsFor(const Pack& pack) const;
+};
+
+uint16_t PackNormal(std::array<float, 3> direction);
+
+std::vector<uint8_t> SaveFigure(const Figure& figure);
+[[nodiscard]] Failure LoadFigure(std::span<const uint8_t> bytes, Figure& figure);
+
+}  // namespace phalanx
