@@ -1,8 +1,13 @@
+#include "tools/content.h"
+
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <filesystem>
 
-#include "bake/bake.h"
+#include "bake/packs/build.h"
+#include "bake/packs/filters.h"
+#include "bake/packs/pack_folder.h"
 #include "bake/text.h"
 #include "program/installation.h"
 #include "program/summary.h"
@@ -25,27 +30,43 @@ struct ContentOptions {
   bool force = false;
 };
 
-// Checks a folder's tables and each of its scenarios.
-std::vector<absl::Status> CheckFolder(const std::string& folder, const Registry& registry) {
+// A mod's tables and art, and each of its scenarios.
+void CheckMod(const std::string& folder, const Registry& registry, Diagnostics& diagnostics) {
   const absl::StatusOr<std::string> standard = FindStandardContent();
-  if (!standard.ok()) return {standard.status()};
-  const absl::Status tables = BakeMod(folder, {*standard}, registry).status();
-  std::vector<absl::Status> results = {tables};
-  for (const std::string& scenario : ScenariosIn(folder)) {
-    results.push_back(BakeScenario(scenario, {*standard}, registry).status());
+  diagnostics.Add(standard.status());
+  if (!standard.ok()) return;
+  const BakeOptions options{.standard_content = *standard, .cache = FindCache()};
+  ArtSources sources;
+  const absl::StatusOr<Pack> pack = BakeMod(folder, options, registry, &sources);
+  diagnostics.Add(pack.ok() ? BakeArt(*pack, sources, options).status() : pack.status());
+  diagnostics.Add(BakePacks(ScenariosToBake(folder, diagnostics), options, registry).status());
+}
+
+// Opens every pack of a build, as a server or a client would.
+void CheckBuild(const std::string& folder, const Registry& registry, Diagnostics& diagnostics) {
+  const absl::StatusOr<Manifest> manifest = ReadManifest(folder);
+  diagnostics.Add(manifest.status());
+  for (const PackEntry& entry : manifest.value_or(Manifest())) {
+    const std::string path = (fs::path(folder) / PackFileName(entry.hash)).string();
+    const auto bytes = PackStore(folder).Find(entry.hash);
+    if (const Failure failure = bytes ? Art().AddPack(*bytes) : "is missing, damaged or cut short")
+      diagnostics.Error(Place(path), *failure);
+    if (entry.kind == PackKind::kScenario) diagnostics.Add(LoadScenario({path}, registry).status());
   }
-  return results;
 }
 
 absl::Status Check(const ContentOptions& options, const Registry& registry) {
   const std::string& path = options.scenario.name;
   std::error_code ignored;
-  const std::vector<absl::Status> results =
-      fs::is_directory(path, ignored)
-          ? CheckFolder(path, registry)
-          : std::vector{LoadScenario(options.scenario, registry).status()};
   Diagnostics diagnostics;
-  for (const absl::Status& result : results) diagnostics.Add(result);
+  if (IsPackFolder(path)) {
+    CheckBuild(path, registry, diagnostics);
+  } else if (fs::is_directory(path, ignored)) {
+    CheckMod(path, registry, diagnostics);
+  } else {
+    ArtPacks art;
+    diagnostics.Add(LoadScenario(options.scenario, registry, &art).status());
+  }
   if (options.json) {
     const std::vector<std::string>& errors = diagnostics.errors();
     PrintJson(Json()
@@ -57,8 +78,8 @@ absl::Status Check(const ContentOptions& options, const Registry& registry) {
   return diagnostics.ToStatus();
 }
 
-absl::Status Build(const ContentOptions& options, const Registry& registry) {
-  if (options.output.empty()) return BadInput("content build needs -o FILE");
+// Only what the simulation needs, in one file.
+absl::Status BuildFile(const ContentOptions& options, const Registry& registry) {
   PHALANX_RETURN_IF_ERROR(CheckOutput(options.output, options.force, {options.scenario.name}));
   PHALANX_ASSIGN_OR_RETURN(const auto pack, LoadScenario(options.scenario, registry));
   const std::vector<uint8_t> bytes = SavePack(*pack);
@@ -68,6 +89,54 @@ absl::Status Build(const ContentOptions& options, const Registry& registry) {
     PrintJson(Json().Set("file", options.output).Set("bytes", bytes.size()).Set("hash", hash));
   } else {
     fmt::print("{}: {} bytes, hash {}\n", options.output, bytes.size(), hash);
+  }
+  return absl::OkStatus();
+}
+
+absl::StatusOr<std::vector<std::string>> ScenariosToBuild(const std::string& path) {
+  if (std::error_code error; !fs::is_directory(path, error)) {
+    PHALANX_ASSIGN_OR_RETURN(const std::string source, FindScenarioSource(path));
+    return std::vector{source};
+  }
+  Diagnostics diagnostics;
+  std::vector<std::string> scenarios = ScenariosToBake(path, diagnostics);
+  if (scenarios.empty())
+    diagnostics.Error(Place(path), "has nothing to build: no scenarios/*.toml");
+  PHALANX_RETURN_IF_ERROR(diagnostics.ToStatus());
+  return scenarios;
+}
+
+absl::Status Build(const ContentOptions& options, const Registry& registry) {
+  if (options.output.empty()) return BadInput("content build needs -o OUT");
+  if (options.output.ends_with(".pack")) return BuildFile(options, registry);
+  const auto& [path, agents, overrides] = options.scenario;
+  PHALANX_ASSIGN_OR_RETURN(const std::string standard, FindStandardContent());
+  PHALANX_ASSIGN_OR_RETURN(const auto scenarios, ScenariosToBuild(path));
+  PHALANX_ASSIGN_OR_RETURN(
+      const std::vector<SealedPack> packs,
+      BakePacks(scenarios, {standard, agents, overrides, FindCache()}, registry));
+  PHALANX_ASSIGN_OR_RETURN(const FolderChanges changes,
+                           WritePackFolder(packs, options.output, ReplaceIf(options.force)));
+  Json::Array list;
+  for (const auto& [entry, bytes] : packs) {
+    const bool written = std::ranges::count(changes.written, entry.hash) > 0;
+    list.push_back(Json()
+                       .Set("name", entry.name)
+                       .Set("hash", FormatHash(entry.hash))
+                       .Set("kind", NameOf(entry.kind))
+                       .Set("bytes", entry.size)
+                       .Set("written", written));
+    if (written && !options.json)
+      fmt::print("{} {:>10} bytes  {}\n", FormatHash(entry.hash), entry.size, entry.name);
+  }
+  if (options.json) {
+    PrintJson(Json()
+                  .Set("packs", list)
+                  .Set("written", changes.written.size())
+                  .Set("removed", changes.removed.size()));
+  } else {
+    fmt::print("{}: {} packs; {} written, {} removed\n", options.output, packs.size(),
+               changes.written.size(), changes.removed.size());
   }
   return absl::OkStatus();
 }
@@ -106,18 +175,22 @@ void AddContent(Subcommand& parent, const Registry& registry) {
   init.Does([options] { return Init(*options); });
 
   Subcommand check = parent.Add("check", "List every error in a scenario or a mod");
-  check.Text("PATH", options->scenario.name, "A scenario, a built pack or a mod's folder");
+  check.Text("PATH", options->scenario.name, "A scenario, a mod's folder or a build");
   AddJsonFlag(check, options->json);
   check.Examples({"phalanx content check gates.toml", "phalanx content check my-mod"});
   check.Does([options, &registry] { return Check(*options, registry); });
 
-  Subcommand build = parent.Add("build", "Bake a scenario into one pack file");
+  Subcommand build = parent.Add("build", "Bake a scenario, or a mod's folder, into packs");
   AddScenarioOptions(build, options->scenario);
-  build.Text("-o,--output FILE", options->output, "The pack to write");
+  build.Text("-o,--output OUT", options->output,
+             "The folder to write or update; or FILE.pack, for only the simulation's data");
   AddJsonFlag(build, options->json);
   AddForceFlag(build, options->force);
-  build.Examples({"phalanx content build gates.toml -o gates.pack"});
+  build.Examples(
+      {"phalanx content build my-mod -o packs", "phalanx content build gates.toml -o gates.pack"});
   build.Does([options, &registry] { return Build(*options, registry); });
+
+  AddCharacterCommands(parent, registry);
 
   Subcommand nodes = parent.Add("nodes", "Print the tree nodes as a palette for Groot2");
   nodes.Examples({"phalanx content nodes > palette.xml"});

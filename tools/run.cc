@@ -36,6 +36,7 @@ struct RunOptions {
 struct Battle {
   std::unique_ptr<World> world;
   std::vector<TimedCommand> orders;
+  ArtPacks art;
 };
 
 // Takes the recorded commands along, so that with nothing changed the battle ends the same way.
@@ -48,7 +49,7 @@ absl::StatusOr<Battle> BranchFromReplay(const RunOptions& options, const Registr
   if (replay.ending != Replay::Ending::kClosed)
     Log(LogLevel::kWarning, "{}: {}", replay.file.path(), replay.fault);
   const Tick from{options.from_tick.value_or(replay.start.tick.count)};
-  Battle battle;
+  Battle battle{.art = {replay.start.art}};
   PHALANX_ASSIGN_OR_RETURN(battle.world, SeekTo(replay, from, registry, machine));
   for (Tick tick = from + 1; tick <= replay.last_tick(); tick = tick + 1) {
     for (const Command& command : replay.at(tick).commands) {
@@ -72,7 +73,9 @@ absl::StatusOr<Battle> SetUp(const RunOptions& options, const Registry& registry
   if (options.from_tick || options.scenario.name.ends_with(".phr")) {
     PHALANX_ASSIGN_OR_RETURN(battle, BranchFromReplay(options, registry, machine));
   } else {
-    PHALANX_ASSIGN_OR_RETURN(const auto pack, LoadScenario(options.scenario, registry));
+    PHALANX_ASSIGN_OR_RETURN(
+        const auto pack,
+        LoadScenario(options.scenario, registry, options.record.empty() ? nullptr : &battle.art));
     battle.world = std::make_unique<World>(pack, registry,
                                            ChooseSeed(options.seed, *pack, kDefaultSeed), machine);
   }
@@ -132,8 +135,9 @@ absl::Status Run(RunOptions& options, const Registry& registry) {
   PHALANX_RETURN_IF_ERROR(CheckTeamExists(options.expect_winner, world.pack()));
   std::unique_ptr<Recorder> recorder;
   if (!options.record.empty()) {
-    PHALANX_ASSIGN_OR_RETURN(recorder, Recorder::Create(options.record, ReplaceIf(options.force),
-                                                        world, {.release = ReleaseVersion()}));
+    PHALANX_ASSIGN_OR_RETURN(
+        recorder, Recorder::Create(options.record, ReplaceIf(options.force), world,
+                                   {.release = ReleaseVersion(), .art = battle.art.hashes}));
   }
 
   Play(battle, options.ticks, recorder.get());

@@ -1,4 +1,6 @@
 phalanx_library(bake
-  PUBLIC phalanx_io phalanx_sim glm::glm
+  PUBLIC phalanx_assets phalanx_io phalanx_sim glm::glm
   PRIVATE phalanx_lua absl::int128 tomlplusplus::tomlplusplus pugixml::pugixml PkgConfig::stb
     meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json PkgConfig::tinygltf)
+# A fused multiply-add rounds differently, and the same sources must give the same bytes.
+target_compile_options(phalanx_bake PRIVATE -ffp-contract=off)

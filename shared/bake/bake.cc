@@ -56,8 +56,8 @@ std::vector<std::string> ContentTables(const ColumnList& tables) {
 
 class Baker {
  public:
-  Baker(const BakeOptions& options, const Registry& registry)
-      : options_(options), registry_(registry) {
+  Baker(const BakeOptions& options, const Registry& registry, ArtSources* art)
+      : options_(options), registry_(registry), art_(art) {
     content_.AddFolder(options.standard_content, Place("the standard content"));
   }
 
@@ -149,6 +149,8 @@ class Baker {
 
   // The core's own checks assume that every value was read, so they come last.
   absl::StatusOr<Pack> Finish() {
+    std::vector<std::string> models = content_.ModelsOfUnits();
+    if (art_ != nullptr) *art_ = {content_.models(), std::move(models), content_.folders()};
     PHALANX_RETURN_IF_ERROR(diagnostics_.ToStatus());
     for (const Flaw& flaw : CheckPack(pack_, registry_)) {
       const Place otherwise = flaw.column == "map" ? map_place_.value_or(place_) : place_;
@@ -162,6 +164,7 @@ class Baker {
 
   const BakeOptions& options_;
   const Registry& registry_;
+  ArtSources* art_;
   Place place_;
   std::optional<Place> map_place_;
   Diagnostics diagnostics_;
@@ -174,13 +177,13 @@ class Baker {
 }  // namespace
 
 absl::StatusOr<Pack> BakeScenario(const std::string& path, const BakeOptions& options,
-                                  const Registry& registry) {
-  return Baker(options, registry).BakeScenario(path);
+                                  const Registry& registry, ArtSources* art) {
+  return Baker(options, registry, art).BakeScenario(path);
 }
 
 absl::StatusOr<Pack> BakeMod(const std::string& folder, const BakeOptions& options,
-                             const Registry& registry) {
-  return Baker(options, registry).BakeMod(folder);
+                             const Registry& registry, ArtSources* art) {
+  return Baker(options, registry, art).BakeMod(folder);
 }
 
 }  // namespace phalanx

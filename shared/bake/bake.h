@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "bake/models/model_library.h"
 #include "io/status.h"
 #include "sim/pack/pack.h"
 
@@ -16,15 +17,24 @@ struct BakeOptions {
 
   // Each is KEY=VALUE: "units.archer.range=30", "time_limit=60", "army.2.count=500".
   std::vector<std::string> overrides;
+
+  std::string cache;  // A folder in which baked figures are kept; or empty.
+};
+
+// What a bake leaves for making the art, which the simulation does not need.
+struct ArtSources {
+  ModelLibrary models;
+  std::vector<std::string> model_of_unit;  // Empty where a unit has none.
+  std::vector<std::string> folders;        // The standard content, and then each mod.
 };
 
 // Bakes a scenario file, with the content that it names, into a pack that has passed CheckPack. The
 // error lists every fault, one to a line. The same sources give the same pack on any machine.
 absl::StatusOr<Pack> BakeScenario(const std::string& path, const BakeOptions& options,
-                                  const Registry& registry);
+                                  const Registry& registry, ArtSources* art = nullptr);
 
 // Bakes a mod's tables over the standard content, with no map or armies.
 absl::StatusOr<Pack> BakeMod(const std::string& folder, const BakeOptions& options,
-                             const Registry& registry);
+                             const Registry& registry, ArtSources* art = nullptr);
 
 }  // namespace phalanx

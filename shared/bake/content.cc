@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "bake/folder.h"
 #include "bake/table.h"
 #include "bake/text.h"
 #include "bake/toml.h"
@@ -14,28 +15,6 @@ namespace phalanx {
 namespace {
 
 namespace fs = std::filesystem;
-
-// In name order, as a folder's own order differs between machines. The hidden files and lock files
-// that editors leave are skipped.
-std::vector<fs::path> ListFolder(const fs::path& folder, Diagnostics& diagnostics) {
-  std::vector<fs::path> paths;
-  std::error_code error;
-  for (fs::directory_iterator entry(folder, error), end; entry != end; entry.increment(error)) {
-    const std::string name = entry->path().filename().string();
-    if (!name.starts_with('.') && !name.starts_with('~')) paths.push_back(entry->path());
-  }
-  if (error) diagnostics.Add(IoFailure(folder.string() + ": cannot read: " + error.message()));
-  std::ranges::sort(paths);
-  return paths;
-}
-
-std::string ExtensionOf(const fs::path& path) { return FoldName(path.extension().string()); }
-
-// Spreadsheets save UTF-16 tables as .txt.
-bool IsTableFile(const fs::path& path) {
-  const std::string extension = ExtensionOf(path);
-  return extension == ".csv" || extension == ".tsv" || extension == ".txt" || extension == ".toml";
-}
 
 // A stray line, such as a rule under the table, must not become a row.
 bool CanBeId(std::string_view text) {
@@ -65,14 +44,19 @@ void Content::AddFolder(const std::string& folder, const Place& named_at) {
     diagnostics_.Error(named_at, fmt::format("there is no content folder {}", folder));
     return;
   }
-  ++layer_;
+  folders_.push_back(listed);
   const size_t errors = diagnostics_.count();
-  int files = 0;
+  int files = AddModels(listed);
+  ++layer_;
   for (const fs::path& path : ListFolder(listed, diagnostics_)) {
     const bool is_folder = fs::is_directory(path, error);
     const std::string stem = path.stem().string();
     if (is_folder && FoldName(stem) == "trees") {
       files += AddTrees(path.string(), folder);
+      continue;
+    }
+    if (FoldName(stem) == (is_folder ? "languages" : "packs")) {
+      ++files;  // They are read with the other files that only clients need.
       continue;
     }
     const Source* table = rows_.Find(stem);
@@ -88,11 +72,7 @@ void Content::AddFolder(const std::string& folder, const Place& named_at) {
     for (const fs::path& file : is_folder ? ListFolder(path, diagnostics_) : std::vector{path}) {
       if (!IsTableFile(file) || (is_folder && ExtensionOf(file) == ".txt")) continue;
       ++files;
-      if (IsInside(file.string(), folder)) {
-        AddFile(table->key, file.string());
-      } else {
-        diagnostics_.Error(Place(file.string()), "is a link that leaves its content folder");
-      }
+      if (StaysInFolder(file, folder, diagnostics_)) AddFile(table->key, file.string());
     }
   }
   if (files == 0 && diagnostics_.count() == errors) {
@@ -107,13 +87,44 @@ int Content::AddTrees(const std::string& trees, const std::string& folder) {
   for (const fs::path& file : ListFolder(trees, diagnostics_)) {
     if (!TreeLibrary::IsTreeFile(file.string())) continue;
     ++files;
-    if (IsInside(file.string(), folder)) {
-      trees_.AddFile(file.string(), folder);
-    } else {
-      diagnostics_.Error(Place(file.string()), "is a link that leaves its content folder");
-    }
+    if (StaysInFolder(file, folder, diagnostics_)) trees_.AddFile(file.string(), folder);
   }
   return files;
+}
+
+// In a layer below the folder's own tables, so that those can override a model's rows.
+int Content::AddModels(const std::string& folder) {
+  ++layer_;
+  int files = 0;
+  ModelLibrary::Rows rows;
+  for (const fs::path& file : ListPart(folder, "models", diagnostics_)) {
+    if (ExtensionOf(file) != ".toml") continue;
+    ++files;
+    if (StaysInFolder(file, folder, diagnostics_))
+      models_.AddFile(file.string(), folder, rows, diagnostics_);
+  }
+  AddRows("clips", std::move(rows.clips));
+  AddRows("animations", std::move(rows.animations));
+  return files;
+}
+
+std::vector<std::string> Content::ModelsOfUnits() const {
+  const std::vector<std::string> known = models_.names();
+  std::vector<std::string> chosen;
+  for (const Source& unit : rows_.Find("units")->items) {
+    const Source* given = unit.Find("model");
+    const Source* set = unit.Find("animations");
+    std::vector<std::string> choices = {unit.key, set != nullptr ? set->text : "", "swordsman"};
+    if (given != nullptr) choices = {given->text};
+    const auto model = std::ranges::find_if(choices, [&](auto& name) { return models_.Has(name); });
+    chosen.push_back(model != choices.end() ? *model : "");
+    if (given != nullptr && model == choices.end() && FoldName(given->text) != "none") {
+      diagnostics_.Error(given->place,
+                         fmt::format("model {} is not one of the models{}", Quote(given->text),
+                                     Suggest(given->text, known)));
+    }
+  }
+  return chosen;
 }
 
 void Content::TakeFrom(Source& scenario) {
@@ -140,6 +151,7 @@ void Content::AddFile(const std::string& table, const std::string& path) {
   if (!text) return;
   std::vector<std::string> columns = Binder::KeysOf(tables_.Find(table)->fields);
   std::swap(columns.front(), *std::ranges::find(columns, "name"));
+  if (table == "units") columns.emplace_back("model");
   std::vector<Source> rows = ParseTable(*text, Place(path), columns, diagnostics_);
   for (Source& row : rows) {
     row.key = row.Find("name")->text;
@@ -189,8 +201,9 @@ void Content::NameRows(Binder& binder) {
 
 void Content::BindRows(Binder& binder) {
   for (const Source& table : rows_.items) {
+    const std::vector<std::string> others(table.key == "units" ? 1 : 0, "model");
     for (uint32_t i = 0; i < table.items.size() && !diagnostics_.full(); ++i) {
-      binder.BindRow(table.items[i], *tables_.Find(table.key), i);
+      binder.BindRow(table.items[i], *tables_.Find(table.key), i, others);
     }
   }
 }

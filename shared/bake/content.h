@@ -7,6 +7,7 @@
 
 #include "bake/binder.h"
 #include "bake/diagnostics.h"
+#include "bake/models/model_library.h"
 #include "bake/source.h"
 #include "bake/trees/tree_library.h"
 #include "state/column_list.h"
@@ -21,7 +22,7 @@ class Content {
   Content(ColumnList& tables, std::vector<std::string> names, Diagnostics& diagnostics);
 
   // A table T comes from T.csv, T.tsv or T.toml, and from any such files in the folder T. Behaviour
-  // trees come from the folder "trees".
+  // trees come from the folder "trees", and characters from "models".
   void AddFolder(const std::string& folder, const Place& named_at);
 
   // Moves a scenario's own rows, such as [units.archer], out of it and into a layer.
@@ -33,6 +34,13 @@ class Content {
   const std::vector<std::string>& names() const { return names_; }
   const TreeLibrary& trees() const { return trees_; }
 
+  const ModelLibrary& models() const { return models_; }
+  const std::vector<std::string>& folders() const { return folders_; }
+
+  // The model of each unit, in the order of their rows; empty where there is none. The simulation
+  // has no use for it, so it is the one cell that does not go into the pack.
+  std::vector<std::string> ModelsOfUnits() const;
+
   // Makes the rows, so that references to them can be bound. Then fills them.
   void NameRows(Binder& binder);
   void BindRows(Binder& binder);
@@ -40,6 +48,7 @@ class Content {
  private:
   void AddFile(const std::string& table, const std::string& path);
   int AddTrees(const std::string& trees, const std::string& folder);  // Returns the files read.
+  int AddModels(const std::string& folder);
   void AddRows(const std::string& table, std::vector<Source> rows);
 
   ColumnList& tables_;
@@ -47,6 +56,8 @@ class Content {
   Diagnostics& diagnostics_;
   Source rows_;
   TreeLibrary trees_{diagnostics_};
+  ModelLibrary models_;
+  std::vector<std::string> folders_;
 
   struct Entry {
     size_t row;

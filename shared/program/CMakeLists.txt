@@ -1,7 +1,7 @@
 include(GNUInstallDirs)
 
 phalanx_library(program
-  PUBLIC phalanx_io phalanx_sim
+  PUBLIC phalanx_assets phalanx_io phalanx_sim
   PRIVATE phalanx_bake phalanx_replay CLI11::CLI11 nlohmann_json::nlohmann_json spdlog::spdlog
     TBB::tbb)
 

@@ -11,6 +11,16 @@ namespace fs = std::filesystem;
 
 std::string ReleaseVersion() { return PHALANX_VERSION; }
 
+std::string FindCache() {
+  if (const char* chosen = std::getenv("PHALANX_CACHE")) return chosen;
+  for (const auto& [variable, within] :
+       {std::pair("XDG_CACHE_HOME", "/phalanx"), std::pair("HOME", "/.cache/phalanx")}) {
+    const char* folder = std::getenv(variable);
+    if (folder != nullptr && *folder != 0) return std::string(folder) + within;
+  }
+  return "";
+}
+
 absl::StatusOr<std::string> FindStandardContent() {
   std::error_code error;
   if (const char* chosen = std::getenv("PHALANX_CONTENT"); chosen != nullptr && *chosen != 0) {

@@ -13,4 +13,8 @@ std::string ReleaseVersion();
 // built or installed with the running program.
 absl::StatusOr<std::string> FindStandardContent();
 
+// The folder in which packs and baked figures are kept: PHALANX_CACHE if that is set, otherwise
+// "phalanx" in the user's cache. Empty if there is none. It may not exist yet.
+std::string FindCache();
+
 }  // namespace phalanx

@@ -5,7 +5,9 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "bake/bake.h"
+#include "assets/pack_parts.h"
+#include "bake/packs/build.h"
+#include "bake/packs/pack_folder.h"
 #include "io/file.h"
 #include "io/spelling.h"
 #include "program/installation.h"
@@ -26,12 +28,14 @@ bool LooksLikePack(const std::string& path) {
   return identifier.ok() && std::ranges::equal(*identifier, AsBytes(kPackFormat.identifier));
 }
 
+absl::Status CheckUnchanged(const ScenarioChoice& choice) {
+  if (!choice.agents && choice.overrides.empty()) return absl::OkStatus();
+  return BadInput(choice.name + ": is a built pack; --agents and --set need the scenario's source");
+}
+
 absl::StatusOr<std::shared_ptr<const Pack>> ReadPack(const ScenarioChoice& choice,
                                                      const Registry& registry) {
-  if (choice.agents || !choice.overrides.empty()) {
-    return BadInput(choice.name +
-                    ": is a built pack; --agents and --set need the scenario's source");
-  }
+  PHALANX_RETURN_IF_ERROR(CheckUnchanged(choice));
   PHALANX_ASSIGN_OR_RETURN(const std::vector<uint8_t> bytes, ReadFile(choice.name, kMaxPackBytes));
   auto pack = std::make_shared<Pack>();
   if (const Failure failure = LoadPack(bytes, registry, *pack))
@@ -39,8 +43,68 @@ absl::StatusOr<std::shared_ptr<const Pack>> ReadPack(const ScenarioChoice& choic
   return pack;
 }
 
+// `wanted` is a scenario's name or its pack's file, or empty for the only one.
+absl::StatusOr<const PackEntry*> FindBuilt(const Manifest& manifest, const std::string& folder,
+                                           const std::string& wanted) {
+  std::vector<std::string> known;
+  const PackEntry* last = nullptr;
+  for (const PackEntry& entry : manifest) {
+    if (entry.kind != PackKind::kScenario) continue;
+    known.push_back(fs::path(entry.name).filename().string());
+    last = &entry;
+    if (known.back() == wanted || PackFileName(entry.hash) == wanted) return last;
+  }
+  if (wanted.empty() && known.size() == 1) return last;
+  if (wanted.empty())
+    return BadInput(fmt::format("{0}: has {1} scenarios, so name one as {0}/NAME{2}", folder,
+                                known.size(), Suggest("", known)));
+  return BadInput(
+      fmt::format("{}: has no scenario {}{}", folder, Quote(wanted), Suggest(wanted, known)));
+}
+
+absl::StatusOr<std::shared_ptr<const Pack>> ReadBuild(const std::string& folder,
+                                                      const std::string& wanted,
+                                                      const Registry& registry, ArtPacks* art) {
+  PHALANX_ASSIGN_OR_RETURN(const Manifest manifest, ReadManifest(folder));
+  PHALANX_ASSIGN_OR_RETURN(const PackEntry* scenario, FindBuilt(manifest, folder, wanted));
+  const auto store = std::make_shared<PackStore>(folder);
+  if (art != nullptr) *art = {.store = store};
+  std::vector<Asset> parts;
+  for (const PackEntry* entry : WithDependencies(manifest, *scenario)) {
+    if (IsArt(entry->kind)) {
+      if (art != nullptr) art->hashes.push_back(entry->hash);
+      continue;
+    }
+    const auto bytes = store->Find(entry->hash);
+    if (const Failure failure =
+            bytes ? OpenPack(*bytes, parts) : "is missing, damaged or cut short")
+      return BadInput(fmt::format("{}/{}: {}", folder, PackFileName(entry->hash), *failure));
+  }
+  auto pack = std::make_shared<Pack>();
+  if (const Failure failure = JoinPack(parts, registry, *pack))
+    return BadInput(folder + ": " + *failure);
+  return pack;
+}
+
+}  // namespace
+
+ArtPacks ArtPacks::InCache(std::vector<uint64_t> hashes) {
+  return {std::move(hashes), std::make_shared<PackStore>(FindCache())};
+}
+
+absl::StatusOr<Art> ArtPacks::Open() const {
+  Art art;
+  for (const uint64_t hash : hashes) {
+    const auto bytes = store->Find(hash);
+    if (const Failure failure = bytes ? art.AddPack(*bytes) : std::nullopt)
+      return BadInput(PackFileName(hash) + ": " + *failure);
+  }
+  return art;
+}
+
 // A file of that name comes before a standard scenario.
-absl::StatusOr<std::string> FindSource(const std::string& name, const std::string& standard) {
+absl::StatusOr<std::string> FindScenarioSource(const std::string& name) {
+  PHALANX_ASSIGN_OR_RETURN(const std::string standard, FindStandardContent());
   std::error_code error;
   if (name.find_first_of("./") != std::string::npos || fs::is_regular_file(name, error))
     return name;
@@ -52,8 +116,6 @@ absl::StatusOr<std::string> FindSource(const std::string& name, const std::strin
   return BadInput(fmt::format("{} is neither a file nor a standard scenario{}", Quote(name),
                               Suggest(name, known)));
 }
-
-}  // namespace
 
 std::vector<std::string> ScenariosIn(const std::string& folder) {
   std::vector<std::string> paths;
@@ -67,17 +129,32 @@ std::vector<std::string> ScenariosIn(const std::string& folder) {
 }
 
 absl::StatusOr<std::shared_ptr<const Pack>> LoadScenario(const ScenarioChoice& choice,
-                                                         const Registry& registry) {
+                                                         const Registry& registry, ArtPacks* art) {
   std::error_code error;
+  const fs::path given(choice.name);
+  const bool is_build = IsPackFolder(choice.name);
+  const bool is_in_build = given.has_parent_path() && IsPackFolder(given.parent_path()) &&
+                           given.extension() != ".toml" && !LooksLikePack(choice.name);
+  if (is_build || is_in_build) {
+    PHALANX_RETURN_IF_ERROR(CheckUnchanged(choice));
+    return is_build ? ReadBuild(choice.name, "", registry, art)
+                    : ReadBuild(given.parent_path(), given.filename(), registry, art);
+  }
+  if (art != nullptr) *art = ArtPacks::InCache({});
   if (fs::is_regular_file(choice.name, error)) {
     if (LooksLikePack(choice.name)) return ReadPack(choice, registry);
     if (LooksLikeReplay(choice.name))
       return BadInput(choice.name + ": is a replay, not a scenario");
   }
   PHALANX_ASSIGN_OR_RETURN(const std::string standard, FindStandardContent());
-  PHALANX_ASSIGN_OR_RETURN(const std::string path, FindSource(choice.name, standard));
-  PHALANX_ASSIGN_OR_RETURN(
-      Pack pack, BakeScenario(path, {standard, choice.agents, choice.overrides}, registry));
+  PHALANX_ASSIGN_OR_RETURN(const std::string path, FindScenarioSource(choice.name));
+  const BakeOptions options{standard, choice.agents, choice.overrides, FindCache()};
+  ArtSources sources;
+  PHALANX_ASSIGN_OR_RETURN(Pack pack, BakeScenario(path, options, registry, &sources));
+  if (art != nullptr) {
+    PHALANX_ASSIGN_OR_RETURN(const std::vector<SealedPack> packs, BakeArt(pack, sources, options));
+    for (const SealedPack& sealed : packs) art->hashes.push_back(art->store->Keep(sealed.bytes));
+  }
   return std::make_shared<const Pack>(std::move(pack));
 }
 

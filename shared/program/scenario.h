@@ -6,20 +6,38 @@
 #include <string>
 #include <vector>
 
+#include "assets/art.h"
+#include "assets/pack_store.h"
 #include "io/status.h"
 #include "sim/pack/pack.h"
 
 namespace phalanx {
 
 struct ScenarioChoice {
-  std::string name;  // A .toml file, a built pack or a standard scenario.
+  std::string name;  // A .toml file, a standard scenario, a built pack, or BUILD[/SCENARIO].
   std::optional<uint32_t> agents;
   std::vector<std::string> overrides;  // Each is KEY=VALUE.
 };
 
-// Gives a pack that has passed CheckPack.
+// The packs that draw a battle, and where they are kept.
+struct ArtPacks {
+  std::vector<uint64_t> hashes;
+  std::shared_ptr<PackStore> store;
+
+  // From the cache, as for a replay.
+  static ArtPacks InCache(std::vector<uint64_t> hashes);
+
+  // Opens those that the store has.
+  absl::StatusOr<Art> Open() const;
+};
+
+// Gives a pack that has passed CheckPack. Art is baked only if it is asked for.
 absl::StatusOr<std::shared_ptr<const Pack>> LoadScenario(const ScenarioChoice& choice,
-                                                         const Registry& registry);
+                                                         const Registry& registry,
+                                                         ArtPacks* art = nullptr);
+
+// The file of a scenario that is given by its path or by a standard name.
+absl::StatusOr<std::string> FindScenarioSource(const std::string& name);
 
 // The scenario files in a content folder, in name order.
 std::vector<std::string> ScenariosIn(const std::string& folder);

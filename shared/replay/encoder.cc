@@ -35,6 +35,7 @@ ReplayDigest DigestOf(const ReplayStart& start) {
   digest.Add(AsBytes(start.release));
   digest.Add(start.pack);
   digest.Add(start.snapshot);
+  for (const uint64_t hash : start.art) digest.Add(BytesOf(std::array{hash}));
   return digest;
 }
 
@@ -53,10 +54,11 @@ ReplayEncoder::ReplayEncoder(const ReplayStart& start, Output output)
   Emit({kReplayMagic.begin(), kReplayMagic.end()});
   flatbuffers::FlatBufferBuilder builder;
   const auto release = builder.CreateString(start.release);
-  Emit(
-      TableChunk(ChunkKind::kHeader, builder,
-                 wire::CreateReplayHeader(builder, kReplayFormat, start.rules, start.seed,
-                                          start.tick_rate, release, start.tick.count, start.hash)));
+  const auto art = start.art.empty() ? 0 : builder.CreateVector(start.art);
+  Emit(TableChunk(
+      ChunkKind::kHeader, builder,
+      wire::CreateReplayHeader(builder, kReplayFormat, start.rules, start.seed, start.tick_rate,
+                               release, start.tick.count, start.hash, art)));
   Emit(MakeChunk(ChunkKind::kPack, 0, Compress(start.pack)));
   if (start.tick != Tick{}) {
     Emit(MakeChunk(ChunkKind::kStart, start.tick.count, Compress(start.snapshot)));

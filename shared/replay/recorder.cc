@@ -8,16 +8,17 @@
 namespace phalanx {
 namespace {
 
-ReplayStart StartOf(const World& world, const std::string& release) {
+ReplayStart StartOf(const World& world, const RecorderOptions& options) {
   const Settings& settings = world.pack().settings[0];
   return {.rules = settings.rules,
           .seed = world.Get<Match>().status[0].seed,
           .tick_rate = settings.tick_rate,
-          .release = release,
+          .release = options.release,
           .tick = world.tick(),
           .hash = world.hash(),
           .pack = SavePack(world.pack()),
-          .snapshot = world.tick() == Tick{} ? std::vector<uint8_t>() : world.Save()};
+          .snapshot = world.tick() == Tick{} ? std::vector<uint8_t>() : world.Save(),
+          .art = options.art};
 }
 
 absl::Status CheckResumable(const Replay& replay) {
@@ -71,7 +72,7 @@ absl::StatusOr<std::unique_ptr<Recorder>> Recorder::Resume(const Replay& replay,
 Recorder::Recorder(std::unique_ptr<Disk> disk, const World& world, RecorderOptions options)
     : options_(std::move(options)),
       queue_(std::move(disk), options_.max_waiting_bytes),
-      encoder_(StartOf(world, options_.release), ToQueue()) {}
+      encoder_(StartOf(world, options_), ToQueue()) {}
 
 Recorder::Recorder(std::unique_ptr<Disk> disk, const Replay& replay, RecorderOptions options)
     : options_(std::move(options)),

@@ -31,6 +31,7 @@ struct RecorderOptions {
   size_t max_waiting_bytes = size_t{256} << 20;
   std::chrono::milliseconds tick_patience{100};      // A journal's wait for a tick to be written.
   std::chrono::milliseconds close_patience{30'000};  // For a disk that makes no progress at all.
+  std::vector<uint64_t> art;                         // See ReplayStart.
 };
 
 // Writes a match to a replay as it is played. Trouble with the disk never stops the match: it shows

@@ -69,6 +69,11 @@ class Reader {
              header->release()->str(),
              Tick{header->start_tick()},
              header->start_hash()};
+    if (const auto* art = header->art()) {
+      start.art.resize(art->size());
+      std::copy_n(art->Data(), start.art.size() * sizeof(uint64_t),
+                  reinterpret_cast<uint8_t*>(start.art.data()));
+    }
     PHALANX_ASSIGN_OR_RETURN(start.pack, StartImage(ChunkKind::kPack, "pack"));
     if (start.tick != Tick{}) {
       PHALANX_ASSIGN_OR_RETURN(start.snapshot, StartImage(ChunkKind::kStart, "first state"));

@@ -24,6 +24,7 @@ struct ReplayStart {
   uint64_t hash = 0;
   std::vector<uint8_t> pack;
   std::vector<uint8_t> snapshot;  // Only if `tick` is not 0.
+  std::vector<uint64_t> art;      // The hashes of the packs that draw it, which it does not hold.
 };
 
 struct ReplayResult {

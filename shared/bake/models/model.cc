@@ -64,6 +64,20 @@ Transform Transform::FromMatrix(const glm::dmat4& matrix) {
   return transform;
 }
 
+void ModelMesh::ComputeNormals() {
+  for (ModelVertex& vertex : vertices) vertex.normal = glm::vec3(0);
+  for (size_t i = 0; i < indices.size(); i += 3) {
+    const auto corner = [&](size_t k) -> ModelVertex& { return vertices[indices[i + k]]; };
+    const glm::vec3 area = glm::cross(corner(1).position - corner(0).position,
+                                      corner(2).position - corner(0).position);
+    for (size_t k = 0; k < 3; ++k) corner(k).normal += area;
+  }
+  for (ModelVertex& vertex : vertices) {
+    const float length = glm::length(vertex.normal);
+    vertex.normal = length > 0 ? vertex.normal / length : glm::vec3(0, 0, 1);
+  }
+}
+
 int Model::FindNode(std::string_view name) const {
   int best = -1;
   int best_rank = 0;

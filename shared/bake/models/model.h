@@ -82,6 +82,9 @@ struct ModelMesh {
   std::vector<ModelVertex> vertices;
   std::vector<uint32_t> indices;
   std::vector<MorphTarget> morphs;  // No more than the node has weights.
+
+  // Smooth ones, from the triangles.
+  void ComputeNormals();
 };
 
 struct ModelSkin {
@@ -91,7 +94,7 @@ struct ModelSkin {
 
 struct ModelImage {
   std::string name;
-  std::vector<uint8_t> encoded;  // PNG or JPEG.
+  std::vector<uint8_t> encoded;  // PNG or JPEG; empty if its file is missing.
 };
 
 // Each node's transform within its parent, and its morph weights.

@@ -46,6 +46,9 @@ class Take {
   Take(std::shared_ptr<const Rig> rig, std::shared_ptr<const ModelClip> clip,
        TakeSettings settings);
 
+  // Another cut of the same clip.
+  Take With(TakeSettings settings) const { return {rig_, clip_, settings}; }
+
   const Rig& rig() const { return *rig_; }
   // The skeleton: nodes[i].name and nodes[i].parent, and FindNode.
   const Model& model() const { return *rig_->model; }

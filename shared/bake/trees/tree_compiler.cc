@@ -54,11 +54,30 @@ class TreeWriter {
             variable.scope, variable.Type(), variable.capacity};
   }
 
+  // Constants with which a node could never succeed.
+  void CheckCounts(const Draft& draft, const std::vector<TreePort>& ports) {
+    const int64_t children = std::ssize(draft.children);
+    for (size_t i = 0; i < ports.size(); ++i) {
+      const std::string_view name = draft.ports[i].type->name;
+      const int64_t value = ports[i].constant;
+      if (ports[i].scope != PortScope::kConstant || ports[i].type != ValueType::kInt) continue;
+      if (name == "slot" && (value < 1 || value > kSkillSlots)) {
+        diagnostics_.Error(draft.place, fmt::format("slot is {}, and a unit's skills are 1 to {}",
+                                                    value, kSkillSlots));
+      }
+      if (draft.type->name() == "Parallel" && std::abs(value) > children) {
+        diagnostics_.Error(draft.place, fmt::format("{} is {}, and this Parallel has {} children",
+                                                    name, value, children));
+      }
+    }
+  }
+
   // Returns the end of the branch's running state.
   uint32_t WriteNode(const Draft& draft, uint32_t state) {
     std::vector<TreePort> ports;
     ports.reserve(draft.ports.size());
     for (const DraftPort& port : draft.ports) ports.push_back(PortOf(port, draft.place));
+    CheckCounts(draft, ports);
     const uint32_t row = pack_.tree_nodes.rows();
     pack_.tree_nodes.push_back({.type = TextOf(draft.type->name()),
                                 .label = TextOf(draft.label),

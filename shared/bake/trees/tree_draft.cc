@@ -18,6 +18,7 @@ struct Frame {
   Frame* caller = nullptr;
   bool shares_callers = false;
   std::map<std::string, Variable*> variables;
+  std::set<std::string> used;
 };
 
 bool IsBraced(const std::string& text) {
@@ -75,6 +76,7 @@ class Drafter {
     if (name.starts_with("global."))
       return boards_.Shared(name.substr(7), PortScope::kGlobal, place);
     if (name.starts_with("team.")) return boards_.Shared(name.substr(5), PortScope::kTeam, place);
+    frame.used.insert(name);
     Variable*& variable = frame.variables[name];
     if (variable != nullptr) return *variable;
     if (frame.shares_callers && !name.starts_with('_'))
@@ -207,7 +209,17 @@ class Drafter {
             &Tie(value, key, element.version_3 && element.tag == "SubTree", caller, element.place);
       }
     }
-    return DraftNode(library_.trees().at(tree).children[0], frame, depth + 1);
+    const size_t errors = diagnostics_.count();
+    Draft root = DraftNode(library_.trees().at(tree).children[0], frame, depth + 1);
+    if (!element.tag.starts_with("SubTree") || diagnostics_.count() != errors) return root;
+    const std::vector<std::string> used(frame.used.begin(), frame.used.end());
+    for (const auto& [key, value] : element.attributes) {
+      if (!frame.variables.contains(key) || frame.used.contains(key)) continue;
+      diagnostics_.Error(element.attribute_places.at(key),
+                         fmt::format("the tree {} has no variable {}{}", Quote(tree), Quote(key),
+                                     Suggest(key, used)));
+    }
+    return root;
   }
 
   void DraftReference(const TreeElement& element, Frame& frame, uint32_t depth, Draft& draft) {

@@ -1,0 +1,90 @@
+#include "bake/figures/atlas.h"
+
+#include <fmt/core.h>
+#include <stb_image.h>
+#include <stb_image_resize.h>
+
+#include <algorithm>
+#include <memory>
+
+#include "io/spelling.h"
+
+namespace phalanx {
+namespace {
+
+constexpr int kLargestImage = 8192;
+constexpr uint32_t kLargestAtlas = 2048;
+
+}  // namespace
+
+absl::StatusOr<Atlas> Atlas::Of(const Character& character) {
+  const Model& model = *character.rig->model;
+  Atlas atlas;
+  glm::ivec2 cell(0);
+  const auto fault = [&](int image, std::string_view cause) {
+    const std::string& name = model.images[image].name;
+    return BadInput(fmt::format("{}: the model's image {} {}", character.place.ToString(),
+                                name.empty() ? std::to_string(image) : Quote(name), cause));
+  };
+  for (const int mesh : character.meshes) {
+    const int image = model.meshes[mesh].image;
+    if (image < 0 || std::ranges::count(atlas.images_, image) > 0) continue;
+    const std::vector<uint8_t>& bytes = model.images[image].encoded;
+    glm::ivec2 size;
+    if (bytes.empty()) return fault(image, "is missing");
+    if (stbi_info_from_memory(bytes.data(), static_cast<int>(bytes.size()), &size.x, &size.y,
+                              nullptr) == 0)
+      return fault(image, "is not a PNG or a JPEG");
+    if (std::max(size.x, size.y) > kLargestImage)
+      return fault(image, "is past the limit of 8192 a side");
+    atlas.images_.push_back(image);
+    cell = glm::max(cell, size);
+  }
+  while (size_t{atlas.across_} * atlas.across_ < atlas.images_.size()) ++atlas.across_;
+  cell = glm::min(cell, static_cast<int>(kLargestAtlas / atlas.across_));
+  Texture& texture = atlas.texture_;
+  texture.width = cell.x * atlas.across_;
+  texture.height = cell.y * atlas.across_;
+  const size_t stride = size_t{texture.width} * 4;
+  texture.rgba.resize(stride * texture.height);
+  for (size_t i = 0; i < atlas.images_.size(); ++i) {
+    const std::vector<uint8_t>& bytes = model.images[atlas.images_[i]].encoded;
+    glm::ivec2 size;
+    const std::unique_ptr<uint8_t, decltype(&stbi_image_free)> pixels(
+        stbi_load_from_memory(bytes.data(), static_cast<int>(bytes.size()), &size.x, &size.y,
+                              nullptr, 4),
+        &stbi_image_free);
+    if (!pixels) return fault(atlas.images_[i], "is damaged or cut short");
+    uint8_t* corner =
+        &texture.rgba[i / atlas.across_ * cell.y * stride + i % atlas.across_ * cell.x * 4];
+    if (size != cell) {
+      stbir_resize_uint8_srgb(pixels.get(), size.x, size.y, 0, corner, cell.x, cell.y,
+                              static_cast<int>(stride), 4, 3, 0);
+      continue;
+    }
+    const size_t row_bytes = size_t{4} * size.x;
+    for (int row = 0; row < size.y; ++row)
+      std::copy_n(pixels.get() + row * row_bytes, row_bytes, corner + row * stride);
+  }
+  return atlas;
+}
+
+std::vector<glm::vec2> Atlas::Place(const ModelMesh& mesh) const {
+  std::vector<glm::vec2> uvs(mesh.vertices.size(), glm::vec2(0));
+  if (mesh.image < 0) return uvs;
+  const auto cell = std::ranges::find(images_, mesh.image) - images_.begin();
+  const glm::vec2 corner(cell % across_, cell / across_);
+  // An atlas cannot repeat, so each triangle is brought back to the first tile.
+  for (size_t i = 0; i < mesh.indices.size(); i += 3) {
+    const std::span<const uint32_t> triangle = std::span(mesh.indices).subspan(i, 3);
+    glm::vec2 middle(0);
+    for (const uint32_t index : triangle) middle += mesh.vertices[index].uv / 3.0F;
+    for (const uint32_t index : triangle) {
+      const glm::vec2 uv = glm::clamp(mesh.vertices[index].uv - glm::floor(middle), 0.0F, 1.0F);
+      uvs[index] = (corner + uv) / static_cast<float>(across_);
+    }
+  }
+  return uvs;
+}
+
+}  // namespace phalanx

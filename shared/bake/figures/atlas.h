@@ -1,0 +1,28 @@
+#pragma once
+
+#include <vector>
+
+#include "assets/texture.h"
+#include "bake/models/model_settings.h"
+#include "io/status.h"
+
+namespace phalanx {
+
+// A character's base-colour images in one texture, so that it is drawn in one call.
+class Atlas {
+ public:
+  static absl::StatusOr<Atlas> Of(const Character& character);
+
+  // Empty if no kept mesh has an image.
+  const Texture& texture() const { return texture_; }
+
+  // The coordinates of a mesh's vertices in it.
+  std::vector<glm::vec2> Place(const ModelMesh& mesh) const;
+
+ private:
+  std::vector<int> images_;  // In the order of their cells, which make a square.
+  uint32_t across_ = 1;
+  Texture texture_;
+};
+
+}  // namespace phalanx

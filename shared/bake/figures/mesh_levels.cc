@@ -1,0 +1,123 @@
+#include "bake/figures/mesh_levels.h"
+
+#include <meshoptimizer.h>
+
+#include <algorithm>
+#include <array>
+#include <map>
+#include <numeric>
+
+namespace phalanx {
+namespace {
+
+using Point = std::array<float, 3>;
+
+struct LevelBudget {
+  size_t divisor;         // Of the whole mesh's triangles.
+  size_t most_triangles;  // So that a crowd costs the same whatever the source.
+  float error;            // As a share of the figure's size.
+};
+constexpr LevelBudget kFarBudget{6, 300, 0.06F};
+constexpr LevelBudget kMiddleBudget{2, 1500, 0.02F};
+constexpr size_t kFewestTriangles = 48;
+constexpr size_t kPieceTriangles = 10;
+constexpr float kLongPiece = 0.2F;  // Of the figure's length.
+
+// Simplifies one mesh.
+class Simplifier {
+ public:
+  Simplifier(const std::vector<uint32_t>& triangles, const std::vector<Point>& points)
+      : triangles_(triangles), points_(points), closed_(triangles.size()), pieces_(points.size()) {
+    meshopt_generateShadowIndexBuffer(closed_.data(), triangles.data(), triangles.size(),
+                                      points.data(), points.size(), sizeof(Point), sizeof(Point));
+    std::iota(pieces_.begin(), pieces_.end(), 0);
+    for (size_t i = 0; i < triangles.size(); ++i) {
+      for (const uint32_t corner : {triangles[i], closed_[i]}) {
+        const uint32_t piece = PieceOf(closed_[i / 3 * 3]);
+        pieces_[PieceOf(corner)] = piece;
+      }
+    }
+  }
+
+  std::vector<uint32_t> Level(LevelBudget budget) {
+    const size_t wanted =
+        std::clamp(triangles_.size() / 3 / budget.divisor, kFewestTriangles, budget.most_triangles);
+    if (triangles_.size() <= 3 * wanted) return triangles_;
+    std::vector<uint32_t> kept = Collapse(triangles_, wanted, budget.error);
+    // Seams hold the simplifier back. From a distance it matters little which side's normal and
+    // colour a corner takes, so they are closed.
+    if (kept.size() / 3 > wanted * 3 / 2) kept = Collapse(closed_, wanted, budget.error);
+    if (kept.size() / 3 > budget.most_triangles * 2) {
+      const std::vector<uint32_t> source = kept;
+      kept.resize(meshopt_simplifySloppy(kept.data(), source.data(), source.size(),
+                                         points_[0].data(), points_.size(), sizeof(Point),
+                                         budget.most_triangles * 3, 1, nullptr));
+    } else {
+      RestoreLongPieces(kept);
+    }
+    return kept.empty() ? triangles_ : kept;
+  }
+
+ private:
+  uint32_t PieceOf(uint32_t vertex) {
+    while (pieces_[vertex] != vertex) vertex = pieces_[vertex] = pieces_[pieces_[vertex]];
+    return vertex;
+  }
+
+  std::vector<uint32_t> Collapse(const std::vector<uint32_t>& source, size_t triangles,
+                                 float error) const {
+    std::vector<uint32_t> kept(source.size());
+    kept.resize(meshopt_simplify(kept.data(), source.data(), source.size(), points_[0].data(),
+                                 points_.size(), sizeof(Point),
+                                 std::min(3 * triangles, source.size()), error, 0, nullptr));
+    return kept;
+  }
+
+  float LengthOf(const std::vector<uint32_t>& indices) const {
+    float length = 0;
+    for (size_t axis = 0; axis < 3; ++axis) {
+      const auto along = [&](uint32_t index) { return points_[index][axis]; };
+      const auto [low, high] = std::ranges::minmax(indices, {}, along);
+      length = std::max(length, along(high) - along(low));
+    }
+    return length;
+  }
+
+  // A spear or a wing is thin enough to vanish within the error, yet it is what tells units apart.
+  void RestoreLongPieces(std::vector<uint32_t>& kept) {
+    std::map<uint32_t, std::vector<uint32_t>> whole;
+    std::map<uint32_t, std::vector<uint32_t>> left;
+    for (const uint32_t index : closed_) whole[PieceOf(index)].push_back(index);
+    for (const uint32_t index : kept) left[PieceOf(index)].push_back(index);
+    kept.clear();
+    const float long_enough = LengthOf(triangles_) * kLongPiece;
+    for (const auto& [piece, indices] : whole) {
+      if (left[piece].size() < 3 * kPieceTriangles && LengthOf(indices) > long_enough)
+        left[piece] = Collapse(indices, kPieceTriangles, 1);
+      kept.insert(kept.end(), left[piece].begin(), left[piece].end());
+    }
+  }
+
+  const std::vector<uint32_t>& triangles_;
+  const std::vector<Point>& points_;
+  std::vector<uint32_t> closed_;  // The triangles, with one vertex for each position.
+  std::vector<uint32_t> pieces_;  // Leads from a vertex towards the one that names its piece.
+};
+
+}  // namespace
+
+void BuildLevels(const std::vector<uint32_t>& triangles, Figure& figure) {
+  std::vector<Point> points(figure.vertices.size());
+  for (uint32_t vertex = 0; vertex < points.size(); ++vertex)
+    points[vertex] = figure.PositionAt(0, vertex);
+  Simplifier simplifier(triangles, points);
+  std::array levels = {simplifier.Level(kFarBudget), simplifier.Level(kMiddleBudget), triangles};
+  for (size_t i = 0; i < levels.size(); ++i) {
+    std::vector<uint32_t>& level = levels[i];
+    meshopt_optimizeVertexCache(level.data(), level.data(), level.size(), points.size());
+    const Slice<uint32_t> run = figure.indices.AppendAll(level);
+    figure.levels[i] = {run.first, run.count};
+  }
+}
+
+}  // namespace phalanx

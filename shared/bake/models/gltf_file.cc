@@ -1,0 +1,291 @@
+#include "bake/models/gltf_file.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstring>
+#include <filesystem>
+#include <limits>
+#include <nlohmann/json.hpp>
+
+#include "bake/text.h"
+#include "io/file.h"
+#include "io/spelling.h"
+#include "state/hash_bytes.h"
+
+namespace phalanx {
+namespace {
+
+constexpr size_t kGlbHeaderBytes = 20;  // With the JSON chunk's own.
+constexpr size_t kMostNumbers = size_t{1} << 27;
+constexpr int kMaxJsonDepth = 64;
+constexpr std::array<std::string_view, 4> kExtensions = {
+    "KHR_mesh_quantization", "KHR_texture_transform", "KHR_materials_unlit", "KHR_lights_punctual"};
+
+template <class T>
+T LoadAs(const uint8_t* bytes) {
+  T value;
+  std::memcpy(&value, bytes, sizeof(T));
+  return value;
+}
+
+template <class T>
+double LoadWhole(const uint8_t* bytes, bool normalised) {
+  const double value = LoadAs<T>(bytes);
+  return normalised ? std::max(value / std::numeric_limits<T>::max(), -1.0) : value;
+}
+
+double LoadComponent(const uint8_t* bytes, int type, bool normalised) {
+  switch (type) {
+    case TINYGLTF_COMPONENT_TYPE_BYTE:
+      return LoadWhole<int8_t>(bytes, normalised);
+    case TINYGLTF_COMPONENT_TYPE_UNSIGNED_BYTE:
+      return LoadWhole<uint8_t>(bytes, normalised);
+    case TINYGLTF_COMPONENT_TYPE_SHORT:
+      return LoadWhole<int16_t>(bytes, normalised);
+    case TINYGLTF_COMPONENT_TYPE_UNSIGNED_SHORT:
+      return LoadWhole<uint16_t>(bytes, normalised);
+    case TINYGLTF_COMPONENT_TYPE_UNSIGNED_INT:
+      return LoadWhole<uint32_t>(bytes, normalised);
+    case TINYGLTF_COMPONENT_TYPE_FLOAT:
+      return LoadAs<float>(bytes);
+    default:
+      throw GltfFault(fmt::format("an accessor has the unknown component type {}", type));
+  }
+}
+
+struct Run {
+  std::span<const uint8_t> view;
+  size_t offset;
+  size_t stride;  // 0 for packed.
+  size_t count;
+  size_t width;
+  int type;
+  bool normalised;
+};
+
+std::vector<double> ReadRun(const Run& run, int accessor) {
+  const size_t size = std::max(1, tinygltf::GetComponentSizeInBytes(run.type));
+  const size_t element = size * run.width;
+  const size_t stride = run.stride != 0 ? run.stride : element;
+  const size_t room = run.view.size();
+  if (run.offset > room || element > room - run.offset ||
+      run.count - 1 > (room - run.offset - element) / stride) {
+    throw GltfFault(fmt::format(
+        "accessor {} is out of range: its {} elements from byte {} do not fit in its {} bytes",
+        accessor, run.count, run.offset, room));
+  }
+  std::vector<double> values(run.count * run.width);
+  for (size_t i = 0; i < values.size(); ++i) {
+    const size_t at = run.offset + i / run.width * stride + i % run.width * size;
+    values[i] = LoadComponent(&run.view[at], run.type, run.normalised);
+    if (!std::isfinite(values[i]))
+      throw GltfFault(fmt::format("accessor {} holds a value that is not a number", accessor));
+  }
+  return values;
+}
+
+// Looks at the JSON before tinygltf does, which recurses without bound and would report a missing
+// extension as whatever that happens to break.
+class Screen : public nlohmann::json_sax<nlohmann::json> {
+ public:
+  bool null() override { return true; }
+  bool boolean(bool /*value*/) override { return true; }
+  bool number_integer(number_integer_t /*value*/) override { return true; }
+  bool number_unsigned(number_unsigned_t /*value*/) override { return true; }
+  bool number_float(number_float_t /*value*/, const string_t& /*text*/) override { return true; }
+  bool binary(binary_t& /*value*/) override { return true; }
+  bool start_object(size_t /*size*/) override { return Enter(); }
+  bool start_array(size_t /*size*/) override { return Enter(); }
+  bool end_object() override { return depth_-- > 0; }
+  bool end_array() override { return depth_-- > 0; }
+  bool key(string_t& name) override {
+    if (depth_ <= 2) (depth_ == 1 ? section_ : member_) = name;
+    return true;
+  }
+  bool string(string_t& text) override {
+    if (section_ == "extensionsRequired" && std::ranges::count(kExtensions, text) == 0) {
+      throw GltfFault(fmt::format(
+          "requires the extension {}, which is not supported; export it again without that",
+          Quote(text)));
+    }
+    if (section_ == "asset" && member_ == "version" && !text.starts_with("2."))
+      throw GltfFault(fmt::format("is glTF {}; export it as glTF 2.0", Quote(text)));
+    return true;
+  }
+  bool parse_error(size_t /*position*/, const std::string& /*token*/,
+                   const nlohmann::json::exception& error) override {
+    const std::string_view what = error.what();
+    throw GltfFault(fmt::format("is cut short or is not valid JSON ({})",
+                                what.substr(what.find(']') + 2, 160)));
+  }
+
+ private:
+  bool Enter() {
+    if (++depth_ > kMaxJsonDepth) throw GltfFault("is nested deeper than the limit of 64");
+    return true;
+  }
+
+  int depth_ = 0;
+  std::string section_;
+  std::string member_;
+};
+
+std::span<const uint8_t> JsonChunk(std::span<const uint8_t> glb) {
+  if (glb.size() < kGlbHeaderBytes) throw GltfFault("is cut short, within its header");
+  if (const auto version = LoadAs<uint32_t>(&glb[4]); version != 2)
+    throw GltfFault(fmt::format("is glTF {}; export it as glTF 2.0", version));
+  const uint64_t json = LoadAs<uint32_t>(&glb[12]);
+  uint64_t needed = kGlbHeaderBytes + json;
+  if (needed + 8 <= glb.size()) needed += 8 + uint64_t{LoadAs<uint32_t>(&glb[needed])};
+  needed = std::max<uint64_t>(needed, LoadAs<uint32_t>(&glb[8]));
+  if (needed > glb.size())
+    throw GltfFault(fmt::format("is cut short: it has {} bytes of {}", glb.size(), needed));
+  return glb.subspan(kGlbHeaderBytes, json);
+}
+
+// Stands between tinygltf and the disk. Paths come as "./NAME".
+struct Companions {
+  std::string folder;
+  ImportedModel& imported;
+
+  static std::string NameIn(const std::string& path) { return ResolvePath("", path.substr(2)); }
+
+  static bool Exists(const std::string& path, void* self) {
+    const std::string& folder = static_cast<Companions*>(self)->folder;
+    const std::filesystem::path name = std::filesystem::path(NameIn(path)).lexically_normal();
+    if (name.empty()) return false;
+    const std::string full = ResolvePath(folder, name.string());
+    if (name.is_absolute() || *name.begin() == ".." || !IsInside(full, folder))
+      throw GltfFault(fmt::format("the path {} leaves the model's folder", Quote(NameIn(path))));
+    std::error_code error;
+    return std::filesystem::is_regular_file(full, error);
+  }
+
+  static bool Read(std::vector<uint8_t>* out, std::string* /*error*/, const std::string& path,
+                   void* self) {
+    auto& [folder, imported] = *static_cast<Companions*>(self);
+    const std::string name = std::filesystem::path(NameIn(path)).lexically_normal().string();
+    absl::StatusOr<std::vector<uint8_t>> bytes =
+        ReadFile(ResolvePath(folder, name), kMaxModelBytes);
+    if (!bytes.ok()) throw GltfFault(Message(bytes.status()));
+    *out = *std::move(bytes);
+    if (std::ranges::count(imported.companions, name) == 0) imported.companions.push_back(name);
+    imported.hash = imported.hash * 31 + HashBytes(*out);
+    return true;
+  }
+};
+
+// An image in a buffer view is read later, once the view has been checked.
+bool KeepEncoded(tinygltf::Image* image, int /*index*/, std::string* /*error*/,
+                 std::string* /*warning*/, int /*width*/, int /*height*/, const uint8_t* bytes,
+                 int size, void* /*user*/) {
+  if (image->bufferView < 0) image->image.assign(bytes, bytes + size);
+  return true;
+}
+
+std::string InOwnWords(const std::string& error) {
+  std::string line(Trim(error.substr(0, std::min<size_t>(error.find('\n'), 200))));
+  if (line.starts_with("File size mismatch")) return "a buffer is cut short or too long: " + line;
+  if (line.starts_with("File not found : ")) return "its file " + line.substr(17) + " is missing";
+  return "is not valid glTF: " + line;
+}
+
+}  // namespace
+
+GltfFile::GltfFile(std::span<const uint8_t> bytes, const std::string& path,
+                   ImportedModel& imported) {
+  imported.hash = HashBytes(bytes);
+  const bool is_binary = bytes.size() >= 4 && std::ranges::equal(bytes.first(4), AsBytes("glTF"));
+  std::string text;
+  if (!is_binary) {
+    Diagnostics diagnostics;
+    text = DecodeText(bytes, Place(path), diagnostics).value_or("");
+    if (!diagnostics.ok()) throw GltfFault("is not UTF-8 text, as glTF must be");
+  }
+  const std::span<const uint8_t> json = is_binary ? JsonChunk(bytes) : AsBytes(text);
+  Screen screen;
+  nlohmann::json::sax_parse(json.begin(), json.end(), &screen);
+
+  const std::string folder = std::filesystem::path(path).parent_path().string();
+  Companions companions{folder.empty() ? "." : folder, imported};
+  tinygltf::TinyGLTF reader;
+  reader.SetFsCallbacks({&Companions::Exists, [](const std::string& name, void*) { return name; },
+                         &Companions::Read, nullptr, &companions});
+  reader.SetImageLoader(&KeepEncoded, nullptr);
+  std::string error;
+  std::string warning;
+  const bool loaded = is_binary
+                          ? reader.LoadBinaryFromMemory(&gltf_, &error, &warning, bytes.data(),
+                                                        static_cast<uint32_t>(bytes.size()), ".")
+                          : reader.LoadASCIIFromString(&gltf_, &error, &warning, text.data(),
+                                                       static_cast<uint32_t>(text.size()), ".");
+  if (!loaded) throw GltfFault(InOwnWords(error));
+}
+
+std::span<const uint8_t> GltfFile::View(int index) const {
+  const tinygltf::BufferView& view = At(gltf_.bufferViews, index, "buffer view");
+  const std::vector<uint8_t>& data = At(gltf_.buffers, view.buffer, "buffer").data;
+  if (view.byteOffset > data.size() || view.byteLength > data.size() - view.byteOffset) {
+    throw GltfFault(
+        fmt::format("buffer view {} is out of range: its buffer has {} bytes", index, data.size()));
+  }
+  return std::span(data).subspan(view.byteOffset, view.byteLength);
+}
+
+int GltfFile::WidthOf(int accessor) const {
+  return tinygltf::GetNumComponentsInType(At(gltf_.accessors, accessor, "accessor").type);
+}
+
+std::vector<double> GltfFile::Read(int accessor, int width) const {
+  if (WidthOf(accessor) != width) {
+    throw GltfFault(fmt::format("accessor {} has {} components where {} belong", accessor,
+                                WidthOf(accessor), width));
+  }
+  const tinygltf::Accessor& data = gltf_.accessors[accessor];
+  const auto wide = static_cast<size_t>(width);
+  // Accessors can be shared or have no bytes, so a small file could ask for any amount of memory.
+  if (data.count == 0 || data.count > (kMostNumbers - numbers_read_) / wide) {
+    throw GltfFault(
+        fmt::format("accessor {} is out of range: it has {} elements, and a model may "
+                    "hold from 1 to the limit of {} numbers in all",
+                    accessor, data.count, kMostNumbers));
+  }
+  numbers_read_ += data.count * wide;
+  std::vector<double> values;
+  if (data.bufferView >= 0) {
+    values = ReadRun(
+        {View(data.bufferView), data.byteOffset, gltf_.bufferViews[data.bufferView].byteStride,
+         data.count, wide, data.componentType, data.normalized},
+        accessor);
+  }
+  values.resize(data.count * wide);
+  if (!data.sparse.isSparse) return values;
+
+  const auto& [count, is_sparse, at, with] = data.sparse;
+  const auto size = [](int number) { return static_cast<size_t>(number); };
+  const std::vector<double> places = ReadRun(
+      {View(at.bufferView), size(at.byteOffset), 0, size(count), 1, at.componentType, false},
+      accessor);
+  const std::vector<double> changes =
+      ReadRun({View(with.bufferView), size(with.byteOffset), 0, size(count), wide,
+               data.componentType, data.normalized},
+              accessor);
+  for (size_t i = 0; i < places.size(); ++i) {
+    if (places[i] < 0 || places[i] >= static_cast<double>(data.count))
+      throw GltfFault(fmt::format("accessor {} has a sparse index out of range", accessor));
+    std::copy_n(&changes[i * wide], wide, &values[static_cast<size_t>(places[i]) * wide]);
+  }
+  return values;
+}
+
+std::vector<uint8_t> GltfFile::ImageBytes(int image) const {
+  const tinygltf::Image& source = At(gltf_.images, image, "image");
+  if (source.bufferView < 0) return source.image;
+  const std::span<const uint8_t> view = View(source.bufferView);
+  return {view.begin(), view.end()};
+}
+
+}  // namespace phalanx

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "bake/source.h"
+
+namespace phalanx {
+
+class Take;
+struct Character;
+
+// The characters of all the content folders. A character's clip CLIP is the row MODEL/CLIP of the
+// table `clips`, and those that it marks for use make the animation set MODEL.
+class ModelLibrary {
+ public:
+  struct Rows {
+    std::vector<Source> clips;
+    std::vector<Source> animations;
+  };
+
+  // Reads a settings file in the content folder `folder`, and adds the rows that it makes.
+  void AddFile(const std::string& path, const std::string& folder, Rows& rows,
+               Diagnostics& diagnostics);
+
+  // Null if there is none. A character whose settings list no clips is of no concern to the
+  // simulation, so its model is first read here.
+  const Character* Find(std::string_view name, Diagnostics& diagnostics) const;
+  bool Has(std::string_view name) const;
+  std::vector<std::string> names() const;
+
+  // By its name in the pack, such as "hero/walk". Null if the clip comes from no model.
+  const Take* FindTake(std::string_view clip) const;
+
+ private:
+  struct Entry {
+    std::string name;
+    std::string path;
+    std::string folder;
+    mutable std::shared_ptr<const Character> character;
+  };
+
+  std::map<std::string, Entry> entries_;  // By folded name, as are the takes.
+  std::map<std::string, std::shared_ptr<const Take>> takes_;
+};
+
+}  // namespace phalanx

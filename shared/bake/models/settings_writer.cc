@@ -1,0 +1,110 @@
+#include "bake/models/settings_writer.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "bake/models/model_settings.h"
+#include "io/spelling.h"
+#include "state/field.h"
+
+namespace phalanx {
+namespace {
+
+constexpr double kLongestGuessed = 240;
+
+// JSON's strings are TOML's too.
+std::string TomlString(const std::string& text) {
+  return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+}
+
+std::string TomlKey(const std::string& text) {
+  const auto is_bare = [](uint8_t c) {
+    return (c < 0x80 && std::isalnum(c) != 0) || c == '_' || c == '-';
+  };
+  return std::ranges::all_of(text, is_bare) ? text : TomlString(text);
+}
+
+std::string ClipToToml(const GuessedClip& clip, const std::string& file) {
+  std::string text = fmt::format("\n[clips.{}]  # {:.3f} s", TomlKey(clip.name), clip.seconds);
+  if (clip.travel >= 0.005) text += fmt::format(", travels {:.2f} m", clip.travel);
+  if (!file.empty())
+    text += fmt::format("\nfile = {}\nfrom = {}", TomlString(file), TomlString(clip.name));
+  text += fmt::format("\ncategory = \"{}\"\n", NameOf(clip.guess.category));
+  if (clip.use && file.empty()) text += "use = true\n";
+  text += fmt::format("loop = {}\n", clip.guess.loop);
+  if (clip.seconds > kLongestGuessed)
+    text += fmt::format("end = {}  # The limit.\n", kLongestGuessed);
+  if (clip.root_mode != RootMode::kTurn || clip.travel >= 0.005)
+    text += fmt::format("root_motion = \"{}\"\n", NameOf(clip.root_mode));
+  std::string notifies;
+  for (const auto& [kind, at] : clip.notifies) {
+    notifies += fmt::format(R"({}{{ kind = "{}", at = {:.3f} }})", notifies.empty() ? "" : ", ",
+                            NameOf(kind), std::floor(at * 1000) / 1000);
+  }
+  return notifies.empty() ? text : fmt::format("{}notifies = [{}]\n", text, notifies);
+}
+
+}  // namespace
+
+GuessedSettings::GuessedSettings(const std::shared_ptr<const Model>& source, double scale_or_zero)
+    : model(source),
+      rig{.scale = scale_or_zero > 0 ? scale_or_zero : GuessScale(*source),
+          .root = GuessRoot(*source)} {
+  for (const ModelMesh& mesh : model->meshes) {
+    const std::string& name = model->nodes[mesh.node].name;
+    if (std::ranges::count(mesh_names, name) == 0) mesh_names.push_back(name);
+  }
+  const auto shared_rig = std::make_shared<const Rig>(model, rig);
+  for (const ModelClip& own : model->clips) {
+    const std::shared_ptr<const ModelClip> clip(model, &own);
+    const RootMode mode = GuessRootMode(shared_rig, clip);
+    const Take take(shared_rig, clip,
+                    {.end = std::min(own.seconds, kLongestGuessed), .root_mode = mode});
+    const ClipGuess guess = GuessFromName(own.name);
+    clips.push_back({own.name, std::max(own.seconds, take.seconds()),
+                     glm::length(take.MotionAt(take.seconds()).position), guess, mode, false,
+                     GuessNotifies(take, guess.category)});
+  }
+  for (uint32_t category = 0; category + 1 < kCategories; ++category) {
+    GuessedClip* best = nullptr;
+    for (GuessedClip& clip : clips) {
+      if (clip.guess.category != static_cast<Category>(category)) continue;
+      if (best == nullptr || clip.guess.merit > best->guess.merit) best = &clip;
+    }
+    if (best != nullptr) best->use = true;
+  }
+  // A model whose names say nothing still makes an animation set.
+  if (!clips.empty() && std::ranges::none_of(clips, &GuessedClip::use)) {
+    clips[0].guess = {Category::kIdle, true};
+    clips[0].use = true;
+  }
+}
+
+std::string GuessedSettings::ToToml(const std::string& file,
+                                    const std::vector<std::string>& meshes) const {
+  std::string text = fmt::format(
+      "# These settings began as guesses: correct them. The clips with `use = true` make the\n"
+      "# animation set that has this file's name.\n\n"
+      "format = {}\nfile = {}\nscale = {}  # Metres in one of the file's units.\nroot = {}\n",
+      kModelSettingsFormat, TomlString(file), rig.scale, TomlString(model->nodes[rig.root].name));
+  if (!model->is_capture) {
+    text +=
+        "# team_colour = []  # The meshes or materials that take the team's colour.\nmeshes = [\n";
+    for (const std::string& name : mesh_names) {
+      const bool kept = meshes.empty() || std::ranges::count(meshes, FoldName(name), FoldName) > 0;
+      text += fmt::format("  {}{},\n", kept ? "" : "# ", TomlString(name));
+    }
+    text += "]\n";
+  }
+  return text + ClipsToToml("");
+}
+
+std::string GuessedSettings::ClipsToToml(const std::string& file) const {
+  std::string text;
+  for (const GuessedClip& clip : clips) text += ClipToToml(clip, file);
+  return text;
+}
+
+}  // namespace phalanx

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "bake/models/guess.h"
+
+namespace phalanx {
+
+struct GuessedClip {
+  std::string name;
+  double seconds = 0;
+  double travel = 0;  // Metres from the root's start to its end.
+  ClipGuess guess;
+  RootMode root_mode = RootMode::kNone;
+  bool use = false;
+  std::vector<NotifyGuess> notifies;
+};
+
+// All that `content import` guesses about a model.
+struct GuessedSettings {
+  GuessedSettings(const std::shared_ptr<const Model>& source, double scale_or_zero);
+
+  // A settings file, for a model at `file` from that file's folder. `meshes` are those to keep, or
+  // empty for all.
+  std::string ToToml(const std::string& file, const std::vector<std::string>& meshes) const;
+  // Only the clips, to add to the settings of a model with the same skeleton.
+  std::string ClipsToToml(const std::string& file) const;
+
+  std::shared_ptr<const Model> model;
+  RigSettings rig;
+  std::vector<std::string> mesh_names;
+  std::vector<GuessedClip> clips;
+};
+
+}  // namespace phalanx

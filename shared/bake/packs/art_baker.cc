@@ -1,0 +1,163 @@
+#include "bake/packs/art_baker.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <map>
+
+#include "assets/art.h"
+#include "assets/pack_store.h"
+#include "bake/figures/figure_baker.h"
+#include "bake/models/guess.h"
+#include "bake/models/unit_clips.h"
+#include "bake/packs/filters.h"
+#include "bake/packs/languages.h"
+#include "io/file.h"
+#include "io/spelling.h"
+#include "state/hash_bytes.h"
+
+namespace phalanx {
+namespace {
+
+// Raise it when the same sources would give another figure, so that no cache gives the old one.
+constexpr int kFigureBakerVersion = 1;
+
+Take WholeTake(const Character& character, const ModelClip& own) {
+  const std::shared_ptr<const ModelClip> clip(character.rig->model, &own);
+  return {
+      character.rig, clip, {.end = own.seconds, .root_mode = GuessRootMode(character.rig, clip)}};
+}
+
+// For a clip that is only a row in a table: the character's clip of that name, or else its best of
+// the same category.
+std::optional<Take> StandIn(const Character& character, std::string_view name, Category category) {
+  const Model& model = *character.rig->model;
+  if (const ModelClip* same = model.FindClip(name)) return WholeTake(character, *same);
+  for (const CharacterClip& clip : character.clips) {
+    if (clip.used && clip.category == category) return clip.take;
+  }
+  const ModelClip* best = nullptr;
+  for (const ModelClip& clip : model.clips) {
+    const ClipGuess guess = GuessFromName(clip.name);
+    if (guess.category == category &&
+        (best == nullptr || guess.merit > GuessFromName(best->name).merit))
+      best = &clip;
+  }
+  return best != nullptr ? std::optional(WholeTake(character, *best)) : std::nullopt;
+}
+
+class FigureMaker {
+ public:
+  FigureMaker(const Pack& pack, const ModelLibrary& models, const Character& character)
+      : pack_(pack),
+        models_(models),
+        character_(character),
+        recipe_(fmt::format("{} {} {}", kFigureBakerVersion, character.name, character.hash)) {}
+
+  void AddClip(const UnitClip& wanted, Diagnostics& diagnostics) {
+    const Clip& clip = pack_.clips[wanted.clip];
+    const std::string name(pack_.Read(clip.name));
+    if (std::ranges::count(clips_, name, &ShownClip::name) > 0) return;
+    const Take* own = models_.FindTake(name);
+    std::optional<Take> take = own != nullptr ? *own : StandIn(character_, name, wanted.category);
+    if (take && &take->rig() != character_.rig.get()) take = Borrow(*take, name, diagnostics);
+    if (!take) return;
+    recipe_ +=
+        fmt::format(" {} {} {} {}", name, clip.seconds.raw, clip.frame_rate, take->clip().name);
+    clips_.push_back(
+        {name, static_cast<double>(clip.seconds.raw) / Fixed::kOne, clip.frame_rate, *take});
+  }
+
+  // The cache is a store of packs, and a small file for each recipe with the hash of its pack.
+  absl::StatusOr<std::vector<Asset>> Make(const std::string& cache) const {
+    if (cache.empty()) return BakeFigure(character_, clips_);
+    PackStore store(cache);
+    const std::string note = fmt::format("{}/{:016x}.recipe", cache, HashBytes(AsBytes(recipe_)));
+    if (const auto noted = ReadFile(note, 16); noted.ok()) {
+      const auto bytes =
+          store.Find(std::strtoull(std::string(noted->begin(), noted->end()).c_str(), nullptr, 16));
+      std::vector<Asset> assets;
+      if (bytes && !OpenPack(*bytes, assets) && !assets.empty()) return assets;
+    }
+    PHALANX_ASSIGN_OR_RETURN(std::vector<Asset> assets, BakeFigure(character_, clips_));
+    std::vector<const Asset*> members(assets.size());
+    std::ranges::transform(assets, members.begin(), [](const Asset& asset) { return &asset; });
+    const std::string hash = fmt::format("{:016x}", store.Keep(SealPack(members)));
+    WriteFile(note, AsBytes(hash), IfExists::kReplace).IgnoreError();  // It only saves time.
+    return assets;
+  }
+
+ private:
+  // Another model's clip, played on this one's joints.
+  std::optional<Take> Borrow(const Take& take, const std::string& name, Diagnostics& diagnostics) {
+    std::string missing;
+    std::optional<ModelClip> moved =
+        MoveClip(take.clip(), take.model(), *character_.rig->model, missing);
+    if (!moved) {
+      diagnostics.Error(
+          character_.place,
+          fmt::format("a unit with this model plays {}, which moves the joint {}, and "
+                      "the model has no such joint",
+                      Quote(name), Quote(missing)));
+      return std::nullopt;
+    }
+    const Character* lender = models_.Find(name.substr(0, name.find('/')), diagnostics);
+    recipe_ += fmt::format(" {}", lender != nullptr ? lender->hash : 0);
+    return Take(character_.rig, std::make_shared<ModelClip>(*std::move(moved)), take.settings());
+  }
+
+  const Pack& pack_;
+  const ModelLibrary& models_;
+  const Character& character_;
+  std::string recipe_;  // All that the figure depends on.
+  std::vector<ShownClip> clips_;
+};
+
+// A figure for each model, with the clips of all the units that have it. The cast is first.
+std::vector<size_t> AddFigures(const Pack& pack, const ArtSources& sources,
+                               const std::string& cache, AssetGraph& graph,
+                               Diagnostics& diagnostics) {
+  std::map<std::string, FigureMaker> makers;
+  std::map<std::string, std::string> cast;
+  for (uint32_t row = 0; row < pack.units.rows(); ++row) {
+    const Character* character = sources.models.Find(sources.model_of_unit[row], diagnostics);
+    if (character == nullptr) continue;
+    const Unit& unit = pack.units[row];
+    cast[std::string(pack.Read(unit.name))] = std::string(kFigureAssets) + character->name;
+    FigureMaker& maker =
+        makers.try_emplace(character->name, pack, sources.models, *character).first->second;
+    for (const UnitClip& clip : ClipsOfUnit(pack, unit)) maker.AddClip(clip, diagnostics);
+  }
+  using enum AssetGraph::Role;
+  const size_t list =
+      graph.Add({std::string(kCastAsset), TextTable::Save(cast)}, PackKind::kFigure, kRoot);
+  std::vector<size_t> figures;
+  for (const auto& [name, maker] : makers) {
+    absl::StatusOr<std::vector<Asset>> assets = maker.Make(cache);
+    diagnostics.Add(assets.status());
+    if (!assets.ok()) continue;
+    figures.push_back(graph.Add(std::move(assets->front()), PackKind::kFigure, kRoot));
+    if (assets->size() > 1)
+      graph.Need(figures.back(), graph.Add(std::move(assets->back()), PackKind::kTexture, kNeeded));
+  }
+  figures.insert(figures.begin(), list);
+  return figures;
+}
+
+}  // namespace
+
+std::vector<size_t> AddArt(const Pack& pack, const ArtSources& sources, const std::string& cache,
+                           AssetGraph& graph, Diagnostics& diagnostics) {
+  // The small and the most needed first, as clients fetch them in this order.
+  std::vector<size_t> roots;
+  for (Asset& language : BakeLanguages(sources.folders, diagnostics))
+    roots.push_back(graph.Add(std::move(language), PackKind::kLanguage, AssetGraph::Role::kRoot));
+  std::ranges::copy(AddFigures(pack, sources, cache, graph, diagnostics),
+                    std::back_inserter(roots));
+  for (const std::string& folder : sources.folders)
+    std::ranges::copy(AddCopiedFiles(folder, graph, diagnostics), std::back_inserter(roots));
+  return roots;
+}
+
+}  // namespace phalanx

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "assets/manifest.h"
+#include "bake/bake.h"
+
+namespace phalanx {
+
+// Bakes scenarios, each with all that it needs. A scenario's pack is named "scenarios/STEM".
+absl::StatusOr<std::vector<SealedPack>> BakePacks(std::span<const std::string> scenarios,
+                                                  const BakeOptions& options,
+                                                  const Registry& registry);
+
+// Only the art of what has been baked already.
+absl::StatusOr<std::vector<SealedPack>> BakeArt(const Pack& pack, const ArtSources& sources,
+                                                const BakeOptions& options);
+
+}  // namespace phalanx

@@ -1,0 +1,216 @@
+// The commands `content import` and `content export`.
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <filesystem>
+
+#include "assets/art.h"
+#include "bake/figures/figure_export.h"
+#include "bake/models/import.h"
+#include "bake/models/settings_writer.h"
+#include "bake/packs/build.h"
+#include "bake/text.h"
+#include "bake/toml.h"
+#include "io/spelling.h"
+#include "program/installation.h"
+#include "program/log.h"
+#include "tools/content.h"
+#include "tools/options.h"
+
+namespace phalanx {
+namespace {
+
+namespace fs = std::filesystem;
+
+struct CharacterOptions {
+  std::string subject;  // A model's file, or a unit.
+  std::string output;
+  std::string name;
+  std::string meshes;
+  std::string from;
+  double scale = 0;
+  bool append = false;
+  bool json = false;
+  bool force = false;
+};
+
+// Nothing is written unless all can be. A file that is already as it should be is no obstacle.
+absl::Status WriteFiles(std::vector<Asset> files, const fs::path& folder, bool force) {
+  std::error_code error;
+  std::erase_if(files, [&](const Asset& file) {
+    return ReadFile(folder / file.name, kMaxModelBytes).value_or(std::vector<uint8_t>()) ==
+           file.bytes;
+  });
+  for (const Asset& file : files) {
+    if (fs::exists(folder / file.name, error))
+      PHALANX_RETURN_IF_ERROR(CheckWritable(folder / file.name, ReplaceIf(force)));
+  }
+  for (const Asset& file : files) {
+    fs::create_directories((folder / file.name).parent_path(), error);
+    PHALANX_RETURN_IF_ERROR(WriteFile(folder / file.name, file.bytes, ReplaceIf(force)));
+  }
+  return absl::OkStatus();
+}
+
+absl::StatusOr<std::vector<std::string>> ChosenMeshes(const CharacterOptions& options,
+                                                      const GuessedSettings& settings) {
+  std::vector<std::string> meshes;
+  if (options.meshes.empty()) return meshes;
+  for (const std::string_view part : Split(options.meshes, ',')) {
+    const std::string& name = meshes.emplace_back(Trim(part));
+    if (std::ranges::count(settings.mesh_names, FoldName(name), FoldName) == 0)
+      return BadInput("--meshes: the model has no mesh " + Quote(name) +
+                      Suggest(name, settings.mesh_names));
+  }
+  return meshes;
+}
+
+void ReportImport(const GuessedSettings& settings, const std::string& name, const std::string& path,
+                  bool json) {
+  const auto rounded = [](double value) { return std::round(value * 1e4) / 1e4; };
+  Json::Array clips;
+  for (const GuessedClip& clip : settings.clips) {
+    const std::string_view category = NameOf(clip.guess.category);
+    clips.push_back(Json()
+                        .Set("name", clip.name)
+                        .Set("seconds", rounded(clip.seconds))
+                        .Set("root_motion", rounded(clip.travel))
+                        .Set("category", category)
+                        .Set("loop", clip.guess.loop));
+    if (json) continue;
+    fmt::print("{:<36} {:7.3f} s {:6.2f} m  {}{}\n", clip.name, clip.seconds, clip.travel, category,
+               clip.use ? ", used" : "");
+  }
+  const int joints = settings.model->CountJoints();
+  if (json) {
+    PrintJson(
+        Json()
+            .Set("name", name)
+            .Set("settings", path)
+            .Set("joints", joints)
+            .Set("scale", settings.rig.scale)
+            .Set("root", settings.model->nodes[settings.rig.root].name)
+            .Set("meshes", Json::Array(settings.mesh_names.begin(), settings.mesh_names.end()))
+            .Set("clips", clips));
+    return;
+  }
+  fmt::print(
+      "{} joints, {} clips, scale {}. Check the guesses in {}.\n"
+      "To use it, give a unit `animations` = {} in units.csv.\n",
+      joints, clips.size(), settings.rig.scale, path, name);
+}
+
+absl::Status Import(const CharacterOptions& options) {
+  if (options.output.empty()) return BadInput("content import needs -o DIR, a mod's folder");
+  PHALANX_ASSIGN_OR_RETURN(ImportedModel imported, ImportModel(options.subject));
+  for (const ModelImage& image : imported.model.images) {
+    if (image.encoded.empty())
+      Log(LogLevel::kWarning, "{}: its image {} is missing", options.subject, Quote(image.name));
+  }
+  const fs::path source(options.subject);
+  std::string name = options.name.empty() ? source.stem().string() : options.name;
+  for (char& c : name) {
+    if (options.name.empty() && c >= 'A' && c <= 'Z') c = static_cast<char>(c - 'A' + 'a');
+    if (options.name.empty() && (c == ' ' || c == '.')) c = '_';
+  }
+  if (!IsPlainPath(name) || name.find('/') != std::string::npos)
+    return BadInput(Quote(name) + " cannot be a model's name; choose one with --name");
+  const GuessedSettings settings(std::make_shared<Model>(std::move(imported.model)), options.scale);
+  PHALANX_ASSIGN_OR_RETURN(const auto meshes, ChosenMeshes(options, settings));
+
+  std::vector<Asset> files;
+  imported.companions.insert(imported.companions.begin(), source.filename().string());
+  for (const std::string& file : imported.companions) {
+    PHALANX_ASSIGN_OR_RETURN(auto bytes, ReadFile(source.parent_path() / file, kMaxModelBytes));
+    files.push_back({(fs::path(name) / file).string(), std::move(bytes)});
+  }
+  const fs::path models = fs::path(options.output) / "models";
+  const std::string path = models / (name + ".toml");
+  std::string text = settings.ToToml(files[0].name, meshes);
+  if (options.append) {
+    Diagnostics diagnostics;
+    text = ReadText(path, diagnostics).value_or("") + settings.ClipsToToml(files[0].name);
+    if (diagnostics.ok()) ParseToml(text, Place(path + " with the new clips"), diagnostics);
+    PHALANX_RETURN_IF_ERROR(diagnostics.ToStatus());
+  } else {
+    files.push_back({name + ".toml", {text.begin(), text.end()}});
+  }
+  PHALANX_RETURN_IF_ERROR(WriteFiles(std::move(files), models, options.force));
+  if (options.append) PHALANX_RETURN_IF_ERROR(WriteFile(path, AsBytes(text), IfExists::kReplace));
+  ReportImport(settings, name, path, options.json);
+  return absl::OkStatus();
+}
+
+absl::Status Export(const CharacterOptions& options, const Registry& registry) {
+  if (options.output.empty()) return BadInput("content export needs -o DIR");
+  PHALANX_ASSIGN_OR_RETURN(const std::string standard, FindStandardContent());
+  const BakeOptions bake{.standard_content = standard, .cache = FindCache()};
+  const std::string& from = options.from.empty() ? standard : options.from;
+  ArtSources sources;
+  std::error_code error;
+  PHALANX_ASSIGN_OR_RETURN(const Pack pack, fs::is_directory(from, error)
+                                                ? BakeMod(from, bake, registry, &sources)
+                                                : BakeScenario(from, bake, registry, &sources));
+  std::vector<std::string> units;
+  for (const Unit& unit : pack.units) units.emplace_back(pack.Read(unit.name));
+  const auto unit = std::ranges::find(units, FoldName(options.subject), FoldName);
+  if (unit == units.end()) {
+    return BadInput(fmt::format("there is no unit {}{}{}", Quote(options.subject),
+                                options.from.empty() ? " (name a mod with --content)" : "",
+                                Suggest(options.subject, units)));
+  }
+  PHALANX_ASSIGN_OR_RETURN(const std::vector<SealedPack> packs, BakeArt(pack, sources, bake));
+  Art art;
+  for (const SealedPack& sealed : packs) {
+    if (const Failure failure = art.AddPack(sealed.bytes)) return CheckFailed(*failure);
+  }
+  const Figure* figure = art.FigureOf(*unit);
+  if (figure == nullptr) return BadInput(Quote(*unit) + " has no model");
+  std::vector<Asset> files = ExportFigure(*figure, art.TextureOf(*figure), pack);
+  Json::Array names;
+  for (const Asset& file : files) names.emplace_back(file.name);
+  PHALANX_RETURN_IF_ERROR(WriteFiles(std::move(files), options.output, options.force));
+  if (options.json) {
+    PrintJson(Json()
+                  .Set("files", names)
+                  .Set("vertices", figure->vertices.size())
+                  .Set("frames", figure->frames()));
+  } else {
+    fmt::print("{}: {} vertices in {} frames of {} clips; figure.json has the layout\n",
+               options.output, figure->vertices.size(), figure->frames(), figure->clips.size());
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+void AddCharacterCommands(Subcommand& content, const Registry& registry) {
+  const auto options = std::make_shared<CharacterOptions>();
+  Subcommand in =
+      content.Add("import", "Copy a glTF or BVH model into a mod, and guess its settings");
+  in.Text("MODEL", options->subject, "A .gltf, .glb or .bvh file");
+  in.Text("-o,--output DIR", options->output, "The mod's folder");
+  in.Text("--name NAME", options->name, "The model's name; by default the file's, in lower case");
+  in.Text("--meshes A,B", options->meshes, "The meshes to keep; by default all");
+  in.Number("--scale METRES", options->scale, 1e-6, 1e6, "Metres in one of the file's units");
+  in.Flag("--append", options->append, "Add only its clips, to the model that --name names");
+  AddJsonFlag(in, options->json);
+  AddForceFlag(in, options->force);
+  in.Examples({"phalanx content import Knight.glb -o my-mod",
+               "phalanx content import Run.bvh -o my-mod --name actor --append"});
+  in.Does([options] { return Import(*options); });
+
+  Subcommand out = content.Add("export", "Write a unit's meshes and animation textures");
+  out.Text("UNIT", options->subject, "A unit's id");
+  out.Text("-o,--output DIR", options->output, "The folder to write");
+  out.Text("--content PATH", options->from, "The mod or the scenario that has the unit");
+  AddJsonFlag(out, options->json);
+  AddForceFlag(out, options->force);
+  out.Examples({"phalanx content export archer -o archer",
+                "phalanx content export knight --content my-mod -o knight"});
+  out.Does([options, &registry] { return Export(*options, registry); });
+}
+
+}  // namespace phalanx
