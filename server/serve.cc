@@ -81,6 +81,7 @@ class Server {
   UdpLoop loop_;
   std::unique_ptr<UdpSocket> socket_;
   std::unique_ptr<World> world_;
+  ArtPacks art_;
   std::optional<Replay> unfinished_;  // From --resume, until the recording carries it on.
   std::string replay_path_;
   std::unique_ptr<Recorder> recorder_;
@@ -126,10 +127,15 @@ absl::Status Server::MakeWorld() {
   if (unfinished_) {
     PHALANX_ASSIGN_OR_RETURN(world_,
                              SeekTo(*unfinished_, unfinished_->last_tick(), registry_, machine));
+    art_ = ArtPacks::InCache(unfinished_->start.art);
+    // A build's art is in its own folder, and a lost cache can be baked again.
+    if (ArtPacks named;
+        !options_.scenario.name.empty() && LoadScenario(options_.scenario, registry_, &named).ok())
+      art_.store = named.store;
     return absl::OkStatus();
   }
   if (options_.scenario.name.empty()) return BadInput("a new match needs a SCENARIO");
-  PHALANX_ASSIGN_OR_RETURN(const auto pack, LoadScenario(options_.scenario, registry_));
+  PHALANX_ASSIGN_OR_RETURN(const auto pack, LoadScenario(options_.scenario, registry_, &art_));
   world_ = std::make_unique<World>(pack, registry_,
                                    ChooseSeed(options_.seed, *pack, SecureRandom64()), machine);
   return absl::OkStatus();
@@ -158,8 +164,10 @@ absl::Status Server::StartRecording(const ServerKeys& keys) {
   if (replay_path_.empty()) {
     PHALANX_ASSIGN_OR_RETURN(replay_path_, NewReplayPath(options_.scenario.name));
   }
-  const RecorderOptions recording{
-      .journal = true, .release = ReleaseVersion(), .signing_key = keys.signing};
+  const RecorderOptions recording{.journal = true,
+                                  .release = ReleaseVersion(),
+                                  .signing_key = keys.signing,
+                                  .art = art_.hashes};
   if (const std::optional<Replay> replay = std::exchange(unfinished_, std::nullopt)) {
     PHALANX_ASSIGN_OR_RETURN(recorder_, Recorder::Resume(*replay, recording));
     Log(LogLevel::kInfo, "resuming {} after tick {}", replay_path_, world_->tick().count);
@@ -190,7 +198,9 @@ HostOptions Server::MakeHostOptions(const ServerKeys& keys) {
           .log =
               [](bool warning, const std::string& line) {
                 LogLine(warning ? LogLevel::kWarning : LogLevel::kInfo, line);
-              }};
+              },
+          .art = art_.hashes,
+          .art_store = art_.store};
 }
 
 std::string Server::DesyncPath(int number) const {

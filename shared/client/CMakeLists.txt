@@ -1,1 +1,1 @@
-phalanx_library(client PUBLIC phalanx_net phalanx_stream PRIVATE phalanx_compress)
+phalanx_library(client PUBLIC phalanx_assets phalanx_net phalanx_stream PRIVATE phalanx_compress)

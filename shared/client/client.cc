@@ -46,7 +46,8 @@ void Client::Receive(const Address& from, std::span<const uint8_t> datagram, Net
     }
   };
   handle(inbox.reliable);
-  if (connection_ && connection_->pack_hash) handle(std::exchange(transfers, {}));
+  if (connection_ && connection_->welcomed) handle(std::exchange(transfers, {}));
+  if (!failure && connection_ && !has_pack()) failure = FetchPacks(now);
   handle(inbox.unreliable);
   if (failure) End(ClientState::kFailed, *failure, now);
 }
@@ -55,13 +56,14 @@ void Client::Update(NetTime now) {
   if (is_over()) return;
   if (!connection_) return Connect(now);
   connection_->netcode.Update(now);
+  if (const Failure failure = FetchPacks(now)) return End(ClientState::kFailed, *failure, now);
   Simulate();
   if (is_over()) return;
   Predict(now);
 
   const bool loaded =
       has_pack() && (role_.lockstep ? replica_.in_sync() : stream_.now().update != 0);
-  if (connection_->pack_hash) state_ = loaded ? ClientState::kPlaying : ClientState::kLoading;
+  if (connection_->welcomed) state_ = loaded ? ClientState::kPlaying : ClientState::kLoading;
   if (loaded && result_ && tick() >= result_->tick && (role_.lockstep || stream_.IsCurrent())) {
     End(ClientState::kFinished, "", now);
   } else if (!connection_->netcode.ended()) {
@@ -79,8 +81,8 @@ void Client::Connect(NetTime now) {
   const std::optional<std::vector<uint8_t>> token = options_.token();
   if (!token || is_over()) return;
   connection_.emplace(Connection{{*token, options_.send, now}, Channels(kLimits)});
-  SendReliable(WriteMessage(wire::CreateHello, kProtocolVersion, Rules::kLatest,
-                            ExtensionsHash(registry_), pack_hash_));
+  SendReliable(
+      WriteMessage(wire::CreateHello, kProtocolVersion, Rules::kLatest, ExtensionsHash(registry_)));
   connection_->netcode.Update(now);
 }
 
@@ -149,7 +151,7 @@ void Client::Flush(NetTime now) {
     connection.channels.SendUnreliable(
         ShareBytes(WriteMessage(wire::CreateRegionsAckDirect, &bits)));
   }
-  if (connection.pack_hash) orders_.Send(connection.channels);
+  if (connection.welcomed) orders_.Send(connection.channels);
   if (has_pack()) connection.input.Send(connection.channels, now, pack_->rate());
   if (has_pack() && (!role_.lockstep || replica_.in_sync())) {
     if (now >= connection.next_progress) {

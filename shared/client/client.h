@@ -10,6 +10,7 @@
 
 #include "client/input_outbox.h"
 #include "client/order_outbox.h"
+#include "client/pack_fetcher.h"
 #include "client/prediction.h"
 #include "client/replica.h"
 #include "client/server_clock.h"
@@ -44,6 +45,10 @@ struct ClientOptions {
   std::function<void(Tick, const std::vector<Difference>&)> on_desync = [](Tick, const auto&) {};
   std::function<void(uint16_t command_code, Refusal)> on_refusal = [](uint16_t, Refusal) {};
   std::function<void(const std::string&)> on_notice = [](const std::string&) {};
+
+  // Where packs are kept between matches, so that only new ones are downloaded. By default, memory.
+  std::shared_ptr<PackStore> packs;
+  bool wants_art = false;  // Figures and languages then come, once the client is playing.
 };
 
 enum class ClientState : uint8_t {
@@ -74,6 +79,7 @@ struct ClientCounts {
   uint64_t desyncs = 0;
   uint64_t refused = 0;
   uint64_t connections_lost = 0;
+  uint64_t packs_downloaded = 0;
 };
 
 // One player's or watcher's side of a match, in either mode. It owns no socket and no clock: hand
@@ -112,6 +118,9 @@ class Client {
 
   // Null until it has loaded; world() is always null for a streamed client.
   const Pack* pack() const { return pack_.get(); }
+  // It fills up pack by pack, and starts afresh if a reconnect finds other art.
+  const Art& art() const { return packs_.art(); }
+  size_t art_packs_missing() const { return packs_.art_missing(); }
   const World* world() const { return replica_.world(); }
   const StreamReceiver& stream() const { return stream_; }
   const ColumnStore& columns() const { return columns_; }
@@ -138,8 +147,9 @@ class Client {
     NetcodeClient netcode;
     Channels channels;
     InputOutbox input;
-    std::optional<ServerClock> clock;             // Once it has the pack.
-    std::optional<uint64_t> pack_hash;            // From the Welcome.
+    std::optional<ServerClock> clock;  // Once it has the pack.
+    bool welcomed = false;
+    std::vector<uint8_t> early_snapshot;          // The message, if it comes before the packs.
     std::vector<std::vector<uint8_t>> transfers;  // Bulk messages that wait for the Welcome.
     NetTime next_progress{};
   };
@@ -156,7 +166,7 @@ class Client {
   // In client_messages.cc.
   Failure Handle(const std::vector<uint8_t>& bytes, NetTime now);
   void OnWelcome(const wire::Welcome& welcome);
-  Failure OnPack(std::span<const uint8_t> compressed);
+  Failure FetchPacks(NetTime now);
   Failure OnSnapshot(std::span<const uint8_t> compressed, uint64_t hash);
   Failure OnRegions(std::span<const uint8_t> bits, NetTime now);
   void OnEvidence(const wire::Evidence& evidence);
@@ -174,7 +184,7 @@ class Client {
 
   ClientRole role_;
   std::shared_ptr<const Pack> pack_;
-  uint64_t pack_hash_ = 0;
+  PackFetcher packs_{options_.packs};
   Replica replica_;
   StreamReceiver stream_;
   Interpolator interpolator_;

@@ -4,7 +4,6 @@
 
 #include "client/client.h"
 #include "compress/zstd.h"
-#include "state/hash_bytes.h"
 #include "stream/messages.h"
 
 namespace phalanx {
@@ -39,9 +38,14 @@ Failure Client::Handle(const std::vector<uint8_t>& bytes, NetTime now) {
   if (message == nullptr) return kMalformed;
   if (const auto* regions = message->body_as_Regions())
     return OnRegions(BytesOf(regions->bits()), now);
-  if (const auto* pack = message->body_as_PackData()) return OnPack(BytesOf(pack->compressed()));
+  if (const auto* pack = message->body_as_PackData()) {
+    ++counts_.packs_downloaded;
+    return packs_.Receive(pack->hash(), BytesOf(pack->bytes()));
+  }
   if (const auto* snapshot = message->body_as_Snapshot()) {
-    return OnSnapshot(BytesOf(snapshot->compressed()), snapshot->hash());
+    if (has_pack()) return OnSnapshot(BytesOf(snapshot->compressed()), snapshot->hash());
+    connection_->early_snapshot = bytes;
+    return std::nullopt;
   }
   if (const auto* hero = message->body_as_Hero()) {
     if (!has_pack() || !prediction_) return std::nullopt;
@@ -84,15 +88,18 @@ Failure Client::Handle(const std::vector<uint8_t>& bytes, NetTime now) {
 void Client::OnWelcome(const wire::Welcome& welcome) {
   role_ = {welcome.lockstep(), IndexOrNone(welcome.slot()), IndexOrNone(welcome.team()),
            welcome.ticks_per_update()};
-  connection_->pack_hash = welcome.pack_hash();
+  connection_->welcomed = true;
+  connection_->clock.reset();
   welcomed_ = true;
   staging_ = {};
   error_.clear();
-  if (pack_ && pack_hash_ == welcome.pack_hash()) OnLoaded();
+  packs_.Start(HashesOf(*welcome.simulation()), HashesOf(*welcome.art()));
+  if (packs_.pack()) OnLoaded();
 }
 
 // Starts afresh all that follows the server's ticks, which go back if it resumes after a power cut.
 void Client::OnLoaded() {
+  pack_ = packs_.pack();
   connection_->clock.emplace(pack_->rate(), role_.ticks_per_update);
   stream_ = StreamReceiver(std::make_shared<Playbook>(pack_, registry_, role_.ticks_per_update));
   interpolator_ = {};
@@ -106,16 +113,16 @@ void Client::OnLoaded() {
   prediction_ = has_hero ? std::make_unique<Prediction>(pack_, registry_, counts) : nullptr;
 }
 
-Failure Client::OnPack(std::span<const uint8_t> compressed) {
-  const std::optional<std::vector<uint8_t>> bytes = Decompress(compressed, kMaxTransferBytes);
-  if (!bytes || HashBytes(*bytes) != connection_->pack_hash)
-    return "the server sent a damaged pack";
-  auto pack = std::make_shared<Pack>();
-  if (Failure failure = LoadPack(*bytes, registry_, *pack)) return failure;
-  pack_ = std::move(pack);
-  pack_hash_ = *connection_->pack_hash;
+Failure Client::FetchPacks(NetTime now) {
+  if (!connection_->welcomed) return std::nullopt;
+  std::vector<uint64_t> wanted;
+  const bool with_art = options_.wants_art && state_ == ClientState::kPlaying;
+  if (Failure failure = packs_.Update(registry_, with_art, wanted)) return failure;
+  if (!wanted.empty()) SendReliable(WriteMessage(wire::CreateWantDirect, &wanted));
+  if (has_pack() || !packs_.pack()) return std::nullopt;
   OnLoaded();
-  return std::nullopt;
+  const std::vector<uint8_t> snapshot = std::exchange(connection_->early_snapshot, {});
+  return snapshot.empty() ? std::nullopt : Handle(snapshot, now);
 }
 
 Failure Client::OnSnapshot(std::span<const uint8_t> compressed, uint64_t hash) {

@@ -3,12 +3,10 @@
 #include <algorithm>
 #include <utility>
 
-#include "compress/zstd.h"
 #include "host/stage_feed.h"
 #include "replay/recorder.h"
 #include "sim/match/match.h"
 #include "sim/registry.h"
-#include "state/hash_bytes.h"
 #include "stream/messages.h"
 #include "stream/survey.h"
 
@@ -47,8 +45,7 @@ std::string_view NameOf(Phase phase) {
 Host::Host(World& world, HostOptions options, DatagramSink send, NetTime now)
     : world_(world),
       options_(std::move(options)),
-      full_pack_(Offer(world.pack())),
-      public_pack_(Offer(PublicPack(world.pack()))),
+      packs_(world.pack(), options_.art, options_.art_store),
       desk_(DeskOptions(world, options_)),
       netcode_({kProtocolId, options_.token_key, options_.public_addresses}, std::move(send), *this,
                now),
@@ -65,12 +62,6 @@ Host::Host(World& world, HostOptions options, DatagramSink send, NetTime now)
   }
   // Its lobby is over, and one who never comes back must not hold up the others.
   if (world.tick() != Tick{}) phase_ = Phase::kRunning;
-}
-
-Host::PackOffer Host::Offer(const Pack& pack) {
-  const std::vector<uint8_t> bytes = SavePack(pack);
-  const std::vector<uint8_t> compressed = Compress(bytes, 3);
-  return {HashBytes(bytes), ShareBytes(WriteMessage(wire::CreatePackDataDirect, &compressed))};
 }
 
 void Host::Receive(const Address& from, std::span<const uint8_t> datagram, NetTime now) {

@@ -12,6 +12,7 @@
 #include "host/inquests.h"
 #include "host/join_desk.h"
 #include "host/lockstep_feed.h"
+#include "host/pack_shelf.h"
 #include "host/stream_feed.h"
 #include "lua/script_host.h"
 #include "net/netcode_server.h"
@@ -25,6 +26,7 @@ struct ClientMessage;
 struct Hello;
 struct Orders;
 struct Progress;
+struct Want;
 }  // namespace wire
 
 enum class Phase : uint8_t { kLobby, kRunning, kEnded };
@@ -45,6 +47,10 @@ struct HostOptions {
   std::string journal_path;     // Its file, from which the tick of a desync is rebuilt.
   std::function<void(const DesyncReport&)> on_desync = [](const DesyncReport&) {};
   std::function<void(bool warning, const std::string&)> log = [](bool, const std::string&) {};
+
+  // The hashes of the match's art, for clients that ask, and where those packs are.
+  std::vector<uint64_t> art;
+  std::shared_ptr<const PackStore> art_store;
 };
 
 struct HostCounts {
@@ -81,17 +87,12 @@ class Host final : private NetcodeServer::Listener {
   HostCounts counts() const;
 
  private:
-  struct PackOffer {
-    uint64_t hash = 0;
-    SharedBytes message;
-  };
   // A slot's commands outlast its connection, so that none is lost to a reconnect.
   struct Player {
     Ticket ticket;
     Peer* peer = nullptr;
     CommandQueue commands;
   };
-  static PackOffer Offer(const Pack& pack);
 
   // In host_clients.cc: connections and what they say.
   void OnConnect(uint32_t client, const TokenUserData& user_data, NetTime now) override;
@@ -101,6 +102,7 @@ class Host final : private NetcodeServer::Listener {
   std::optional<std::string> Objection(const Peer& peer, const wire::Hello& hello) const;
   void Admit(Peer& peer, const wire::Hello& hello, NetTime now);
   bool TakeOrders(Peer& peer, const wire::Orders& orders);
+  bool SendPacks(Peer& peer, const wire::Want& want);
   void NoteProgress(Peer& peer, const wire::Progress& progress);
   void Dismiss(Peer& peer, const std::string& reason, NetTime now);
   void Unseat(Peer& peer, bool dropped, NetTime now);
@@ -115,8 +117,7 @@ class Host final : private NetcodeServer::Listener {
 
   World& world_;
   const HostOptions options_;
-  const PackOffer full_pack_;
-  const PackOffer public_pack_;
+  PackShelf packs_;
   JoinDesk desk_;
   NetcodeServer netcode_;
   LockstepFeed lockstep_;

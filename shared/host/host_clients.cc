@@ -76,6 +76,8 @@ bool Host::Handle(Peer& peer, const wire::ClientMessage& message, NetTime now) {
     const std::optional<InputRun> run = DecodeInput(BytesOf(input->changes()));
     if (!run) return false;
     peer.input.Push(*run, world_.tick() + 1, world_.pack().rate());
+  } else if (const auto* want = message.body_as_Want()) {
+    return SendPacks(peer, *want);
   } else if (const auto* progress = message.body_as_Progress()) {
     NoteProgress(peer, *progress);
   } else if (const auto* regions = message.body_as_RegionsAck()) {
@@ -154,11 +156,20 @@ void Host::Admit(Peer& peer, const wire::Hello& hello, NetTime now) {
   }
 
   const bool lockstep = ticket.mode == ClientMode::kLockstep;
-  const PackOffer& pack = lockstep ? full_pack_ : public_pack_;
-  peer.Send(WriteMessage(wire::CreateWelcome, lockstep, ticket.slot ? *ticket.slot : -1,
-                         ticket.team ? *ticket.team : -1, pack.hash, stream_.ticks_per_update()));
-  if (hello.pack_hash() != pack.hash) peer.channels.SendBulk(pack.message);
+  peer.Send(WriteMessage(wire::CreateWelcomeDirect, lockstep, ticket.slot ? *ticket.slot : -1,
+                         ticket.team ? *ticket.team : -1, stream_.ticks_per_update(),
+                         &packs_.SimulationFor(ticket.mode), &packs_.art()));
   if (phase_ == Phase::kEnded) SendResult(peer);
+}
+
+bool Host::SendPacks(Peer& peer, const wire::Want& want) {
+  for (const uint64_t hash : HashesOf(*want.hashes())) {
+    if (!peer.packs_sent.insert(hash).second) return false;
+    SharedBytes message = packs_.Fetch(hash, peer.ticket.mode);
+    if (!message) return false;
+    peer.channels.SendBulk(std::move(message));
+  }
+  return true;
 }
 
 void Host::NoteProgress(Peer& peer, const wire::Progress& progress) {

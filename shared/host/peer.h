@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <future>
 #include <optional>
+#include <set>
 
 #include "host/command_queue.h"
 #include "host/ticket.h"
@@ -41,6 +42,7 @@ struct Peer {
   NetTime deadline{};  // For greeting, and for leaving.
   Channels channels{ChannelLimits{}};
   InputQueue input;
+  std::set<uint64_t> packs_sent;
 
   struct {
     bool wants_snapshot = true;

@@ -28,6 +28,13 @@ uint64_t ExtensionsHash(const Registry& registry) {
   return HashBytes({reinterpret_cast<const uint8_t*>(names.data()), names.size()});
 }
 
+std::vector<uint64_t> HashesOf(const flatbuffers::Vector<uint64_t>& field) {
+  std::vector<uint64_t> hashes(field.size());
+  std::copy_n(field.Data(), hashes.size() * sizeof(uint64_t),
+              reinterpret_cast<uint8_t*>(hashes.data()));
+  return hashes;
+}
+
 const wire::ClientMessage* ReadClientMessage(const std::vector<uint8_t>& bytes) {
   return Read<wire::ClientMessage>(bytes);
 }

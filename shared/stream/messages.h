@@ -56,6 +56,9 @@ std::vector<uint8_t> WriteMessage(
   });
 }
 
+// FlatBuffers' verifier lets through a list that is aligned only to four bytes.
+std::vector<uint64_t> HashesOf(const flatbuffers::Vector<uint64_t>& field);
+
 // An absent field is empty.
 inline std::span<const uint8_t> BytesOf(const flatbuffers::Vector<uint8_t>* field) {
   return field != nullptr ? std::span(field->data(), field->size()) : std::span<const uint8_t>();

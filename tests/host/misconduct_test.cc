@@ -6,6 +6,7 @@
 
 #include <random>
 
+#include "assets/pack_parts.h"
 #include "replay/verify.h"
 #include "sim/registry.h"
 #include "stream/input_codec.h"
@@ -50,7 +51,7 @@ class RawClient {
 };
 
 Message Hello(uint32_t protocol, uint32_t rules) {
-  return WriteMessage(wire::CreateHello, protocol, rules, ExtensionsHash(TestRegistry()), 0);
+  return WriteMessage(wire::CreateHello, protocol, rules, ExtensionsHash(TestRegistry()));
 }
 
 // One sound message of each kind that a player sends.
@@ -66,6 +67,22 @@ std::vector<Message> Samples(uint32_t number, Tick tick) {
           WriteMessage(wire::CreateProgress, tick.count, 1 << 20, 1 << 20, 1 << 24),
           WriteMessage(wire::CreateRegionsAckDirect, &ack),
           WriteMessage(wire::CreateDesync, tick.count, 0)};
+}
+
+TEST(Misconduct, AStreamedClientThatAsksForTheScenariosOwnPackIsSentAway) {
+  Rig rig(kStandoff);
+  const std::vector secret = {SealParts(rig.world.pack())[0].entry.hash};
+  uint16_t port = 1;
+  for (const JoinRequest& role : {Lockstep(), Streamed()}) {
+    EXPECT_THAT(rig.warnings, testing::IsEmpty());
+    JoinRequest request = role;
+    request.privileged = true;
+    RawClient client(rig, request, port++);
+    client.Say(Hello(kProtocolVersion, Rules::kLatest));
+    client.Say(WriteMessage(wire::CreateWantDirect, &secret));
+    client.Leave();
+  }
+  EXPECT_THAT(rig.warnings, testing::ElementsAre(HasSubstr("'streamed' is sent away")));
 }
 
 TEST(Misconduct, AnotherProtocolOrOlderRulesAreRefusedWithBothVersions) {

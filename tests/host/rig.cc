@@ -86,7 +86,9 @@ Rig::Member& Rig::Join(JoinRequest request, const LinkConditions& link, const Re
           .send = network.AttachClient(member.address, link, receive),
           .on_tick = [&member](const World& copy) { member.on_tick(copy); },
           .on_refusal = [&member](uint16_t, Refusal why) { member.refusals.push_back(why); },
-          .on_notice = [&member](const std::string& text) { member.notices.push_back(text); }},
+          .on_notice = [&member](const std::string& text) { member.notices.push_back(text); },
+          .packs = client_packs,
+          .wants_art = clients_want_art},
       now());
   return member;
 }

@@ -64,6 +64,8 @@ class Rig {
   std::vector<std::string> warnings;
   std::vector<DesyncReport> desyncs;
   std::optional<Host> host;
+  std::shared_ptr<PackStore> client_packs;  // For the clients that join next, as is the flag.
+  bool clients_want_art = false;
   std::deque<Member> members;
 
  private:
