@@ -125,7 +125,9 @@ class Filters {
   }
 
   void Apply(const Source& root) {
+    const size_t errors = diagnostics_.count();
     const RootAction action = binder_.Bind<RootKeys>(root, {"files"}).action;
+    if (diagnostics_.count() != errors) return;
     if (root.Find("files") == nullptr)
       diagnostics_.Error(root.place, "'files' is missing: a pattern such as \"music/*.ogg\"");
     for (const Source& pattern : root.EntriesOf("files")) {

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <map>
 
 #include "assets/art.h"
@@ -22,7 +23,11 @@ void ReadTexts(const std::string& path, std::map<std::string, Place>& seen, Text
   const std::optional<std::string> table = ReadText(path, diagnostics);
   if (!table) return;
   const std::vector<std::string> columns = {"key", "text"};
-  for (const Source& row : ParseTable(*table, Place(path), columns, diagnostics)) {
+  const std::vector<Source> rows = ParseTable(*table, Place(path), columns, diagnostics);
+  const auto has_text = [](const Source& row) { return row.Find("text") != nullptr; };
+  if (!rows.empty() && std::ranges::none_of(rows, has_text))
+    diagnostics.Error(Place(path), "has keys, but nothing in a column called 'text'");
+  for (const Source& row : rows) {
     const std::string& key = row.Find("key")->text;
     const auto [first, is_new] = seen.emplace(key, row.place);
     if (!is_new) {

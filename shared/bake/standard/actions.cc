@@ -243,6 +243,9 @@ Motion Action(std::string_view name, Build build, const Stance& guard) {
   const bool dies = name.starts_with("death");
   return {std::string(name), seconds, [=](double time) {
             Stance stance = Between(keys, time);
+            // A rider falls on one side, where arms that are spread would stand straight up.
+            if (build == Build::kRider && dies)
+              std::copy(&guard[kLeftHand], &guard[kLeftFoot], &stance[kLeftHand]);
             if (build != Build::kFlier) return stance;
             const double life = dies ? 1 - glm::smoothstep(0.1, 0.8, time) : 1;
             const double beats = std::max(1.0, std::round(seconds / 0.4));
