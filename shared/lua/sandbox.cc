@@ -67,7 +67,8 @@ void* LuaSandbox::Allocate(void* self, void* block, size_t old_size, size_t new_
 }
 
 void LuaSandbox::Charge(lua_State* lua, int64_t steps) {
-  if ((Of(lua).steps_ += steps) <= kMostSteps) return;
+  Of(lua).steps_ += steps;
+  if (Of(lua).steps_ <= kMostSteps) return;
   // The innermost line that is the designer's.
   lua_Debug frame{};
   int level = 0;

@@ -18,7 +18,7 @@ constexpr std::string_view kTimelineFormat = "1";
 // Where a scenario's key says that a file is, if it is there.
 std::optional<std::string> MissionFile(const Source& name, const std::string& folder,
                                        Diagnostics& diagnostics) {
-  const std::string path = ResolvePath(folder, name.text);
+  std::string path = ResolvePath(folder, name.text);
   std::error_code ignored;
   if (std::filesystem::is_regular_file(path, ignored)) return path;
   diagnostics.Error(name.place, name.text.empty() ? "the name of a file belongs here"

@@ -233,7 +233,7 @@ void BlockCompiler::Close() {
 
 std::optional<BlockCompiler::Opening> BlockCompiler::Finish() {
   if (open_.empty()) return std::nullopt;
-  const Opening innermost = open_.back();
+  Opening innermost = open_.back();
   while (!open_.empty()) Close();
   return innermost;
 }
