@@ -8,10 +8,10 @@
 namespace phalanx {
 namespace {
 
-using Attributes = std::map<std::string, int>;
+using GltfAttributes = std::map<std::string, int>;
 
 // Empty if the primitive has no such attribute.
-std::vector<double> ReadAttribute(const GltfFile& file, const Attributes& attributes,
+std::vector<double> ReadAttribute(const GltfFile& file, const GltfAttributes& attributes,
                                   const std::string& name, int width, size_t vertices) {
   const auto accessor = attributes.find(name);
   if (accessor == attributes.end()) return {};
@@ -23,7 +23,7 @@ std::vector<double> ReadAttribute(const GltfFile& file, const Attributes& attrib
   return values;
 }
 
-std::vector<glm::vec3> ReadVectors(const GltfFile& file, const Attributes& attributes,
+std::vector<glm::vec3> ReadVectors(const GltfFile& file, const GltfAttributes& attributes,
                                    const std::string& name, size_t vertices) {
   const std::vector<double> xyz = ReadAttribute(file, attributes, name, 3, vertices);
   std::vector<glm::vec3> vectors(vertices, glm::vec3(0));
@@ -59,7 +59,7 @@ std::vector<uint32_t> ReadTriangles(const GltfFile& file, const tinygltf::Primit
   return triangles;
 }
 
-void ReadInfluences(const GltfFile& file, const Attributes& attributes, size_t joints,
+void ReadInfluences(const GltfFile& file, const GltfAttributes& attributes, size_t joints,
                     std::vector<ModelVertex>& vertices) {
   if (attributes.contains("JOINTS_2"))
     throw GltfFault("a vertex follows more joints than the limit of 8");
@@ -132,7 +132,7 @@ void ReadColours(const GltfFile& file, const tinygltf::Primitive& primitive, Mod
 
 ModelMesh ReadGltfMesh(const GltfFile& file, const tinygltf::Primitive& primitive, size_t joints) {
   ModelMesh mesh;
-  const Attributes& attributes = primitive.attributes;
+  const GltfAttributes& attributes = primitive.attributes;
   if (!attributes.contains("POSITION")) return mesh;
   const size_t count = file.Read(attributes.at("POSITION"), 3).size() / 3;
   const std::vector<glm::vec3> positions = ReadVectors(file, attributes, "POSITION", count);
@@ -143,7 +143,7 @@ ModelMesh ReadGltfMesh(const GltfFile& file, const tinygltf::Primitive& primitiv
   if (!attributes.contains("NORMAL")) mesh.ComputeNormals();
   if (joints > 0) ReadInfluences(file, attributes, joints, mesh.vertices);
   ReadColours(file, primitive, mesh);
-  for (const Attributes& target : primitive.targets) {
+  for (const GltfAttributes& target : primitive.targets) {
     mesh.morphs.push_back(
         {ReadVectors(file, target, "POSITION", count), ReadVectors(file, target, "NORMAL", count)});
   }
