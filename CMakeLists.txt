@@ -3,6 +3,7 @@ project(Phalanx VERSION 1.0.0 LANGUAGES CXX)
 
 option(PHALANX_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(PHALANX_BENCH "Build the benchmarks" OFF)
+option(PHALANX_UNITY "Compile sources in batches, which is quicker from cold" ON)
 option(PHALANX_WERROR "Treat warnings as errors" OFF)
 
 set(CMAKE_CXX_STANDARD 20)

@@ -17,6 +17,15 @@ function(phalanx_configure_target target)
   cmake_parse_arguments(ARG "" "" "PUBLIC;PRIVATE" ${ARGN})
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cc)
   target_sources(${target} PRIVATE ${sources})
+  # Headers cost more than the code does, so sources are compiled a few at a time. One that sets a
+  # library's switches, or includes itself, stays apart.
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${PHALANX_UNITY} UNITY_BUILD_BATCH_SIZE 8)
+  foreach(source IN LISTS sources)
+    file(STRINGS ${source} switches REGEX "^#define " LIMIT_COUNT 1)
+    if(switches)
+      set_source_files_properties(${source} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+    endif()
+  endforeach()
   target_link_libraries(${target} PUBLIC ${ARG_PUBLIC} PRIVATE ${ARG_PRIVATE})
   target_include_directories(${target} PUBLIC ${PROJECT_SOURCE_DIR}/shared)
   # Designated initialisers leave out fields on purpose, to take their defaults.
@@ -44,7 +53,8 @@ function(phalanx_test name)
   target_include_directories(${name}_test PRIVATE ${PROJECT_SOURCE_DIR})
   # The work is done in the libraries, and GoogleTest's macros are slow to optimise.
   target_compile_options(${name}_test PRIVATE $<$<CONFIG:Release>:-O1>)
-  set_target_properties(${name}_test PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+  set_target_properties(${name}_test PROPERTIES
+    RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests UNITY_BUILD_BATCH_SIZE 4)
   gtest_discover_tests(${name}_test TEST_PREFIX ${name}. DISCOVERY_MODE PRE_TEST
     DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
     PROPERTIES ENVIRONMENT PHALANX_TEST_DATA=${PHALANX_TEST_DATA}

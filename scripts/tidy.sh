@@ -9,7 +9,7 @@ mkdir -p "$cache"
 tidy() {
   local file others=()
   for file in "${@:2}"; do others+=(--extra-arg=-include "--extra-arg=$PWD/$file"); done
-  clang-tidy-19 -p build/release --quiet "${options[@]}" "${others[@]}" "$1" 2>&1
+  clang-tidy-19 -p build/lint --quiet "${options[@]}" "${others[@]}" "$1" 2>&1
 }
 
 check() {

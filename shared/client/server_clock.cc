@@ -7,13 +7,12 @@ namespace phalanx {
 namespace {
 
 using std::chrono::milliseconds;
-using std::chrono::seconds;
 
-constexpr NetTime kMemory = seconds(2);
+constexpr NetTime kMemory = std::chrono::seconds(2);
 // Input goes again on each tick, so each tick of margin forgives one more loss.
 constexpr int kForgivenLosses = 2;
 // A silent server has stopped or is cut off, and it holds input for no longer than this anyway.
-constexpr NetTime kMostAhead = seconds(2);
+constexpr NetTime kMostAhead = std::chrono::seconds(2);
 constexpr NetTime kMostLateness = milliseconds(300);
 
 // Moves a hand on at up to a tenth more or less than its speed. Far from its goal, it jumps.
@@ -62,11 +61,11 @@ void ServerClock::Update(NetTime now, NetTime round_trip, NetTime round_trip_spr
 }
 
 NetTime ServerClock::Duration(int64_t ticks) const {
-  return NetTime(seconds(ticks)) / rate_.per_second;
+  return NetTime(std::chrono::seconds(ticks)) / rate_.per_second;
 }
 
 TickTime ServerClock::At(NetTime hand) const {
-  constexpr int64_t kSecond = NetTime(seconds(1)).count();
+  constexpr int64_t kSecond = NetTime(std::chrono::seconds(1)).count();
   const int64_t scaled = std::max<int64_t>(hand.count(), 0) * rate_.per_second;
   return {Tick{} + scaled / kSecond, Fixed::Ratio(scaled % kSecond, kSecond)};
 }

@@ -258,7 +258,7 @@ bool LooksLikeReplay(const std::string& path) {
   return first.ok() && std::ranges::equal(*first, kReplayMagic);
 }
 
-absl::StatusOr<Replay> ReadReplay(const std::string& path, Ending* broken_start) {
+absl::StatusOr<Replay> ReadReplay(const std::string& path, Replay::Ending* broken_start) {
   PHALANX_ASSIGN_OR_RETURN(File file, File::OpenToRead(path));
   Replay replay{.file = std::move(file)};
   Reader reader(replay);
