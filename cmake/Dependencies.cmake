@@ -22,6 +22,7 @@ target_link_libraries(phalanx_asio INTERFACE Threads::Threads)
 # The baker, the host and the programs.
 find_package(absl CONFIG REQUIRED)
 find_package(CLI11 CONFIG REQUIRED)
+find_package(Eigen3 CONFIG REQUIRED)
 find_package(fmt CONFIG REQUIRED)
 find_package(glm CONFIG REQUIRED)
 find_package(meshoptimizer CONFIG REQUIRED)

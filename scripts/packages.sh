@@ -10,9 +10,9 @@
     libabsl-dev libcli11-dev libcpp-httplib-dev libfmt-dev libpugixml-dev libspdlog-dev libstb-dev
     libtbb-dev libtomlplusplus-dev nlohmann-json3-dev
     libglm-dev libmeshoptimizer-dev libtinygltf-dev
-    liblua5.4-dev libgtest-dev libgmock-dev
+    liblua5.4-dev libeigen3-dev libgtest-dev libgmock-dev
   )
-  bench_packages=(librecast-dev libbenchmark-dev)
+  bench_packages=(librecast-dev libbenchmark-dev libnanoflann-dev)
   lint_packages=(git clang-format-19 clang-tidy-19 clang-tools-19 shellcheck)
 }
 
@@ -51,6 +51,7 @@ report_missing() {
     [libtomlplusplus-dev]=toml++/toml.h [nlohmann-json3-dev]=nlohmann/json.hpp
     [libglm-dev]=glm/glm.hpp [libmeshoptimizer-dev]=meshoptimizer.h [libtinygltf-dev]=tiny_gltf.h
     [liblua5.4-dev]=lua5.4/lua.h [libgtest-dev]=gtest/gtest.h [libgmock-dev]=gmock/gmock.h
+    [libeigen3-dev]=eigen3/Eigen/Core [libnanoflann-dev]=nanoflann.hpp
     [librecast-dev]=recastnavigation/DetourCrowd.h [libbenchmark-dev]=benchmark/benchmark.h
   )
   local -A program=([g++]=c++ [ninja-build]=ninja [flatbuffers-compiler]=flatc [clang-tools-19]=clang-query-19)

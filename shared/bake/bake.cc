@@ -10,6 +10,7 @@
 #include "bake/content.h"
 #include "bake/forces.h"
 #include "bake/ground.h"
+#include "bake/matching/database_baker.h"
 #include "bake/merge_rows.h"
 #include "bake/overrides.h"
 #include "bake/scripts/mission.h"
@@ -71,7 +72,7 @@ class Baker {
 
   absl::StatusOr<Pack> BakeScenario(const std::string& path) {
     place_ = Place(path);
-    std::optional<Source> scenario = ReadToml(path, diagnostics_);
+    std::optional<SourceNode> scenario = ReadToml(path, diagnostics_);
     if (!scenario || !HasKnownFormat(*scenario)) return diagnostics_.ToStatus();
     const std::string folder = std::filesystem::path(path).parent_path().string();
     AddMods(*scenario, folder);
@@ -79,7 +80,7 @@ class Baker {
     for (const std::string& setting : options_.overrides)
       ApplyOverride(setting, *scenario, content_, diagnostics_);
     if (scenario->Find("name") == nullptr) {
-      scenario->Set(Source::Scalar("name", "Battle", place_));
+      scenario->Set(SourceNode::Scalar("name", "Battle", place_));
     }
 
     content_.NameRows(binder_);
@@ -93,7 +94,7 @@ class Baker {
     Fixed scale = 1_fx;
     if (options_.agents && diagnostics_.ok())
       scale = ScaleForces(*options_.agents, pack_, diagnostics_).value_or(1_fx);
-    if (const Source* map = scenario->Find("map")) {
+    if (const SourceNode* map = scenario->Find("map")) {
       map_place_ = map->place;
       BakeGround(*map, folder, scale, binder_, pack_, diagnostics_);
     } else {
@@ -110,18 +111,19 @@ class Baker {
     NameTrees(content_.trees(), binder_);
     content_.BindRows(binder_);
     CompileTrees(content_.trees(), registry_, binder_, pack_, diagnostics_);
+    if (diagnostics_.ok()) BakePoseDatabases(content_.models(), binder_, pack_, diagnostics_);
   }
 
-  bool HasKnownFormat(const Source& scenario) {
-    const Source* format = scenario.Find("format");
+  bool HasKnownFormat(const SourceNode& scenario) {
+    const SourceNode* format = scenario.Find("format");
     if (format == nullptr || format->text == std::to_string(kScenarioFormat)) return true;
     diagnostics_.Error(format->place, fmt::format("has format {}, and this program reads format {}",
                                                   Quote(format->text), kScenarioFormat));
     return false;
   }
 
-  void AddMods(const Source& scenario, const std::string& folder) {
-    for (const Source& mod : scenario.EntriesOf("content")) {
+  void AddMods(const SourceNode& scenario, const std::string& folder) {
+    for (const SourceNode& mod : scenario.EntriesOf("content")) {
       if (mod.text.empty()) {
         diagnostics_.Error(mod.place, "content is a list of folders, as in [\"my-units\"]");
       } else {
@@ -130,15 +132,15 @@ class Baker {
     }
   }
 
-  void NameRows(const Source& scenario, const ScenarioList& list) {
+  void NameRows(const SourceNode& scenario, const ScenarioList& list) {
     uint32_t row = 0;
-    for (const Source& entry : scenario.EntriesOf(list.key)) {
-      if (const Source* name = entry.Find("name")) binder_.Name(list.table, *name, row);
+    for (const SourceNode& entry : scenario.EntriesOf(list.key)) {
+      if (const SourceNode* name = entry.Find("name")) binder_.Name(list.table, *name, row);
       ++row;
     }
   }
 
-  void BindSettings(const Source& scenario) {
+  void BindSettings(const SourceNode& scenario) {
     std::vector<std::string> others = {"format", "content", "map", "script", "timelines"};
     for (const ScenarioList& list : kForces) others.emplace_back(list.key);
     for (const ScenarioList& list : kPlainLists) others.emplace_back(list.key);

@@ -21,12 +21,12 @@ int64_t PackRun(uint32_t first, size_t count) {
 
 // Lists a table's members by their folded names. A table within it that stands for a record within
 // the record is opened, so that `finish = { mode = "set" }` is found as "finish.mode".
-void Flatten(const Source& table, const std::string& prefix, std::span<const Field> fields,
-             std::vector<std::pair<std::string, const Source*>>& members) {
-  for (const Source& member : table.items) {
+void Flatten(const SourceNode& table, const std::string& prefix, std::span<const Field> fields,
+             std::vector<std::pair<std::string, const SourceNode*>>& members) {
+  for (const SourceNode& member : table.items) {
     const std::string key = prefix + member.key;
     const std::string inner = FoldName(key) + ".";
-    if (member.kind == Source::Kind::kTable && std::ranges::any_of(fields, [&](const Field& f) {
+    if (member.kind == SourceNode::Kind::kTable && std::ranges::any_of(fields, [&](const Field& f) {
           return FoldName(f.name).starts_with(inner);
         })) {
       Flatten(member, key + ".", fields, members);
@@ -38,7 +38,7 @@ void Flatten(const Source& table, const std::string& prefix, std::span<const Fie
 
 }  // namespace
 
-bool Binder::Name(std::string_view table, const Source& name, uint32_t row) {
+bool Binder::Name(std::string_view table, const SourceNode& name, uint32_t row) {
   const auto [entry, is_new] =
       names_[std::string(table)].emplace(FoldName(name.text), NamedRow{name.text, row, name.place});
   if (!is_new) {
@@ -89,7 +89,7 @@ std::optional<Place> Binder::PlaceOf(const std::string& table, uint32_t row,
   return place != places->second.end() ? place->second : places->second.at("");
 }
 
-void Binder::BindRow(const Source& source, ColumnView& table, uint32_t row,
+void Binder::BindRow(const SourceNode& source, ColumnView& table, uint32_t row,
                      std::span<const std::string> others) {
   // A copy is filled, because a slice can add rows to this very table and move it.
   std::vector<uint8_t> record(table.row(row), table.row(row) + table.stride());
@@ -97,26 +97,26 @@ void Binder::BindRow(const Source& source, ColumnView& table, uint32_t row,
   std::ranges::copy(record, table.row(row));
 }
 
-void Binder::BindRows(std::span<const Source> sources, std::string_view table) {
+void Binder::BindRows(std::span<const SourceNode> sources, std::string_view table) {
   ColumnView& rows = *tables_.Find(table);
   rows.Resize(static_cast<uint32_t>(sources.size()));
   for (uint32_t row = 0; row < sources.size() && !diagnostics_.full(); ++row)
     BindRow(sources[row], rows, row);
 }
 
-Binder::Places Binder::BindRecord(const Source& source, std::span<const Field> fields,
+Binder::Places Binder::BindRecord(const SourceNode& source, std::span<const Field> fields,
                                   uint8_t* record, std::span<const std::string> others) {
   Places places = {{"", source.place}};
-  if (source.kind != Source::Kind::kTable) {
+  if (source.kind != SourceNode::Kind::kTable) {
     diagnostics_.Error(source.place, "a table of keys and values belongs here");
     return places;
   }
-  std::vector<std::pair<std::string, const Source*>> members;
+  std::vector<std::pair<std::string, const SourceNode*>> members;
   Flatten(source, "", fields, members);
   std::vector<std::string> known = KeysOf(fields);
   known.insert(known.end(), others.begin(), others.end());
 
-  std::map<std::string, const Source*> given;
+  std::map<std::string, const SourceNode*> given;
   std::string suggestions;
   for (const auto& [key, member] : members) {
     if (diagnostics_.full()) return places;
@@ -142,20 +142,20 @@ Binder::Places Binder::BindRecord(const Source& source, std::span<const Field> f
   return places;
 }
 
-void Binder::BindField(const Source& source, const Field& field, uint8_t* record) {
+void Binder::BindField(const SourceNode& source, const Field& field, uint8_t* record) {
   if (field.count == 1) {
     if (const auto value = ParseValue(source, field)) field.Write(record, 0, *value);
     return;
   }
-  std::vector<Source> elements = ElementsOf(source);
+  std::vector<SourceNode> elements = ElementsOf(source);
   // Where two values are needed, "3,4" cannot be one number.
   if (elements.size() == 1 && Split(source.text, ',').size() == field.count) {
-    Source spaced = source;
+    SourceNode spaced = source;
     std::ranges::replace(spaced.text, ',', ' ');
     elements = ElementsOf(spaced);
   }
-  // A list of references can stop short. A vector cannot.
-  const bool can_be_short = field.type == FieldType::kRef;
+  // A list can stop short. A vector cannot.
+  const bool can_be_short = field.type == FieldType::kRef || field.count > 4;
   if (elements.size() > field.count || (elements.size() < field.count && !can_be_short)) {
     diagnostics_.Error(source.place,
                        fmt::format("{} takes {}{} values, not {}", field.name,
@@ -167,9 +167,9 @@ void Binder::BindField(const Source& source, const Field& field, uint8_t* record
   }
 }
 
-std::optional<int64_t> Binder::ParseValue(const Source& source, const Field& field) {
+std::optional<int64_t> Binder::ParseValue(const SourceNode& source, const Field& field) {
   if (field.type == FieldType::kSlice) return ParseSlice(source, field);
-  if (source.kind != Source::Kind::kScalar) {
+  if (source.kind != SourceNode::Kind::kScalar) {
     diagnostics_.Error(source.place, field.name + " takes one value, not a list or a table");
     return std::nullopt;
   }
@@ -190,7 +190,7 @@ std::optional<int64_t> Binder::ParseValue(const Source& source, const Field& fie
   return std::nullopt;
 }
 
-std::optional<int64_t> Binder::ParseReference(const Source& source, const Field& field) {
+std::optional<int64_t> Binder::ParseReference(const SourceNode& source, const Field& field) {
   if (const std::optional<uint32_t> row = Find(field.table, source.text)) return *row;
   const std::string folded = FoldName(source.text);
   if (!field.required && (folded.empty() || folded == "none")) return UINT16_MAX;
@@ -200,8 +200,8 @@ std::optional<int64_t> Binder::ParseReference(const Source& source, const Field&
   return std::nullopt;
 }
 
-std::optional<int64_t> Binder::ParseSlice(const Source& source, const Field& field) {
-  const std::vector<Source> elements = ElementsOf(source);
+std::optional<int64_t> Binder::ParseSlice(const SourceNode& source, const Field& field) {
+  const std::vector<SourceNode> elements = ElementsOf(source);
   // An empty curve would read as no curve at all, which is seldom what was meant.
   const bool is_curve = field.table == CurveKey::kTable || field.table == PathKey::kTable;
   const int64_t least = std::max<int64_t>(field.min, field.required || is_curve ? 1 : 0);
@@ -219,9 +219,9 @@ std::optional<int64_t> Binder::ParseSlice(const Source& source, const Field& fie
   const uint32_t first = table.rows();
   table.Resize(first + static_cast<uint32_t>(elements.size()));
   for (uint32_t i = 0; i < elements.size() && !diagnostics_.full(); ++i) {
-    if (elements[i].kind == Source::Kind::kTable) {
+    if (elements[i].kind == SourceNode::Kind::kTable) {
       BindRow(elements[i], table, first + i);
-    } else if (const std::optional<Source> named = NameValues(elements[i], table.fields)) {
+    } else if (const std::optional<SourceNode> named = NameValues(elements[i], table.fields)) {
       BindRow(*named, table, first + i);
     }
   }
@@ -229,22 +229,23 @@ std::optional<int64_t> Binder::ParseSlice(const Source& source, const Field& fie
 }
 
 // Turns a row written as its values in order into a table. A vector can be a list or spread out.
-std::optional<Source> Binder::NameValues(const Source& values, std::span<const Field> fields) {
-  std::vector<Source> items = values.items;
-  if (values.kind == Source::Kind::kScalar) {
+std::optional<SourceNode> Binder::NameValues(const SourceNode& values,
+                                             std::span<const Field> fields) {
+  std::vector<SourceNode> items = values.items;
+  if (values.kind == SourceNode::Kind::kScalar) {
     for (const std::string_view part : Split(values.text, ':')) {
       items.push_back(values);
       items.back().text = Trim(part);
     }
   }
-  Source table{.kind = Source::Kind::kTable, .place = values.place};
+  SourceNode table{.kind = SourceNode::Kind::kTable, .place = values.place};
   auto next = items.begin();
   for (const Field& field : fields) {
     if (field.internal || next == items.end()) continue;
-    if (field.count > 1 && next->kind == Source::Kind::kScalar) {
+    if (field.count > 1 && next->kind == SourceNode::Kind::kScalar) {
       const auto end = next + std::min<ptrdiff_t>(field.count, items.end() - next);
       table.items.push_back(
-          {.kind = Source::Kind::kList, .place = next->place, .items = {next, end}});
+          {.kind = SourceNode::Kind::kList, .place = next->place, .items = {next, end}});
       next = end;
     } else {
       table.items.push_back(*next++);

@@ -27,22 +27,22 @@ class Binder {
       : tables_(tables), diagnostics_(diagnostics) {}
 
   // Gives a row the name by which references find it. False if the name is taken.
-  bool Name(std::string_view table, const Source& name, uint32_t row);
+  bool Name(std::string_view table, const SourceNode& name, uint32_t row);
 
   std::optional<uint32_t> Find(std::string_view table, std::string_view name) const;
   std::vector<std::string> NamesIn(std::string_view table) const;
 
   // Fills a row of one of the tables. Members named in `others` are the caller's to read; any
   // other that is not a field is an error.
-  void BindRow(const Source& source, ColumnView& table, uint32_t row,
+  void BindRow(const SourceNode& source, ColumnView& table, uint32_t row,
                std::span<const std::string> others = {});
 
   // Makes a row of the table from each source.
-  void BindRows(std::span<const Source> sources, std::string_view table);
+  void BindRows(std::span<const SourceNode> sources, std::string_view table);
 
   // The same for a record that stands alone.
   template <class Record>
-  Record Bind(const Source& source, const std::vector<std::string>& others = {}) {
+  Record Bind(const SourceNode& source, const std::vector<std::string>& others = {}) {
     Record record{};
     BindRecord(source, FieldList::Of<Record>(), reinterpret_cast<uint8_t*>(&record), others);
     return record;
@@ -63,14 +63,14 @@ class Binder {
   };
   using Places = std::map<std::string, Place>;  // By field; the row's own is under "".
 
-  Places BindRecord(const Source& source, std::span<const Field> fields, uint8_t* record,
+  Places BindRecord(const SourceNode& source, std::span<const Field> fields, uint8_t* record,
                     std::span<const std::string> others);
   Text AddText(std::string_view text);
-  void BindField(const Source& source, const Field& field, uint8_t* record);
-  std::optional<int64_t> ParseValue(const Source& source, const Field& field);
-  std::optional<int64_t> ParseReference(const Source& source, const Field& field);
-  std::optional<int64_t> ParseSlice(const Source& source, const Field& field);
-  std::optional<Source> NameValues(const Source& values, std::span<const Field> fields);
+  void BindField(const SourceNode& source, const Field& field, uint8_t* record);
+  std::optional<int64_t> ParseValue(const SourceNode& source, const Field& field);
+  std::optional<int64_t> ParseReference(const SourceNode& source, const Field& field);
+  std::optional<int64_t> ParseSlice(const SourceNode& source, const Field& field);
+  std::optional<SourceNode> NameValues(const SourceNode& values, std::span<const Field> fields);
 
   ColumnList& tables_;
   Diagnostics& diagnostics_;

@@ -30,9 +30,9 @@ Content::Content(ColumnList& tables, std::vector<std::string> names, Diagnostics
     : tables_(tables),
       names_(std::move(names)),
       diagnostics_(diagnostics),
-      rows_{.kind = Source::Kind::kTable} {
+      rows_{.kind = SourceNode::Kind::kTable} {
   for (const std::string& name : names_)
-    rows_.items.push_back({.kind = Source::Kind::kTable, .key = name});
+    rows_.items.push_back({.kind = SourceNode::Kind::kTable, .key = name});
 }
 
 void Content::AddFolder(const std::string& folder, const Place& named_at) {
@@ -59,7 +59,7 @@ void Content::AddFolder(const std::string& folder, const Place& named_at) {
       ++files;  // They are read with the other files that only clients need.
       continue;
     }
-    const Source* table = rows_.Find(stem);
+    const SourceNode* table = rows_.Find(stem);
     if (table == nullptr) {
       // Other files may live here too, so only a near miss counts as a mistake.
       const std::string suggestion = Suggest(stem, names_);
@@ -111,9 +111,9 @@ int Content::AddModels(const std::string& folder) {
 std::vector<std::string> Content::ModelsOfUnits() const {
   const std::vector<std::string> known = models_.names();
   std::vector<std::string> chosen;
-  for (const Source& unit : rows_.Find("units")->items) {
-    const Source* given = unit.Find("model");
-    const Source* set = unit.Find("animations");
+  for (const SourceNode& unit : rows_.Find("units")->items) {
+    const SourceNode* given = unit.Find("model");
+    const SourceNode* set = unit.Find("animations");
     std::vector<std::string> choices = {unit.key, set != nullptr ? set->text : "", "swordsman"};
     if (given != nullptr) choices = {given->text};
     const auto model = std::ranges::find_if(choices, [&](auto& name) { return models_.Has(name); });
@@ -127,12 +127,12 @@ std::vector<std::string> Content::ModelsOfUnits() const {
   return chosen;
 }
 
-void Content::TakeFrom(Source& scenario) {
+void Content::TakeFrom(SourceNode& scenario) {
   ++layer_;
   for (const std::string& name : names_) {
-    Source* table = scenario.Find(name);
+    SourceNode* table = scenario.Find(name);
     if (table == nullptr) continue;
-    if (table->kind == Source::Kind::kTable) {
+    if (table->kind == SourceNode::Kind::kTable) {
       AddRows(name, std::move(table->items));
     } else {
       diagnostics_.Error(table->place, fmt::format("a row of the {0} is written [{0}.NAME]", name));
@@ -143,7 +143,7 @@ void Content::TakeFrom(Source& scenario) {
 
 void Content::AddFile(const std::string& table, const std::string& path) {
   if (ExtensionOf(path) == ".toml") {
-    if (std::optional<Source> root = ReadToml(path, diagnostics_))
+    if (std::optional<SourceNode> root = ReadToml(path, diagnostics_))
       AddRows(table, std::move(root->items));
     return;
   }
@@ -152,18 +152,18 @@ void Content::AddFile(const std::string& table, const std::string& path) {
   std::vector<std::string> columns = Binder::KeysOf(tables_.Find(table)->fields);
   std::swap(columns.front(), *std::ranges::find(columns, "name"));
   if (table == "units") columns.emplace_back("model");
-  std::vector<Source> rows = ParseTable(*text, Place(path), columns, diagnostics_);
-  for (Source& row : rows) {
+  std::vector<SourceNode> rows = ParseTable(*text, Place(path), columns, diagnostics_);
+  for (SourceNode& row : rows) {
     row.key = row.Find("name")->text;
-    std::erase_if(row.items, [](const Source& cell) { return cell.key == "name"; });
+    std::erase_if(row.items, [](const SourceNode& cell) { return cell.key == "name"; });
   }
   AddRows(table, std::move(rows));
 }
 
-void Content::AddRows(const std::string& table, std::vector<Source> rows) {
-  std::vector<Source>& all = rows_.Find(table)->items;
-  for (Source& row : rows) {
-    if (row.kind != Source::Kind::kTable || row.Find("name") != nullptr) {
+void Content::AddRows(const std::string& table, std::vector<SourceNode> rows) {
+  std::vector<SourceNode>& all = rows_.Find(table)->items;
+  for (SourceNode& row : rows) {
+    if (row.kind != SourceNode::Kind::kTable || row.Find("name") != nullptr) {
       diagnostics_.Error(
           row.place,
           fmt::format("each of the {} is a table under its own name, as in [NAME]", table));
@@ -183,24 +183,24 @@ void Content::AddRows(const std::string& table, std::vector<Source> rows) {
                                                 entry.place.ToString()));
     } else {
       entry = {entry.row, layer_, row.place};
-      for (Source& cell : row.items) all[entry.row].Set(std::move(cell));
+      for (SourceNode& cell : row.items) all[entry.row].Set(std::move(cell));
     }
   }
 }
 
 void Content::NameRows(Binder& binder) {
-  for (Source& table : rows_.items) {
+  for (SourceNode& table : rows_.items) {
     tables_.Find(table.key)->Resize(static_cast<uint32_t>(table.items.size()));
     for (uint32_t i = 0; i < table.items.size(); ++i) {
-      Source& row = table.items[i];
-      row.Set(Source::Scalar("name", row.key, row.place));
+      SourceNode& row = table.items[i];
+      row.Set(SourceNode::Scalar("name", row.key, row.place));
       binder.Name(table.key, *row.Find("name"), i);
     }
   }
 }
 
 void Content::BindRows(Binder& binder) {
-  for (const Source& table : rows_.items) {
+  for (const SourceNode& table : rows_.items) {
     const std::vector<std::string> others(table.key == "units" ? 1 : 0, "model");
     for (uint32_t i = 0; i < table.items.size() && !diagnostics_.full(); ++i) {
       binder.BindRow(table.items[i], *tables_.Find(table.key), i, others);

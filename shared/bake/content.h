@@ -26,15 +26,15 @@ class Content {
   void AddFolder(const std::string& folder, const Place& named_at);
 
   // Moves a scenario's own rows, such as [units.archer], out of it and into a layer.
-  void TakeFrom(Source& scenario);
+  void TakeFrom(SourceNode& scenario);
 
   // A table's rows, as a table keyed by their names; or null.
-  Source* FindTable(std::string_view name) { return rows_.Find(name); }
+  SourceNode* FindTable(std::string_view name) { return rows_.Find(name); }
 
   const std::vector<std::string>& names() const { return names_; }
   const TreeLibrary& trees() const { return trees_; }
 
-  const ModelLibrary& models() const { return models_; }
+  ModelLibrary& models() { return models_; }
   const std::vector<std::string>& folders() const { return folders_; }
 
   // The model of each unit, in the order of their rows; empty where there is none. The simulation
@@ -49,12 +49,12 @@ class Content {
   void AddFile(const std::string& table, const std::string& path);
   int AddTrees(const std::string& trees, const std::string& folder);  // Returns the files read.
   int AddModels(const std::string& folder);
-  void AddRows(const std::string& table, std::vector<Source> rows);
+  void AddRows(const std::string& table, std::vector<SourceNode> rows);
 
   ColumnList& tables_;
   std::vector<std::string> names_;
   Diagnostics& diagnostics_;
-  Source rows_;
+  SourceNode rows_;
   TreeLibrary trees_{diagnostics_};
   ModelLibrary models_;
   std::vector<std::string> folders_;

@@ -71,9 +71,9 @@ absl::StatusOr<int64_t> ParseFieldValue(const Field& field, std::string_view tex
   return *value;
 }
 
-std::vector<Source> ElementsOf(const Source& source) {
-  if (source.kind == Source::Kind::kList) return source.items;
-  if (source.kind == Source::Kind::kTable) return {source};
+std::vector<SourceNode> ElementsOf(const SourceNode& source) {
+  if (source.kind == SourceNode::Kind::kList) return source.items;
+  if (source.kind == SourceNode::Kind::kTable) return {source};
 
   // A comma between digits can be a decimal mark. Any other is one more way to separate words.
   std::string text = source.text;
@@ -87,10 +87,10 @@ std::vector<Source> ElementsOf(const Source& source) {
       text[i] = ' ';
     }
   }
-  std::vector<Source> elements;
+  std::vector<SourceNode> elements;
   for (const std::string_view word : Split(text, ' ')) {
     if (Trim(word).empty()) continue;
-    elements.push_back(Source::Scalar(source.key, std::string(Trim(word)), source.place));
+    elements.push_back(SourceNode::Scalar(source.key, std::string(Trim(word)), source.place));
     elements.back().mark = source.mark;
   }
   return elements;

@@ -17,6 +17,6 @@ absl::StatusOr<int64_t> ParseFieldValue(const Field& field, std::string_view tex
                                         DecimalMark mark = DecimalMark::kPoint);
 
 // The elements of a list. A scalar, which is all that a cell can hold, is a list of its words.
-std::vector<Source> ElementsOf(const Source& source);
+std::vector<SourceNode> ElementsOf(const SourceNode& source);
 
 }  // namespace phalanx

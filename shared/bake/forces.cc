@@ -10,10 +10,10 @@
 namespace phalanx {
 namespace {
 
-void NameTeams(const Source& scenario, Binder& binder, Pack& pack, Diagnostics& diagnostics) {
+void NameTeams(const SourceNode& scenario, Binder& binder, Pack& pack, Diagnostics& diagnostics) {
   for (const char* list : {"slot", "army"}) {
-    for (const Source& entry : scenario.EntriesOf(list)) {
-      const Source* team = entry.Find("team");
+    for (const SourceNode& entry : scenario.EntriesOf(list)) {
+      const SourceNode* team = entry.Find("team");
       if (team == nullptr || team->text.empty() || binder.Find(Team::kTable, team->text)) continue;
       if (pack.teams.size() == kMaxTeams) {
         diagnostics.Error(team->place, fmt::format("the team {} passes the limit of {} teams",
@@ -24,8 +24,8 @@ void NameTeams(const Source& scenario, Binder& binder, Pack& pack, Diagnostics& 
   }
 }
 
-void BindSlots(const Source& scenario, Binder& binder, Pack& pack, Diagnostics& diagnostics) {
-  const std::span<const Source> slots = scenario.EntriesOf("slot");
+void BindSlots(const SourceNode& scenario, Binder& binder, Pack& pack, Diagnostics& diagnostics) {
+  const std::span<const SourceNode> slots = scenario.EntriesOf("slot");
   if (slots.size() > kMaxSlots) {
     diagnostics.Error(slots[kMaxSlots].place,
                       fmt::format("this passes the limit of {} slots", kMaxSlots));
@@ -48,13 +48,13 @@ void BindSlots(const Source& scenario, Binder& binder, Pack& pack, Diagnostics& 
   for (uint32_t row = 0; row < pack.slots.rows(); ++row) {
     const std::string name(pack.Read(pack.slots[row].name));
     const Place& place = row < slots.size() ? slots[row].place : scenario.place;
-    if (!name.empty()) binder.Name(Slot::kTable, Source::Scalar("name", name, place), row);
+    if (!name.empty()) binder.Name(Slot::kTable, SourceNode::Scalar("name", name, place), row);
   }
 }
 
 // Any word makes a team, so a slip of the hand shows only as a team with nobody in it.
-void CatchMisspeltTeams(const Source& scenario, const Pack& pack, Diagnostics& diagnostics) {
-  const std::span<const Source> slots = scenario.EntriesOf("slot");
+void CatchMisspeltTeams(const SourceNode& scenario, const Pack& pack, Diagnostics& diagnostics) {
+  const std::span<const SourceNode> slots = scenario.EntriesOf("slot");
   std::vector<std::string> fielded;
   for (const Army& army : pack.armies) fielded.emplace_back(pack.Read(pack.teams[army.team].name));
   for (uint32_t row = 0; row < slots.size(); ++row) {
@@ -127,12 +127,12 @@ void Stretch(Vec2& point, Fixed scale) {
 
 }  // namespace
 
-void BindForces(const Source& scenario, Binder& binder, Pack& pack, Diagnostics& diagnostics) {
+void BindForces(const SourceNode& scenario, Binder& binder, Pack& pack, Diagnostics& diagnostics) {
   NameTeams(scenario, binder, pack, diagnostics);
   if (pack.teams.size() > kMaxTeams) return;
   BindSlots(scenario, binder, pack, diagnostics);
 
-  const std::span<const Source> armies = scenario.EntriesOf("army");
+  const std::span<const SourceNode> armies = scenario.EntriesOf("army");
   binder.BindRows(armies, Army::kTable);
   for (uint32_t row = 0; row < armies.size(); ++row) {
     Army& army = pack.armies[row];

@@ -10,7 +10,7 @@ namespace phalanx {
 
 // Binds a scenario's [[slot]] and [[army]] lists. Teams are made as they are first named, and one
 // with no slot gets one of its own name.
-void BindForces(const Source& scenario, Binder& binder, Pack& pack, Diagnostics& diagnostics);
+void BindForces(const SourceNode& scenario, Binder& binder, Pack& pack, Diagnostics& diagnostics);
 
 // Changes the armies so that, with the heroes, there are exactly `agents`, and spreads the places
 // to keep the density. Gives the factor by which lengths grew.

@@ -31,7 +31,7 @@ struct MapSource {
 int64_t Times(Fixed length, Fixed scale) { return int64_t{length.raw} * scale.raw / Fixed::kOne; }
 
 template <class Parse>
-auto ReadRaster(const Source& name, const std::string& folder, Parse parse,
+auto ReadRaster(const SourceNode& name, const std::string& folder, Parse parse,
                 Diagnostics& diagnostics) -> decltype(parse({}, {}, diagnostics)) {
   if (name.text.empty()) {
     diagnostics.Error(name.place, name.key + " must be the name of a file");
@@ -107,19 +107,19 @@ void CopyWalls(const Raster<uint8_t>& walls, Pack& pack) {
 
 }  // namespace
 
-void BakeGround(const Source& map, const std::string& folder, Fixed scale, Binder& binder,
+void BakeGround(const SourceNode& map, const std::string& folder, Fixed scale, Binder& binder,
                 Pack& pack, Diagnostics& diagnostics) {
   const size_t errors = diagnostics.count();
   const auto settings = binder.Bind<MapSource>(map, {"file", "heightmap"});
-  const Source* size = map.Find("size");
-  const Source* file = map.Find("file");
-  const Source* heightmap = map.Find("heightmap");
+  const SourceNode* size = map.Find("size");
+  const SourceNode* file = map.Find("file");
+  const SourceNode* heightmap = map.Find("heightmap");
   if (diagnostics.count() != errors) return;
   if ((size == nullptr) == (file == nullptr)) {
     diagnostics.Error(map.place, "[map] takes one of 'size', for open ground, and 'file'");
     return;
   }
-  if (const Source* height = map.Find("height"); height != nullptr && heightmap == nullptr) {
+  if (const SourceNode* height = map.Find("height"); height != nullptr && heightmap == nullptr) {
     diagnostics.Error(height->place, "'height' needs a 'heightmap'");
   }
 

@@ -9,7 +9,7 @@ namespace phalanx {
 
 // Makes the pack's grid, walls and heights from a scenario's [map], with every length times
 // `scale`. Open ground gains cells; a map from a file keeps its cells, which grow.
-void BakeGround(const Source& map, const std::string& folder, Fixed scale, Binder& binder,
+void BakeGround(const SourceNode& map, const std::string& folder, Fixed scale, Binder& binder,
                 Pack& pack, Diagnostics& diagnostics);
 
 }  // namespace phalanx

@@ -9,14 +9,14 @@ namespace phalanx {
 namespace {
 
 // Finds a member or an entry, and lists the names that would have worked.
-Source* Enter(Source& parent, std::string_view name, std::vector<std::string>& known) {
+SourceNode* Enter(SourceNode& parent, std::string_view name, std::vector<std::string>& known) {
   for (size_t i = 0; i < parent.items.size(); ++i) {
-    Source& item = parent.items[i];
+    SourceNode& item = parent.items[i];
     const size_t first = known.size();
-    if (parent.kind == Source::Kind::kList) {
+    if (parent.kind == SourceNode::Kind::kList) {
       known.push_back(std::to_string(i + 1));
-      if (const Source* own = item.Find("name")) known.push_back(own->text);
-    } else if (item.kind != Source::Kind::kScalar) {
+      if (const SourceNode* own = item.Find("name")) known.push_back(own->text);
+    } else if (item.kind != SourceNode::Kind::kScalar) {
       known.push_back(item.key);
     }
     for (size_t k = first; k < known.size(); ++k) {
@@ -28,7 +28,7 @@ Source* Enter(Source& parent, std::string_view name, std::vector<std::string>& k
 
 }  // namespace
 
-void ApplyOverride(const std::string& setting, Source& scenario, Content& content,
+void ApplyOverride(const std::string& setting, SourceNode& scenario, Content& content,
                    Diagnostics& diagnostics) {
   const Place place("--set " + setting);
   const size_t equals = setting.find('=');
@@ -41,11 +41,11 @@ void ApplyOverride(const std::string& setting, Source& scenario, Content& conten
   const std::string key(path.back());
   path.pop_back();
 
-  Source* parent = &scenario;
+  SourceNode* parent = &scenario;
   for (const std::string_view part : path) {
     const bool at_top = parent == &scenario;
     std::vector<std::string> known = at_top ? content.names() : std::vector<std::string>();
-    Source* table = at_top ? content.FindTable(part) : nullptr;
+    SourceNode* table = at_top ? content.FindTable(part) : nullptr;
     parent = table != nullptr ? table : Enter(*parent, part, known);
     if (parent == nullptr) {
       diagnostics.Error(place, fmt::format("there is no {}{}", Quote(part), Suggest(part, known)));
@@ -55,12 +55,12 @@ void ApplyOverride(const std::string& setting, Source& scenario, Content& conten
   const bool names_a_row = path.size() == 1 && content.FindTable(path[0]) != nullptr;
   const bool names_a_table =
       path.empty() && (content.FindTable(key) != nullptr || FoldName(key) == "content");
-  if (parent->kind != Source::Kind::kTable || names_a_row || names_a_table) {
+  if (parent->kind != SourceNode::Kind::kTable || names_a_row || names_a_table) {
     diagnostics.Error(place,
                       "must name one value, as in units.archer.range=30 or army.1.count=500");
     return;
   }
-  parent->Set(Source::Scalar(key, std::string(Trim(setting.substr(equals + 1))), place));
+  parent->Set(SourceNode::Scalar(key, std::string(Trim(setting.substr(equals + 1))), place));
 }
 
 }  // namespace phalanx

@@ -149,11 +149,11 @@ std::vector<const std::string*> MatchColumns(const Row& header, const Place& pla
 }
 
 // A number such as 1,234 is read by what the table's other numbers show.
-DecimalMark InferMark(const std::vector<Source>& rows, char separator) {
+DecimalMark InferMark(const std::vector<SourceNode>& rows, char separator) {
   bool points = false;
   bool commas = false;
-  for (const Source& row : rows) {
-    for (const Source& cell : row.items) {
+  for (const SourceNode& row : rows) {
+    for (const SourceNode& cell : row.items) {
       const DecimalMark shown = Decimal::MarkShownBy(cell.text);
       points = points || shown == DecimalMark::kPoint;
       commas = commas || shown == DecimalMark::kComma;
@@ -167,8 +167,8 @@ DecimalMark InferMark(const std::vector<Source>& rows, char separator) {
 
 }  // namespace
 
-std::vector<Source> ParseTable(std::string_view text, const Place& file,
-                               std::span<const std::string> columns, Diagnostics& diagnostics) {
+std::vector<SourceNode> ParseTable(std::string_view text, const Place& file,
+                                   std::span<const std::string> columns, Diagnostics& diagnostics) {
   std::optional<Header> header = FindHeader(text, columns);
   if (!header) {
     diagnostics.Error(file,
@@ -180,7 +180,7 @@ std::vector<Source> ParseTable(std::string_view text, const Place& file,
   const std::vector<const std::string*> matched =
       MatchColumns(header->row, file.AtLine(header->row.line), columns, diagnostics);
 
-  std::vector<Source> rows;
+  std::vector<SourceNode> rows;
   while (std::optional<Row> row = header->body.Next()) {
     const Place place = file.AtLine(row->line);
     if (row->unclosed_quote) diagnostics.Error(place, "a quote opens in this row and never closes");
@@ -191,7 +191,7 @@ std::vector<Source> ParseTable(std::string_view text, const Place& file,
       break;
     }
 
-    Source record{.kind = Source::Kind::kTable, .place = place};
+    SourceNode record{.kind = SourceNode::Kind::kTable, .place = place};
     bool aligned = true;
     for (size_t i = 0; i < row->cells.size() && aligned; ++i) {
       std::string& cell = row->cells[i];
@@ -202,7 +202,7 @@ std::vector<Source> ParseTable(std::string_view text, const Place& file,
                                              "separator needs quotes",
                                              i + 1, Quote(cell)));
       } else if (matched[i] != nullptr) {
-        record.items.push_back(Source::Scalar(*matched[i], std::move(cell), place));
+        record.items.push_back(SourceNode::Scalar(*matched[i], std::move(cell), place));
       }
     }
     if (!aligned || record.items.empty()) continue;
@@ -214,8 +214,8 @@ std::vector<Source> ParseTable(std::string_view text, const Place& file,
   }
 
   const DecimalMark mark = InferMark(rows, header->body.separator());
-  for (Source& row : rows) {
-    for (Source& cell : row.items) cell.mark = mark;
+  for (SourceNode& row : rows) {
+    for (SourceNode& cell : row.items) cell.mark = mark;
   }
   return rows;
 }

@@ -16,7 +16,7 @@ namespace phalanx {
 //
 // Gives a table for each row, holding the cells that are not empty, under the names in `columns`.
 // Rows and columns that start with # are notes and are left out, as is a column called "notes".
-std::vector<Source> ParseTable(std::string_view text, const Place& file,
-                               std::span<const std::string> columns, Diagnostics& diagnostics);
+std::vector<SourceNode> ParseTable(std::string_view text, const Place& file,
+                                   std::span<const std::string> columns, Diagnostics& diagnostics);
 
 }  // namespace phalanx

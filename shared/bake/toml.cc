@@ -33,15 +33,15 @@ class Converter {
  public:
   Converter(const Place& file, Diagnostics& diagnostics) : file_(file), diagnostics_(diagnostics) {}
 
-  Source Convert(const toml::node& node, int depth) {
-    Source source{.place = file_.AtLine(static_cast<int>(node.source().begin.line))};
+  SourceNode Convert(const toml::node& node, int depth) {
+    SourceNode source{.place = file_.AtLine(static_cast<int>(node.source().begin.line))};
     if (depth > kMaxNesting) {
       diagnostics_.Error(source.place, "is nested deeper than the limit of 64");
     } else if (const toml::table* table = node.as_table()) {
-      source.kind = Source::Kind::kTable;
+      source.kind = SourceNode::Kind::kTable;
       source.items = Members(*table, depth);
     } else if (const toml::array* array = node.as_array()) {
-      source.kind = Source::Kind::kList;
+      source.kind = SourceNode::Kind::kList;
       for (const toml::node& item : *array) source.items.push_back(Convert(item, depth + 1));
     } else if (const auto* text = node.as_string()) {
       source.text = Trim(text->get());
@@ -59,14 +59,14 @@ class Converter {
   }
 
  private:
-  std::vector<Source> Members(const toml::table& table, int depth) {
-    std::multimap<toml::source_position, Source> in_order;
+  std::vector<SourceNode> Members(const toml::table& table, int depth) {
+    std::multimap<toml::source_position, SourceNode> in_order;
     for (const auto& [key, value] : table) {
-      Source member = Convert(value, depth + 1);
+      SourceNode member = Convert(value, depth + 1);
       member.key = Trim(key.str());
       in_order.emplace(key.source().begin, std::move(member));
     }
-    std::vector<Source> members;
+    std::vector<SourceNode> members;
     std::map<std::string, int> lines;
     for (auto& [position, member] : in_order) {
       const auto [first, is_new] = lines.emplace(FoldName(member.key), member.place.line());
@@ -101,15 +101,15 @@ std::string_view Advice(std::string_view line) {
 
 }  // namespace
 
-std::optional<Source> ParseToml(std::string_view text, const Place& file,
-                                Diagnostics& diagnostics) {
+std::optional<SourceNode> ParseToml(std::string_view text, const Place& file,
+                                    Diagnostics& diagnostics) {
   if (const int line = FindOverlongKey(text)) {
     diagnostics.Error(file.AtLine(line), "is nested deeper than the limit of 64");
     return std::nullopt;
   }
   try {
     const size_t errors = diagnostics.count();
-    Source root = Converter(file, diagnostics).Convert(toml::parse(text), 0);
+    SourceNode root = Converter(file, diagnostics).Convert(toml::parse(text), 0);
     root.place = file;
     return diagnostics.count() == errors ? std::optional(std::move(root)) : std::nullopt;
   } catch (const toml::parse_error& error) {
@@ -122,7 +122,7 @@ std::optional<Source> ParseToml(std::string_view text, const Place& file,
   }
 }
 
-std::optional<Source> ReadToml(const std::string& path, Diagnostics& diagnostics) {
+std::optional<SourceNode> ReadToml(const std::string& path, Diagnostics& diagnostics) {
   const std::optional<std::string> text = ReadText(path, diagnostics);
   return text ? ParseToml(*text, Place(path), diagnostics) : std::nullopt;
 }

@@ -10,8 +10,9 @@
 namespace phalanx {
 
 // Parses decoded TOML into a table whose members are in the order written.
-std::optional<Source> ParseToml(std::string_view text, const Place& file, Diagnostics& diagnostics);
+std::optional<SourceNode> ParseToml(std::string_view text, const Place& file,
+                                    Diagnostics& diagnostics);
 
-std::optional<Source> ReadToml(const std::string& path, Diagnostics& diagnostics);
+std::optional<SourceNode> ReadToml(const std::string& path, Diagnostics& diagnostics);
 
 }  // namespace phalanx

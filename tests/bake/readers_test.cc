@@ -89,8 +89,8 @@ std::string Table(std::string_view text) {
   const std::vector<std::string> columns = {"id", "top_speed", "name"};
   Diagnostics diagnostics;
   std::string rows;
-  for (const Source& row : ParseTable(text, Place("t"), columns, diagnostics)) {
-    const Source* speed = row.Find("top_speed");
+  for (const SourceNode& row : ParseTable(text, Place("t"), columns, diagnostics)) {
+    const SourceNode* speed = row.Find("top_speed");
     rows += row.Find("id")->text + "/";
     if (speed != nullptr)
       rows += std::to_string(Thousandths(speed->text, speed->mark).value_or(-1));
@@ -135,11 +135,11 @@ std::string TomlError(std::string_view text) {
 
 TEST(Toml, KeepsOrderLinesAndTheDigitsAsWritten) {
   Diagnostics diagnostics;
-  const std::optional<Source> root =
+  const std::optional<SourceNode> root =
       ParseToml("z = 0.1\n\n[[Army]]\nat = [1, 2.675]\n", Place("s"), diagnostics);
   ASSERT_TRUE(root);
   EXPECT_EQ(root->items[0].text, "0.1");
-  const Source* at = root->Find("army")->items[0].Find("at");
+  const SourceNode* at = root->Find("army")->items[0].Find("at");
   EXPECT_EQ(at->place.ToString(), "s:4");
   EXPECT_EQ(at->items[1].text, "2.675");
 }

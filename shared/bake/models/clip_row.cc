@@ -29,7 +29,7 @@ void KeepBends(const std::vector<glm::dvec3>& path, std::vector<bool>& kept) {
 
 }  // namespace
 
-Source ClipRowOf(const Take& take, const std::string& name, const Place& place) {
+SourceNode ClipRowOf(const Take& take, const std::string& name, const Place& place) {
   const auto steps = std::max<size_t>(1, std::lround(take.seconds() * 60));
   const auto time_of = [&](size_t i) {
     return take.seconds() * static_cast<double>(i) / static_cast<double>(steps);
@@ -39,19 +39,19 @@ Source ClipRowOf(const Take& take, const std::string& name, const Place& place) 
   std::vector<bool> kept(path.size());
   KeepBends(path, kept);
 
-  Source curve{.kind = Source::Kind::kList, .key = "root_motion", .place = place};
+  SourceNode curve{.kind = SourceNode::Kind::kList, .key = "root_motion", .place = place};
   for (size_t i = 0; i <= steps; ++i) {
     if (!kept[i]) continue;
     // The table's second axis is to the right.
     const std::string key =
         fmt::format("{:.5f}:{:.4f}:{:.4f}:{:.4f}", time_of(i), path[i].x, -path[i].y, path[i].z);
-    curve.items.push_back(Source::Scalar("", key, place));
+    curve.items.push_back(SourceNode::Scalar("", key, place));
   }
-  return {
-      .kind = Source::Kind::kTable,
-      .key = name,
-      .place = place,
-      .items = {Source::Scalar("seconds", fmt::format("{:.5f}", take.seconds()), place), curve}};
+  return {.kind = SourceNode::Kind::kTable,
+          .key = name,
+          .place = place,
+          .items = {SourceNode::Scalar("seconds", fmt::format("{:.5f}", take.seconds()), place),
+                    curve}};
 }
 
 }  // namespace phalanx

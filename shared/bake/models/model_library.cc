@@ -5,22 +5,23 @@
 #include "bake/models/model_settings.h"
 #include "bake/toml.h"
 #include "io/spelling.h"
+#include "sim/pack/pack.h"
 #include "state/field.h"
 
 namespace phalanx {
 namespace {
 
-Source AnimationRowOf(const Character& character) {
-  Source row{.kind = Source::Kind::kTable, .key = character.name, .place = character.place};
+SourceNode AnimationRowOf(const Character& character) {
+  SourceNode row{.kind = SourceNode::Kind::kTable, .key = character.name, .place = character.place};
   for (const CharacterClip& clip : character.clips) {
     if (!clip.used) continue;
     const std::string category(NameOf(clip.category));
     if (row.Find(category) == nullptr)
-      row.Set({.kind = Source::Kind::kList, .key = category, .place = clip.row.place});
+      row.Set({.kind = SourceNode::Kind::kList, .key = category, .place = clip.row.place});
     row.Find(category)->items.push_back(
-        {.kind = Source::Kind::kTable,
+        {.kind = SourceNode::Kind::kTable,
          .place = clip.row.place,
-         .items = {Source::Scalar("clip", clip.row.key, clip.row.place)}});
+         .items = {SourceNode::Scalar("clip", clip.row.key, clip.row.place)}});
   }
   return row;
 }
@@ -29,7 +30,7 @@ Source AnimationRowOf(const Character& character) {
 
 void ModelLibrary::AddFile(const std::string& path, const std::string& folder, Rows& rows,
                            Diagnostics& diagnostics) {
-  const std::optional<Source> settings = ReadToml(path, diagnostics);
+  const std::optional<SourceNode> settings = ReadToml(path, diagnostics);
   if (!settings) return;
   const std::string name = std::filesystem::path(path).stem().string();
   const Character* earlier = settings->Find("file") == nullptr ? Find(name, diagnostics) : nullptr;
@@ -44,7 +45,7 @@ void ModelLibrary::AddFile(const std::string& path, const std::string& folder, R
       rows.clips.push_back(clip.row);
       takes_[FoldName(clip.row.key)] = {entry.character, &clip.take};
     }
-    if (Source set = AnimationRowOf(*entry.character); !set.items.empty())
+    if (SourceNode set = AnimationRowOf(*entry.character); !set.items.empty())
       rows.animations.push_back(std::move(set));
   }
   entries_[FoldName(name)] = std::move(entry);
@@ -68,6 +69,24 @@ std::vector<std::string> ModelLibrary::names() const {
   names.reserve(entries_.size());
   for (const auto& [folded, entry] : entries_) names.push_back(entry.name);
   return names;
+}
+
+Ref<Clip> ModelLibrary::AddMirror(Ref<Clip> clip, Pack& pack) {
+  Clip mirrored = pack.clips[clip];
+  const Take& take = *FindTake(pack.Read(mirrored.name));
+  const std::string name = std::string(pack.Read(mirrored.name)) + "/mirrored";
+  if (const Ref<Clip> known = pack.Find(pack.clips, name); known && FindTake(name) != nullptr)
+    return known;
+  TakeSettings settings = take.settings();
+  settings.mirror = !settings.mirror;
+  takes_[FoldName(name)] = std::make_shared<Take>(take.With(settings));
+
+  const std::span<const PathKey> path = pack.path_keys[mirrored.root_motion];
+  std::vector<PathKey> keys(path.begin(), path.end());
+  for (PathKey& key : keys) key.value.y = -key.value.y;
+  mirrored.root_motion = pack.path_keys.AppendAll(keys);
+  mirrored.name = pack.AddText(name);
+  return pack.clips.Append(mirrored);
 }
 
 const Take* ModelLibrary::FindTake(std::string_view clip) const {

@@ -7,19 +7,22 @@
 #include <vector>
 
 #include "bake/source.h"
+#include "state/handles.h"
 
 namespace phalanx {
 
 class Take;
 struct Character;
+struct Clip;
+struct Pack;
 
 // The characters of all the content folders. A character's clip CLIP is the row MODEL/CLIP of the
 // table `clips`, and those that it marks for use make the animation set MODEL.
 class ModelLibrary {
  public:
   struct Rows {
-    std::vector<Source> clips;
-    std::vector<Source> animations;
+    std::vector<SourceNode> clips;
+    std::vector<SourceNode> animations;
   };
 
   // Reads a settings file in the content folder `folder`, and adds the rows that it makes.
@@ -34,6 +37,9 @@ class ModelLibrary {
 
   // By its name in the pack, such as "hero/walk". Null if the clip comes from no model.
   const Take* FindTake(std::string_view clip) const;
+
+  // The clip NAME/mirrored, which is added to the pack if it is not there. `clip` must have a take.
+  Ref<Clip> AddMirror(Ref<Clip> clip, Pack& pack);
 
  private:
   struct Entry {

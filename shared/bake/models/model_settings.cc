@@ -57,17 +57,17 @@ struct ClipKeys {
 double AsDouble(Fixed value) { return static_cast<double>(value.raw) / Fixed::kOne; }
 
 // The notifies that fall within a range of another clip, at their new times.
-Source ShiftNotifies(const Source& notifies, double start, double end, double speed) {
-  Source shifted{.kind = Source::Kind::kList, .key = notifies.key, .place = notifies.place};
-  for (Source notify : ElementsOf(notifies)) {
-    if (notify.kind == Source::Kind::kScalar) {
-      const Source whole = notify;
+SourceNode ShiftNotifies(const SourceNode& notifies, double start, double end, double speed) {
+  SourceNode shifted{.kind = SourceNode::Kind::kList, .key = notifies.key, .place = notifies.place};
+  for (SourceNode notify : ElementsOf(notifies)) {
+    if (notify.kind == SourceNode::Kind::kScalar) {
+      const SourceNode whole = notify;
       for (const std::string_view part : Split(whole.text, ':'))
-        notify.items.push_back(Source::Scalar("", std::string(part), whole.place));
-      notify.kind = Source::Kind::kList;
+        notify.items.push_back(SourceNode::Scalar("", std::string(part), whole.place));
+      notify.kind = SourceNode::Kind::kList;
     }
-    Source* at = notify.kind == Source::Kind::kTable ? notify.Find("at") : nullptr;
-    if (notify.kind == Source::Kind::kList && notify.items.size() == 2) at = &notify.items[1];
+    SourceNode* at = notify.kind == SourceNode::Kind::kTable ? notify.Find("at") : nullptr;
+    if (notify.kind == SourceNode::Kind::kList && notify.items.size() == 2) at = &notify.items[1];
     const absl::StatusOr<Decimal> time = Decimal::Parse(at != nullptr ? at->text : "");
     if (at == nullptr || !time.ok()) continue;  // The other clip reports it.
     const double seconds = static_cast<double>(time->Scaled(1'000'000).value_or(0)) / 1e6;
@@ -86,13 +86,13 @@ class SettingsReader {
   std::optional<Character> Read(const Character* earlier) {
     const size_t errors = diagnostics_.count();
     const std::optional<std::string> text = ReadText(path_, diagnostics_);
-    std::optional<Source> settings =
+    std::optional<SourceNode> settings =
         text ? ParseToml(*text, Place(path_), diagnostics_) : std::nullopt;
     if (!settings) return std::nullopt;
     settings_ = *std::move(settings);
     if (settings_.Find("file") == nullptr && earlier != nullptr) {
       character_ = *earlier;
-      for (const Source& member : settings_.items) {
+      for (const SourceNode& member : settings_.items) {
         if (&member == settings_.Find("clips") || &member == settings_.Find("format")) continue;
         diagnostics_.Error(member.place, Quote(member.key) + " needs the model's `file` too");
       }
@@ -102,18 +102,18 @@ class SettingsReader {
     character_.name = std::filesystem::path(path_).stem().string();
     character_.place = settings_.place;
     character_.hash = character_.hash * 31 + HashBytes(AsBytes(*text));
-    if (const Source* clips = settings_.Find("clips")) {
-      if (clips->kind != Source::Kind::kTable)
+    if (const SourceNode* clips = settings_.Find("clips")) {
+      if (clips->kind != SourceNode::Kind::kTable)
         diagnostics_.Error(clips->place, "each clip is written [clips.NAME]");
       else
-        for (const Source& clip : clips->items) Resolve(clip);
+        for (const SourceNode& clip : clips->items) Resolve(clip);
     }
     if (diagnostics_.count() != errors) return std::nullopt;
     return std::move(character_);
   }
 
  private:
-  std::shared_ptr<const Model> Load(const Source& file) {
+  std::shared_ptr<const Model> Load(const SourceNode& file) {
     std::shared_ptr<const ImportedModel>& imported = files_[file.text];
     if (!imported) {
       absl::StatusOr<std::shared_ptr<const ImportedModel>> loaded = Import(file);
@@ -125,7 +125,7 @@ class SettingsReader {
     return {imported, &imported->model};
   }
 
-  absl::StatusOr<std::shared_ptr<const ImportedModel>> Import(const Source& file) const {
+  absl::StatusOr<std::shared_ptr<const ImportedModel>> Import(const SourceNode& file) const {
     const std::string at = file.place.ToString() + ": ";
     if (file.text.starts_with(kStandardPrefix)) {
       auto standard = ImportStandardModel(file.text.substr(kStandardPrefix.size()));
@@ -145,14 +145,14 @@ class SettingsReader {
   bool ReadRig() {
     const auto keys = binder_.Bind<ModelKeys>(
         settings_, {"file", "scale", "root", "meshes", "team_colour", "clips"});
-    const Source* file = settings_.Find("file");
+    const SourceNode* file = settings_.Find("file");
     if (file == nullptr)
       diagnostics_.Error(settings_.place, "'file' is missing: the model to read");
     const std::shared_ptr<const Model> model = file != nullptr ? Load(*file) : nullptr;
     if (!model) return false;
 
     RigSettings rig{GuessScale(*model), glm::radians(AsDouble(keys.turn)), GuessRoot(*model)};
-    if (const Source* scale = settings_.Find("scale")) {
+    if (const SourceNode* scale = settings_.Find("scale")) {
       // A Fixed is too coarse: 0.01 would be a millimetre out over a figure's height.
       const absl::StatusOr<Decimal> number = Decimal::Parse(scale->text);
       rig.scale =
@@ -163,7 +163,7 @@ class SettingsReader {
         return false;
       }
     }
-    if (const Source* root = settings_.Find("root")) {
+    if (const SourceNode* root = settings_.Find("root")) {
       rig.root = model->FindNode(root->text);
       if (rig.root < 0) {
         std::vector<std::string> joints;
@@ -186,20 +186,20 @@ class SettingsReader {
   // Those whose node or material the list names.
   std::vector<int> ChooseMeshes(const Model& model, std::string_view key,
                                 bool (*otherwise)(const ModelMesh&)) {
-    const std::span<const Source> names = settings_.EntriesOf(key);
+    const std::span<const SourceNode> names = settings_.EntriesOf(key);
     std::vector<std::string> known;
     std::vector<int> chosen;
     for (int i = 0; i < std::ssize(model.meshes); ++i) {
       const ModelMesh& mesh = model.meshes[i];
       const std::array own = {model.nodes[mesh.node].name, mesh.material};
       known.insert(known.end(), own.begin(), own.end());
-      const auto is_own = [&](const Source& name) {
+      const auto is_own = [&](const SourceNode& name) {
         return std::ranges::count(own, FoldName(name.text), FoldName) > 0;
       };
       if (settings_.Find(key) != nullptr ? std::ranges::any_of(names, is_own) : otherwise(mesh))
         chosen.push_back(i);
     }
-    for (const Source& name : names) {
+    for (const SourceNode& name : names) {
       if (!name.text.empty() && std::ranges::count(known, FoldName(name.text), FoldName) > 0)
         continue;
       diagnostics_.Error(name.place, "the model has no mesh or material " + Quote(name.text) +
@@ -215,11 +215,11 @@ class SettingsReader {
   }
 
   // The clip that an entry is cut from: another entry, or one in a file.
-  std::optional<CharacterClip> Origin(const Source& entry) {
-    const Source* from = entry.Find("from");
-    const Source* file = entry.Find("file");
+  std::optional<CharacterClip> Origin(const SourceNode& entry) {
+    const SourceNode* from = entry.Find("from");
+    const SourceNode* file = entry.Find("file");
     const std::string& name = from != nullptr ? from->text : entry.key;
-    if (const Source* other = settings_.Find("clips")->Find(name); file == nullptr) {
+    if (const SourceNode* other = settings_.Find("clips")->Find(name); file == nullptr) {
       if (other != nullptr && other != &entry && !Resolve(*other)) return std::nullopt;
       if (const CharacterClip* known = Known(name)) return *known;
     }
@@ -257,7 +257,7 @@ class SettingsReader {
     return CharacterClip{name, Take(character_.rig, clip, whole), guess.category};
   }
 
-  bool Resolve(const Source& entry) {
+  bool Resolve(const SourceNode& entry) {
     if (const auto done = resolved_.find(&entry); done != resolved_.end()) return done->second;
     if (const auto again = std::ranges::find(open_, entry.key); again != open_.end()) {
       std::string cycle;
@@ -276,7 +276,7 @@ class SettingsReader {
     return resolved_[&entry] = origin && Derive(entry, *origin);
   }
 
-  bool Derive(const Source& entry, const CharacterClip& origin) {
+  bool Derive(const SourceNode& entry, const CharacterClip& origin) {
     const auto keys =
         binder_.Bind<ClipKeys>(entry, {"from", "file", "notifies", "windows", "frame_rate"});
     const auto has = [&](const char* key) { return entry.Find(key) != nullptr; };
@@ -305,10 +305,10 @@ class SettingsReader {
     const std::string name = character_.name + "/" + entry.key;
     CharacterClip clip{entry.key, take, has("category") ? keys.category : origin.category, keys.use,
                        ClipRowOf(take, name, entry.place)};
-    if (const Source* notifies = origin.row.Find("notifies"))
+    if (const SourceNode* notifies = origin.row.Find("notifies"))
       clip.row.Set(ShiftNotifies(*notifies, start, end, speed));
     for (const char* key : {"notifies", "windows", "frame_rate"}) {
-      if (const Source* member = entry.Find(key)) clip.row.Set(*member);
+      if (const SourceNode* member = entry.Find(key)) clip.row.Set(*member);
     }
     std::erase_if(character_.clips, [&](const CharacterClip& other) {
       return FoldName(other.name) == FoldName(entry.key);
@@ -322,10 +322,10 @@ class SettingsReader {
   Diagnostics& diagnostics_;
   ColumnList no_tables_;
   Binder binder_{no_tables_, diagnostics_};
-  Source settings_;
+  SourceNode settings_;
   Character character_;
   std::map<std::string, std::shared_ptr<const ImportedModel>> files_;
-  std::map<const Source*, bool> resolved_;
+  std::map<const SourceNode*, bool> resolved_;
   std::vector<std::string> open_;
 };
 

@@ -20,7 +20,7 @@ struct CharacterClip {
   Take take;
   Category category = Category::kOther;
   bool used = false;  // In the character's own animation set.
-  Source row;         // For the table `clips`.
+  SourceNode row;     // For the table `clips`.
 };
 
 // A model with its settings applied.

@@ -9,6 +9,11 @@ std::vector<UnitClip> ClipsOfUnit(const Pack& pack, const Unit& unit) {
     for (const AnimationSlot& slot : pack.animation_slots[set.slots[category]])
       clips.push_back({slot.clip, static_cast<Category>(category)});
   }
+  if (!unit.matcher) return clips;
+  for (const DatabaseUse& use : pack.database_uses[pack.matchers[unit.matcher].databases]) {
+    for (const PoseRun& run : pack.pose_runs[pack.databases[use.database].runs])
+      clips.push_back({run.clip, Category::kMove});
+  }
   return clips;
 }
 

@@ -54,9 +54,9 @@ class Filters {
       if (Matches("scenarios/*.toml", file)) actions_[file] = RootAction::kBake;
     }
     if (!has_file || !StaysInside("packs.toml", Place(path))) return;
-    settings_ = ReadToml(path, diagnostics).value_or(Source{.kind = Source::Kind::kTable});
+    settings_ = ReadToml(path, diagnostics).value_or(SourceNode{.kind = SourceNode::Kind::kTable});
     binder_.Bind<FilterFileKeys>(settings_, {"root", "needs"});
-    for (const Source& root : settings_.EntriesOf("root")) Apply(root);
+    for (const SourceNode& root : settings_.EntriesOf("root")) Apply(root);
   }
 
   std::vector<std::string> Roots(RootAction wanted) const {
@@ -84,13 +84,13 @@ class Filters {
         added[file] = graph.Add(Read(file), PackKind::kFile, AssetGraph::Role::kNeeded);
       return added[file];
     };
-    const Source* needs = settings_.Find("needs");
+    const SourceNode* needs = settings_.Find("needs");
     if (needs == nullptr) return roots;
-    if (needs->kind != Source::Kind::kTable)
+    if (needs->kind != SourceNode::Kind::kTable)
       diagnostics_.Error(needs->place, R"(needs is a table, as in [needs] "a.json" = ["b.png"])");
-    for (const Source& entry : needs->items) {
+    for (const SourceNode& entry : needs->items) {
       const std::optional<size_t> user = add(entry.key, entry.place);
-      for (const Source& name : needs->EntriesOf(entry.key)) {
+      for (const SourceNode& name : needs->EntriesOf(entry.key)) {
         const std::optional<size_t> needed = add(name.text, name.place);
         if (user && needed) graph.Need(*user, *needed);
       }
@@ -124,13 +124,13 @@ class Filters {
     return false;
   }
 
-  void Apply(const Source& root) {
+  void Apply(const SourceNode& root) {
     const size_t errors = diagnostics_.count();
     const RootAction action = binder_.Bind<RootKeys>(root, {"files"}).action;
     if (diagnostics_.count() != errors) return;
     if (root.Find("files") == nullptr)
       diagnostics_.Error(root.place, "'files' is missing: a pattern such as \"music/*.ogg\"");
-    for (const Source& pattern : root.EntriesOf("files")) {
+    for (const SourceNode& pattern : root.EntriesOf("files")) {
       const std::string text = ResolvePath("", pattern.text);
       if (!StaysInside(text, pattern.place)) continue;
       int matched = 0;
@@ -158,7 +158,7 @@ class Filters {
   Diagnostics& diagnostics_;
   ColumnList no_tables_;
   Binder binder_{no_tables_, diagnostics_};
-  Source settings_;
+  SourceNode settings_;
   std::vector<std::string> files_;  // Relative to the folder, in order.
   std::map<std::string, RootAction> actions_;
 };

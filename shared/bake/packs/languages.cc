@@ -23,11 +23,11 @@ void ReadTexts(const std::string& path, std::map<std::string, Place>& seen, Text
   const std::optional<std::string> table = ReadText(path, diagnostics);
   if (!table) return;
   const std::vector<std::string> columns = {"key", "text"};
-  const std::vector<Source> rows = ParseTable(*table, Place(path), columns, diagnostics);
-  const auto has_text = [](const Source& row) { return row.Find("text") != nullptr; };
+  const std::vector<SourceNode> rows = ParseTable(*table, Place(path), columns, diagnostics);
+  const auto has_text = [](const SourceNode& row) { return row.Find("text") != nullptr; };
   if (!rows.empty() && std::ranges::none_of(rows, has_text))
     diagnostics.Error(Place(path), "has keys, but nothing in a column called 'text'");
-  for (const Source& row : rows) {
+  for (const SourceNode& row : rows) {
     const std::string& key = row.Find("key")->text;
     const auto [first, is_new] = seen.emplace(key, row.place);
     if (!is_new) {
@@ -35,7 +35,7 @@ void ReadTexts(const std::string& path, std::map<std::string, Place>& seen, Text
                                                first->second.ToString()));
     } else if (key.size() > 255) {
       diagnostics.Error(row.place, "the key is past the limit of 255 bytes");
-    } else if (const Source* text = row.Find("text")) {
+    } else if (const SourceNode* text = row.Find("text")) {
       texts[key] = text->text;
     }
   }

@@ -16,7 +16,7 @@ namespace {
 constexpr std::string_view kTimelineFormat = "1";
 
 // Where a scenario's key says that a file is, if it is there.
-std::optional<std::string> MissionFile(const Source& name, const std::string& folder,
+std::optional<std::string> MissionFile(const SourceNode& name, const std::string& folder,
                                        Diagnostics& diagnostics) {
   std::string path = ResolvePath(folder, name.text);
   std::error_code ignored;
@@ -28,37 +28,38 @@ std::optional<std::string> MissionFile(const Source& name, const std::string& fo
 
 // The row of a table whose rows are made by being named.
 template <class Row>
-Text Label(const Source& name, Column<Row>& table, Binder& binder, Pack& pack) {
+Text Label(const SourceNode& name, Column<Row>& table, Binder& binder, Pack& pack) {
   if (const std::optional<uint32_t> row = binder.Find(Row::kTable, name.text))
     return table[*row].label;
   binder.Name(Row::kTable, name, table.Append({pack.AddText(name.text)}).index);
   return table.back().label;
 }
 
-void BindTimelines(const Source& scenario, const std::string& folder, Binder& binder, Pack& pack,
-                   Diagnostics& diagnostics) {
-  std::vector<std::optional<Source>> files;
-  for (const Source& entry : scenario.EntriesOf("timelines")) {
+void BindTimelines(const SourceNode& scenario, const std::string& folder, Binder& binder,
+                   Pack& pack, Diagnostics& diagnostics) {
+  std::vector<std::optional<SourceNode>> files;
+  for (const SourceNode& entry : scenario.EntriesOf("timelines")) {
     const std::optional<std::string> path = MissionFile(entry, folder, diagnostics);
     if (!path) continue;
     const std::string name = std::filesystem::path(*path).stem().string();
-    binder.Name(Timeline::kTable, Source::Scalar("name", name, entry.place),
+    binder.Name(Timeline::kTable, SourceNode::Scalar("name", name, entry.place),
                 pack.timelines.all.Append({pack.AddText(name)}).index);
     files.push_back(ReadToml(*path, diagnostics));
   }
   ColumnList tables = TablesOf(pack);
   const std::vector<std::string> others = {"format"};
   for (uint32_t row = 0; row < files.size(); ++row) {
-    const std::optional<Source>& file = files[row];
+    const std::optional<SourceNode>& file = files[row];
     if (!file) continue;
-    if (const Source* format = file->Find("format");
+    if (const SourceNode* format = file->Find("format");
         format != nullptr && format->text != kTimelineFormat) {
       diagnostics.Error(format->place,
                         fmt::format("this program reads timelines of format {}", kTimelineFormat));
       continue;
     }
-    for (const Source& clip : file->EntriesOf("signal")) {
-      if (const Source* signal = clip.Find("signal"); signal != nullptr && !signal->text.empty())
+    for (const SourceNode& clip : file->EntriesOf("signal")) {
+      if (const SourceNode* signal = clip.Find("signal");
+          signal != nullptr && !signal->text.empty())
         Label(*signal, pack.timelines.signals, binder, pack);
     }
     binder.BindRow(*file, *tables.Find(Timeline::kTable), row, others);
@@ -83,11 +84,11 @@ void ScalePlaces(Fixed scale, Pack& pack) {
 
 }  // namespace
 
-void BakeMission(const Source& scenario, const std::string& folder, Fixed scale,
+void BakeMission(const SourceNode& scenario, const std::string& folder, Fixed scale,
                  const Registry& registry, Binder& binder, Pack& pack, Diagnostics& diagnostics) {
-  const Source* script = scenario.Find("script");
+  const SourceNode* script = scenario.Find("script");
   if (script == nullptr) {
-    if (const Source* timelines = scenario.Find("timelines"))
+    if (const SourceNode* timelines = scenario.Find("timelines"))
       diagnostics.Error(timelines->place, "timelines need a script to play them");
     if (scale != 1_fx) ScalePlaces(scale, pack);
     return;
@@ -99,7 +100,7 @@ void BakeMission(const Source& scenario, const std::string& folder, Fixed scale,
                       SplitScript(*text)};
 
   const auto group = [&](const std::string& name) {
-    return Label(Source::Scalar("group", name, source.file), pack.script.groups, binder, pack);
+    return Label(SourceNode::Scalar("group", name, source.file), pack.script.groups, binder, pack);
   };
   for (Army& army : pack.armies) {
     if (army.group.count > 0) army.group = group(std::string(pack.Read(army.group)));

@@ -9,7 +9,7 @@ namespace phalanx {
 
 // Bakes the script and the timelines that a scenario names, once the rest of the pack is there.
 // `scale` is what --agents has done to the ground.
-void BakeMission(const Source& scenario, const std::string& folder, Fixed scale,
+void BakeMission(const SourceNode& scenario, const std::string& folder, Fixed scale,
                  const Registry& registry, Binder& binder, Pack& pack, Diagnostics& diagnostics);
 
 }  // namespace phalanx

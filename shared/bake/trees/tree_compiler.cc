@@ -107,7 +107,7 @@ class TreeWriter {
 
 void NameTrees(const TreeLibrary& library, Binder& binder) {
   for (uint32_t row = 0; const auto& [name, tree] : library.trees()) {
-    binder.Name(Tree::kTable, Source::Scalar("ID", name, tree.place), row++);
+    binder.Name(Tree::kTable, SourceNode::Scalar("ID", name, tree.place), row++);
   }
 }
 

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "bake/models/take.h"
+#include "sim/matching/features.h"
+
+namespace phalanx {
+
+// Appends a take's poses at a speed, with those of its bones, and returns their run.
+PoseRun SampleRun(const Take& take, double speed, std::span<const std::string> bones, Pack& pack);
+
+// The target of a clip: someone who plays a take from `start`, or who stands there with none.
+class PartnerPerformer final : public Performer {
+ public:
+  PartnerPerformer(const Pack& pack, const Take* take, Marker start, double speed, Fixed now)
+      : pack_(pack), take_(take), start_(start), speed_(speed), now_(now) {}
+
+  Marker At(BoneNumber bone, Fixed seconds_from_now) const override;
+
+ private:
+  const Pack& pack_;
+  const Take* take_;
+  Marker start_;
+  double speed_;
+  Fixed now_;
+};
+
+}  // namespace phalanx
