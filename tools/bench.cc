@@ -1,4 +1,5 @@
 #include <fmt/core.h>
+#include <sys/resource.h>
 
 #include <algorithm>
 #include <chrono>
@@ -6,10 +7,13 @@
 #include <ctime>
 #include <numeric>
 
+#include "compress/zstd.h"
 #include "lua/script_host.h"
+#include "program/installation.h"
 #include "program/log.h"
 #include "program/progress.h"
 #include "program/summary.h"
+#include "replay/recorder.h"
 #include "sim/match/match.h"
 #include "tools/options.h"
 #include "tools/tool.h"
@@ -27,8 +31,14 @@ struct BenchOptions {
   std::optional<uint64_t> seed;
   std::optional<uint32_t> warm_up;
   uint32_t ticks = 300;
+  std::string record;
+  bool force = false;
   bool json = false;
 };
+
+double MillisecondsSince(SteadyClock::time_point start) {
+  return std::chrono::duration<double, std::milli>(SteadyClock::now() - start).count();
+}
 
 class SystemTimer final : public TickObserver {
  public:
@@ -56,6 +66,68 @@ class SystemTimer final : public TickObserver {
   SteadyClock::time_point since_;
 };
 
+// Adds up the time in which the work could use more than one thread.
+class ParallelTimer final : public ParallelFor {
+ public:
+  explicit ParallelTimer(const ParallelFor* threads) : threads_(threads) {}
+
+  void Run(uint32_t pieces, Job job) const override {
+    const SteadyClock::time_point start = SteadyClock::now();
+    Machine{threads_}.ForEach(pieces, job);
+    const double spent = MillisecondsSince(start);
+    for (size_t i = 0; i < kCores.size(); ++i) {
+      const uint32_t rounds = (pieces + kCores[i] - 1) / kCores[i];
+      on_cores_[i] += spent * rounds / pieces;
+    }
+    total_ += spent;
+  }
+
+  // What share of `milliseconds` of ticks was serial, and how much faster more cores could be, were
+  // pieces equal and memory no limit. Only a run on one thread can tell.
+  Json Estimate(double milliseconds) const {
+    Json speedups = Json::Object();
+    for (size_t i = 0; i < kCores.size(); ++i) {
+      speedups.Set(std::to_string(kCores[i]),
+                   Rounded(milliseconds / (milliseconds - total_ + on_cores_[i]), 2));
+    }
+    Json estimate;
+    estimate.Set("serial_share", Rounded(1 - total_ / milliseconds, 4))
+        .Set("most_speedup", std::move(speedups));
+    return estimate;
+  }
+
+  void Restart() { *this = ParallelTimer(threads_); }
+
+ private:
+  static constexpr std::array<uint32_t, 3> kCores = {2, 8, 16};
+
+  const ParallelFor* threads_;
+  mutable double total_ = 0;
+  mutable std::array<double, kCores.size()> on_cores_{};
+};
+
+// How long the tick would stop for a snapshot, at the median, and its size once compressed.
+Json MeasureSnapshot(const World& world) {
+  std::vector<uint8_t> room;
+  const size_t bytes = Compress(world.Save(room)).size();
+  std::array<double, 5> stops{};
+  for (double& stop : stops) {
+    const SteadyClock::time_point start = SteadyClock::now();
+    world.Save(room);
+    stop = MillisecondsSince(start);
+  }
+  std::ranges::sort(stops);
+  Json snapshot;
+  snapshot.Set("ms", Rounded(stops[stops.size() / 2], 2)).Set("compressed_bytes", bytes);
+  return snapshot;
+}
+
+double PeakMemoryBytes() {
+  rusage usage{};
+  getrusage(RUSAGE_SELF, &usage);
+  return 1024.0 * static_cast<double>(usage.ru_maxrss);
+}
+
 double Engaged(const World& world) {
   return static_cast<double>(EngagedShare(world.state()).raw) / Fixed::kOne;
 }
@@ -78,11 +150,13 @@ void WarmUpToContact(World& world) {
     Log(LogLevel::kWarning, "the armies have not met, so this does not time a fight");
 }
 
-Json Measure(World& world, uint32_t ticks) {
+// With `parallel`, it also estimates what more cores would give.
+Json Measure(World& world, uint32_t ticks, Recorder* recorder, const ParallelTimer* parallel) {
   const MatchStatus& status = world.Get<Match>().status[0];
   const MatchStatus before = status;
   SystemTimer timer;
   ScriptHost scripts(LogScript);
+  std::vector<Command> commands;
   std::vector<double> milliseconds;
   std::vector<double> engaged;
   std::clock_t processor = 0;
@@ -91,9 +165,10 @@ Json Measure(World& world, uint32_t ticks) {
     if (i % world.pack().rate().per_second == 0) engaged.push_back(Engaged(world));
     const std::clock_t processor_start = std::clock();
     const SteadyClock::time_point start = SteadyClock::now();
-    scripts.Advance(world, &timer);
-    milliseconds.push_back(
-        std::chrono::duration<double, std::milli>(SteadyClock::now() - start).count());
+    commands.clear();
+    scripts.Advance(world, commands, &timer);
+    if (recorder != nullptr) recorder->Record(commands, world);
+    milliseconds.push_back(MillisecondsSince(start));
     processor += std::clock() - processor_start;
     progress.Advance();
   }
@@ -120,7 +195,9 @@ Json Measure(World& world, uint32_t ticks) {
       .Set("systems", std::move(systems))
       .Set("simd", SimdName(world.state().machine().simd))
       .Set("bytes_per_agent", Rounded(static_cast<double>(world.columns().Bytes()) / rows, 1))
+      .Set("memory_bytes_per_agent", Rounded(PeakMemoryBytes() / rows, 1))
       .Set("hash", FormatHash(world.hash()));
+  if (parallel != nullptr) result.Set("scaling", parallel->Estimate(sum(milliseconds)));
   return result;
 }
 
@@ -139,16 +216,30 @@ void PrintText(const Json& result) {
              number(times, "p50"), number(times, "p99"), number(times, "max"));
   fmt::print("  timed   {} ticks, after {} to reach contact\n", number(result, "ticks"),
              number(result, "warm_up_ticks"));
-  fmt::print("  state   {} bytes an agent\n\n", number(result, "bytes_per_agent"));
+  fmt::print("  memory  {} bytes an agent of state, and {} in the whole process\n",
+             number(result, "bytes_per_agent"), number(result, "memory_bytes_per_agent"));
+  const Json& snapshot = *result.Find("snapshot");
+  fmt::print("  saving  stops the tick for {} ms, and compresses to {:.2f} MB\n",
+             number(snapshot, "ms"), number(snapshot, "compressed_bytes") / 1e6);
+  if (const Json* scaling = result.Find("scaling")) {
+    const Json& most = *scaling->Find("most_speedup");
+    fmt::print("  serial  {:.1f}%, so 2, 8 and 16 cores are at most {}, {} and {} times as fast\n",
+               100 * number(*scaling, "serial_share"), number(most, "2"), number(most, "8"),
+               number(most, "16"));
+  }
+  fmt::print("\n");
   for (const auto& [system, nanoseconds] : *result.Find("systems")->Get<Json::Object>()) {
     fmt::print("  {:<24}{:8.2f} ns\n", system, *nanoseconds.Number());
   }
 }
 
 absl::Status Bench(BenchOptions& options, const Registry& registry) {
+  PHALANX_RETURN_IF_ERROR(CheckOutput(options.record, options.force, {options.scenario.name}));
   PHALANX_ASSIGN_OR_RETURN(const auto pack, LoadScenario(options.scenario, registry));
-  World world(pack, registry, ChooseSeed(options.seed, *pack, kDefaultSeed),
-              options.machine.Start());
+  Machine machine = options.machine.Start();
+  ParallelTimer parallel(machine.threads);
+  machine.threads = &parallel;
+  World world(pack, registry, ChooseSeed(options.seed, *pack, kDefaultSeed), machine);
   if (options.warm_up) {
     Skip(world, *options.warm_up);
   } else {
@@ -159,7 +250,17 @@ absl::Status Bench(BenchOptions& options, const Registry& registry) {
         "{}: the battle ends at tick {}, before timing starts; give --warm-up a smaller number",
         options.scenario.name, world.tick().count));
   }
-  const Json result = Measure(world, options.ticks).Set("threads", options.machine.threads());
+  std::unique_ptr<Recorder> recorder;
+  if (!options.record.empty()) {
+    PHALANX_ASSIGN_OR_RETURN(recorder,
+                             Recorder::Create(options.record, ReplaceIf(options.force), world,
+                                              {.journal = true, .release = ReleaseVersion()}));
+  }
+  parallel.Restart();
+  const int threads = options.machine.threads();
+  Json result = Measure(world, options.ticks, recorder.get(), threads == 1 ? &parallel : nullptr);
+  if (recorder) PHALANX_RETURN_IF_ERROR(recorder->Finish(world));
+  result.Set("snapshot", MeasureSnapshot(world)).Set("threads", threads);
   if (options.json) {
     PrintJson(result);
   } else {
@@ -178,6 +279,8 @@ void AddBench(Subcommand& parent, const Registry& registry) {
   bench.Number("--ticks N", options->ticks, 1, 10'000'000, "Ticks to time (300)");
   bench.Number("--warm-up N", options->warm_up, 0, kLastTick,
                "Ticks to skip first (until contact)");
+  bench.Text("--record FILE", options->record, "Record the timed ticks as a server does");
+  AddForceFlag(bench, options->force);
   options->machine.AddTo(bench, 1);
   AddJsonFlag(bench, options->json);
   bench.Examples({"phalanx bench field", "phalanx bench melee --agents 20000 --threads 4 --json"});

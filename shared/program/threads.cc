@@ -6,6 +6,8 @@
 #include <oneapi/tbb/task_arena.h>
 
 #include <algorithm>
+#include <array>
+#include <atomic>
 
 namespace phalanx {
 
@@ -30,11 +32,29 @@ void Threads::Run(uint32_t pieces, Job job) const {
     for (uint32_t piece = 0; piece < pieces; ++piece) job(piece);
     return;
   }
-  // The caller has already cut the work into pieces that are each worth a task.
-  arena_->tasks.execute([&] {
-    tbb::parallel_for(
-        uint32_t{0}, pieces, [&](uint32_t piece) { job(piece); }, tbb::simple_partitioner());
-  });
+  // Each thread starts on a share of its own, the same from system to system, so that its agents
+  // stay in its cache and its reads run straight on. One that finishes early helps the others.
+  struct alignas(64) Share {
+    std::atomic<uint32_t> next;
+    uint32_t last;
+  };
+  const uint32_t count = std::min(pieces, static_cast<uint32_t>(count_));
+  alignas(Share) std::array<std::byte, sizeof(Share) * kMaxThreads> room;
+  auto* shares = reinterpret_cast<Share*>(room.data());
+  const auto start_of = [&](uint64_t share) {
+    return static_cast<uint32_t>(share * pieces / count);
+  };
+  for (uint32_t i = 0; i < count; ++i) new (&shares[i]) Share{start_of(i), start_of(i + 1)};
+  const auto work = [&](uint32_t own) {
+    for (uint32_t i = 0; i < count; ++i) {
+      Share& share = shares[(own + i) % count];
+      while (share.next.load(std::memory_order_relaxed) < share.last) {
+        const uint32_t piece = share.next.fetch_add(1, std::memory_order_relaxed);
+        if (piece < share.last) job(piece);
+      }
+    }
+  };
+  arena_->tasks.execute([&] { tbb::parallel_for(0U, count, work, tbb::static_partitioner()); });
 }
 
 }  // namespace phalanx

@@ -72,7 +72,9 @@ absl::StatusOr<std::unique_ptr<Recorder>> Recorder::Resume(const Replay& replay,
 Recorder::Recorder(std::unique_ptr<Disk> disk, const World& world, RecorderOptions options)
     : options_(std::move(options)),
       queue_(std::move(disk), options_.max_waiting_bytes),
-      encoder_(StartOf(world, options_), ToQueue()) {}
+      encoder_(StartOf(world, options_), ToQueue()) {
+  if (options_.journal) world.Save(room_);  // So that no tick pays for fresh memory.
+}
 
 Recorder::Recorder(std::unique_ptr<Disk> disk, const Replay& replay, RecorderOptions options)
     : options_(std::move(options)),
@@ -105,7 +107,7 @@ void Recorder::Record(std::span<const Command> commands, const World& world) {
   if (!options_.journal) {
     if (!keyframe_due) return;
     Flush();
-    encoder_.AddKeyframe(PackedKeyframe::Of(tick, world.Save()));
+    encoder_.AddKeyframe(PackedKeyframe::Of(tick, world.Save(room_)));
     return;
   }
 
@@ -121,7 +123,7 @@ void Recorder::Record(std::span<const Command> commands, const World& world) {
   }
   // Keyframes only speed up seeks, so one that would add to a backlog is left out.
   if (keyframe_due && !lagging_ && !keyframe_.valid()) {
-    keyframe_ = std::async(std::launch::async, [tick, snapshot = world.Save()] {
+    keyframe_ = std::async(std::launch::async, [tick, snapshot = world.Save(room_)] {
       return PackedKeyframe::Of(tick, snapshot);
     });
   }

@@ -84,6 +84,7 @@ class Recorder {
   std::vector<TickRecord> unwritten_;
   std::vector<RefusedCommand> refused_;
   size_t refusals_ = 0;
+  std::vector<uint8_t> room_;  // For snapshots. It is lent to `keyframe_` while that is at work.
   std::future<PackedKeyframe> keyframe_;
   bool lagging_ = false;
 };

@@ -5,6 +5,7 @@
 
 #include "math/tick.h"
 #include "sim/pack/unit.h"
+#include "sim/setup.h"
 #include "state/column.h"
 #include "state/failure.h"
 
@@ -51,6 +52,27 @@ struct Agents {
   void Declare(ColumnList& columns);
   Failure Check(const State& state) const;
 };
+
+// Cuts a range into runs of one unit and calls `visit(run, unit)` on each, so that a loop can keep
+// the unit's figures in registers. Absent rows go with their neighbours.
+void ForEachUnitRun(const Agents& agents, AgentRange range, const auto& visit) {
+  const Ref<Unit>* units = agents.unit.data();
+  for (uint32_t first = range.first, last = first; last < range.last; first = last) {
+    while (last < range.last && !units[last]) ++last;
+    if (last == range.last) return;
+    const Ref<Unit> unit = units[last];
+    const auto strangers = [&](size_t from, size_t count) {
+      uint16_t found = 0;
+      for (size_t row = from; row < from + count; ++row)
+        found |=
+            static_cast<uint16_t>((units[row].index ^ unit.index) & (units[row] ? UINT16_MAX : 0));
+      return found != 0;
+    };
+    while (last + 32 <= range.last && !strangers(last, 32)) last += 32;
+    while (last < range.last && !strangers(last, 1)) ++last;
+    visit(AgentRange{first, last}, unit);
+  }
+}
 
 // Who did something. It outlasts the agent, as an arrow or a poison may.
 struct Author {

@@ -57,6 +57,10 @@ bool World::ended() const { return Get<Match>().status[0].ending != Ending::kNon
 
 std::vector<uint8_t> World::Save() const { return SaveColumns(columns(), kSnapshotFormat); }
 
+std::span<const uint8_t> World::Save(std::vector<uint8_t>& room) const {
+  return SaveColumns(columns(), kSnapshotFormat, room);
+}
+
 Failure World::Restore(std::span<const uint8_t> snapshot) {
   const std::vector<uint8_t> before = Save();
   Failure failure = Load(snapshot);

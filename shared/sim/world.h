@@ -25,6 +25,9 @@ class World {
   // The whole state, uncompressed.
   std::vector<uint8_t> Save() const;
 
+  // The same, as a part of `room`. It is several times as quick once the room has been used.
+  std::span<const uint8_t> Save(std::vector<uint8_t>& room) const;
+
   // Continues from untrusted bytes that Save gave for the same pack. After a failure the world is
   // as it was.
   [[nodiscard]] Failure Restore(std::span<const uint8_t> snapshot);

@@ -79,15 +79,52 @@ Failure LoadColumn(const wire::Column& saved, ColumnView& column) {
   return std::nullopt;
 }
 
-}  // namespace
+// Lends a builder a vector. A builder fills its memory from the end.
+class RoomAllocator final : public flatbuffers::Allocator {
+ public:
+  explicit RoomAllocator(std::vector<uint8_t>& room) : room_(room) {}
 
-std::vector<uint8_t> SaveColumns(const ColumnList& columns, ColumnFormat format) {
-  flatbuffers::FlatBufferBuilder builder(columns.Bytes() + (size_t{64} << 10));
+  uint8_t* allocate(size_t size) override {
+    if (room_.size() < size) room_ = std::vector<uint8_t>(size + size / 32);
+    return room_.data();
+  }
+  void deallocate(uint8_t* /*memory*/, size_t /*size*/) override {}
+  uint8_t* reallocate_downward(uint8_t* old, size_t old_size, size_t size, size_t in_use_back,
+                               size_t in_use_front) override {
+    std::vector<uint8_t> larger(size);
+    memcpy_downward(old, old_size, larger.data(), size, in_use_back, in_use_front);
+    room_ = std::move(larger);
+    return room_.data();
+  }
+
+ private:
+  std::vector<uint8_t>& room_;
+};
+
+std::span<const uint8_t> BuildColumns(const ColumnList& columns, ColumnFormat format,
+                                      flatbuffers::FlatBufferBuilder& builder) {
   std::vector<flatbuffers::Offset<wire::Column>> saved;
   saved.reserve(columns.size());
   for (const ColumnView& column : columns) saved.push_back(SaveColumn(column, builder));
   builder.Finish(wire::CreateColumnsDirect(builder, format.version, &saved), format.identifier);
-  return {builder.GetBufferPointer(), builder.GetBufferPointer() + builder.GetSize()};
+  return {builder.GetBufferPointer(), builder.GetSize()};
+}
+
+constexpr size_t kRoomForNames = size_t{64} << 10;
+
+}  // namespace
+
+std::vector<uint8_t> SaveColumns(const ColumnList& columns, ColumnFormat format) {
+  flatbuffers::FlatBufferBuilder builder(columns.Bytes() + kRoomForNames);
+  const std::span<const uint8_t> bytes = BuildColumns(columns, format, builder);
+  return {bytes.begin(), bytes.end()};
+}
+
+std::span<const uint8_t> SaveColumns(const ColumnList& columns, ColumnFormat format,
+                                     std::vector<uint8_t>& room) {
+  RoomAllocator allocator(room);
+  flatbuffers::FlatBufferBuilder builder(columns.Bytes() + kRoomForNames, &allocator);
+  return BuildColumns(columns, format, builder);
 }
 
 Failure LoadColumns(std::span<const uint8_t> bytes, ColumnFormat format, ColumnList& columns) {

@@ -99,7 +99,7 @@ map = {{ size = [600, 100] }})",
   State& state = rig.world.mutable_state();
   for (uint32_t row = 2 * hidden; row < state.Get<Agents>().rows(); ++row) {
     state.Get<Animations>().stream[row] = {1};
-    state.Get<Animations>().locomotion[row] = {};
+    state.Get<Animations>().locomotion.Set(row, {});
   }
   StreamFeed feed(rig.world, 10, 100'000);
   Peer peer{.ticket = {.slot = 2, .team = 2}};

@@ -51,7 +51,7 @@ class Actor : public Battle {
     return PlayMontage(Get<AnimationSets>().Of(Get<Agents>().unit[kRow]), tick(), kRow, request,
                        Edit<Animations>());
   }
-  const Locomotion& gait() const { return Get<Animations>().locomotion[kRow]; }
+  Locomotion gait() const { return Get<Animations>().locomotion.At(kRow); }
   Category Doing() const { return Get<Animations>().StateOf(kRow); }
 
   std::vector<NotifyKind> Listen(int ticks, bool reloading = false) {
@@ -269,9 +269,10 @@ TEST(Poses, NoLevelOfDetailJumpsInAWholeFight) {
       interruptions += transition.from && transition.to && transition.from != transition.to ? 1 : 0;
       for (int sample = 0; sample < kSamples * 3; ++sample) {
         const int level = sample % 3;
-        const std::vector<Layer> now = LayersOf(SamplePose(
-            battle.Get<AnimationSets>(), agents.unit[row], animations.locomotion[row], transition,
-            battle.tick(), Fixed::Ratio(sample / 3, kSamples), static_cast<Detail>(level + 1)));
+        const std::vector<Layer> now = LayersOf(
+            SamplePose(battle.Get<AnimationSets>(), agents.unit[row], animations.locomotion.At(row),
+                       transition, battle.tick(), Fixed::Ratio(sample / 3, kSamples),
+                       static_cast<Detail>(level + 1)));
         const std::vector<Layer> before = std::exchange(last[row][level], now);
         if (before.empty() ||
             (level == 0 && !transition.to && now[0].slot.clip != before[0].slot.clip))

@@ -49,9 +49,10 @@ void Think(State& state, const Forest& forest, const Routes& routes, AgentRange 
   const Pack& pack = mind.pack;
   const Agents& agents = mind.agents;
   const Beat beat(mind.clock);
-  const Selection able(range, [&](uint32_t row) {
-    return (static_cast<int>(beat.Falls(row)) | minds.woken[row]) &
-           static_cast<int>(agents.IsAlive(row)) &
+  const std::array falls = beat.Falls();
+  const Selection able(range, [&](size_t row) {
+    return (falls[row - range.first] | minds.woken[row]) &
+           static_cast<int>(agents.life[row] == Life::kAlive) &
            static_cast<int>((agents.status[row] & (status::kSteered | status::kBusy)) == 0);
   });
   for (const uint32_t row : able) {

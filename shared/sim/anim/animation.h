@@ -56,24 +56,22 @@ struct Locomotion {
   int16_t move_rate = 0;    // Montage::kRateOne is 1; negative plays backwards.
   uint16_t blend = 0;       // 0 is all idle and kFull all move.
   uint16_t next_blend = 0;
-  Angle last_yaw;
   uint8_t idle_slot = kNoSlot;
   uint8_t move_slot = kNoSlot;
   bool mostly_moving = false;  // Which clip stands for both; it holds during a transition.
-  bool settled = true;         // The transition is over and shows the montage that is playing.
+};
 
-  void Describe(auto& f) const {
-    f("idle_offset", idle_offset).Range(0, INT32_MAX);
-    f("move_time", move_time).Range(0, INT32_MAX);
-    f("move_rate", move_rate);
-    f("blend", blend);
-    f("next_blend", next_blend);
-    f("last_yaw", last_yaw);
-    f("idle_slot", idle_slot);
-    f("move_slot", move_slot);
-    f("mostly_moving", mostly_moving);
-    f("settled", settled);
-  }
+// A Locomotion for each agent, a column for each member, as all agents' move on every tick.
+struct Locomotions {
+  Column<int32_t> idle_offset, move_time;
+  Column<int16_t> move_rate;
+  Column<uint16_t> blend, next_blend;
+  Column<uint8_t> idle_slot, move_slot, mostly_moving;
+  Column<Angle> last_yaw;
+  Column<uint8_t> unsettled;  // The transition is not over, or is not to the montage that plays.
+
+  Locomotion At(uint32_t agent) const;
+  void Set(uint32_t agent, const Locomotion& gait);
 };
 
 // What is shown: a blend from the previous state to the current one. A shader has room for only
@@ -93,7 +91,7 @@ struct Transition {
 
 struct Animations {
   Column<RandomStream> stream;
-  Column<Locomotion> locomotion;
+  Locomotions locomotion;
   Column<Montage> montage;  // The one whose notifies count.
   Column<Tick> due;         // When it next has a notify or ends.
   Column<Transition> transition;
@@ -101,7 +99,7 @@ struct Animations {
   // The montage's category, or else whichever of idle and move shows more.
   Category StateOf(uint32_t agent) const {
     if (montage[agent]) return montage[agent].category();
-    return locomotion[agent].blend > Locomotion::kFull / 2 ? Category::kMove : Category::kIdle;
+    return locomotion.blend[agent] > Locomotion::kFull / 2 ? Category::kMove : Category::kIdle;
   }
 
   void Declare(ColumnList& columns);

@@ -48,15 +48,11 @@ AnimationSets::AnimationSets(const Pack& pack) : rate_(pack.rate()), sets_(pack.
   for (size_t index = 0; index < sets_.size(); ++index) {
     Set& set = sets_[index];
     set.settings = pack.animations[index];
-    set.inverse_speed_range =
-        (int64_t{1} << 32) / (set.settings.move_speed - set.settings.idle_speed).raw + 1;
-    set.inverse_move_speed = 1_fx / set.settings.move_speed;
-    set.blend_step = set.settings.blend_speed.raw / rate_.per_second;
     for (uint32_t category = 0; category < kCategories; ++category) {
       uint32_t number = category * kSlotsPerCategory;
       for (const AnimationSlot& slot : pack.animation_slots[set.settings.slots[category]]) {
         set.slots[number] = ResolveSlot(pack, slot);
-        has_idle_cues_ |= number < kSlotsPerCategory && !set.slots[number].cues.empty();
+        set.has_idle_cues |= number < kSlotsPerCategory && !set.slots[number].cues.empty();
         ++number;
       }
     }

@@ -33,9 +33,7 @@ class AnimationSets {
 
   struct Set {
     AnimationSet settings;
-    int64_t inverse_speed_range = 0;  // Of the idle-move blend, in Q16.
-    Fixed inverse_move_speed;
-    int32_t blend_step = 0;  // The most that blend changes in a tick.
+    bool has_idle_cues = false;
     std::array<Slot, kCategories * kSlotsPerCategory> slots;
 
     uint32_t CountOf(Category category) const {
@@ -53,7 +51,6 @@ class AnimationSets {
   // The CRC32 of "units/NAME", which seeds the streams of a unit's agents.
   uint32_t CrcOf(Ref<Unit> unit) const { return crc_of_unit_[unit.index]; }
 
-  bool has_idle_cues() const { return has_idle_cues_; }
   TickRate rate() const { return rate_; }
 
   // The weight of a transition's new state, some 65536ths of a tick after it began.
@@ -66,7 +63,6 @@ class AnimationSets {
 
  private:
   TickRate rate_;
-  bool has_idle_cues_ = false;
   std::vector<Set> sets_;
   std::vector<const Set*> set_of_unit_;
   std::vector<uint32_t> crc_of_unit_;

@@ -20,13 +20,13 @@ bool PlayMontage(const AnimationSets::Set& set, Tick now, uint32_t agent, Montag
   montage = {now, static_cast<uint16_t>(std::clamp<int32_t>(rate, 1, UINT16_MAX)), slot,
              request.loop};
   animations.due[agent] = now;
-  animations.locomotion[agent].settled = false;
+  animations.locomotion.unsettled[agent] = 1;
   return true;
 }
 
 void StopMontage(uint32_t agent, Animations& animations) {
   animations.montage[agent] = {};
-  animations.locomotion[agent].settled = false;
+  animations.locomotion.unsettled[agent] = 1;
 }
 
 void AdvanceMontage(const AnimationSets::Set& set, Tick now, uint32_t agent, Animations& animations,

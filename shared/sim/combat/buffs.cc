@@ -165,7 +165,6 @@ class BuffKeeper {
     const Fixed resource = vitals.resource[row];
     agents_.unit[row] = unit;
     state_.Get<Skills>().Cancel(row, agents_);
-    animations.locomotion[row] = {};
     animations.montage[row] = {};
     animations.transition[row] = {};
     intents_.Stand(row, bodies.yaw[row], Stance::kIdle);

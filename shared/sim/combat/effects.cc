@@ -16,6 +16,9 @@ namespace {
 
 // How far a target may have backed off since the swing began, and still be hit.
 constexpr Fixed kReachSlack = 0.75_fx;
+// In a cell of 2 square metres, which holds about four who stand apart. Without it a heap of
+// casters would each strike all of the others.
+constexpr uint32_t kMostStruckInCell = 24;
 
 class EffectApplier {
  public:
@@ -88,9 +91,12 @@ class EffectApplier {
     const uint32_t caster = impact.skill ? impact.caster : UINT32_MAX;
     if (impact.skill && Within(bodies_.position[caster] - centre.xy(), effect.radius))
       reach(caster, impact.team, bodies_.position[caster]);
-    index_.ForEachWithin(centre.xy(), effect.radius, [&](const Neighbour& other) {
-      if (other.row != caster) reach(other.row, other.team, other.position);
-    });
+    index_.ForEachWithin(
+        centre.xy(), effect.radius,
+        [&](const Neighbour& other) {
+          if (other.row != caster) reach(other.row, other.team, other.position);
+        },
+        kMostStruckInCell);
   }
 
   // `request` says who receives the effect, and from where.

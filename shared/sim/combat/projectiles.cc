@@ -72,19 +72,40 @@ void LaunchProjectiles(const Pack& pack, const Rules& rules, const Terrain& terr
   });
 }
 
-void LandProjectiles(const Pack& pack, const SpatialIndex& index, Clock clock, const Agents& agents,
-                     Projectiles& projectiles, Outbox<Impact> impacts) {
+// The projectiles that come down on this tick, and whom each strikes.
+struct Landings {
+  struct Landing {
+    Projectile shot;
+    const Neighbour* struck;
+  };
+
+  std::vector<Landing> due;
+};
+
+void LandProjectiles(const Pack& pack, const Machine& machine, const SpatialIndex& index,
+                     Clock clock, const Agents& agents, Projectiles& projectiles,
+                     Landings& landings, Outbox<Impact> impacts) {
+  auto& due = landings.due;
+  due.clear();
   std::erase_if(projectiles.in_flight, [&](const Projectile& shot) {
-    if (shot.lands > clock.now) return false;
-    const ProjectileDef& def = pack.projectiles[shot.def];
-    const auto is_struck = [&](const Neighbour& other) {
-      return Within(other.position - shot.end, def.radius + pack.units[other.unit].radius);
-    };
-    const Neighbour* struck = shot.stopped
-                                  ? nullptr
-                                  : index.Nearest(shot.end, def.radius + index.largest_radius(),
-                                                  EnemiesOf(shot.team), is_struck);
-    for (const Ref<Effect> effect : def.effects) {
+    if (shot.lands <= clock.now) due.push_back({shot, nullptr});
+    return shot.lands <= clock.now;
+  });
+  constexpr size_t kPiece = 32;
+  machine.ForEach(static_cast<uint32_t>((due.size() + kPiece - 1) / kPiece), [&](size_t piece) {
+    for (size_t i = piece * kPiece; i < std::min(due.size(), (piece + 1) * kPiece); ++i) {
+      const Projectile& shot = due[i].shot;
+      const Fixed radius = pack.projectiles[shot.def].radius;
+      const auto is_struck = [&](const Neighbour& other) {
+        return Within(other.position - shot.end, radius + pack.units[other.unit].radius);
+      };
+      if (shot.stopped) continue;
+      due[i].struck =
+          index.Nearest(shot.end, radius + index.largest_radius(), EnemiesOf(shot.team), is_struck);
+    }
+  });
+  for (const auto& [shot, struck] : due) {
+    for (const Ref<Effect> effect : pack.projectiles[shot.def].effects) {
       if (!effect) continue;
       impacts.Post({.by = shot.by,
                     .effect = effect,
@@ -92,8 +113,7 @@ void LandProjectiles(const Pack& pack, const SpatialIndex& index, Clock clock, c
                     .aim = shot.end,
                     .team = shot.team});
     }
-    return true;
-  });
+  }
 }
 
 void CheckProjectiles(PackCheck& check) {
@@ -120,6 +140,7 @@ void Projectiles::Declare(ColumnList& columns) {
 void Projectiles::Register(Registry& registry) {
   registry.AddPackCheck(CheckProjectiles);
   registry.AddPart<Projectiles>();
+  registry.AddPart<Landings>();
   registry.AddEvent<Launch>();
   registry.AddSystem<&LandProjectiles>("projectiles", Step::kDamage);
   registry.AddSystem<&ApplyEffects>("effects", Step::kDamage, Scope::kHero);

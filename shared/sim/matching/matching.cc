@@ -166,9 +166,10 @@ void StartMatching(const Pack& pack, const PoseLibrary& library, Clock clock, Ag
         pack.databases[pack.database_uses[matcher.databases.first].database];
     const auto run = Ref<PoseRun>::At(first.runs.first);
     // The idle clip's random start keeps a crowd out of step here too.
-    Locomotion& gait = animations.locomotion[row];
-    const Fixed offset{pack.pose_runs[run].loop ? gait.idle_offset / clock.rate.per_second : 0};
-    gait.idle_slot = gait.move_slot = kNoSlot;
+    Locomotions& gaits = animations.locomotion;
+    const Fixed offset{pack.pose_runs[run].loop ? gaits.idle_offset[row] / clock.rate.per_second
+                                                : 0};
+    gaits.idle_slot[row] = gaits.move_slot[row] = kNoSlot;
 
     const bool is_hero = (agents.status[row] & status::kHero) != 0;
     const uint32_t turn = is_hero ? 0 : clock.TurnOf(row) % clock.rate.Period(matcher.throttle);
@@ -225,7 +226,7 @@ Pose PoseOf(const State& state, uint32_t agent, Fixed fraction, Detail detail) {
     return SampleMatchedPose(state.pack(), sets, unit, matched->stack, animations.transition[agent],
                              now, fraction, detail);
   }
-  return SamplePose(sets, unit, animations.locomotion[agent], animations.transition[agent], now,
+  return SamplePose(sets, unit, animations.locomotion.At(agent), animations.transition[agent], now,
                     fraction, detail);
 }
 

@@ -12,6 +12,10 @@ namespace phalanx {
 class ColumnList;
 class State;
 
+constexpr Vec2 ClampSpeed(Vec2 v, Fixed most) {
+  return {Clamp(v.x, -most, most), Clamp(v.y, -most, most)};
+}
+
 // Height has columns of its own, as most systems work on the plane.
 struct Bodies {
   Column<Vec2> position;

@@ -1,6 +1,10 @@
 #include "sim/motion/contact_kernel.h"
 
 #include <algorithm>
+#include <array>
+#include <bit>
+
+#include "sim/selection.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "sim/motion/contact_kernel.cc"
@@ -24,27 +28,26 @@ constexpr int Wrap(int value) { return static_cast<int16_t>(value); }
 constexpr int Saturate(int value) { return std::clamp<int>(value, INT16_MIN, INT16_MAX); }
 constexpr int Mul(int a, int b) { return (a * b + 16384) >> 15; }
 
-// What `other` does to the agent of a query. This is the specification of the kernel.
-void AddContact(const ContactColumns& c, uint32_t other, ContactQuery& query) {
-  const uint32_t self = query.self;
-  const bool enemy = ((c.tag[self] ^ c.tag[other]) & ContactColumns::kTeamBits) != 0;
-  const int dx = Wrap(c.x[self] - c.x[other]);
-  const int dy = Wrap(c.y[self] - c.y[other]);
+// What `other` does to `self`; true if it is on the same spot. This is the specification of the
+// kernel.
+bool AddContact(const ContactBody& self, const ContactBody& other, ContactSums& sums) {
+  const int tags = self.tag ^ other.tag;
+  const bool enemy = (tags & ContactBody::kTeamBits) != 0;
+  const int dx = Wrap(self.spot.x - other.spot.x);
+  const int dy = Wrap(self.spot.y - other.spot.y);
   const int square = Saturate(Mul(dx, dx) + Mul(dy, dy));
-  if (query.enemies_only && !enemy) return;
-  if (square == 0) ++query.on_the_spot;
+  if ((self.tag & ContactBody::kEnemiesOnly) != 0 && !enemy) return false;
 
   // Friends who meet head on turn their shoulders, so that two crowds can cross in a gap.
   const bool passing =
-      c.tag[other] == c.tag[self] && (c.tag[self] & ContactColumns::kMoving) != 0 &&
-      Mul(c.ahead_x[self], c.ahead_x[other]) + Mul(c.ahead_y[self], c.ahead_y[other]) < kOpposed;
-  const int reach = ((c.radius[self] + c.radius[other]) >> (passing ? 1 : 0)) + kSkin;
+      !enemy && (self.tag & other.tag & ContactBody::kMoving) != 0 &&
+      Mul(self.ahead_x, other.ahead_x) + Mul(self.ahead_y, other.ahead_y) < kOpposed;
+  const int reach = ((self.radius + other.radius) >> (passing ? 1 : 0)) + kSkin;
 
   // Near contact, reach - distance is about (reach^2 - distance^2) / (2 reach), and the direction
   // is about the offset / reach. The larger body's diameter stands in for the reach.
-  const int inverse = std::min(c.inverse[self], c.inverse[other]);
+  const int inverse = std::min(self.inverse, other.inverse);
   const int depth = Mul(std::clamp<int>(Mul(reach, reach) - square, 0, kDeepest) << 5, inverse);
-  if (depth == 0) return;
   const int away_x = Wrap(Mul(dx, inverse) << 5);
   const int away_y = Wrap(Mul(dy, inverse) << 5);
 
@@ -52,34 +55,60 @@ void AddContact(const ContactColumns& c, uint32_t other, ContactQuery& query) {
   const int overlap = std::max(depth - kSkin, 0);
   const int boost = 8192 + (Mul(overlap, inverse) << 6);
   const int share =
-      std::clamp<int>(c.heft[other] - c.heft[self], kLeastShare - kEvenShare, kEvenShare) +
-      kEvenShare;
+      std::clamp<int>(other.heft - self.heft, kLeastShare - kEvenShare, kEvenShare) + kEvenShare;
   const int force = Mul(Mul(overlap, share), boost) << 3;
-  query.push_x = static_cast<int16_t>(query.push_x + Mul(force, away_x));
-  query.push_y = static_cast<int16_t>(query.push_y + Mul(force, away_y));
+  sums.push_x = static_cast<int16_t>(sums.push_x + Mul(force, away_x));
+  sums.push_y = static_cast<int16_t>(sums.push_y + Mul(force, away_y));
 
   // Short of being squeezed, an agent waits only for a friend who has its back to it, so two never
   // wait for each other. It waits for nobody of less than half its weight.
-  const auto faces_away = [&](uint32_t agent) {
-    return Mul(c.ahead_x[agent], away_x) + Mul(c.ahead_y[agent], away_y) < 0;
+  const auto faces_away = [&](const ContactBody& agent) {
+    return Mul(agent.ahead_x, away_x) + Mul(agent.ahead_y, away_y) < 0;
   };
   if (faces_away(self) && (enemy || faces_away(other) || (overlap > kSqueezed && !passing)) &&
       share > kEvenShare - kHeftPerDoubling) {
     const int strength = std::min<int>(depth, kSkin);
-    query.block_x = static_cast<int16_t>(query.block_x + Mul(strength, away_x));
-    query.block_y = static_cast<int16_t>(query.block_y + Mul(strength, away_y));
+    sums.block_x = static_cast<int16_t>(sums.block_x + Mul(strength, away_x));
+    sums.block_y = static_cast<int16_t>(sums.block_y + Mul(strength, away_y));
+  }
+  return square == 0;
+}
+
+// Calls `visit(strip, run)` on the runs of the index that hold everyone whom an agent may touch.
+HWY_INLINE void ForEachRunNear(const ContactBatch& batch, uint32_t self, const auto& visit) {
+  const Vec2 at = batch.sorted[self].position;
+  const Fixed reach = Fixed{batch.reaches[self].radius * 16} + batch.margin;
+  const int32_t west = batch.cells.ColumnAt(at.x - reach);
+  const int32_t east = batch.cells.ColumnAt(at.x + reach);
+  const int32_t north = batch.cells.StripAt(at.y + reach);
+  for (int32_t strip = batch.cells.StripAt(at.y - reach); strip <= north; ++strip) {
+    SpatialIndex::Run run = batch.cells.RunOf(strip, west, east);
+    if (run.last - run.first > SpatialIndex::kLongestRun) [[unlikely]] {
+      constexpr uint32_t kHalf = SpatialIndex::kLongestRun / 2;
+      run.first = std::clamp(self, run.first + kHalf, run.last - kHalf) - kHalf;
+      run.last = run.first + 2 * kHalf;
+    }
+    visit(strip, run);
   }
 }
 
-void SumContactsPortably(const ContactColumns& columns, const ContactRun* run,
-                         std::span<ContactQuery> queries) {
-  for (ContactQuery& query : queries) {
-    for (const ContactRun* last = run + query.runs; run != last; ++run) {
-      for (uint32_t other = run->first; other < run->first + run->length; ++other) {
-        if (columns.strip[other] == run->strip) AddContact(columns, other, query);
+uint64_t SumContactsPortably(const ContactBatch& batch) {
+  uint64_t on_the_spot = 0;
+  for (size_t query = 0; query < batch.selves.size(); ++query) {
+    const ContactBody& self = batch.bodies[batch.selves[query]];
+    ForEachRunNear(batch, batch.selves[query], [&](int32_t strip, SpatialIndex::Run run) {
+      for (uint32_t place = run.first; place < run.last; ++place) {
+        const ContactBody& other = batch.bodies[place];
+        const int64_t dx = Wrap(self.spot.x - other.spot.x);
+        const int64_t dy = Wrap(self.spot.y - other.spot.y);
+        const int64_t reach = self.radius + other.radius + kSkin;
+        if (&other != &self && batch.reaches[place].strip == strip &&
+            dx * dx + dy * dy < reach * reach && AddContact(self, other, batch.sums[query]))
+          on_the_spot |= uint64_t{1} << query;
       }
-    }
+    });
   }
+  return on_the_spot;
 }
 
 }  // namespace
@@ -91,126 +120,204 @@ namespace phalanx::HWY_NAMESPACE {
 
 #if HWY_TARGET == HWY_SCALAR || HWY_HAVE_SCALABLE
 
-void SumContactsInLanes(const ContactColumns c, const ContactRun* run,
-                        std::span<ContactQuery> queries) {
-  SumContactsPortably(c, run, queries);
-}
+uint64_t SumContactsInLanes(const ContactBatch& batch) { return SumContactsPortably(batch); }
 
 #else
 
 namespace hn = hwy::HWY_NAMESPACE;
-using Tag = hn::CappedTag<int16_t, kContactLanes>;
+using Tag = hn::CappedTag<int16_t, 16>;
+using WideTag = hn::Repartition<int32_t, Tag>;
 using Lanes = hn::Vec<Tag>;
+constexpr uint32_t kLanes = hn::MaxLanes(Tag());
+
+// A pair is its query, above the place of the other agent.
+constexpr int kQueryShift = 24;
+constexpr uint32_t kPlaceBits = (1U << kQueryShift) - 1;
 
 HWY_INLINE Lanes Splat(int value) { return hn::Set(Tag(), static_cast<int16_t>(value)); }
 HWY_INLINE Lanes Times(Lanes a, Lanes b) { return hn::MulFixedPoint15(a, b); }
 HWY_INLINE Lanes DotOf(Lanes ax, Lanes ay, Lanes bx, Lanes by) {
   return hn::Add(Times(ax, bx), Times(ay, by));
 }
-
-// Folds four vectors together, and so sums all of them for the price of one.
-HWY_INLINE void StoreSums(Lanes push_x, Lanes push_y, Lanes block_x, Lanes block_y,
-                          ContactQuery& query) {
-  const Tag d;
-  const hn::Repartition<int32_t, Tag> pairs;
-  const auto push = hn::BitCast(pairs, hn::Add(hn::InterleaveLower(d, push_x, push_y),
-                                               hn::InterleaveUpper(d, push_x, push_y)));
-  const auto block = hn::BitCast(pairs, hn::Add(hn::InterleaveLower(d, block_x, block_y),
-                                                hn::InterleaveUpper(d, block_x, block_y)));
-  const Lanes fours = hn::Add(hn::BitCast(d, hn::InterleaveLower(pairs, push, block)),
-                              hn::BitCast(d, hn::InterleaveUpper(pairs, push, block)));
-  HWY_ALIGN int16_t lanes[kContactLanes];
-  hn::Store(fours, d, lanes);
-  const hn::FixedTag<int16_t, 4> four;
-  auto sums = hn::Load(four, lanes);
-  for (size_t lane = 4; lane < hn::Lanes(d); lane += 4)
-    sums = hn::Add(sums, hn::Load(four, lanes + lane));
-  hn::Store(sums, four, lanes);
-  query.push_x = lanes[0];
-  query.push_y = lanes[1];
-  query.block_x = lanes[2];
-  query.block_y = lanes[3];
+HWY_INLINE Lanes LoadLanes(const void* from) {
+  return hn::LoadU(Tag(), static_cast<const int16_t*>(from));
+}
+HWY_INLINE Lanes SplatBoth(auto two) {
+  return hn::BitCast(Tag(), hn::Set(WideTag(), std::bit_cast<int32_t>(two)));
 }
 
-// AddContact, line for line.
-void SumContactsInLanes(const ContactColumns c, const ContactRun* run,
-                        std::span<ContactQuery> queries) {
+// The squares of each two lanes, summed. Only (-8 m, -8 m) wraps, and AddContact ignores that.
+HWY_INLINE auto SquaresOf(Lanes twos) {
+  const WideTag wide;
+  auto rest = hn::Zero(wide);
+  const auto sums = hn::ReorderWidenMulAccumulate(wide, twos, twos, hn::Zero(wide), rest);
+  return hn::RearrangeToOddPlusEven(sums, rest);
+}
+
+// Lists the pairs that are in reach of each other, and returns their end.
+HWY_INLINE int32_t* FindPairs(const ContactBatch batch, int32_t* pairs) {
+  const WideTag wide;
+  constexpr uint32_t kWide = kLanes / 2;
+  for (uint32_t query = 0; query < batch.selves.size(); ++query) {
+    const uint32_t self = batch.selves[query];
+    const Lanes spot = SplatBoth(batch.spots[self]);
+    const auto own = static_cast<uint16_t>(-batch.reaches[self].radius - kSkin);
+    ForEachRunNear(batch, self, [&](int32_t strip, SpatialIndex::Run run) HWY_ATTR {
+      const Lanes zero_reach = SplatBoth(strip << 16 | own);
+      size_t first = run.first;
+      do {
+        // Everyone in the run but the agent itself.
+        const uint32_t lanes = ((1U << std::min<size_t>(run.last - first, 31)) - 1) &
+                               ~(1U << std::min<size_t>(self - first, 31));
+        auto place = hn::Set(wide, static_cast<int32_t>(query << kQueryShift | first));
+        for (size_t lane = 0; lane < ContactBatch::kLanes; lane += kWide) {
+          const Lanes reach = hn::Sub(LoadLanes(batch.reaches + first + lane), zero_reach);
+          const auto in_strip =
+              hn::Eq(hn::ShiftRight<16>(hn::BitCast(wide, reach)), hn::Zero(wide));
+          const Lanes gap = hn::Sub(LoadLanes(batch.spots + first + lane), spot);
+          std::array<uint8_t, 8> bits{};
+          hn::StoreMaskBits(wide, hn::And(in_strip, hn::Lt(SquaresOf(gap), SquaresOf(reach))),
+                            bits.data());
+          const uint32_t touching = bits[0] & (lanes >> lane);
+          const auto found = hn::LoadU(hn::Rebind<uint16_t, WideTag>(), kSetBits[touching].data());
+          hn::StoreU(hn::Add(hn::PromoteTo(wide, found), place), wide, pairs);
+          pairs += hwy::PopCount(touching);
+          place = hn::Add(place, hn::Set(wide, kWide));
+        }
+        first += ContactBatch::kLanes;
+      } while (first < run.last);
+    });
+  }
+  return pairs;
+}
+
+// A ContactBody in each lane.
+struct BodyLanes {
+  Lanes x, y, radius, inverse, heft, tag, ahead_x, ahead_y;
+};
+
+template <class Unit>
+HWY_INLINE void Zip(Lanes& a, Lanes& b) {
+  const hn::Repartition<Unit, Tag> units;
+  const auto left = hn::BitCast(units, a);
+  const auto right = hn::BitCast(units, b);
+  a = hn::BitCast(Tag(), hn::InterleaveLower(units, left, right));
+  b = hn::BitCast(Tag(), hn::InterleaveUpper(units, left, right));
+}
+
+template <class D>
+HWY_INLINE hn::Vec<D> LoadBodies(D d, const ContactBody* low, const ContactBody* high) {
+  const hn::Full128<int16_t> one;
+  if constexpr (hn::MaxLanes(D()) == 8) {
+    return hn::Load(one, &low->spot.x);
+  } else {
+    return hn::Combine(d, hn::Load(one, &high->spot.x), hn::Load(one, &low->spot.x));
+  }
+}
+
+// A body is eight numbers, so this turns eight by eight squares about their diagonals.
+HWY_INLINE BodyLanes Transpose(const std::array<const ContactBody*, kLanes>& bodies) {
+  const auto row = [&](size_t i)
+                       HWY_ATTR { return LoadBodies(Tag(), bodies[i], bodies[(i + 8) % kLanes]); };
+  Lanes a = row(0), b = row(1), c = row(2), d = row(3);  // NOLINT(readability-isolate-declaration)
+  Lanes e = row(4), f = row(5), g = row(6), h = row(7);  // NOLINT(readability-isolate-declaration)
+  Zip<int16_t>(a, b), Zip<int16_t>(c, d), Zip<int16_t>(e, f), Zip<int16_t>(g, h);
+  Zip<int32_t>(a, c), Zip<int32_t>(b, d), Zip<int32_t>(e, g), Zip<int32_t>(f, h);
+  Zip<int64_t>(a, e), Zip<int64_t>(c, g), Zip<int64_t>(b, f), Zip<int64_t>(d, h);
+  return {a, e, c, g, b, f, d, h};
+}
+
+// The pair that each lane takes. Interleaving keeps to 128-bit halves, and this order undoes that,
+// so the sums come out in the order of the pairs.
+constexpr size_t PairOfLane(size_t lane) {
+  return lane % 8 / 2 * (kLanes / 4) + lane / 8 * 2 + lane % 2;
+}
+
+// AddContact, line for line. Returns a bit for each lane whose two are on the same spot.
+HWY_INLINE uint32_t WeighPairs(const BodyLanes& self, const BodyLanes& other, ContactSums* sums) {
   const Tag d;
   const Lanes zero = hn::Zero(d);
-  const Lanes lane_number = hn::Iota(d, 0);
-  for (ContactQuery& query : queries) {
-    const uint32_t self = query.self;
-    const Lanes own_x = Splat(c.x[self]);
-    const Lanes own_y = Splat(c.y[self]);
-    const Lanes own_ahead_x = Splat(c.ahead_x[self]);
-    const Lanes own_ahead_y = Splat(c.ahead_y[self]);
-    const Lanes own_radius = Splat(c.radius[self]);
-    const Lanes own_inverse = Splat(c.inverse[self]);
-    const Lanes own_heft = Splat(c.heft[self]);
-    const Lanes own_tag = Splat(c.tag[self]);
-    const Lanes passing_tag =
-        Splat((c.tag[self] & ContactColumns::kMoving) != 0 ? c.tag[self] : -1);
-    const Lanes least_difference = Splat(query.enemies_only ? 0 : -1);
-    Lanes push_x = zero;
-    Lanes push_y = zero;
-    Lanes block_x = zero;
-    Lanes block_y = zero;
-    size_t on_the_spot = 0;
+  const auto is_friend =
+      hn::Eq(hn::And(hn::Xor(self.tag, other.tag), Splat(ContactBody::kTeamBits)), zero);
+  const Lanes dx = hn::Sub(self.x, other.x);
+  const Lanes dy = hn::Sub(self.y, other.y);
+  const auto ignored = hn::And(is_friend, hn::TestBit(self.tag, Splat(ContactBody::kEnemiesOnly)));
+  const Lanes square =
+      hn::IfThenElse(ignored, Splat(INT16_MAX), hn::SaturatedAdd(Times(dx, dx), Times(dy, dy)));
 
-    for (const ContactRun* last = run + query.runs; run != last; ++run) {
-      for (uint32_t lane = 0; lane < kContactLanes; lane += static_cast<uint32_t>(hn::Lanes(d))) {
-        const size_t first = run->first + lane;
-        const Lanes tag = hn::LoadU(d, &c.tag[first]);
-        const Lanes difference = hn::And(hn::Xor(tag, own_tag), Splat(ContactColumns::kTeamBits));
-        const auto counts =
-            hn::And(hn::And(hn::Lt(lane_number, Splat(run->length - static_cast<int>(lane))),
-                            hn::Eq(hn::LoadU(d, &c.strip[first]), Splat(run->strip))),
-                    hn::Gt(difference, least_difference));
-        const Lanes dx = hn::Sub(own_x, hn::LoadU(d, &c.x[first]));
-        const Lanes dy = hn::Sub(own_y, hn::LoadU(d, &c.y[first]));
-        const Lanes square = hn::IfThenElse(counts, hn::SaturatedAdd(Times(dx, dx), Times(dy, dy)),
-                                            Splat(INT16_MAX));
-        on_the_spot += hn::CountTrue(d, hn::Eq(square, zero));
+  const auto passing = hn::And(
+      hn::And(is_friend, hn::TestBit(hn::And(self.tag, other.tag), Splat(ContactBody::kMoving))),
+      hn::Lt(DotOf(self.ahead_x, self.ahead_y, other.ahead_x, other.ahead_y), Splat(kOpposed)));
+  const Lanes radii = hn::Add(self.radius, other.radius);
+  const Lanes reach =
+      hn::Add(hn::IfThenElse(passing, hn::ShiftRight<1>(radii), radii), Splat(kSkin));
 
-        const Lanes ahead_x = hn::LoadU(d, &c.ahead_x[first]);
-        const Lanes ahead_y = hn::LoadU(d, &c.ahead_y[first]);
-        const auto passing =
-            hn::And(hn::Eq(tag, passing_tag),
-                    hn::Lt(DotOf(own_ahead_x, own_ahead_y, ahead_x, ahead_y), Splat(kOpposed)));
-        const Lanes radii = hn::Add(own_radius, hn::LoadU(d, &c.radius[first]));
-        const Lanes reach =
-            hn::Add(hn::IfThenElse(passing, hn::ShiftRight<1>(radii), radii), Splat(kSkin));
+  const Lanes inverse = hn::Min(self.inverse, other.inverse);
+  const Lanes slack = hn::Clamp(hn::Sub(Times(reach, reach), square), zero, Splat(kDeepest));
+  const Lanes depth = Times(hn::ShiftLeft<5>(slack), inverse);
+  const Lanes away_x = hn::ShiftLeft<5>(Times(dx, inverse));
+  const Lanes away_y = hn::ShiftLeft<5>(Times(dy, inverse));
 
-        const Lanes inverse = hn::Min(own_inverse, hn::LoadU(d, &c.inverse[first]));
-        const Lanes slack = hn::Clamp(hn::Sub(Times(reach, reach), square), zero, Splat(kDeepest));
-        const Lanes depth = Times(hn::ShiftLeft<5>(slack), inverse);
-        const Lanes away_x = hn::ShiftLeft<5>(Times(dx, inverse));
-        const Lanes away_y = hn::ShiftLeft<5>(Times(dy, inverse));
+  const Lanes overlap = hn::Max(hn::Sub(depth, Splat(kSkin)), zero);
+  const Lanes boost = hn::Add(Splat(8192), hn::ShiftLeft<6>(Times(overlap, inverse)));
+  const Lanes heavier = hn::SaturatedSub(other.heft, self.heft);
+  const Lanes share = hn::Add(
+      hn::Clamp(heavier, Splat(kLeastShare - kEvenShare), Splat(kEvenShare)), Splat(kEvenShare));
+  const Lanes force = hn::ShiftLeft<3>(Times(Times(overlap, share), boost));
 
-        const Lanes overlap = hn::Max(hn::Sub(depth, Splat(kSkin)), zero);
-        const Lanes boost = hn::Add(Splat(8192), hn::ShiftLeft<6>(Times(overlap, inverse)));
-        const Lanes heavier = hn::SaturatedSub(hn::LoadU(d, &c.heft[first]), own_heft);
-        const Lanes share =
-            hn::Add(hn::Clamp(heavier, Splat(kLeastShare - kEvenShare), Splat(kEvenShare)),
-                    Splat(kEvenShare));
-        const Lanes force = hn::ShiftLeft<3>(Times(Times(overlap, share), boost));
-        push_x = hn::Add(push_x, Times(force, away_x));
-        push_y = hn::Add(push_y, Times(force, away_y));
+  const auto squeezed = hn::AndNot(passing, hn::Gt(overlap, Splat(kSqueezed)));
+  const auto firm = hn::Or(hn::Or(hn::Not(is_friend), squeezed),
+                           hn::Lt(DotOf(other.ahead_x, other.ahead_y, away_x, away_y), zero));
+  const auto blocks =
+      hn::And(hn::And(firm, hn::Lt(DotOf(self.ahead_x, self.ahead_y, away_x, away_y), zero)),
+              hn::Gt(heavier, Splat(-kHeftPerDoubling)));
+  const Lanes strength = hn::IfThenElseZero(blocks, hn::Min(depth, Splat(kSkin)));
 
-        const auto squeezed = hn::AndNot(passing, hn::Gt(overlap, Splat(kSqueezed)));
-        const auto firm = hn::Or(hn::Or(hn::Gt(difference, zero), squeezed),
-                                 hn::Lt(DotOf(ahead_x, ahead_y, away_x, away_y), zero));
-        const auto blocks =
-            hn::And(hn::And(firm, hn::Lt(DotOf(own_ahead_x, own_ahead_y, away_x, away_y), zero)),
-                    hn::Gt(heavier, Splat(-kHeftPerDoubling)));
-        const Lanes strength = hn::IfThenElseZero(blocks, hn::Min(depth, Splat(kSkin)));
-        block_x = hn::Add(block_x, Times(strength, away_x));
-        block_y = hn::Add(block_y, Times(strength, away_y));
-      }
-    }
-    query.on_the_spot = static_cast<uint8_t>(on_the_spot);
-    StoreSums(push_x, push_y, block_x, block_y, query);
+  Lanes first = Times(force, away_x);
+  Lanes third = Times(force, away_y);
+  Lanes second = Times(strength, away_x);
+  Lanes fourth = Times(strength, away_y);
+  Zip<int16_t>(first, third), Zip<int16_t>(second, fourth);
+  Zip<int32_t>(first, second), Zip<int32_t>(third, fourth);
+  for (const Lanes quarter : {first, second, third, fourth}) {
+    hn::StoreU(quarter, d, &sums->push_x);
+    sums += kLanes / 4;
   }
+  std::array<uint8_t, 8> bits{};
+  hn::StoreMaskBits(d, hn::Eq(square, zero), bits.data());
+  return bits[0] | uint32_t{bits[1]} << 8;
+}
+
+uint64_t SumContactsInLanes(const ContactBatch& batch) {
+  constexpr size_t kMostEach = size_t{6} * SpatialIndex::kLongestRun;  // Six strips.
+  std::array<int32_t, ContactBatch::kMostQueries * kMostEach + kLanes> pairs;
+  const auto count = static_cast<size_t>(FindPairs(batch, pairs.data()) - pairs.data());
+  // The last lanes pair the first agent with itself, which adds nothing.
+  std::fill_n(&pairs[count], kLanes, batch.selves[0]);
+
+  ContactSums* sums = batch.sums;
+  uint64_t on_the_spot = 0;
+  for (size_t first = 0; first < count; first += kLanes) {
+    std::array<const ContactBody*, kLanes> selves;
+    std::array<const ContactBody*, kLanes> others;
+    for (size_t lane = 0; lane < kLanes; ++lane) {
+      const int32_t pair = pairs[first + PairOfLane(lane)];
+      selves[lane] = batch.bodies + batch.selves[pair >> kQueryShift];
+      others[lane] = batch.bodies + (pair & kPlaceBits);
+    }
+    std::array<ContactSums, kLanes> results;
+    uint32_t same = WeighPairs(Transpose(selves), Transpose(others), results.data());
+    const hn::FixedTag<int16_t, 4> four;
+    for (size_t i = 0; i < kLanes; ++i) {
+      int16_t* total = &sums[pairs[first + i] >> kQueryShift].push_x;
+      hn::StoreU(hn::Add(hn::LoadU(four, total), hn::LoadU(four, &results[i].push_x)), four, total);
+    }
+    for (; same != 0; same &= same - 1) {
+      const size_t pair = first + PairOfLane(std::countr_zero(same));
+      if (pair < count) on_the_spot |= uint64_t{1} << (pairs[pair] >> kQueryShift);
+    }
+  }
+  return on_the_spot;
 }
 
 #endif
@@ -223,13 +330,9 @@ namespace phalanx {
 
 HWY_EXPORT(SumContactsInLanes);
 
-void SumContacts(ContactColumns columns, std::span<const ContactRun> runs,
-                 std::span<ContactQuery> queries, Simd simd) {
-  if (simd == Simd::kPortable) {
-    SumContactsPortably(columns, runs.data(), queries);
-  } else {
-    HWY_DYNAMIC_DISPATCH(SumContactsInLanes)(columns, runs.data(), queries);
-  }
+uint64_t SumContacts(const ContactBatch& batch, Simd simd) {
+  if (simd == Simd::kPortable) return SumContactsPortably(batch);
+  return HWY_DYNAMIC_DISPATCH(SumContactsInLanes)(batch);
 }
 
 }  // namespace phalanx

@@ -3,6 +3,7 @@
 #include <array>
 #include <bit>
 
+#include "math/lanewise.h"
 #include "sim/agents.h"
 #include "sim/motion/bodies.h"
 #include "sim/motion/contact_kernel.h"
@@ -10,6 +11,7 @@
 #include "sim/registry.h"
 #include "sim/selection.h"
 #include "sim/space/spatial_index.h"
+#include "state/wide.h"
 
 namespace phalanx {
 namespace {
@@ -21,148 +23,128 @@ constexpr Purpose kParting("part");
 
 constexpr int16_t Narrow(Fixed metres) { return static_cast<int16_t>(metres.raw >> 4); }
 
-// What the kernel needs, gathered in the order of the index.
+// What the kernel needs.
 struct Crowd {
-  struct Shape {
-    int16_t radius, inverse, heft;
-    bool blocked_by_enemies;
-  };
+  std::vector<ContactBody> by_row;
 
-  // Bits of `mood`.
-  static constexpr uint8_t kAwake = 1;
-  static constexpr uint8_t kStanding = 2;
-  static constexpr uint8_t kEnemiesOnly = 4;
+  // In the order of the index.
+  std::vector<ContactSpot> spots;
+  std::vector<ContactReach> reaches;
+  std::vector<ContactBody> bodies;
 
-  std::vector<int16_t> storage;
-  ContactColumns columns;
-  std::vector<uint8_t> mood;
-  std::vector<Shape> shapes;  // By unit.
-
-  explicit Crowd(const Setup& setup) : mood(setup.agents) {
-    // Each column starts seven cache lines further into a page than the last. On the same line of
-    // their pages, nine of them would fight over eight ways of the cache.
-    const size_t stride = (setup.agents + kContactLanes + 2047) / 2048 * 2048 + 7 * 32;
-    storage.resize(9 * stride);
-    ContactColumns& c = columns;
-    for (size_t i = 0; int16_t** column : {&c.x, &c.y, &c.strip, &c.radius, &c.inverse, &c.heft,
-                                           &c.ahead_x, &c.ahead_y, &c.tag}) {
-      *column = &storage[i++ * stride];
-    }
-    for (const Unit& unit : setup.pack.units) {
-      // Doublings from 256 kg, and a straight line between whole ones.
-      const int whole = 31 - std::countl_zero(static_cast<uint32_t>(unit.mass.raw));
-      const int64_t heft =
-          (whole - 25) * kHeftPerDoubling + (int64_t{unit.mass.raw} * kHeftPerDoubling >> whole);
-      shapes.push_back({Narrow(unit.radius), Narrow(0.5_fx / unit.radius),
-                        static_cast<int16_t>(heft), unit.blocked_by_enemies});
-    }
-  }
+  explicit Crowd(const Setup& setup)
+      : by_row(setup.agents),
+        spots(setup.agents + ContactBatch::kLanes),
+        reaches(spots.size()),
+        bodies(spots.size()) {}
 };
 
+// Doublings from 256 kg, and a straight line between whole ones.
+int32_t HeftOf(Fixed mass) {
+  const int whole = 31 - std::countl_zero(static_cast<uint32_t>(mass.raw));
+  return (whole - 25) * kHeftPerDoubling +
+         static_cast<int32_t>(int64_t{mass.raw} * kHeftPerDoubling >> whole);
+}
+
+// Rows are described where their columns lie in order, eight at a time, and only then gathered.
+PHALANX_WIDE void DescribeCrowd(const Pack& pack, Clock clock, AgentRange range,
+                                const Agents& agents, const Bodies& bodies, const Intents& intents,
+                                Crowd& crowd) {
+  const std::array falls = Beat(clock).Falls();
+  ForEachUnitRun(agents, range, [&](AgentRange run, Ref<Unit> ref) {
+    const Unit& unit = pack.units[ref];
+    const int16_t radius = Narrow(unit.radius);
+    const int16_t inverse = Narrow(0.5_fx / unit.radius);
+    const int32_t heft = HeftOf(unit.mass);
+    const Vec2* positions = bodies.position.data();
+    const Vec2* velocities = bodies.velocity.data();
+    const Stance* stances = intents.stance.data();
+    const Angle* yaws = intents.yaw.data();
+    const uint8_t* teams = agents.team.data();
+    ContactBody* __restrict out = crowd.by_row.data();
+    for (size_t row = run.first; row < run.last; ++row) {
+      const int moving = stances[row] == Stance::kMoving ? ContactBody::kMoving : 0;
+      const int stirring =
+          moving | velocities[row].x.raw | velocities[row].y.raw | falls[row - range.first];
+      const Bearing ahead = RoughDirection(yaws[row]);
+      const int has_heading = stances[row] == Stance::kIdle ? 0 : -1;
+      out[row].spot.x = Narrow(positions[row].x);
+      out[row].spot.y = Narrow(positions[row].y);
+      out[row].radius = radius;
+      out[row].inverse = inverse;
+      // One who fights braces itself, and is four times as hard to move.
+      out[row].heft = static_cast<int16_t>(
+          heft + (stances[row] == Stance::kFighting ? 2 * kHeftPerDoubling : 0));
+      out[row].tag =
+          static_cast<int16_t>(teams[row] | moving | (stirring != 0 ? ContactBody::kAwake : 0));
+      out[row].ahead_x = static_cast<int16_t>(ahead.x & has_heading);
+      out[row].ahead_y = static_cast<int16_t>(ahead.y & has_heading);
+    }
+    for (const uint32_t row :
+         Selection(run, [&](size_t at) { return agents.status[at] & status::kSteered; })) {
+      if (unit.blocked_by_enemies) {
+        out[row].tag |= ContactBody::kEnemiesOnly;
+      } else {
+        out[row].tag &= ~ContactBody::kAwake;
+        out[row].heft = INT16_MAX;
+      }
+    }
+  });
+}
+
 // Here and below, the range is one of places in the index, where each agent has exactly one.
-void GatherCrowd(Clock clock, AgentRange range, const SpatialIndex& index, const Agents& agents,
-                 const Bodies& bodies, const Intents& intents, Crowd& crowd) {
+void GatherCrowd(AgentRange range, const SpatialIndex& index, Crowd& crowd) {
   const std::span<const Neighbour> sorted = index.sorted();
-  const Beat beat(clock);
-  const Stance* stances = intents.stance.data();
-  const Angle* yaws = intents.yaw.data();
-  const Vec2* velocities = bodies.velocity.data();
-  const uint8_t* flags = agents.status.data();
-  const Crowd::Shape* shapes = crowd.shapes.data();
-  const ContactColumns c = crowd.columns;
-  std::array<uint8_t, AgentRange::kSize> moods;  // Bytes written in place could alias anything.
-  const size_t last = std::min<size_t>(range.last, sorted.size());
-  for (size_t i = range.first; i < last; ++i) {
-    const Neighbour agent = sorted[i];
-    const Crowd::Shape shape = shapes[agent.unit.index];
-    const Stance stance = stances[agent.row];
-    const Vec2 ahead = CoarseDirection(yaws[agent.row]);
-    const int32_t has_heading = stance == Stance::kIdle ? 0 : -1;
-    const int moving = stance == Stance::kMoving ? 1 : 0;
-    c.x[i] = Narrow(agent.position.x);
-    c.y[i] = Narrow(agent.position.y);
-    c.strip[i] = static_cast<int16_t>(agent.position.y.raw >> SpatialIndex::kStripShift);
-    c.radius[i] = shape.radius;
-    c.inverse[i] = shape.inverse;
-    // One who fights braces itself, and is four times as hard to move.
-    c.heft[i] = static_cast<int16_t>(shape.heft +
-                                     (stance == Stance::kFighting ? 1 : 0) * 2 * kHeftPerDoubling);
-    c.ahead_x[i] = static_cast<int16_t>((ahead.x.raw & has_heading) >> 2);
-    c.ahead_y[i] = static_cast<int16_t>((ahead.y.raw & has_heading) >> 2);
-    c.tag[i] = static_cast<int16_t>(agent.team | moving * ContactColumns::kMoving);
-    const int stirring = moving | velocities[agent.row].x.raw | velocities[agent.row].y.raw;
-    int mood = ((stirring | static_cast<int>(beat.Falls(agent.row))) != 0 ? Crowd::kAwake : 0) |
-               (1 - moving) * Crowd::kStanding;
-    if ((flags[agent.row] & status::kSteered) != 0) [[unlikely]] {
-      mood = shape.blocked_by_enemies ? mood | Crowd::kEnemiesOnly : 0;
-      if (!shape.blocked_by_enemies) c.heft[i] = INT16_MAX;
-    }
-    moods[i - range.first] = static_cast<uint8_t>(mood);
+  const ContactBody* by_row = crowd.by_row.data();
+  ContactSpot* spots = crowd.spots.data();
+  ContactReach* reaches = crowd.reaches.data();
+  ContactBody* bodies = crowd.bodies.data();
+  for (size_t i = range.first, last = std::min<size_t>(range.last, sorted.size()); i < last; ++i) {
+    const ContactBody& body = by_row[sorted[i].row];
+    const auto strip = static_cast<int16_t>(sorted[i].position.y.raw >> SpatialIndex::kStripShift);
+    spots[i] = body.spot;
+    reaches[i] = {body.radius, strip};
+    bodies[i] = body;
   }
-  if (last > range.first) std::copy_n(moods.begin(), last - range.first, &crowd.mood[range.first]);
 }
 
-// Lists the runs of the index that hold everyone whom an agent may touch, and returns their end.
-ContactRun* FindRuns(const SpatialIndex& index, uint32_t self, Fixed reach, ContactRun* out) {
-  const Vec2 at = index.sorted()[self].position;
-  const int32_t west = index.ColumnAt(at.x - reach);
-  const int32_t east = index.ColumnAt(at.x + reach);
-  const int32_t north = index.StripAt(at.y + reach);
-  for (int32_t strip = index.StripAt(at.y - reach); strip <= north; ++strip) {
-    SpatialIndex::Run run = index.RunOf(strip, west, east);
-    if (run.last - run.first > kContactLanes) [[unlikely]] {
-      constexpr uint32_t kHalf = SpatialIndex::kLongestRun / 2;
-      if (run.last - run.first > 2 * kHalf) {
-        run.first = std::clamp(self, run.first + kHalf, run.last - kHalf) - kHalf;
-        run.last = run.first + 2 * kHalf;
-      }
-      for (; run.last - run.first > kContactLanes; run.first += kContactLanes) {
-        *out++ = {run.first, static_cast<int16_t>(strip), kContactLanes};
-      }
-    }
-    *out++ = {run.first, static_cast<int16_t>(strip), static_cast<uint16_t>(run.last - run.first)};
-  }
-  return out;
-}
-
-void FindContacts(const Machine& machine, Clock clock, AgentRange range, const SpatialIndex& index,
-                  const Crowd& crowd, Contacts& contacts) {
+PHALANX_WIDE void FindContacts(const Machine& machine, Clock clock, AgentRange range,
+                               const SpatialIndex& index, const Crowd& crowd, Contacts& contacts) {
   const std::span<const Neighbour> sorted = index.sorted();
   const AgentRange places{
       range.first, std::clamp(static_cast<uint32_t>(sorted.size()), range.first, range.last)};
-  const Selection awake(places, [&](uint32_t i) { return crowd.mood[i] & Crowd::kAwake; });
+  const ContactBody* bodies = crowd.bodies.data();
+  Contact* of_agent = contacts.of_agent.data();
+  const Selection awake(places, [&](size_t i) { return bodies[i].tag & ContactBody::kAwake; });
+  for (auto next = awake.begin(); next != awake.end();) {
+    std::array<uint32_t, ContactBatch::kMostQueries> selves;
+    size_t count = 0;
+    for (; next != awake.end() && count < selves.size(); ++next) selves[count++] = *next;
+    std::array<ContactSums, ContactBatch::kMostQueries> sums{};
+    uint64_t on_the_spot = SumContacts({index.view(),
+                                        index.largest_radius() + Fixed{kSkin * 16},
+                                        sorted.data(),
+                                        crowd.spots.data(),
+                                        crowd.reaches.data(),
+                                        bodies,
+                                        {selves.data(), count},
+                                        sums.data()},
+                                       machine.simd);
 
-  constexpr size_t kBatch = 64;
-  constexpr size_t kMostRuns = 6 * SpatialIndex::kLongestRun / kContactLanes;  // Six strips.
-  std::array<ContactQuery, kBatch> queries;
-  std::array<ContactRun, kBatch * kMostRuns> runs;
-  const Fixed margin = index.largest_radius() + Fixed{kSkin * 16};
-  for (std::span<const uint32_t> rest = awake.rows(); !rest.empty();) {
-    const size_t count = std::min(kBatch, rest.size());
-    ContactRun* end = runs.data();
-    for (size_t i = 0; i < count; ++i) {
-      const uint32_t self = rest[i];
-      const ContactRun* begin = end;
-      end = FindRuns(index, self, Fixed{crowd.columns.radius[self] * 16} + margin, end);
-      queries[i] = {self, static_cast<uint16_t>(end - begin),
-                    (crowd.mood[self] & Crowd::kEnemiesOnly) != 0};
+    for (; on_the_spot != 0; on_the_spot &= on_the_spot - 1) {
+      const auto query = static_cast<size_t>(std::countr_zero(on_the_spot));
+      const uint32_t roll = clock.dice.Roll(sorted[selves[query]].row, kParting);
+      const Vec2 push = Direction(Angle::FromRaw(roll)) * kScatterPush;
+      sums[query].push_x = static_cast<int16_t>(sums[query].push_x + Narrow(push.x));
+      sums[query].push_y = static_cast<int16_t>(sums[query].push_y + Narrow(push.y));
     }
-    rest = rest.subspan(count);
-    SumContacts(crowd.columns, {runs.data(), end}, {queries.data(), count}, machine.simd);
-
-    for (const ContactQuery& query : std::span(queries).first(count)) {
-      const uint32_t row = sorted[query.self].row;
-      Contact contact{query.push_x, query.push_y, query.block_x, query.block_y};
-      if (query.on_the_spot > 1) [[unlikely]] {
-        const Vec2 push = Direction(Angle::FromRaw(clock.dice.Roll(row, kParting))) * kScatterPush;
-        contact.push_x = static_cast<int16_t>(contact.push_x + Narrow(push.x));
-        contact.push_y = static_cast<int16_t>(contact.push_y + Narrow(push.y));
-      }
-      const int standing = (crowd.mood[query.self] & Crowd::kStanding) != 0 ? 1 : 0;
-      const int kept = 1 - (standing & static_cast<int>(Within(contact.push(), kLeastPush)));
-      contact.push_x = static_cast<int16_t>(contact.push_x * kept);
-      contact.push_y = static_cast<int16_t>(contact.push_y * kept);
-      contacts.of_agent[row] = contact;
+    for (size_t query = 0; query < count; ++query) {
+      const auto [x, y, block_x, block_y] = sums[query];
+      const bool strong = static_cast<uint32_t>(x * x + y * y) > Square(kLeastPush) / 256;
+      const int moving = bodies[selves[query]].tag & ContactBody::kMoving;
+      const int kept = (moving | static_cast<int>(strong)) != 0 ? -1 : 0;
+      of_agent[sorted[selves[query]].row] = {static_cast<int16_t>(x & kept),
+                                             static_cast<int16_t>(y & kept), block_x, block_y};
     }
   }
 }
@@ -172,6 +154,7 @@ void FindContacts(const Machine& machine, Clock clock, AgentRange range, const S
 void Contacts::Register(Registry& registry) {
   registry.AddPart<Contacts>();
   registry.AddPart<Crowd>();
+  registry.AddSystem<&DescribeCrowd>("contacts", Step::kPerception);
   registry.AddSystem<&GatherCrowd>("contacts", Step::kPerception);
   registry.AddSystem<&FindContacts>("contacts", Step::kPerception);
 }

@@ -1,15 +1,16 @@
 #include "sim/motion/movement.h"
 
-#include <bit>
-
+#include "math/lanewise.h"
 #include "sim/agents.h"
 #include "sim/motion/bodies.h"
 #include "sim/motion/contacts.h"
 #include "sim/motion/source_pool.h"
+#include "sim/motion/steering_pass.h"
 #include "sim/nav/terrain.h"
 #include "sim/pack/pack.h"
 #include "sim/registry.h"
 #include "sim/selection.h"
+#include "state/wide.h"
 
 namespace phalanx {
 namespace {
@@ -28,8 +29,6 @@ struct Body {
   Vec3 at() const { return WithZ(position, z); }
 };
 
-Vec2 ClampSpeed(Vec2 v, Fixed most) { return {Clamp(v.x, -most, most), Clamp(v.y, -most, most)}; }
-
 class Mover {
  public:
   Mover(const Pack& pack, const Rules& rules, const Terrain& terrain, Clock clock)
@@ -39,25 +38,31 @@ class Mover {
         fall_(Fixed{clock.rate.Share(rules.gravity.raw, clock.now)}),
         longest_push_(kFastestPush / rate_) {}
 
-  // Turns towards the wanted yaw and speeds up towards the wanted velocity.
-  void Steer(const Unit& unit, Vec2 wanted, Angle facing, Body& body) const {
-    body.yaw = TurnTowards(body.yaw, facing, unit.turn_rate.raw / (360 * rate_));
-    if (body.velocity == wanted || body.airborne != 0) return;
-    body.velocity += ClampLength(wanted - body.velocity, unit.acceleration / rate_);
-  }
+  Vec2 PushOf(const Contact& contact) const { return ClampLength(contact.push(), longest_push_); }
 
-  // Takes away the speed at which it would run into others, and returns how far they push it.
-  Vec2 Yield(const Unit& unit, const Contact& contact, Body& body) const {
-    if ((contact.block_x | contact.block_y) != 0 && body.velocity != Vec2{}) {
-      const Ray block = Split(contact.block());
-      const Fixed allowed = unit.speed * (1_fx - Min(block.length, 1_fx));
-      const Fixed closing = -Dot(body.velocity, block.direction);
-      if (closing > allowed) {
-        body.velocity =
-            ClampSpeed(body.velocity + block.direction * (closing - allowed), kMaxSpeed);
-      }
+  // Moves those who do no more than walk on open, level ground, and marks the others that move.
+  void Stroll(size_t size, const Vec2* velocities, const Contact* contacts,
+              Vec2* __restrict positions, int32_t* __restrict troubled) const {
+    const Vec2 far = terrain_.size() - Vec2{kMaxRadius, kMaxRadius};
+    const int32_t rough = terrain_.is_open() && terrain_.is_level() ? 0 : -1;
+    const int32_t gentlest = longest_push_.raw * 11 / 16;  // On each axis; it needs no limiting.
+    const uint64_t inverse = (uint64_t{1} << 35) / rate_ + 1;
+    // The same as dividing by the tick rate, for any speed up to kMaxSpeed.
+    const auto share = [inverse = static_cast<uint32_t>(inverse)](Fixed speed) {
+      const uint64_t product = uint64_t{static_cast<uint32_t>(Magnitude(speed.raw))} * inverse;
+      return WithSignOf(speed.raw, static_cast<int32_t>(static_cast<uint32_t>(product >> 32) >> 3));
+    };
+    for (size_t i = 0; i < size; ++i) {
+      const Vec2 push = contacts[i].push();
+      const int32_t x = positions[i].x.raw + share(velocities[i].x) + push.x.raw;
+      const int32_t y = positions[i].y.raw + share(velocities[i].y) + push.y.raw;
+      const int32_t beyond = (std::min(x, y) - kMaxRadius.raw) | (far.x.raw - x) | (far.y.raw - y) |
+                             (gentlest - std::max(Magnitude(push.x.raw), Magnitude(push.y.raw)));
+      const int32_t moves = velocities[i].x.raw | velocities[i].y.raw | push.x.raw | push.y.raw;
+      troubled[i] |= moves & (beyond | rough) >> 31;
+      positions[i].x.raw += (x - positions[i].x.raw) & (troubled[i] == 0 ? -1 : 0);
+      positions[i].y.raw += (y - positions[i].y.raw) & (troubled[i] == 0 ? -1 : 0);
     }
-    return ClampLength(contact.push(), longest_push_);
   }
 
   void Walk(const Unit& unit, Vec2 push, Body& body) const {
@@ -192,42 +197,38 @@ class Mover {
   Fixed longest_push_;
 };
 
-void MoveAgents(const Pack& pack, const Rules& rules, const Terrain& terrain, Clock clock,
-                AgentRange range, const Agents& agents, Intents& intents, Contacts& contacts,
-                Sources& sources, Bodies& bodies, Outbox<SourceEnded> ended) {
-  const Mover mover(pack, rules, terrain, clock);
-  std::span<Source> riding = sources.pool.In(range);
-  std::array<uint8_t, AgentRange::kSize> has_sources{};
-  for (const Source& source : riding) has_sources[source.agent - range.first] = 1;
-  const Selection stirring(range, [&](uint32_t row) {
-    const Contact& contact = contacts.of_agent[row];
-    return std::bit_cast<uint64_t>(intents.velocity[row]) |
-           std::bit_cast<uint64_t>(bodies.velocity[row]) |
-           static_cast<uint32_t>(bodies.climb[row].raw | bodies.airborne[row] |
-                                 (bodies.yaw[row].raw ^ intents.yaw[row].raw) |
-                                 has_sources[row - range.first] | contact.push_x | contact.push_y);
+PHALANX_WIDE void MoveAgents(const Pack& pack, const Rules& rules, const Terrain& terrain,
+                             Clock clock, AgentRange range, const Agents& agents, Intents& intents,
+                             Contacts& contacts, Sources& sources, Bodies& bodies,
+                             Outbox<SourceEnded> ended) {
+  ForEachUnitRun(agents, range, [&](AgentRange run, Ref<Unit> unit) {
+    SteerAgents(pack.units[unit], clock.rate, run, agents, intents, contacts, bodies);
   });
 
-  for (const uint32_t row : stirring) {
-    const std::span<Source> own_sources =
-        has_sources[row - range.first] != 0 ? TakeFirstAgent(riding) : riding.first(0);
+  const Mover mover(pack, rules, terrain, clock);
+  const size_t first = range.first;
+  const size_t size = range.last - first;
+  std::array<int32_t, AgentRange::kSize> troubled;
+  for (size_t i = 0; i < size; ++i)
+    troubled[i] = bodies.climb[first + i].raw | bodies.airborne[first + i];
+  std::span<Source> riding = sources.pool.In(range);
+  for (const Source& source : riding) troubled[source.agent - first] = 1;
+  mover.Stroll(size, &bodies.velocity[first], &contacts.of_agent[first], &bodies.position[first],
+               troubled.data());
+
+  for (const uint32_t row : Selection(range, [&](size_t at) { return troubled[at - first]; })) {
+    const bool rides = !riding.empty() && riding[0].agent == row;
+    const std::span<Source> own_sources = rides ? TakeFirstAgent(riding) : riding.first(0);
+    const Vec2 push = mover.PushOf(contacts.of_agent[row]);
     if (agents.life[row] == Life::kAbsent) continue;
     const Unit& unit = pack.units[agents.unit[row]];
-    const bool rooted = (agents.status[row] & (status::kRooted | status::kBusy)) != 0;
     Body body{bodies.position[row], bodies.velocity[row], bodies.z[row],
               bodies.climb[row],    bodies.yaw[row],      bodies.airborne[row]};
-    Vec2 wanted = rooted ? Vec2{} : intents.velocity[row];
-    if (intents.haste[row] != 0)
-      wanted = ClampSpeed(wanted * Fixed::Ratio(100 + intents.haste[row], 100), kMaxSpeed);
-    mover.Steer(unit, wanted, intents.yaw[row], body);
-    const Vec2 push = mover.Yield(unit, contacts.of_agent[row], body);
     if (own_sources.empty()) {
       mover.Walk(unit, push, body);
     } else {
-      Body rider = body;  // Only this copy's address leaves the loop, so `body` stays in registers.
-      mover.Ride(unit, push, sources, own_sources, rider, ended);
-      if (rider.yaw != body.yaw) intents.yaw[row] = rider.yaw;  // Or it would turn straight back.
-      body = rider;
+      mover.Ride(unit, push, sources, own_sources, body, ended);
+      if (body.yaw != bodies.yaw[row]) intents.yaw[row] = body.yaw;  // Or it would turn back.
     }
     bodies.position[row] = body.position;
     bodies.velocity[row] = body.velocity;

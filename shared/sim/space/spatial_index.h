@@ -37,28 +37,52 @@ class SpatialIndex {
     uint32_t first, last;
   };
 
+  // Finds runs. A loop keeps a copy of its own in registers, as its stores cannot alias that.
+  struct View {
+    int32_t last_column, last_strip;
+    uint32_t stride, mask;
+    const uint32_t* starts;
+
+    int32_t StripAt(Fixed y) const { return std::clamp(y.raw >> kStripShift, 0, last_strip); }
+    int32_t ColumnAt(Fixed x) const { return std::clamp(x.raw >> kCellShift, 0, last_column); }
+    Run RunOf(int32_t strip, int32_t west, int32_t east) const {
+      const uint32_t base = (strip * stride) & mask;
+      return {starts[base + west], starts[base + east + 1]};
+    }
+  };
+
   explicit SpatialIndex(const Setup& setup);
 
   static void Register(Registry& registry);
 
   std::span<const Neighbour> sorted() const { return {sorted_.data(), count_}; }
   Fixed largest_radius() const { return largest_radius_; }
+  View view() const { return {last_column_, last_strip_, stride_, mask_, starts_.data()}; }
 
-  int32_t StripAt(Fixed y) const { return std::clamp(y.raw >> kStripShift, 0, last_strip_); }
-  int32_t ColumnAt(Fixed x) const { return std::clamp(x.raw >> kCellShift, 0, last_column_); }
-  Run RunOf(int32_t strip, int32_t first_column, int32_t last_column) const {
-    const uint32_t base = BaseOf(strip);
-    return {starts_[base + first_column], starts_[base + last_column + 1]};
-  }
-
-  // Visits every agent whose centre is within `radius`.
-  void ForEachWithin(Vec2 centre, Fixed radius, const auto& visit) const {
-    for (int32_t strip = StripAt(centre.y - radius); strip <= StripAt(centre.y + radius); ++strip) {
-      const Run run = RunOf(strip, ColumnAt(centre.x - radius), ColumnAt(centre.x + radius));
-      for (const Neighbour& other : sorted().subspan(run.first, run.last - run.first)) {
-        if (Within(other.position - centre, radius) && StripAt(other.position.y) == strip) {
-          visit(other);
+  // Visits every agent whose centre is within `radius`. Of a cell with more than `most_in_cell`, it
+  // takes that many, evenly spread.
+  void ForEachWithin(Vec2 centre, Fixed radius, const auto& visit,
+                     uint32_t most_in_cell = UINT32_MAX) const {
+    const View cells = view();
+    const int32_t west = cells.ColumnAt(centre.x - radius);
+    const int32_t east = cells.ColumnAt(centre.x + radius);
+    const int32_t north = cells.StripAt(centre.y + radius);
+    for (int32_t strip = cells.StripAt(centre.y - radius); strip <= north; ++strip) {
+      const auto take = [&](Run run, uint32_t step) {
+        for (uint32_t i = run.first; i < run.last; i += step) {
+          const Neighbour& other = sorted_[i];
+          if (Within(other.position - centre, radius) && cells.StripAt(other.position.y) == strip)
+            visit(other);
         }
+      };
+      if (const Run whole = cells.RunOf(strip, west, east);
+          whole.last - whole.first <= most_in_cell) {
+        take(whole, 1);
+        continue;
+      }
+      for (int32_t column = west; column <= east; ++column) {
+        const Run cell = cells.RunOf(strip, column, column);
+        take(cell, cell.last == cell.first ? 1 : (cell.last - cell.first - 1) / most_in_cell + 1);
       }
     }
   }
@@ -70,7 +94,7 @@ class SpatialIndex {
     int64_t least = Square(radius) + 1;
     pyramid_.Descend(from, radius, teams, least, [&](int32_t x, int32_t y) {
       for (const int32_t strip : {2 * y, 2 * y + 1}) {
-        const Run run = RunOf(strip, 4 * x, 4 * x + 3);
+        const Run run = view().RunOf(strip, 4 * x, 4 * x + 3);
         for (uint32_t i = run.first; i < std::min(run.last, run.first + 4 * kLongestRun); ++i) {
           const Neighbour& other = sorted_[i];
           const int64_t distance = LengthSquared(other.position - from);
@@ -86,8 +110,6 @@ class SpatialIndex {
 
  private:
   friend struct IndexBuilder;
-
-  uint32_t BaseOf(int32_t strip) const { return (strip * stride_) & mask_; }
 
   int32_t last_column_, last_strip_;
   uint32_t stride_, mask_;
