@@ -36,6 +36,8 @@ pkg_check_modules(httplib REQUIRED IMPORTED_TARGET cpp-httplib)
 pkg_check_modules(lua REQUIRED IMPORTED_TARGET lua5.4-c++)
 pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
 pkg_check_modules(tinygltf REQUIRED IMPORTED_TARGET tinygltf)
+# Its pkg-config file has the flags for building it, and not for using it.
+find_library(PHALANX_UTF8PROC utf8proc REQUIRED)
 
 find_program(PHALANX_CCACHE ccache)
 if(PHALANX_CCACHE AND PROJECT_IS_TOP_LEVEL AND NOT CMAKE_CXX_COMPILER_LAUNCHER)

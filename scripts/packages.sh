@@ -9,7 +9,7 @@
     libasio-dev libsodium-dev libzstd-dev liblz4-dev
     libabsl-dev libcli11-dev libcpp-httplib-dev libfmt-dev libpugixml-dev libspdlog-dev libstb-dev
     libtbb-dev libtomlplusplus-dev nlohmann-json3-dev
-    libglm-dev libmeshoptimizer-dev libtinygltf-dev
+    libglm-dev libmeshoptimizer-dev libtinygltf-dev libutf8proc-dev
     liblua5.4-dev libeigen3-dev libgtest-dev libgmock-dev
   )
   bench_packages=(librecast-dev libbenchmark-dev libnanoflann-dev)
@@ -50,6 +50,7 @@ report_missing() {
     [libspdlog-dev]=spdlog/spdlog.h [libstb-dev]=stb/stb_image.h [libtbb-dev]=oneapi/tbb.h
     [libtomlplusplus-dev]=toml++/toml.h [nlohmann-json3-dev]=nlohmann/json.hpp
     [libglm-dev]=glm/glm.hpp [libmeshoptimizer-dev]=meshoptimizer.h [libtinygltf-dev]=tiny_gltf.h
+    [libutf8proc-dev]=utf8proc.h
     [liblua5.4-dev]=lua5.4/lua.h [libgtest-dev]=gtest/gtest.h [libgmock-dev]=gmock/gmock.h
     [libeigen3-dev]=eigen3/Eigen/Core [libnanoflann-dev]=nanoflann.hpp
     [librecast-dev]=recastnavigation/DetourCrowd.h [libbenchmark-dev]=benchmark/benchmark.h

@@ -101,8 +101,10 @@ class Baker {
       diagnostics_.Error(place_, "has no [map]; the least is [map] and then size = [400, 300]");
     }
     // A script's mistakes would mostly be echoes of those before it.
-    if (diagnostics_.ok())
-      BakeMission(*scenario, folder, scale, registry_, binder_, pack_, diagnostics_);
+    if (diagnostics_.ok()) {
+      BakeMission(*scenario, folder, scale, content_.folders(), registry_, binder_, pack_,
+                  diagnostics_);
+    }
     return Finish();
   }
 

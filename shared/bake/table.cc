@@ -172,8 +172,9 @@ std::vector<SourceNode> ParseTable(std::string_view text, const Place& file,
   std::optional<Header> header = FindHeader(text, columns);
   if (!header) {
     diagnostics.Error(file,
-                      "has no header row with the column 'id'; cells are separated by commas, "
-                      "semicolons or tabs");
+                      fmt::format("has no header row with the column {}; cells are separated by "
+                                  "commas, semicolons or tabs",
+                                  Quote(columns[0])));
     return {};
   }
   const std::vector<std::string>& headings = header->row.cells;

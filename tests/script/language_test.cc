@@ -110,7 +110,7 @@ var x = 5
 on join
   var copy = "{{name}}"
   message "{{copy}} <<name_of(player)>> LUA<<same(name)>> {{x}} \{{x}} LUA<<f>>"
-  message @hello(name), to=red
+  message @siege.hold_until_dawn(name), to=red
 end)",
                   {{"m.lua", "function f() return '{{x}}' end function same(s) return s end"}});
   mission.Step({JoinCommand(0, name)});
@@ -118,7 +118,7 @@ end)",
   const Staging red = StagingOf(state, {0, 0});
   ASSERT_EQ(red.lines.size(), 2);
   EXPECT_EQ(red.lines[0].text, name + " " + name + " " + name + " 5 {{x}} {{x}}");
-  EXPECT_EQ(red.lines[1].key, "hello");
+  EXPECT_EQ(red.lines[1].key, "siege.hold_until_dawn");
   EXPECT_THAT(red.lines[1].arguments, ElementsAre(name));
   EXPECT_EQ(StagingOf(state, {1, 1}).lines.size(), 1);
 }
@@ -203,6 +203,34 @@ TEST(Language, AGameAddsACommandWithOneDeclaration) {
               HasSubstr("no script command twice"));
 }
 
+TEST(Language, AReplayStillPlaysOnceACommandHasGainedAnOptionalParameter) {
+  const auto command = [](std::vector<ScriptParameter> parameters) {
+    return ScriptCommand{"pause", "", std::move(parameters), ScriptType::kNothing,
+                         [](ScriptCall& call) { call.wait = call.Whole(0); }};
+  };
+  const auto registry_with = [](const ScriptCommand& pause) {
+    Registry registry = StandardRegistry();
+    registry.AddScriptCommand(pause);
+    return registry;
+  };
+  const ScriptCommand first = command({{"ticks"}});
+  const ScriptCommand longer = command({{"ticks"}, {"why", ScriptType::kText, true}});
+  const ScriptCommand stricter = command({{"ticks"}, {"why", ScriptType::kText}});
+  const Registry old = registry_with(first);
+  const Registry newer = registry_with(longer);
+  Mission mission("lua 'm.lua'\nlua f()\non start\npause 2\nf\nlog 'done'\nwait 9\nend",
+                  {{"m.lua", "function f() battle.pause(0) end"}}, "", old);
+  EXPECT_THAT(mission.Run(6).notes, ElementsAre("done"));
+
+  const Pack& pack = mission.battle->pack();
+  ASSERT_THAT(CheckPack(pack, newer), IsEmpty());
+  Battle replay(pack, 1, Machine{}, newer);
+  for (const std::vector<Command>& commands : mission.log) replay.Advance(commands);
+  EXPECT_EQ(replay.hash(), mission.battle->hash());
+  EXPECT_THAT(CheckPack(pack, registry_with(stricter)).at(0).cause,
+              HasSubstr("pause takes other arguments"));
+}
+
 TEST(Language, DamagedCodeIsRefusedOrOnlyStopsBlocks) {
   const Pack sound = Mission(kFlow).battle->pack();
   std::mt19937 random(1);  // NOLINT(cert-msc51-cpp): a failure must repeat.
@@ -239,6 +267,9 @@ TEST(Checker, NamesEachMistakeWithItsLineAndAllAtOnce) {
       {"wait until score = 3", "to compare, write =="},
       {"open dor", "no gate 'dor'; did you mean 'door'?"},
       {"log 'LUA<<rank>>'", "no Lua function 'rank'"},
+      {"message @siege.wav(1, 3)",
+       "no language has the key 'siege.wav'; did you mean 'siege.wave'?"},
+      {"message @siege.wave(1)", "in the language en has {1}, which no argument fills"},
       {"score = 1 / 0", "divides by zero"},
       {"break", "`break` is in no loop"},
       {"score = " + std::string(100, '(') + "1" + std::string(100, ')'), "limit of 64 levels"},

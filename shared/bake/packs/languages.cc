@@ -1,9 +1,12 @@
 #include "bake/packs/languages.h"
 
 #include <fmt/core.h>
+#include <utf8proc.h>
 
 #include <algorithm>
-#include <map>
+#include <cstdlib>
+#include <memory>
+#include <set>
 
 #include "assets/art.h"
 #include "bake/folder.h"
@@ -17,6 +20,15 @@ namespace {
 namespace fs = std::filesystem;
 
 using Texts = std::map<std::string, std::string>;
+
+constexpr size_t kMostPlaceholders = 32;
+
+// Unicode's NFC. Some editors store a letter and its accent apart, which few game fonts can draw.
+std::string Composed(const std::string& text) {
+  const std::unique_ptr<uint8_t, decltype(&std::free)> composed(
+      utf8proc_NFC(reinterpret_cast<const uint8_t*>(text.c_str())), std::free);
+  return composed ? reinterpret_cast<const char*>(composed.get()) : text;
+}
 
 void ReadTexts(const std::string& path, std::map<std::string, Place>& seen, Texts& texts,
                Diagnostics& diagnostics) {
@@ -36,15 +48,15 @@ void ReadTexts(const std::string& path, std::map<std::string, Place>& seen, Text
     } else if (key.size() > 255) {
       diagnostics.Error(row.place, "the key is past the limit of 255 bytes");
     } else if (const SourceNode* text = row.Find("text")) {
-      texts[key] = text->text;
+      texts[key] = Composed(text->text);
     }
   }
 }
 
 }  // namespace
 
-std::vector<Asset> BakeLanguages(std::span<const std::string> folders, Diagnostics& diagnostics) {
-  std::map<std::string, Texts> languages;
+Languages ReadLanguages(std::span<const std::string> folders, Diagnostics& diagnostics) {
+  Languages languages;
   for (const std::string& folder : folders) {
     std::map<std::string, std::map<std::string, Place>> seen;
     for (const fs::path& path : ListPart(folder, "languages", diagnostics)) {
@@ -61,6 +73,34 @@ std::vector<Asset> BakeLanguages(std::span<const std::string> folders, Diagnosti
       }
     }
   }
+  return languages;
+}
+
+Failure CheckPhrase(const Languages& languages, const std::string& key, size_t arguments) {
+  bool found = false;
+  for (const auto& [language, texts] : languages) {
+    const auto text = texts.find(key);
+    if (text == texts.end()) continue;
+    found = true;
+    for (size_t place = arguments; place < kMostPlaceholders; ++place) {
+      if (text->second.find(fmt::format("{{{}}}", place)) == std::string::npos) continue;
+      return fmt::format("the text of {} in the language {} has {{{}}}, which no argument fills",
+                         Quote(key), language, place);
+    }
+  }
+  if (found) return std::nullopt;
+  std::set<std::string> keys;
+  for (const auto& [language, texts] : languages) {
+    for (const auto& [known, text] : texts) keys.insert(known);
+  }
+  const std::string hint = Suggest(key, std::vector(keys.begin(), keys.end()));
+  return fmt::format(
+      "no language has the key {}{}", Quote(key),
+      hint.empty() ? "; add it to languages/en.csv in a folder that `content` names" : hint);
+}
+
+std::vector<Asset> BakeLanguages(std::span<const std::string> folders, Diagnostics& diagnostics) {
+  const Languages languages = ReadLanguages(folders, diagnostics);
   std::vector<Asset> assets;
   assets.reserve(languages.size());
   for (const auto& [language, texts] : languages)

@@ -66,6 +66,17 @@ void BindTimelines(const SourceNode& scenario, const std::string& folder, Binder
   }
 }
 
+void CheckSubtitles(const Languages& languages, const Binder& binder, const Pack& pack,
+                    const Place& otherwise, Diagnostics& diagnostics) {
+  for (uint32_t row = 0; row < pack.timelines.subtitle.rows(); ++row) {
+    const std::string key(pack.Read(pack.timelines.subtitle[row].key));
+    if (const Failure cause = key.empty() ? std::nullopt : CheckPhrase(languages, key, 0)) {
+      diagnostics.Error(
+          binder.PlaceOf(std::string(Subtitle::kTable), row, "key").value_or(otherwise), *cause);
+    }
+  }
+}
+
 void ScalePlaces(Fixed scale, Pack& pack) {
   const auto stretch = [scale](auto&... lengths) {
     ((lengths = Fixed::FromRaw(std::clamp<int64_t>(int64_t{lengths.raw} * scale.raw / Fixed::kOne,
@@ -85,7 +96,8 @@ void ScalePlaces(Fixed scale, Pack& pack) {
 }  // namespace
 
 void BakeMission(const SourceNode& scenario, const std::string& folder, Fixed scale,
-                 const Registry& registry, Binder& binder, Pack& pack, Diagnostics& diagnostics) {
+                 std::span<const std::string> content, const Registry& registry, Binder& binder,
+                 Pack& pack, Diagnostics& diagnostics) {
   const SourceNode* script = scenario.Find("script");
   if (script == nullptr) {
     if (const SourceNode* timelines = scenario.Find("timelines"))
@@ -109,7 +121,9 @@ void BakeMission(const SourceNode& scenario, const std::string& folder, Fixed sc
   BindTimelines(scenario, folder, binder, pack, diagnostics);
   if (scale != 1_fx) ScalePlaces(scale, pack);
 
-  ScriptNames names(pack, registry);
+  const Languages languages = ReadLanguages(content, diagnostics);
+  CheckSubtitles(languages, binder, pack, source.file, diagnostics);
+  ScriptNames names(pack, registry, languages);
   // The path as written, so that the pack does not depend on where it is baked.
   pack.script.file.push_back({.path = names.AddText(script->text), .scale = scale});
   CompileScript(source, names, diagnostics);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <string>
 
 #include "bake/binder.h"
@@ -10,6 +11,7 @@ namespace phalanx {
 // Bakes the script and the timelines that a scenario names, once the rest of the pack is there.
 // `scale` is what --agents has done to the ground.
 void BakeMission(const SourceNode& scenario, const std::string& folder, Fixed scale,
-                 const Registry& registry, Binder& binder, Pack& pack, Diagnostics& diagnostics);
+                 std::span<const std::string> content, const Registry& registry, Binder& binder,
+                 Pack& pack, Diagnostics& diagnostics);
 
 }  // namespace phalanx

@@ -30,7 +30,8 @@ std::string Callable::Usage() const {
   return list.empty() ? name : fmt::format("{} {}", name, list);
 }
 
-ScriptNames::ScriptNames(Pack& pack, const Registry& registry) : pack_(pack) {
+ScriptNames::ScriptNames(Pack& pack, const Registry& registry, const Languages& languages)
+    : pack_(pack), languages_(languages) {
   for (const ScriptCommand* command : registry.script_commands())
     callables_.push_back({std::string(command->name), command->parameters, command->result});
 }
@@ -68,13 +69,14 @@ void ScriptNames::AddCallable(Callable callable) {
   callables_.push_back(std::move(callable));
 }
 
-uint32_t ScriptNames::OperandOf(const Callable& callable) const {
+int64_t ScriptNames::OperandOf(const Callable& callable) const {
   if (callable.opcode != Opcode::kCommand) return callable.row;
   Column<ScriptImport>& imports = pack_.script.imports;
-  for (uint32_t row = 0; row < imports.rows(); ++row) {
-    if (pack_.script.Read(imports[row].label) == callable.name) return row;
-  }
-  return imports.Append({AddText(callable.name)}).index;
+  uint32_t row = 0;
+  while (row < imports.rows() && pack_.script.Read(imports[row].label) != callable.name) ++row;
+  if (row == imports.rows()) imports.push_back({AddText(callable.name)});
+  // With the number of arguments, so that the pack still plays once the command takes more.
+  return static_cast<int64_t>(callable.parameters.size()) << 32 | row;
 }
 
 const NamedVariable* ScriptNames::FindVariable(std::string_view name) const {

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "bake/packs/languages.h"
 #include "sim/script/command.h"
 
 namespace phalanx {
@@ -33,9 +34,10 @@ struct NamedVariable {
 // All that a name in a script can mean. Names are compared as FoldName does.
 class ScriptNames {
  public:
-  ScriptNames(Pack& pack, const Registry& registry);
+  ScriptNames(Pack& pack, const Registry& registry, const Languages& languages);
 
   Pack& pack() const { return pack_; }
+  const Languages& languages() const { return languages_; }
   ScriptText AddText(std::string_view words) const;
   // A copy that lasts as long as this does, for a parameter's name.
   std::string_view Keep(std::string name) { return kept_.emplace_back(std::move(name)); }
@@ -44,7 +46,7 @@ class ScriptNames {
   std::vector<std::string> CallableNames(bool with_result) const;
   void AddCallable(Callable callable);
   // The operand of the instruction that calls it.
-  uint32_t OperandOf(const Callable& callable) const;
+  int64_t OperandOf(const Callable& callable) const;
 
   const NamedVariable* FindVariable(std::string_view name) const;
   std::vector<std::string> VariableNames() const;
@@ -59,6 +61,7 @@ class ScriptNames {
 
  private:
   Pack& pack_;
+  const Languages& languages_;
   std::vector<Callable> callables_;
   std::deque<std::string> kept_;
 };

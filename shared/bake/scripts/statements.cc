@@ -246,7 +246,7 @@ void BlockCompiler::WaitUntil(ScriptTokens& tokens) {
   Emit(Opcode::kNot);
   const uint32_t exit = Emit(Opcode::kJumpUnless);
   Emit(ScriptExpression::Of(ScriptValue::Whole(0)));
-  Emit(Opcode::kCommand, names_.OperandOf({.name = "wait"}));
+  Emit(Opcode::kCommand, names_.OperandOf({.name = "wait", .parameters = {{"seconds"}}}));
   Emit(Opcode::kJump, top);
   code_[exit].operand = here();
 }

@@ -106,6 +106,8 @@ ScriptExpression ExpressionReader::ReadPhrase(const std::string& key) {
       tokens_.Accept(",");
     }
   }
+  if (Failure cause = CheckPhrase(names_.languages(), key, static_cast<size_t>(parts - 1)))
+    throw ScriptMistake{*std::move(cause)};
   phrase.Add(Opcode::kPhrase, parts);
   phrase.type = ScriptType::kPhrase;
   return phrase;

@@ -58,8 +58,11 @@ Failure DoCommand(State& state, std::span<const ScriptValue> values, Ref<ScriptB
   if (values.empty() || !values[0].has_text()) return kUnfitAnswer;
   const ScriptCommand* command =
       FindScriptCommand(state.registry(), state.Get<Scripts>().TextOf(values[0]));
-  if (command == nullptr || command->parameters.size() != values.size() - 1) return kUnfitAnswer;
-  ScriptCall call(state, values.subspan(1), block, line);
+  if (command == nullptr || command->parameters.size() < values.size() - 1) return kUnfitAnswer;
+  // A replay may be older than the command's last parameters.
+  std::vector<ScriptValue> arguments(command->parameters.size());
+  std::ranges::copy(values.subspan(1), arguments.begin());
+  ScriptCall call(state, arguments, block, line);
   call.Invoke(*command);
   return call.failure;
 }

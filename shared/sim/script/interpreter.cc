@@ -96,7 +96,7 @@ class ScriptTurn {
       case Opcode::kPhrase:
         return Write(operand, instruction.opcode == Opcode::kPhrase);
       case Opcode::kCommand:
-        return Obey(scripts_.Import(operand));
+        return Obey(scripts_.Import(operand), static_cast<size_t>(instruction.operand >> 32));
       case Opcode::kLua:
         run_.status = RunStatus::kAsking;
         run_.question = ++scripts_.counters[0].questions;
@@ -175,9 +175,11 @@ class ScriptTurn {
     Push(scripts_.Keep(text_, phrase ? ScriptType::kPhrase : ScriptType::kText));
   }
 
-  void Obey(const ScriptCommand& command) {
+  // Parameters that are newer than the pack are optional, and are not given.
+  void Obey(const ScriptCommand& command, size_t given) {
+    if (!Holds(given)) return;
     const size_t count = command.parameters.size();
-    if (!Holds(count)) return;
+    stack_.resize(stack_.size() - given + count);
     ScriptCall call(state_, std::span(stack_).last(count), run_.block, line_);
     call.Invoke(command);
     steps_ += 4 + std::min(call.steps, kMostStepsOfCommand);

@@ -20,7 +20,7 @@ bool HasSoundOperand(const Pack& pack, const Instruction& instruction) {
     case Opcode::kStoreGlobal:
       return below(script.variables.size());
     case Opcode::kCommand:
-      return below(script.imports.size());
+      return static_cast<uint32_t>(instruction.operand) < script.imports.size();
     case Opcode::kLua:
       return below(script.lua.size());
     case Opcode::kCall:
@@ -31,12 +31,28 @@ bool HasSoundOperand(const Pack& pack, const Instruction& instruction) {
   }
 }
 
+// A call's operand has the number of its arguments in the high half. A command may have gained
+// optional parameters since.
+void CheckArgumentCount(PackCheck& check, const Instruction& call) {
+  const ScriptTables& script = check.pack.script;
+  const std::string name(script.Read(script.imports[static_cast<uint32_t>(call.operand)].label));
+  const ScriptCommand* command = FindScriptCommand(check.registry, name);
+  if (command == nullptr) return;
+  const std::span<const ScriptParameter> parameters = command->parameters;
+  const auto given = static_cast<uint32_t>(call.operand >> 32);
+  check.Require(given <= parameters.size() &&
+                    std::ranges::all_of(parameters.subspan(given), &ScriptParameter::optional),
+                script.code, call, "",
+                "the script command " + name + " takes other arguments in this program");
+}
+
 void CheckCode(PackCheck& check) {
   const Pack& pack = check.pack;
   const ScriptTables& script = pack.script;
   for (const Instruction& instruction : script.code) {
-    check.Require(HasSoundOperand(pack, instruction), script.code, instruction, "operand",
-                  "leads nowhere");
+    const bool sound = HasSoundOperand(pack, instruction);
+    check.Require(sound, script.code, instruction, "operand", "leads nowhere");
+    if (sound && instruction.opcode == Opcode::kCommand) CheckArgumentCount(check, instruction);
   }
   for (const ScriptBlock& block : script.blocks) {
     check.Require(block.entry < script.code.size() && block.parameters <= block.variables,
@@ -54,7 +70,7 @@ void CheckCode(PackCheck& check) {
   for (const Trigger& trigger : script.triggers) {
     const size_t fields = ShapeOf(trigger.event).fields.size();
     const auto is_field = [&](const TriggerFilter& filter) { return filter.field < fields; };
-    check.Require(script.blocks[trigger.block].parameters == fields &&
+    check.Require(script.blocks[trigger.block].parameters <= fields &&
                       std::ranges::all_of(script.filters[trigger.filters], is_field),
                   script.triggers, trigger, "", "a trigger does not fit its event");
   }

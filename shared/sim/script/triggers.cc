@@ -22,8 +22,10 @@ void StartTrigger(State& state, Scripts& scripts, uint32_t row,
     if (fields[filter.field].bits != filter.value) return;
   }
   scripts.fired[row] = trigger.once ? 1 : 0;
-  if (scripts.Start(pack, trigger.block, fields)) return;
-  const uint32_t line = pack.script.code[pack.script.blocks[trigger.block].entry].line;
+  const ScriptBlock& block = pack.script.blocks[trigger.block];
+  // A pack may be older than the event's last fields.
+  if (scripts.Start(pack, trigger.block, fields.first(block.parameters))) return;
+  const uint32_t line = pack.script.code[block.entry].line;
   state.Get<Events<ScriptReport>>().Post({ScriptReport::Kind::kWarning, trigger.block, line,
                                           "an event is dropped, as too many runs are waiting"});
 }
