@@ -12,6 +12,8 @@ local type, error, rawget, getmetatable, select = type, error, rawget, getmetata
 local raw_pcall, raw_tostring, raw_setmetatable = pcall, tostring, setmetatable
 local pack, unpack, move = table.pack, table.unpack, table.move
 local format, gsub, find, rep = string.format, string.gsub, string.find, string.rep
+local match, sub, max, tointeger = string.match, string.sub, math.max, math.tointeger
+local rawset, rawequal = rawset, rawequal
 
 math.randomseed(seed)
 math.randomseed, string.dump = nil
@@ -25,12 +27,18 @@ function pairs(t)
   end
 end
 
+-- It remembers its place, so that a whole walk sorts once.
+local walked, walk, place
 function next(t, key)
-  local passed = key == nil
-  for k, v in pairs(t) do
-    if passed then return k, v end
-    passed = k == key
+  if key == nil or not rawequal(t, walked) or walk[place] ~= key then
+    local removed = key ~= nil and rawget(t, key) == nil
+    if removed then rawset(t, key, true) end
+    walked, walk, place = t, sorted_keys(t), 0
+    if removed then rawset(t, key, nil) end
+    while walk[place] ~= key do place = place + 1 end
   end
+  repeat place = place + 1 until walk[place] == nil or rawget(t, walk[place]) ~= nil
+  return walk[place], rawget(t, walk[place])
 end
 
 -- A limit cannot be caught.
@@ -60,7 +68,7 @@ end
 
 function string.rep(text, n, between)
   charge(n / 64)
-  if between or n < 4096 then return rep(text, n, between) end
+  if between or n + 0 < 4096 then return rep(text, n, between) end
   return rep(rep(text, 256), n // 256) .. rep(text, n % 256) -- The library copies one at a time.
 end
 function table.move(t, first, last, ...) charge(last + 0.0 - first) return move(t, first, last, ...) end
@@ -72,14 +80,68 @@ for name, arity in pairs({insert = 2, remove = 1}) do
   end
 end
 
--- A pattern may go back over the text once for each repetition in it.
+-- A pattern without its captures. Each item finds the longest run that it could take.
+local function items_of(pattern, at)
+  local items = {}
+  while at <= #pattern do
+    local item = match(pattern, "^%%b..", at) or match(pattern, "^%%f%[", at) or
+        match(pattern, "^%%?.", at)
+    if item == "[" or item == "%f[" then
+      local last = at + #item + (match(pattern, "^%^", at + #item) and 1 or 0)
+      repeat last = last + (sub(pattern, last, last) == "%" and 2 or 1)
+      until last > #pattern or sub(pattern, last, last) == "]"
+      item = sub(pattern, at, last)
+    end
+    at = at + #item
+    if item ~= "(" and item ~= ")" then
+      local times = not find(item, "^%%[bf]") and match(pattern, "^[-+*?]", at) or ""
+      if item == "$" and at <= #pattern then item = "%$" end
+      items[#items + 1] = {run = "^" .. item .. (times == "-" and "*" or times), times = times}
+      at = at + #times
+    end
+  end
+  return items
+end
+
+-- Backtracks as the library will, but in instructions, which count. Gives where the match ends.
+local function rehearse(text, items, i, at)
+  local item = items[i]
+  if not item then return at end
+  local _, last = find(text, item.run, at)
+  if find(item.run, "^%^%%b") then charge(#text / 64) end
+  if not last then return nil end
+  charge((last - at) / 64)
+  local from, to = last + 1, item.times == "" and last + 1 or item.times == "+" and at + 1 or at
+  if item.times == "-" then from, to = to, from end
+  for rest = from, to, from < to and 1 or -1 do
+    local past = rehearse(text, items, i + 1, rest)
+    if past then return past end
+  end
+end
+
+-- No instruction runs during a search, so it pays in advance: for its worst case if that is small,
+-- and otherwise by rehearsing it.
+local function pay_for_search(name, text, pattern, init, is_plain)
+  local work = (#text + 1.0) * #pattern
+  if name == "find" and is_plain then return charge(work / 256) end
+  local _, choices = gsub(gsub(pattern, "%%[b%d]", "*"), "[-+*?]", "")
+  if choices > 0 then work = work * (#text + 1.0) ^ choices end
+  if work < 1e6 or choices == 0 or find(pattern, "%%%d") then return charge(work / 256) end
+  local anchored = name ~= "gmatch" and find(pattern, "^%^")
+  local items = items_of(pattern, anchored and 2 or 1)
+  local at = name ~= "gsub" and tointeger(init or 1) or 1
+  at = max(1, at < 0 and #text + at + 1 or at)
+  while at <= #text + 1 do
+    local past = rehearse(text, items, 1, at)
+    if anchored or past and (name == "find" or name == "match") then return end
+    at = max(past or 0, at + 1)
+  end
+end
+
 for _, name in ipairs({"find", "match", "gmatch", "gsub"}) do
   local raw = string[name]
   string[name] = function(text, pattern, ...)
-    local _, repeats = gsub(gsub(gsub(pattern, "%%.", "x"), "%b[]", "x"), "[-+*]", "")
-    local ways = #raw_tostring(text)
-    for i = 1, repeats do ways = ways * (#raw_tostring(text) + i) / (i + 1) end
-    charge(ways / 256)
+    pay_for_search(name, raw_tostring(text), raw_tostring(pattern), ...)
     return raw(text, pattern, ...)
   end
 end

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <clocale>
 #include <cstdlib>
+#include <ctime>
 #include <lua.hpp>
 #include <memory>
 #include <tuple>
@@ -12,7 +13,7 @@
 namespace phalanx {
 namespace {
 
-constexpr int kStepsPerHook = 1000;
+constexpr int kStepsPerHook = 100;
 constexpr size_t kBytesPerStep = 64;
 constexpr int64_t kStepsOfFullCollection = 20'000;
 
@@ -32,6 +33,12 @@ class PlainLocale {
 
   locale_t before_;
 };
+
+std::chrono::nanoseconds ThreadTime() {
+  timespec time{};
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+  return std::chrono::seconds(time.tv_sec) + std::chrono::nanoseconds(time.tv_nsec);
+}
 
 void LoadChunk(lua_State* lua, std::string_view name, std::string_view source) {
   const std::string label = std::string("@").append(name);
@@ -66,9 +73,17 @@ void* LuaSandbox::Allocate(void* self, void* block, size_t old_size, size_t new_
   return moved;
 }
 
+// The wall clock is cheap to read, but runs on while a busy machine keeps the thread waiting.
+bool LuaSandbox::IsOutOfTime() const {
+  return std::chrono::steady_clock::now() - began_ > kMostTime &&
+         ThreadTime() - worked_before_ > kMostTime;
+}
+
 void LuaSandbox::Charge(lua_State* lua, int64_t steps) {
-  Of(lua).steps_ += steps;
-  if (Of(lua).steps_ <= kMostSteps) return;
+  LuaSandbox& sandbox = Of(lua);
+  sandbox.steps_ += steps;
+  const bool out_of_steps = sandbox.steps_ > kMostSteps;
+  if (!out_of_steps && !sandbox.IsOutOfTime()) return;
   // The innermost line that is the designer's.
   lua_Debug frame{};
   int level = 0;
@@ -77,8 +92,9 @@ void LuaSandbox::Charge(lua_State* lua, int64_t steps) {
     ++level;
   }
   luaL_where(lua, level);
-  lua_pushfstring(lua, "it passed the limit of %d instructions; is a loop endless?",
-                  int{kMostSteps});
+  lua_pushfstring(lua, "it passed the limit of %d %s; is a loop endless?",
+                  static_cast<int>(out_of_steps ? kMostSteps : kMostTime.count()),
+                  out_of_steps ? "instructions" : "ms");
   lua_concat(lua, 2);
   lua_error(lua);
 }
@@ -143,6 +159,8 @@ void LuaSandbox::OpenLibraries(lua_State* lua, uint32_t seed) {
 std::optional<std::string> LuaSandbox::Run(std::string_view name, std::string_view source,
                                            uint32_t seed,
                                            const std::function<void(lua_State*)>& work) {
+  began_ = std::chrono::steady_clock::now();
+  worked_before_ = ThreadTime();
   const PlainLocale locale;
   const std::unique_ptr<lua_State, void (*)(lua_State*)> owner(lua_newstate(Allocate, this),
                                                                lua_close);
@@ -164,6 +182,7 @@ std::optional<std::string> LuaSandbox::Run(std::string_view name, std::string_vi
   lua_pushlightuserdata(lua, &all);
   const int status = lua_pcall(lua, 1, 0, 0);
   if (status == LUA_OK) return std::nullopt;
+  if (IsOutOfTime()) steps_ = std::max(steps_, kMostSteps);  // So the tick takes no more calls.
   if (status == LUA_ERRMEM)
     return "it passed the limit of " + std::to_string(kMostBytes >> 20) + " MiB of memory";
   return lua_type(lua, -1) == LUA_TSTRING ? lua_tostring(lua, -1)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -18,6 +19,8 @@ class LuaSandbox {
  public:
   static constexpr int64_t kMostSteps = 1'000'000;
   static constexpr size_t kMostBytes = size_t{8} << 20;
+  // Of the thread's processor time. Only instructions that each work on megabytes can reach it.
+  static constexpr std::chrono::milliseconds kMostTime{500};
 
   LuaSandbox() = default;
   LuaSandbox(const LuaSandbox&) = delete;
@@ -37,6 +40,10 @@ class LuaSandbox {
   static int SortedKeys(lua_State* lua);
   static void OpenLibraries(lua_State* lua, uint32_t seed);
 
+  bool IsOutOfTime() const;
+
+  std::chrono::steady_clock::time_point began_;
+  std::chrono::nanoseconds worked_before_{};
   int64_t steps_ = 0;
   size_t bytes_ = 0;
 };

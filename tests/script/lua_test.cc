@@ -37,6 +37,9 @@ TEST(Lua, AFailureStopsOnlyItsBlockAndChangesNothing) {
       {"local function g() return 1 + g() end g()", "the limit of"},
       {"return (''):rep(1e15)", "instructions"},
       {"return ('a'):rep(200):find('.-.-.-.-.-.-b')", "instructions"},
+      {"return ('a'):rep(30):find(('a?'):rep(30) .. ('a'):rep(30))", "instructions"},
+      {"return ('a'):rep(1e6):find(('a'):rep(5e5) .. 'b', 1, true)", "instructions"},
+      {"local s = ('a'):rep(2e6) while true do pcall(utf8.len, s) end", "the limit of 500 ms"},
       {"setmetatable({}, {__gc = f})", "not allowed"},
       {"return {}", "its result must be a string, not table"},
       {"return '\\xff'", "must be UTF-8"},
@@ -67,6 +70,24 @@ TEST(Lua, NothingDependsOnTableOrderOrAddresses) {
   EXPECT_EQ(ResultOf("local t = {'bb', 'c', 'aa', 'a', 'ddd'} table.sort(t, function(a, b) return "
                      "#a < #b end) return table.concat(t, ' ')"),
             "c a bb aa ddd");
+}
+
+TEST(Lua, OrdinaryPatternsAreWithinTheLimit) {
+  EXPECT_EQ(ResultOf(R"(local row = ('x'):rep(40) .. ',b,c,d,e,' .. ('y'):rep(60)
+    local _, b, c, d, e = row:match('^(.-),(.-),([^,]*),(%w+),(.-),(.*)$')
+    return b .. c .. d .. e .. #('  ' .. ('word '):rep(100)):match('^%s*(.-)%s*$'))"),
+            "bcde499");
+}
+
+TEST(Lua, NextWalksALargeTableThatIsBeingEmptied) {
+  EXPECT_EQ(ResultOf(R"(local t, sum = {}, 0
+    for i = 1, 1000 do t['k' .. i] = i end
+    for k, v in next, t do
+      t[k], sum = nil, sum + v
+      if v % 100 == 0 then next(t) end
+    end
+    return sum .. tostring(next(t)))"),
+            "500500nil");
 }
 
 TEST(Lua, EachCallHasFreshGlobalsAndItsOwnRandomNumbers) {
