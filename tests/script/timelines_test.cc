@@ -104,6 +104,8 @@ TEST(Timelines, MistakesHaveTheirLines) {
               HasSubstr("a.toml:2: at is after the timeline's end"));
   EXPECT_THAT(errors("movement = [{ at = 1, group = 'gaurds', to = [1, 1] }]"),
               HasSubstr("did you mean 'guards'?"));
+  EXPECT_THAT(errors("subtitle = [{ at = 1, key = 'intro.first_words' }]"),
+              HasSubstr("a.toml:2: no language has the key 'intro.first_words'; add it to"));
   EXPECT_THAT(errors("next = 'a'\nwrap = 'loop'"), HasSubstr("a.toml:2: next would never come"));
 }
 
@@ -112,6 +114,9 @@ TEST(Timelines, ThePublicPackHasNoScriptAndNoActors) {
   EXPECT_THAT(CheckPack(open, TestRegistry()), IsEmpty());
   EXPECT_EQ(open.script.code.size() + open.script.text.size() + open.timelines.movement.size(), 0);
   EXPECT_EQ(open.timelines.camera.size(), 3);
+  const std::string_view words = open.Read({0, open.text.rows()});
+  EXPECT_THAT(words, testing::Not(testing::AnyOf(HasSubstr("secret_plan"), HasSubstr("guards"))));
+  EXPECT_EQ(open.Read(open.areas.at(0).name), "hill");
 }
 
 TEST(Presenter, SamplesEveryTrackBetweenTicks) {
