@@ -27,7 +27,13 @@ std::optional<std::vector<uint8_t>> PackStore::Find(uint64_t hash) const {
 
 uint64_t PackStore::Keep(const std::vector<uint8_t>& bytes) {
   const uint64_t hash = HashBytes(bytes);
-  if (!Find(hash) && (folder_.empty() || !Write(hash, bytes))) memory_[hash] = bytes;
+  if (!Find(hash)) {
+    if (folder_.empty() || !Write(hash, bytes)) memory_[hash] = bytes;
+  } else if (!folder_.empty()) {
+    std::error_code ignored;  // A cache is pruned by age, and this pack is wanted again.
+    fs::last_write_time(fs::path(folder_) / PackFileName(hash), fs::file_time_type::clock::now(),
+                        ignored);
+  }
   return hash;
 }
 

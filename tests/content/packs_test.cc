@@ -1,6 +1,7 @@
 #include <nlohmann/json.hpp>
 
 #include "assets/name_index.h"
+#include "bake/packs/cache.h"
 #include "bake/packs/pack_folder.h"
 #include "tests/content/workshop.h"
 
@@ -89,6 +90,24 @@ TEST_F(Packs, TheCacheNeverGivesAFigureWhoseModelOrSettingsHaveChanged) {
   EXPECT_THAT(Build(), ElementsAre("figures/guard"));
 }
 
+TEST_F(Packs, AFullCacheLosesItsOldestFilesButNoneThatIsRecentOrAnothers) {
+  Do(R"(mkdir full; cd full
+    add() { printf 0123456789 >$1; touch -d "$2 days ago" $1; }
+    add notes.pack 40; add 000000000000000a.pack 30; add 000000000000000b.pack 20
+    add 000000000000000c.pack 1)");
+  PruneCache(folder_.Path("full"), 20);
+  EXPECT_EQ(Do("ls full"), "000000000000000b.pack\n000000000000000c.pack\nnotes.pack\n");
+  PruneCache(folder_.Path("full"), 0);
+  EXPECT_EQ(Do("ls full"), "000000000000000c.pack\nnotes.pack\n");
+}
+
+TEST_F(Packs, ALetterAndItsAccentGiveOnePackHoweverTheyAreStored) {
+  folder_.Write("mod/languages/fr.csv", "key,text\nunit.guard,\u00E9lite\n");
+  Build();
+  Edit("mod/languages/fr.csv", "\u00E9", "e\u0301");
+  EXPECT_THAT(Build(), IsEmpty());
+}
+
 TEST_F(Packs, WhatOneRootNeedsJoinsItAndWhatTwoNeedStandsAlone) {
   Do("cd mod; mkdir ui; for f in a.json b.json c.json own.png font.ttf; do echo $f >ui/$f; done;"
      "sed s/200/150/ scenarios/duel.toml >scenarios/other.toml");
@@ -133,6 +152,18 @@ TEST_F(Packs, EachFaultIsNamedAndLeavesTheLastBuildAsItWas) {
               HasSubstr("en.csv:3: the key 'a' is already used"));
   EXPECT_THAT(error_with("models/guard.toml", "file = 'walk.bvh'"),
               HasSubstr("walk.bvh:10: is cut short"));
+  EXPECT_THAT(error_with("languages/en.csv", "id,text\na,b\n"),
+              HasSubstr("no header row with the column 'key'"));
+  folder_.Write("short.gltf", R"({"asset": {"version": "2.0"}, "nodes": [{}],
+    "scenes": [{"nodes": [0]}], "bufferViews": [{"buffer": 0, "byteLength": 3}],
+    "buffers": [{"byteLength": 3, "uri": "data:application/octet-stream;base64,AAAA"}],
+    "accessors": [{"bufferView": 0, "componentType": 5126, "count": 2, "type": "SCALAR"}],
+    "animations": [{"samplers": [{"input": 0, "output": 0}],
+      "channels": [{"sampler": 0, "target": {"node": 0, "path": "translation"}}]}]})");
+  Do("mkdir -p mod/models; mv short.gltf mod/models");
+  EXPECT_THAT(error_with("models/guard.toml", "file = 'short.gltf'"),
+              HasSubstr("accessor 0 is out of range"));
+  Do("rm mod/models/short.gltf");
   EXPECT_THAT(error_with("trees/t.xml", tree("<Cast slot='9'/>")), HasSubstr("slot is 9"));
   EXPECT_THAT(
       error_with("trees/t.xml", tree("<Parallel success_count='3'><March/><Flee/></Parallel>")),

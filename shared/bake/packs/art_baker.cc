@@ -11,6 +11,7 @@
 #include "bake/figures/figure_baker.h"
 #include "bake/models/guess.h"
 #include "bake/models/unit_clips.h"
+#include "bake/packs/cache.h"
 #include "bake/packs/filters.h"
 #include "bake/packs/languages.h"
 #include "io/file.h"
@@ -85,6 +86,7 @@ class FigureMaker {
     std::ranges::transform(assets, members.begin(), [](const Asset& asset) { return &asset; });
     const std::string hash = fmt::format("{:016x}", store.Keep(SealPack(members)));
     WriteFile(note, AsBytes(hash), IfExists::kReplace).IgnoreError();  // It only saves time.
+    PruneCache(cache);
     return assets;
   }
 
