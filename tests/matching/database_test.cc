@@ -55,6 +55,16 @@ databases.mixed = { schema = 'path', clips = [{ clip = 'a/go' }, { clip = 'b/go'
               HasSubstr("'b/go' and 'a/go' have different skeletons"));
 }
 
+TEST(PoseDatabase, ClipsThatRunOnTheSpotAreAnError) {
+  Files files = kFigures;
+  files["mod/models/a.toml"] += "\n[clips.walk]\nfile = 'a.bvh'\nroot_motion = 'none'";
+  EXPECT_THAT(BakeErrors("content = ['mod']\n" + WithAHero(R"(
+schemas.path.channels = [{ measure = 'velocity' }]
+databases.still = { schema = 'path', clips = [{ clip = 'a/walk' }] })"),
+                         files),
+              HasSubstr("has root motion, so a search cannot tell 'a/walk' from standing"));
+}
+
 TEST(PoseDatabase, OtherMistakesAreNamed) {
   EXPECT_THAT(BakeErrors(WithAHero("clips.plain.seconds = 1\n"
                                    "databases.hero.clips = [{ clip = 'plain' }]")),

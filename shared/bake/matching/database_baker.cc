@@ -8,6 +8,7 @@
 #include "bake/matching/feature_scaling.h"
 #include "bake/matching/pose_sampler.h"
 #include "bake/matching/search_tree.h"
+#include "bake/models/guess.h"
 #include "io/spelling.h"
 #include "sim/matching/pose_runs.h"
 
@@ -183,7 +184,28 @@ class DatabaseBaker {
     } else if (std::ranges::none_of(pack_.pose_runs[database.runs], CountChoosable)) {
       Fail(pack_.databases, database, "clips",
            fmt::format("the database {} is empty: no clip of it loops or lasts 0.3 s", name));
+    } else if (const Ref<Clip> gait = GaitOnTheSpot(database)) {
+      Fail(
+          pack_.databases, database, "clips",
+          fmt::format("no clip of the database {} has root motion, so a search cannot tell {} from "
+                      "standing; use clips that travel, or leave the unit without a matcher",
+                      name, NameOfClip(gait)));
     }
+  }
+
+  // A clip that is named as a gait, if no root of the database travels or turns.
+  Ref<Clip> GaitOnTheSpot(const PoseDatabase& database) {
+    const auto stays = [](const PoseRoot& root) {
+      return Within(root.position, 0.01_fx) && root.yaw == Angle{};
+    };
+    Ref<Clip> gait;
+    for (const PoseRun& run : pack_.pose_runs[database.runs]) {
+      if (!std::ranges::all_of(pack_.pose_roots[run.roots], stays)) return {};
+      const std::string_view name = pack_.Read(pack_.clips[run.clip].name);
+      if (!gait && GuessFromName(name.substr(name.find('/') + 1)).category == Category::kMove)
+        gait = run.clip;
+    }
+    return gait;
   }
 
   bool IsFull() const {
