@@ -152,7 +152,7 @@ TEST_F(Packs, EachFaultIsNamedAndLeavesTheLastBuildAsItWas) {
               HasSubstr("en.csv:3: the key 'a' is already used"));
   EXPECT_THAT(error_with("models/guard.toml", "file = 'walk.bvh'"),
               HasSubstr("walk.bvh:10: is cut short"));
-  EXPECT_THAT(error_with("languages/en.csv", "id,text\na,b\n"),
+  EXPECT_THAT(error_with("languages/en.csv", "word,text\na,b\n"),
               HasSubstr("no header row with the column 'key'"));
   folder_.Write("short.gltf", R"({"asset": {"version": "2.0"}, "nodes": [{}],
     "scenes": [{"nodes": [0]}], "bufferViews": [{"buffer": 0, "byteLength": 3}],
