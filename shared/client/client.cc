@@ -178,8 +178,12 @@ void Client::Steer(const HeroInput& input) {
 
 std::optional<Placement> Client::Hero() const {
   if (!prediction_ || !prediction_->is_steered()) return std::nullopt;
+  return prediction_->Show(HeroFraction());
+}
+
+Fixed Client::HeroFraction() const {
   const TickTime ahead = has_pack() ? connection_->clock->ahead() : TickTime{};
-  return prediction_->Show(ahead.tick == input_tick_ ? ahead.fraction : 1_fx);
+  return ahead.tick == input_tick_ ? ahead.fraction : 1_fx;
 }
 
 void Client::SendReliable(std::vector<uint8_t> message) {

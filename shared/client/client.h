@@ -102,6 +102,8 @@ class Client {
   void Steer(const HeroInput& input);
   // Where a streamed client wants agents, and within kFineRadius of the centre, precise ones.
   void Look(const Camera& camera) { camera_ = camera; }
+  // Makes a lockstep client's world keep a TreeTrace and a PoseTrace of the agent in a row.
+  void Trace(uint32_t row) { replica_.Trace(row); }
 
   ClientState state() const { return state_; }
   bool is_over() const { return state_ >= ClientState::kFinished; }
@@ -110,6 +112,10 @@ class Client {
   const ClientRole& role() const { return role_; }
   const std::optional<MatchResult>& result() const { return result_; }
   const ClientCounts& counts() const { return counts_; }
+  // Zero while there is no connection.
+  NetTime round_trip() const {
+    return connection_ ? connection_->channels.round_trip() : NetTime{};
+  }
 
   // The latest tick that the client can show.
   Tick tick() const;
@@ -128,12 +134,18 @@ class Client {
   TickTime DrawnTime() const;
   // A streamed client's agents at that time. The result lasts until the next call.
   const std::vector<SeenAgent>& DrawnAgents();
+  // What motion matching plays for one of those.
+  BlendStack DrawnStack(uint32_t alias) const {
+    return interpolator_.StackOf(stream_.playbook(), alias);
+  }
   // A streamed client's projectiles, which include some that have just landed.
   const std::vector<Shot>& shots() const { return shots_; }
   // Null unless the client has a slot with a hero.
   const Prediction* prediction() const { return prediction_.get(); }
   // Where to draw its own hero now; nothing while that is dead or fights by itself.
   std::optional<Placement> Hero() const;
+  // How far into its newest predicted tick that is, for its pose.
+  Fixed HeroFraction() const;
   // The alias under which a stream also carries that hero, a round trip late.
   uint32_t hero_alias() const { return hero_alias_; }
   // The living squads of its slot or, if it has none, of those it watches.

@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "sim/ai/minds.h"
+#include "sim/matching/pose_choice.h"
 #include "stream/messages.h"
 
 namespace phalanx {
@@ -37,6 +39,12 @@ std::vector<Difference> Replica::Examine(Tick tick, std::span<const uint8_t> sna
   World truth(suspect->shared_pack(), suspect->registry(), 0, machine);
   if (truth.Restore(snapshot) || truth.tick() != tick) return {};
   return Diff(suspect->columns(), truth.columns(), kMostDifferences);
+}
+
+void Replica::Trace(uint32_t row) {
+  if (!world_) return;
+  world_->mutable_state().Get<TreeTrace>().watched = row;
+  world_->mutable_state().Get<PoseTrace>().watched = row;
 }
 
 void Replica::Suspend() {

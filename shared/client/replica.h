@@ -33,6 +33,9 @@ class Replica {
   // Forgets the frames and waits for a snapshot. The world stays, to be drawn meanwhile.
   void Suspend();
 
+  // Traces the agent in a row from the next tick on. It changes no result.
+  void Trace(uint32_t row);
+
   bool in_sync() const { return in_sync_; }
   bool has_work() const { return in_sync_ && frames_.contains(world_->tick() + 1); }
   // Null before the first snapshot.

@@ -1,0 +1,1 @@
+phalanx_library(scene PUBLIC phalanx_client)

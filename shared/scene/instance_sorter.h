@@ -1,0 +1,78 @@
+#pragma once
+
+#include <array>
+#include <cmath>
+#include <optional>
+
+#include "scene/scene.h"
+
+namespace phalanx {
+
+// Fills a scene's lists for one frame: it counts each agent, culls it, and finds its level.
+class InstanceSorter {
+ public:
+  InstanceSorter(const SceneLens& lens, size_t agents, Scene& scene)
+      : scene_(scene), eye_(lens.eye), dot_step_(static_cast<uint32_t>(agents / kMostDots + 1)) {
+    // The four sides of the frustum, moved out so that a body or a shadow that reaches in counts.
+    const auto& m = lens.view_projection;
+    for (size_t side = 0; side < 4; ++side) {
+      const float sign = side % 2 == 0 ? 1 : -1;
+      for (size_t i = 0; i < 4; ++i) planes_[i][side] = m[4 * i + 3] + sign * m[4 * i + side / 2];
+      planes_[3][side] +=
+          kMargin * std::hypot(planes_[0][side], planes_[1][side], planes_[2][side]);
+    }
+    for (size_t i = 0; i < 3; ++i) {
+      const float reach = kPersonHeight * lens.focal_length / lens.least_pixels[i];
+      squared_reach_[i] = reach * reach;
+    }
+    for (SceneFigure& figure : scene.figures) {
+      for (std::vector<AgentInstance>& level : figure.instances) level.clear();
+    }
+    scene.strength = {};
+    scene.dots.clear();
+  }
+
+  // `number` is any that stays with the agent, so that the same ones are dots in every frame.
+  void CountLiving(uint32_t number, const Float3& at, uint8_t team) {
+    ++scene_.strength[team];
+    if (number % dot_step_ == 0) scene_.dots.push_back({at[0], at[1], team});
+  }
+
+  bool IsInView(const Float3& at) const {
+    bool inside = true;
+    for (size_t side = 0; side < 4; ++side) {
+      inside &= planes_[0][side] * at[0] + planes_[1][side] * at[1] + planes_[2][side] * at[2] +
+                    planes_[3][side] >=
+                0;
+    }
+    return inside;
+  }
+
+  DrawLevel LevelAt(const Float3& at) const {
+    const Float3 way = {at[0] - eye_[0], at[1] - eye_[1], at[2] - eye_[2]};
+    const float squared = way[0] * way[0] + way[1] * way[1] + way[2] * way[2];
+    int level = 0;
+    for (const float reach : squared_reach_) level += squared < reach ? 1 : 0;
+    return static_cast<DrawLevel>(level);
+  }
+
+  AgentInstance& Add(uint16_t unit, DrawLevel level) {
+    SceneFigure& figure = scene_.figures[scene_.figure_of_unit[unit]];
+    AgentInstance& instance = figure.instances[static_cast<size_t>(level)].emplace_back();
+    instance.unit = unit;
+    return instance;
+  }
+
+ private:
+  static constexpr size_t kMostDots = 3000;
+  static constexpr float kMargin = 4;
+  static constexpr float kPersonHeight = 1.8F;
+
+  Scene& scene_;
+  Float3 eye_;
+  uint32_t dot_step_;
+  std::array<std::array<float, 4>, 4> planes_{};  // By coefficient, then by side.
+  Float3 squared_reach_{};
+};
+
+}  // namespace phalanx

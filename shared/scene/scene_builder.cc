@@ -1,0 +1,149 @@
+#include "scene/scene_builder.h"
+
+#include <algorithm>
+
+#include "scene/instance_sorter.h"
+#include "sim/agents.h"
+#include "sim/anim/render_inputs.h"
+#include "sim/combat/vitals.h"
+#include "sim/match/match.h"
+#include "sim/matching/matching.h"
+
+namespace phalanx {
+namespace {
+
+constexpr Fixed kFogPeriod = 0.2_fx;
+
+bool LeavesFire(const Pack& pack, const ProjectileDef& projectile) {
+  return std::ranges::any_of(projectile.effects, [&](Ref<Effect> effect) {
+    return effect && pack.effects[effect].buff &&
+           pack.buffs[pack.effects[effect].buff].element == Element::kFire;
+  });
+}
+
+}  // namespace
+
+void ReadLooks(const State& state, uint32_t row, AgentInstance& instance) {
+  const auto& inputs = state.Get<RenderInputs>();
+  const auto& agents = state.Get<Agents>();
+  const float share = ToFloat(state.Get<Vitals>().health[row]) /
+                      ToFloat(state.pack().units[agents.unit[row]].health);
+  instance.glow = inputs.glow[row];
+  instance.dissolve = inputs.dissolve[row];
+  instance.elements = inputs.element[row];
+  instance.health = static_cast<uint8_t>(std::clamp(std::ceil(share * 255), 0.F, 255.F));
+  instance.team = agents.team[row];
+  instance.flags = static_cast<uint8_t>(
+      ((agents.status[row] & status::kTranslucent) != 0 ? AgentInstance::kTranslucent : 0) |
+      ((agents.status[row] & status::kHero) != 0 ? AgentInstance::kHero : 0));
+}
+
+void SceneBuilder::Begin(const Pack& pack, const Art& art, TickTime time) {
+  if (scene_.pack != &pack) {
+    scene_ = {.pack = &pack,
+              .map_version = scene_.map_version + 1,
+              .cast_version = scene_.cast_version,
+              .fog = {.version = scene_.fog.version + 1}};
+    wardrobe_ = std::make_unique<Wardrobe>(pack);
+    terrain_ = std::make_unique<Terrain>(Setup{pack, registry_, 0});
+    scene_.terrain = terrain_.get();
+    scene_.gate_open = terrain_->gate_open;
+    gaits_ = {};
+    after_.tick = fog_tick_ = Tick::Never();
+    fiery_.clear();
+    for (const ProjectileDef& def : pack.projectiles) fiery_.push_back(LeavesFire(pack, def));
+    blast_radius_.clear();
+    for (const SourceDef& def : pack.sources)
+      blast_radius_.push_back(pack.Read(def.type) == "radial_force" ? ToFloat(def.radius) : 0);
+  }
+  wardrobe_->Update(art, scene_);
+  scene_.seconds = (time.tick.count + double{ToFloat(time.fraction)}) / pack.rate().per_second;
+  scene_.missiles.clear();
+  std::erase_if(scene_.blasts, [&](const SceneBlast& blast) {
+    return blast.began > scene_.seconds + 0.5 ||
+           blast.began < scene_.seconds - SceneBlast::kSeconds;
+  });
+}
+
+// Everyone whom one blast throws tells of it.
+void SceneBuilder::NoteBlast(Vec2 centre, Ref<SourceDef> def, Tick began) {
+  centre = terrain_->Confine(centre);
+  const SceneBlast blast{ToFloats(WithZ(centre, terrain_->GroundAt(centre))),
+                         blast_radius_[def.index],
+                         static_cast<double>(began.count) / scene_.pack->rate().per_second};
+  const bool known = std::ranges::any_of(scene_.blasts, [&](const SceneBlast& other) {
+    return std::abs(other.began - blast.began) < 0.2 &&
+           std::hypot(other.centre[0] - blast.centre[0], other.centre[1] - blast.centre[1]) <
+               blast.radius;
+  });
+  if (!known && blast.began >= scene_.seconds - SceneBlast::kSeconds)
+    scene_.blasts.push_back(blast);
+}
+
+bool SceneBuilder::RestartFog(Tick tick, std::optional<uint8_t> team, Fixed square_size) {
+  SceneFog& fog = scene_.fog;
+  if (!team || !scene_.pack->settings[0].fog) {
+    if (fog.columns != 0) fog = {.version = fog.version + 1};
+    return false;
+  }
+  if (fog.columns != 0 && fog_team_ == team && tick >= fog_tick_ &&
+      tick - fog_tick_ < scene_.pack->rate().Period(kFogPeriod)) {
+    return false;
+  }
+  fog_tick_ = tick;
+  fog_team_ = team;
+  fog.square_size = ToFloat(square_size);
+  fog.columns = (terrain_->size().x.raw - 1) / square_size.raw + 1;
+  fog.rows = (terrain_->size().y.raw - 1) / square_size.raw + 1;
+  fog.seen.assign(static_cast<size_t>(fog.columns) * fog.rows, 0);
+  ++fog.version;
+  return true;
+}
+
+void SceneBuilder::AddHero(const Client& client, uint32_t id, InstanceSorter& sorter) {
+  const State& state = client.prediction()->state();
+  const Placement place = *client.Hero();
+  const uint8_t team = client.role().team.value_or(0) % kMaxTeams;
+  sorter.CountLiving(0, ToFloats(place.position), team);
+  AgentInstance& hero = sorter.Add(state.Get<Agents>().unit[0].index, DrawLevel::kNear);
+  ReadLooks(state, 0, hero);
+  wardrobe_->Dress(PoseOf(state, 0, client.HeroFraction(), Detail::kNear), Detail::kNear, hero);
+  hero.position = ToFloats(place.position);
+  hero.yaw = place.yaw.raw;
+  hero.team = team;
+  hero.id = id;
+}
+
+const Scene& SceneBuilder::Build(const World& world, const Art& art, Fixed fraction,
+                                 std::optional<uint8_t> team, const SceneLens& lens) {
+  Begin(world.pack(), art, {world.tick(), fraction});
+  InstanceSorter sorter(lens, world.Get<Agents>().rows(), scene_);
+  AddWorld(world, fraction, team, {}, sorter);
+  return scene_;
+}
+
+const Scene& SceneBuilder::Build(Client& client, NetTime now, const SceneLens& lens) {
+  const World* world = client.role().lockstep ? client.world() : nullptr;
+  if (client.pack() == nullptr || (client.role().lockstep && world == nullptr)) return scene_;
+  const bool predicted = client.Hero().has_value();
+  if (world == nullptr) {
+    Begin(*client.pack(), client.art(), client.DrawnTime());
+    const std::vector<SeenAgent>& agents = client.DrawnAgents();
+    InstanceSorter sorter(lens, agents.size(), scene_);
+    AddStream(client, agents, sorter);
+    if (predicted) AddHero(client, client.hero_alias(), sorter);
+    return scene_;
+  }
+
+  if (world->tick() != after_.tick) tick_seen_ = now;
+  const int64_t passed = (now - tick_seen_).count() * world->pack().rate().per_second;
+  const Fixed fraction = Fixed::Ratio(std::clamp<int64_t>(passed, 0, 1'000'000), 1'000'000);
+  Begin(world->pack(), client.art(), {world->tick(), fraction});
+  const AgentId hero = predicted ? world->Get<Match>().seats[*client.role().slot].hero : AgentId{};
+  InstanceSorter sorter(lens, world->Get<Agents>().rows(), scene_);
+  AddWorld(*world, fraction, client.role().team, hero, sorter);
+  if (predicted) AddHero(client, hero.raw, sorter);
+  return scene_;
+}
+
+}  // namespace phalanx

@@ -1,0 +1,83 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "client/client.h"
+#include "scene/scene.h"
+#include "scene/stream_gaits.h"
+#include "scene/wardrobe.h"
+#include "sim/nav/terrain.h"
+
+namespace phalanx {
+
+class InstanceSorter;
+
+// Turns a world or a client into a Scene, once a frame. It needs no graphics library, and in a
+// steady battle it allocates nothing for its instances. A result lasts until the next call, and no
+// longer than the pack and the art.
+class SceneBuilder {
+ public:
+  // The registry must outlive the builder.
+  explicit SceneBuilder(const Registry& registry) : registry_(registry) {}
+
+  // `fraction` is the share of a tick that has passed since the world made its last. With a team,
+  // the scene has only what that team sees.
+  const Scene& Build(const World& world, const Art& art, Fixed fraction,
+                     std::optional<uint8_t> team, const SceneLens& lens);
+
+  // Either kind of client, with its own hero where it is predicted to be.
+  const Scene& Build(Client& client, NetTime now, const SceneLens& lens);
+
+  const Scene& scene() const { return scene_; }
+  // Null until there is a pack.
+  const Wardrobe* wardrobe() const { return wardrobe_.get(); }
+
+ private:
+  // Where everyone was at one tick.
+  struct Places {
+    Tick tick = Tick::Never();
+    std::vector<Vec2> position;
+    std::vector<Fixed> z;
+    std::vector<Angle> yaw;
+  };
+
+  void Begin(const Pack& pack, const Art& art, TickTime time);
+  void AddHero(const Client& client, uint32_t id, InstanceSorter& sorter);
+  void NoteBlast(Vec2 centre, Ref<SourceDef> def, Tick began);
+  // Whether the fog is due to be drawn again, in which case it is now all unseen.
+  bool RestartFog(Tick tick, std::optional<uint8_t> team, Fixed square_size);
+
+  // In world_scene.cc.
+  void Remember(const World& world);
+  void AddWorld(const World& world, Fixed fraction, std::optional<uint8_t> team, AgentId left_out,
+                InstanceSorter& sorter);
+  void AddWorldEffects(const World& world, Fixed fraction, std::optional<uint8_t> team);
+
+  // In stream_scene.cc.
+  void AddStream(const Client& client, std::span<const SeenAgent> agents, InstanceSorter& sorter);
+  void AddStreamEffects(const Client& client, std::span<const SeenAgent> agents);
+  void GuessFog(const Client& client, std::span<const SeenAgent> agents);
+
+  const Registry& registry_;
+  Scene scene_;
+  std::unique_ptr<Wardrobe> wardrobe_;
+  std::unique_ptr<Terrain> terrain_;
+  std::vector<uint8_t> fiery_;       // By projectile.
+  std::vector<float> blast_radius_;  // By source; 0 for one that is no blast.
+  Places before_;
+  Places after_;
+  NetTime tick_seen_{};  // When a lockstep client's newest tick was first drawn.
+  StreamGaits gaits_;
+  Tick fog_tick_ = Tick::Never();
+  std::optional<uint8_t> fog_team_;
+};
+
+inline Float3 ToFloats(Vec3 v) { return {ToFloat(v.x), ToFloat(v.y), ToFloat(v.z)}; }
+
+// The render inputs, health and flags of the agent in a row.
+void ReadLooks(const State& state, uint32_t row, AgentInstance& instance);
+
+}  // namespace phalanx
