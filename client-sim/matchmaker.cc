@@ -40,6 +40,7 @@ absl::StatusOr<std::vector<uint8_t>> RequestToken(Application& application) {
   Json request;
   request.Set("name", application.name).Set("mode", application.lockstep ? "lockstep" : "streamed");
   request.Set("spectate", application.spectate).Set("rejoin", application.rejoin);
+  request.Set("slot", application.slot);
   const httplib::Result response = http.Post("/v1/join", request.Dump(), "application/json");
   if (!response)
     return IoFailure(

@@ -15,6 +15,7 @@ struct Application {
   std::string name;
   bool lockstep = false;
   bool spectate = false;
+  std::string slot;    // By name; if empty, any free one.
   std::string rejoin;  // From the last answer, so that the next token is for the same slot.
 };
 

@@ -1,0 +1,152 @@
+#include "viewer/app/viewer.h"
+
+#include <algorithm>
+#include <glm/geometric.hpp>
+
+#include "io/spelling.h"
+#include "program/log.h"
+
+namespace phalanx::viewer {
+namespace {
+
+Quality ChooseQuality(const ViewerOptions& options) {
+  if (options.quality != "auto") return options.quality == "low" ? Quality::kLow : Quality::kHigh;
+  const std::string name = RendererName();
+  if (options.is_headless() || (!name.starts_with("llvmpipe") && !name.starts_with("softpipe")))
+    return Quality::kHigh;
+  Log(LogLevel::kInfo, "{} draws in software, so the quality is low; --quality high overrules that",
+      name);
+  return Quality::kLow;
+}
+
+// The circle of ground for a stream to fill. Its centre is near the camera, where detail shows.
+Camera GroundInView(const View& view, const Terrain& terrain) {
+  const glm::vec2 size(view.size().width, view.size().height);
+  const glm::vec2 centre = view.GroundUnder(size * glm::vec2(0.5, 0.65), terrain);
+  float radius = 60;
+  for (const glm::vec2 corner : {glm::vec2(0, 0), {1, 0}})
+    radius = std::max(radius,
+                      glm::distance(centre, glm::vec2(view.GroundUnder(corner * size, terrain))));
+  radius = std::min(radius, 250 + 3 * std::abs(view.eye().z - view.look().z));
+  return {terrain.Confine({ToFixed(centre.x), ToFixed(centre.y)}),
+          ToFixed(std::min(radius + 10, 16000.F))};
+}
+
+}  // namespace
+
+Viewer::Viewer(Session& session, const ViewerOptions& options)
+    : session_(session),
+      options_(options),
+      renderer_(ChooseQuality(options)),
+      controls_(session),
+      desk_{session, controls_, windows_, renderer_, canvas_, options.language},
+      language_(options.language) {
+  AddArmyPanels(desk_);
+  AddStoryPanels(desk_);
+  AddToolPanels(desk_);
+  controls_.camera.Follow(options.follow);
+  if (!options.camera.empty()) controls_.camera.Place(options.camera);
+  controls_.inspected = options.inspect;
+  session_.Build({});
+}
+
+absl::Status Viewer::OpenPanels() {
+  std::vector<std::string> usual = {"strength", "minimap", "cards", "skills", "messages", "status"};
+  if (session_.transport() != nullptr && !options_.is_headless()) usual.emplace_back("replay");
+  for (const std::string& name : options_.panels.value_or(usual)) {
+    if (name != "none" && !windows_.Open(name))
+      return BadInput("--panels: there is no panel " + Quote(name) +
+                      Suggest(name, windows_.names()));
+  }
+  if (options_.inspect) windows_.Open("inspector");
+  return absl::OkStatus();
+}
+
+void Viewer::Press(int key) {
+  if (windows_.Send(key)) return;
+  if (key == key::kEscape) {
+    windows_.Open("menu");
+  } else if (key >= key::kF1 && key <= key::kF3) {
+    windows_.Toggle(std::array{"help", "network", "inspector"}[key - key::kF1]);
+  } else if (key == key::kEnter) {
+    session_.Skip();
+  } else {
+    controls_.Press(key);
+  }
+}
+
+// Tells the panels and the log of changes in the connection.
+void Viewer::FollowMatch() {
+  using Phase = Standing::Phase;
+  const Standing& standing = session_.standing();
+  const Phase before = std::exchange(phase_, standing.phase);
+  if (before == phase_ || session_.transport() != nullptr) return;
+  if (phase_ == Phase::kEnded) windows_.TellLeftMatch();
+  if (phase_ == Phase::kConnecting && status_.ok())
+    Log(LogLevel::kWarning, "the connection was lost after tick {}; trying again",
+        standing.tick.count);
+  if (phase_ != Phase::kPlaying) return;
+  if (standing.connections_lost > 0) windows_.TellReconnected();
+  Log(LogLevel::kInfo, "in the match at tick {}; F1 shows the keys", standing.tick.count);
+}
+
+// A camera from the command line is wanted more than a timeline's.
+void Viewer::Aim(Extent size) {
+  const Terrain& terrain = *session_.scene().terrain;
+  desk_.presentation = session_.Present();
+  std::optional<CameraShot>& shot = desk_.presentation.camera;
+  if (!options_.camera.empty()) shot.reset();
+  desk_.view = shot ? View(ToGlm(ToFloats(shot->from)), ToGlm(ToFloats(shot->look)),
+                           ToFloat(shot->fov), size)
+                    : controls_.camera.ViewOf(terrain, size);
+  if (shot.has_value() != windows_.IsOpen("cutscene")) windows_.Toggle("cutscene");
+  session_.Look(GroundInView(desk_.view, terrain));
+}
+
+void Viewer::Update(const Input& input, Extent size, float seconds) {
+  input_ = input;
+  seconds_ = seconds;
+  desk_.clock += seconds;
+  desk_.shift = input.shift;
+  if (std::exchange(language_, desk_.language) != desk_.language) windows_.Reload();
+  for (const int key : input.pressed) Press(key);
+  if (session_.scene().pack != nullptr)
+    controls_.Update(input, ImGui::GetIO().WantCaptureMouse, desk_.view, seconds);
+
+  if (const absl::Status status = session_.Update(seconds); !status.ok() && status_.ok()) {
+    status_ = status;
+    desk_.failure = Message(status);
+    windows_.TellLeftMatch();
+    windows_.Open("status");
+  }
+  FollowMatch();
+  desk_.view = View({0, -1, 1}, {}, 45, size);
+  // A client that has just loaded has no terrain to aim at until a scene has been built.
+  if (session_.scene().pack == nullptr || phase_ == Standing::Phase::kLoading) session_.Build({});
+  if (session_.scene().pack == nullptr) return;
+  Aim(size);
+  session_.Build(renderer_.LensOf(desk_.view));
+}
+
+void Viewer::Draw(GLuint framebuffer) {
+  if (session_.scene().pack != nullptr) {
+    const std::vector<Particle> marks =
+        desk_.presentation.camera ? std::vector<Particle>() : controls_.Marks();
+    renderer_.Prepare(session_.scene(), desk_.view, desk_.presentation, marks);
+    renderer_.Draw(framebuffer);
+  } else {
+    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+    glClearColor(0.08F, 0.09F, 0.12F, 1);
+    glClear(GL_COLOR_BUFFER_BIT);
+  }
+  // ImGui shows a window that fits its contents only from its second frame, and a picture has one.
+  for (int pass = options_.is_headless() && ImGui::GetFrameCount() == 0 ? 3 : 1; pass-- > 0;) {
+    canvas_.Begin(input_, desk_.view.size(), seconds_, session_.art());
+    DrawOverlay(desk_);
+    windows_.Draw();
+    if (pass > 0) ImGui::EndFrame();
+  }
+  canvas_.End(framebuffer);
+}
+
+}  // namespace phalanx::viewer

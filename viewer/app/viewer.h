@@ -1,0 +1,48 @@
+#pragma once
+
+#include "viewer/panels/desk.h"
+
+namespace phalanx::viewer {
+
+// One session with its controls and panels, in a window or without one. It needs an OpenGL context.
+class Viewer {
+ public:
+  Viewer(Session& session, const ViewerOptions& options);
+
+  // Opens the panels that the options ask for.
+  absl::Status OpenPanels();
+
+  // Takes the input, lets time pass, and builds the scene.
+  void Update(const Input& input, Extent size, float seconds);
+  // Draws what the last update built.
+  void Draw(GLuint framebuffer);
+
+  bool wants_to_quit() const { return desk_.quit; }
+  // The session's first failure.
+  const absl::Status& status() const { return status_; }
+
+ private:
+  void Press(int key);
+  void FollowMatch();
+  void Aim(Extent size);
+
+  Session& session_;
+  const ViewerOptions& options_;
+  Renderer renderer_;
+  Canvas canvas_;
+  Controls controls_;
+  Desk desk_;
+  WindowManager windows_;  // Its panels use all the above, so it goes first.
+
+  Input input_;
+  float seconds_ = 0;
+  std::string language_;
+  Standing::Phase phase_ = Standing::Phase::kConnecting;
+  absl::Status status_;
+};
+
+// The two ways to run it. Both return once it is over.
+absl::Status RunInWindow(Session& session, const ViewerOptions& options);
+absl::Status RunHeadless(Session& session, const ViewerOptions& options);
+
+}  // namespace phalanx::viewer

@@ -1,0 +1,138 @@
+#include <deque>
+
+#include "program/log.h"
+#include "viewer/app/viewer.h"
+
+// After OpenGL ES's header, so that it includes no other OpenGL.
+#include <GLFW/glfw3.h>
+
+namespace phalanx::viewer {
+namespace {
+
+static_assert(key::kEscape == GLFW_KEY_ESCAPE && key::kHome == GLFW_KEY_HOME &&
+              key::kF3 == GLFW_KEY_F3);
+
+// Longer frames are cut to this, so that a replay too heavy for the machine slows down.
+constexpr double kLongestFrame = 0.25;
+
+// A window's events, made into one Input for each frame.
+class Listener {
+ public:
+  explicit Listener(GLFWwindow* window) {
+    glfwSetWindowUserPointer(window, this);
+    glfwSetCursorPosCallback(window, [](GLFWwindow* from, double x, double y) {
+      glm::ivec2 points;
+      glm::ivec2 pixels;
+      glfwGetWindowSize(from, &points.x, &points.y);
+      glfwGetFramebufferSize(from, &pixels.x, &pixels.y);
+      Of(from).mouse_ = glm::vec2(x, y) * glm::vec2(pixels) / glm::vec2(glm::max(points, 1));
+    });
+    glfwSetMouseButtonCallback(window, [](GLFWwindow* from, int button, int action, int modifiers) {
+      if (button <= kMiddleButton) Of(from).Note(true, button, action, modifiers);
+    });
+    glfwSetScrollCallback(window, [](GLFWwindow* from, double /*x*/, double y) {
+      Of(from).input_.wheel += static_cast<float>(y);
+    });
+    glfwSetKeyCallback(window,
+                       [](GLFWwindow* from, int key, int /*scan*/, int action, int modifiers) {
+                         if (action != GLFW_REPEAT) Of(from).Note(false, key, action, modifiers);
+                       });
+  }
+
+  // Keys and clicks keep their order, so a key that follows a click acts on what was selected.
+  Input Next() {
+    glfwPollEvents();
+    for (; !strokes_.empty() && !strokes_.front().is_click; strokes_.pop_front()) {
+      const Stroke& key = strokes_.front();
+      input_.held.erase(key.code);
+      if (!key.down) continue;
+      input_.held.insert(key.code);
+      input_.pressed.push_back(key.code);
+    }
+    const bool has_arrived = !strokes_.empty() && input_.mouse == strokes_.front().at;
+    input_.mouse = strokes_.empty() ? mouse_ : strokes_.front().at;
+    // A click waits for a frame in which the panels have seen where the mouse is.
+    if (has_arrived) {
+      const Stroke click = strokes_.front();
+      strokes_.pop_front();
+      input_.buttons[click.code] = click.down;
+      input_.shift = (click.modifiers & GLFW_MOD_SHIFT) != 0;
+      input_.control = (click.modifiers & GLFW_MOD_CONTROL) != 0;
+    }
+    Input input = input_;
+    // A tap that fell within one frame is held for that frame.
+    input.held.insert(input.pressed.begin(), input.pressed.end());
+    input_.pressed.clear();
+    input_.wheel = 0;
+    return input;
+  }
+
+ private:
+  struct Stroke {
+    bool is_click;
+    int code;
+    bool down;
+    int modifiers;
+    glm::vec2 at;
+  };
+
+  static Listener& Of(GLFWwindow* window) {
+    return *static_cast<Listener*>(glfwGetWindowUserPointer(window));
+  }
+
+  void Note(bool is_click, int code, int action, int modifiers) {
+    strokes_.push_back({is_click, code, action == GLFW_PRESS, modifiers, mouse_});
+  }
+
+  Input input_;
+  glm::vec2 mouse_{-1, -1};
+  std::deque<Stroke> strokes_;
+};
+
+absl::Status WindowFailure(const std::string& what) {
+  const char* cause = nullptr;
+  glfwGetError(&cause);
+  return IoFailure(fmt::format("{} ({}). --screenshot and --video need no display", what,
+                               cause != nullptr ? cause : "no cause was given"));
+}
+
+absl::Status Loop(GLFWwindow* window, Session& session, const ViewerOptions& options) {
+  Listener listener(window);
+  Viewer viewer(session, options);
+  PHALANX_RETURN_IF_ERROR(viewer.OpenPanels());
+  bool failed = false;
+  for (double last = glfwGetTime();
+       glfwWindowShouldClose(window) == 0 && !viewer.wants_to_quit();) {
+    const Input input = listener.Next();
+    Extent size;
+    glfwGetFramebufferSize(window, &size.width, &size.height);
+    const double now = glfwGetTime();
+    viewer.Update(input, {std::max(size.width, 1), std::max(size.height, 1)},
+                  static_cast<float>(std::min(now - std::exchange(last, now), kLongestFrame)));
+    if (!viewer.status().ok() && !std::exchange(failed, true))
+      LogLine(LogLevel::kWarning, Message(viewer.status()));
+    viewer.Draw(0);
+    glfwSwapBuffers(window);
+  }
+  Log(LogLevel::kInfo, "closed at tick {}", session.standing().tick.count);
+  return viewer.status();
+}
+
+}  // namespace
+
+absl::Status RunInWindow(Session& session, const ViewerOptions& options) {
+  if (glfwInit() == 0) return WindowFailure("cannot open a display");
+  const std::shared_ptr<void> library(nullptr, [](void*) { glfwTerminate(); });
+  glfwWindowHint(GLFW_CLIENT_API, GLFW_OPENGL_ES_API);
+  glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
+  glfwWindowHint(GLFW_CONTEXT_CREATION_API, GLFW_EGL_CONTEXT_API);
+  glfwWindowHint(GLFW_ALPHA_BITS, 0);
+  GLFWwindow* window =
+      glfwCreateWindow(options.size.width, options.size.height, "Phalanx", nullptr, nullptr);
+  if (window == nullptr) return WindowFailure("there is no OpenGL ES 3 on this display");
+  glfwMakeContextCurrent(window);
+  glfwSwapInterval(1);
+  return Loop(window, session, options);
+}
+
+}  // namespace phalanx::viewer

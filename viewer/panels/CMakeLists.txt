@@ -1,0 +1,1 @@
+phalanx_library(viewer_panels PUBLIC phalanx_viewer_play PkgConfig::imgui)

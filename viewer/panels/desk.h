@@ -1,0 +1,77 @@
+#pragma once
+
+#include <string>
+
+#include "viewer/panels/canvas.h"
+#include "viewer/play/controls.h"
+#include "viewer/render/portraits.h"
+#include "viewer/render/renderer.h"
+#include "viewer/windows/window_manager.h"
+
+namespace phalanx::viewer {
+
+// All that panels show and act on.
+struct Desk {
+  Session& session;
+  Controls& controls;
+  WindowManager& windows;
+  const Renderer& renderer;
+  const Canvas& canvas;
+  std::string language;
+  PortraitStyle portraits;
+
+  // Of this frame.
+  View view;
+  Presentation presentation;
+  bool shift = false;
+  double clock = 0;  // Seconds that the viewer has run.
+
+  std::string failure;
+  bool quit = false;
+};
+
+// A panel with the means to draw. Lengths are in units of a layout that is 720 high.
+class DeskPanel : public Panel {
+ public:
+  explicit DeskPanel(Desk& desk) : desk_(desk) {}
+
+ protected:
+  static constexpr ImU32 kInk = IM_COL32(242, 237, 222, 255);
+  static constexpr ImU32 kGold = IM_COL32(236, 196, 98, 255);
+  static constexpr ImU32 kWell = IM_COL32(0, 0, 0, 130);
+
+  const Scene& scene() const { return desk_.session.scene(); }
+  const Standing& standing() const { return desk_.session.standing(); }
+  const char* Say(const char* english) const;
+  std::string Name(std::string_view table, Text name) const;
+  ImU32 ColourOf(size_t team, float brightness = 1) const;
+
+  float Pixels(float length) const { return length * desk_.canvas.scale(); }
+  // Starts a window whose point at `anchor`, as shares of its size, is `offset` from the same
+  // point of the screen. A height of 0 fits its contents. ImGui::End ends it.
+  void Begin(const char* id, glm::vec2 anchor, glm::vec2 offset, glm::vec2 size,
+             ImGuiWindowFlags flags = 0);
+  // From the top left of that window.
+  ImVec2 At(glm::vec2 offset) const;
+  void Box(glm::vec2 low, glm::vec2 size, ImU32 colour, bool filled = true) const;
+  // `align` is 0 for text that starts at the point, 0.5 for its middle and 1 for its end.
+  void Write(glm::vec2 at, const std::string& text, float align = 0, ImFont* font = nullptr,
+             ImU32 colour = kInk) const;
+  // An area that can be clicked.
+  bool Hotspot(int id, glm::vec2 low, glm::vec2 size) const;
+
+  Desk& desk_;
+};
+
+// "12:05".
+std::string ClockText(double seconds);
+
+// Each registers the panels of one file.
+void AddArmyPanels(Desk& desk);
+void AddStoryPanels(Desk& desk);
+void AddToolPanels(Desk& desk);
+
+// What lies between the battle and the panels: the fade and the selection's box.
+void DrawOverlay(const Desk& desk);
+
+}  // namespace phalanx::viewer

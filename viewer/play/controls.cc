@@ -1,0 +1,231 @@
+#include "viewer/play/controls.h"
+
+#include <algorithm>
+#include <glm/geometric.hpp>
+
+namespace phalanx::viewer {
+namespace {
+
+constexpr float kLeastDrag = 6;  // Pixels.
+
+Vec2 FixedPoint(glm::vec2 v) { return {ToFixed(v.x), ToFixed(v.y)}; }
+glm::vec2 FloatPoint(Vec2 v) { return {ToFloat(v.x), ToFloat(v.y)}; }
+
+void ForEachLiving(const Scene& scene, const auto& visit) {
+  for (const SceneFigure& figure : scene.figures) {
+    for (const std::vector<AgentInstance>& level : figure.instances) {
+      for (const AgentInstance& agent : level) {
+        if (agent.health > 0) visit(agent, figure);
+      }
+    }
+  }
+}
+
+glm::vec3 ChestOf(const AgentInstance& agent, const SceneFigure& figure) {
+  return ToGlm(agent.position) + glm::vec3(0, 0, figure.height * 0.55F);
+}
+
+}  // namespace
+
+const AgentInstance* Controls::Pick(const View& view, glm::vec2 pixel) const {
+  const AgentInstance* best = nullptr;
+  float least = INFINITY;
+  ForEachLiving(session_.scene(), [&](const AgentInstance& agent, const SceneFigure& figure) {
+    const glm::vec3 chest = ChestOf(agent, figure);
+    const std::optional<glm::vec2> at = view.PixelOf(chest);
+    const float off = at ? glm::distance(*at, pixel) : INFINITY;
+    if (off >= least) return;
+    const float reach =
+        figure.height * 0.55F * view.focal_length() / glm::distance(chest, view.eye());
+    if (off > std::max(reach, kLeastDrag)) return;
+    least = off;
+    best = &agent;
+  });
+  return best;
+}
+
+std::optional<std::pair<glm::vec2, glm::vec2>> Controls::box() const {
+  if (!pressed_at_ || glm::distance(*pressed_at_, last_.mouse) < kLeastDrag) return std::nullopt;
+  return std::pair(glm::min(*pressed_at_, last_.mouse), glm::max(*pressed_at_, last_.mouse));
+}
+
+void Controls::Select(const View& view, bool add) {
+  std::set<uint16_t> touched;
+  if (const auto corners = box()) {
+    ForEachLiving(session_.scene(), [&](const AgentInstance& agent, const SceneFigure& figure) {
+      const std::optional<glm::vec2> at = view.PixelOf(ChestOf(agent, figure));
+      if (at && *at == glm::clamp(*at, corners->first, corners->second))
+        touched.insert(agent.squad);
+    });
+  } else if (const AgentInstance* agent = Pick(view, last_.mouse)) {
+    inspected = agent->id;
+    touched.insert(agent->squad);
+  }
+  if (!add) selected_.clear();
+  for (const SquadSummary& squad : session_.standing().squads) {
+    if (!squad.is_hero && touched.contains(squad.index)) selected_.insert(squad.index);
+  }
+}
+
+void Controls::SelectUnit(uint16_t unit, bool add) {
+  if (!add) selected_.clear();
+  for (const SquadSummary& squad : session_.standing().squads) {
+    if (!squad.is_hero && squad.unit == unit) selected_.insert(squad.index);
+  }
+}
+
+// A command names consecutive squads, so there is one for each run. `offset` is from the middle of
+// the whole selection to the middle of the run.
+void Controls::OrderSelected(bool queue, const SquadOrder& make) {
+  const Standing& standing = session_.standing();
+  if (!standing.slot) return;
+  std::vector<std::pair<SquadSelection, glm::vec2>> runs;  // With the sum of their centres.
+  glm::vec3 total{};
+  for (const SquadSummary& squad : standing.squads) {
+    if (!IsSelected(squad.index)) continue;
+    if (runs.empty() || runs.back().first.first + runs.back().first.count != squad.index)
+      runs.emplace_back(SquadSelection{squad.index, 0, queue}, glm::vec2(0));
+    ++runs.back().first.count;
+    runs.back().second += FloatPoint(squad.centre);
+    total += glm::vec3(FloatPoint(squad.centre), 1);
+  }
+  for (const auto& [run, sum] : runs)
+    session_.Order(make(*standing.slot, run,
+                        sum / static_cast<float>(run.count) - glm::vec2(total) / total.z));
+}
+
+void Controls::OrderTo(glm::vec2 point, bool attack, bool queue, AgentId enemy) {
+  const Terrain& terrain = *session_.scene().terrain;
+  OrderSelected(queue, [&](uint8_t slot, SquadSelection squads, glm::vec2 offset) {
+    const Vec2 to = terrain.Confine(FixedPoint(point + offset));
+    ordered_to_ = {point, GroundHeight(terrain, point)};
+    ordered_attack_ = attack;
+    order_age_ = 0;
+    return attack ? AttackCommand(slot, squads, to, enemy) : MoveCommand(slot, squads, to);
+  });
+}
+
+void Controls::RightClick(const Input& input, const View& view) {
+  const AgentInstance* target = Pick(view, input.mouse);
+  if (target != nullptr && target->team != session_.standing().team) {
+    OrderTo(ToGlm(target->position), true, input.shift, {target->id});
+  } else {
+    OrderTo(view.GroundUnder(input.mouse, *session_.scene().terrain), input.control, input.shift);
+  }
+}
+
+bool Controls::Press(int key) {
+  const Standing& standing = session_.standing();
+  if (key >= '1' && key <= '6') {
+    buttons_ |= HeroInput::SkillButton(key - '1');
+  } else if (key == ' ' || key == 'F') {
+    buttons_ |= key == ' ' ? HeroInput::kJump : HeroInput::kDash;
+  } else if (key == 'B') {
+    if (standing.slot && standing.hero)
+      session_.Order(AutoBattleCommand(*standing.slot, standing.hero->steered));
+  } else if (key == 'H' || key == 'X') {
+    OrderSelected(false, [key](uint8_t slot, SquadSelection squads, glm::vec2) {
+      return key == 'H' ? HoldCommand(slot, squads) : StopCommand(slot, squads);
+    });
+  } else if (key == 'G') {
+    OrderSelected(false, [](uint8_t slot, SquadSelection squads, glm::vec2) {
+      return AttackCommand(slot, squads);
+    });
+  } else if (key == 'T') {
+    formation_ = static_cast<uint8_t>((formation_ + 1) % 4);
+    OrderSelected(false, [this](uint8_t slot, SquadSelection squads, glm::vec2) {
+      return FormationCommand(slot, squads, static_cast<Formation>(formation_));
+    });
+  } else if (key == 'V') {
+    for (const SquadSummary& squad : standing.squads) {
+      if (!squad.is_hero) selected_.insert(squad.index);
+    }
+  } else if (key == key::kTab) {
+    camera.Follow(!camera.is_following() && standing.hero);
+  } else {
+    return false;
+  }
+  return true;
+}
+
+void Controls::SteerHero(const Input& input, const View& view) {
+  const HeroStanding& hero = *session_.standing().hero;
+  const glm::vec2 way = camera.ToGround({input.Axis('D', 'A'), input.Axis('W', 'S')});
+  HeroInput steering{.direction = FixedPoint(way / std::max(glm::length(way), 1.F)),
+                     .buttons = buttons_};
+  // Skills aim at the mouse, and a dash goes the way that the hero is steered.
+  if (buttons_ > (HeroInput::kJump | HeroInput::kDash)) {
+    const glm::vec3 at = view.GroundUnder(input.mouse, *session_.scene().terrain);
+    steering.aim = ClampLength(FixedPoint(at - ToGlm(hero.position)), 100_fx);
+  } else if (buttons_ != 0) {
+    steering.aim = steering.direction * 20;
+  }
+  session_.Steer(steering);
+}
+
+void Controls::Update(const Input& input, bool over_panel, const View& view, float seconds) {
+  const Standing& standing = session_.standing();
+  const Input before = std::exchange(last_, input);
+  const auto went_down = [&](MouseButton button) {
+    return input.buttons[button] && !before.buttons[button] && !over_panel;
+  };
+  if (went_down(kLeftButton)) pressed_at_ = input.mouse;
+  if (pressed_at_ && !input.buttons[kLeftButton]) {
+    Select(view, input.shift);
+    pressed_at_.reset();
+  }
+  if (went_down(kRightButton)) RightClick(input, view);
+  order_age_ += seconds;
+
+  // The steering keys move the camera when there is nobody to steer.
+  const bool steers = standing.slot && standing.hero && standing.hero->steered;
+  if (steers) SteerHero(input, view);
+  buttons_ = 0;
+  glm::vec2 pan(input.Axis(key::kRight, key::kLeft), input.Axis(key::kUp, key::kDown));
+  if (!steers && !camera.is_following())
+    pan += glm::vec2(input.Axis('D', 'A'), input.Axis('W', 'S'));
+  const bool drags = input.buttons[kMiddleButton] && before.buttons[kMiddleButton];
+  const glm::vec2 drag =
+      drags ? (input.mouse - before.mouse) / static_cast<float>(view.size().height) : glm::vec2(0);
+
+  const glm::vec2 map_size = FloatPoint(session_.scene().terrain->size());
+  if (!camera.is_placed() && (!standing.squads.empty() || standing.tick.count > 60))
+    camera.Frame(standing.squads, map_size, standing.team.has_value());
+  if (over_panel) last_.wheel = 0;
+  camera.Update(last_, pan, drag, seconds,
+                standing.hero ? std::optional(ToGlm(standing.hero->position)) : std::nullopt,
+                map_size);
+}
+
+std::vector<Particle> Controls::Marks() const {
+  const Scene& scene = session_.scene();
+  std::vector<Particle> marks;
+  const auto ring = [&](glm::vec3 at, float radius, glm::vec4 colour) {
+    marks.emplace_back(Particle::Shape::kRing, at, radius, colour, glm::vec3(0.2, 0, 0));
+  };
+  std::vector<uint8_t> chosen(selected_.empty() ? 0 : *selected_.rbegin() + 1);
+  for (const uint16_t squad : selected_) chosen[squad] = 1;
+  for (const SceneFigure& figure : scene.figures) {
+    // An army of sprites is searched only when something is selected.
+    for (size_t level = selected_.empty() ? 1 : 0; level < kDrawLevels; ++level) {
+      for (const AgentInstance& agent : figure.instances[level]) {
+        const bool is_hero = (agent.flags & AgentInstance::kHero) != 0;
+        if (agent.health == 0 ||
+            (!is_hero && (agent.squad >= chosen.size() || chosen[agent.squad] == 0)))
+          continue;
+        const glm::vec2 at = ToGlm(agent.position);
+        ring({at, GroundHeight(*scene.terrain, at)},
+             ToFloat(scene.pack->units[agent.unit].radius) * (is_hero ? 2.1F : 1.3F),
+             is_hero ? glm::vec4(1, 0.82, 0.3, 0.9) : glm::vec4(0.55, 1, 0.55, 0.9));
+      }
+    }
+  }
+  if (order_age_ < 1) {
+    const glm::vec4 colour =
+        ordered_attack_ ? glm::vec4(1, 0.25, 0.2, 1) : glm::vec4(0.5, 1, 0.5, 1);
+    ring(ordered_to_, 3.2F - 2.8F * order_age_, colour * (1 - order_age_));
+  }
+  return marks;
+}
+
+}  // namespace phalanx::viewer

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <set>
+
+#include "viewer/play/camera_rig.h"
+#include "viewer/play/session.h"
+#include "viewer/render/particles.h"
+
+namespace phalanx::viewer {
+
+// What the mouse and the keys do to the battle: selecting, ordering and steering.
+class Controls {
+ public:
+  explicit Controls(Session& session) : session_(session) {}
+
+  // Acts on the picture that the player saw, which is the session's present scene from `view`.
+  // `over_panel` says that a press of a button is not for the battle.
+  void Update(const Input& input, bool over_panel, const View& view, float seconds);
+  // False if the key means nothing here.
+  bool Press(int key);
+
+  void SelectUnit(uint16_t unit, bool add);
+  void OrderTo(glm::vec2 point, bool attack, bool queue, AgentId enemy = {});
+  // From a panel, so it aims straight ahead.
+  void UseSkill(uint32_t index) { session_.Steer({.buttons = HeroInput::SkillButton(index)}); }
+
+  // Rings under the selected and under heroes, and where the last order went.
+  std::vector<Particle> Marks() const;
+
+  bool IsSelected(uint16_t squad) const { return selected_.contains(squad); }
+  // The corners of the box that is being dragged.
+  std::optional<std::pair<glm::vec2, glm::vec2>> box() const;
+
+  CameraRig camera;
+  std::optional<uint32_t> inspected;  // The agent that was clicked last.
+
+ private:
+  using SquadOrder = std::function<Command(uint8_t slot, SquadSelection, glm::vec2 offset)>;
+
+  const AgentInstance* Pick(const View& view, glm::vec2 pixel) const;
+  void Select(const View& view, bool add);
+  void RightClick(const Input& input, const View& view);
+  void OrderSelected(bool queue, const SquadOrder& make);
+  void SteerHero(const Input& input, const View& view);
+
+  Session& session_;
+  Input last_;
+  std::optional<glm::vec2> pressed_at_;
+  std::set<uint16_t> selected_;
+  uint8_t buttons_ = 0;  // Of the hero, since the last update.
+  uint8_t formation_ = 0;
+  glm::vec3 ordered_to_{};
+  bool ordered_attack_ = false;
+  float order_age_ = 1;  // Seconds.
+};
+
+}  // namespace phalanx::viewer

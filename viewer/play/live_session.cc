@@ -1,0 +1,96 @@
+#include "viewer/play/live_session.h"
+
+#include <algorithm>
+#include <thread>
+
+#include "sim/agents.h"
+#include "state/field.h"
+
+namespace phalanx::viewer {
+
+LiveSession::LiveSession(const Registry& registry, std::unique_ptr<Uplink> uplink, Machine machine)
+    : Session(registry),
+      uplink_(std::move(uplink)),
+      client_(registry, Wiring(machine), SteadyUnixTime()) {}
+
+ClientOptions LiveSession::Wiring(Machine machine) {
+  return {.token = [this] { return uplink_->NextToken(); },
+          .send = [this](const Address& to,
+                         std::span<const uint8_t> bytes) { uplink_->Send(to, bytes); },
+          .machine = machine,
+          .most_ticks_per_update = 30,  // A software renderer's frame lasts many ticks.
+          .on_tick = [this](const World& world) { inspector_.AfterTick(world); },
+          .on_refusal =
+              [this](uint16_t /*code*/, Refusal why) {
+                const auto names = SplitNames(NamesOf(why));
+                const auto index = static_cast<size_t>(why);
+                std::string text =
+                    "Refused: " + std::string(index < names.size() ? names[index] : "");
+                std::ranges::replace(text, '_', ' ');
+                notices_.push_back(std::move(text));
+              },
+          .on_notice = [this](const std::string& text) { notices_.push_back(text); },
+          .packs = std::make_shared<PackStore>(uplink_->pack_folder()),
+          .wants_art = true};
+}
+
+absl::Status LiveSession::Update(double /*seconds*/) {
+  // A download's pace depends on its acks, so it gets more than one turn in a frame.
+  const NetTime enough = SteadyUnixTime() + std::chrono::milliseconds(50);
+  while (true) {
+    uplink_->Poll([this](const Address& from, std::span<const uint8_t> bytes) {
+      client_.Receive(from, bytes, SteadyUnixTime());
+    });
+    client_.Update(SteadyUnixTime());
+    const bool settled =
+        client_.state() == ClientState::kPlaying && client_.art_packs_missing() == 0;
+    if (settled || client_.is_over() || SteadyUnixTime() > enough) break;
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+  }
+  Report();
+  if (client_.state() != ClientState::kFailed) return absl::OkStatus();
+  return IoFailure((client_.pack() != nullptr ? "lost the connection to " : "could not play on ") +
+                   uplink_->name() + ": " + client_.error());
+}
+
+void LiveSession::Report() {
+  using Phase = Standing::Phase;
+  const ClientState state = client_.state();
+  const Prediction* prediction = client_.prediction();
+  standing_ = {.phase = state == ClientState::kFinished  ? Phase::kEnded
+                        : state == ClientState::kPlaying ? Phase::kPlaying
+                        : state == ClientState::kLoading ? Phase::kLoading
+                                                         : Phase::kConnecting,
+               .tick = client_.tick(),
+               .slot = client_.role().slot,
+               .team = client_.role().team,
+               .winner = client_.result() ? client_.result()->winner : std::nullopt,
+               .squads = client_.Squads(),
+               .has_all_art = client_.art_packs_missing() == 0,
+               .connections_lost = client_.counts().connections_lost,
+               .bytes_received = client_.counts().bytes_received,
+               .corrections = prediction != nullptr ? prediction->counts().corrections : 0,
+               .round_trip_ms = static_cast<float>(client_.round_trip().count()) / 1000};
+  const size_t units = client_.pack() != nullptr ? client_.pack()->units.size() : 0;
+  std::erase_if(standing_.squads, [&](const SquadSummary& squad) { return squad.unit >= units; });
+  if (prediction == nullptr || !prediction->state().Get<Agents>().IsAlive(0) ||
+      !std::ranges::any_of(standing_.squads, &SquadSummary::is_hero)) {
+    return;
+  }
+  standing_.hero = ReadHero(prediction->state(), 0);
+  if (const auto place = client_.Hero()) standing_.hero->position = ToFloats(place->position);
+}
+
+void LiveSession::Skip() {
+  for (const Ref<Timeline> timeline : presenter_.Skip()) {
+    if (standing_.slot) client_.Order(SkipCommand(*standing_.slot, timeline.index));
+  }
+}
+
+std::vector<InspectedPart> LiveSession::Inspect(uint32_t id) {
+  if (client_.world() == nullptr) return DescribeSeen(*scene().pack, client_.DrawnAgents(), id);
+  client_.Trace(AgentId{id}.index());
+  return inspector_.Describe(*client_.world(), {id});
+}
+
+}  // namespace phalanx::viewer

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "viewer/play/session.h"
+#include "viewer/play/uplink.h"
+
+namespace phalanx::viewer {
+
+// A match in progress, through nothing but the client library's public interface.
+class LiveSession final : public Session {
+ public:
+  LiveSession(const Registry& registry, std::unique_ptr<Uplink> uplink, Machine machine);
+  ~LiveSession() override { client_.Close(SteadyUnixTime()); }
+
+  absl::Status Update(double seconds) override;
+  const Scene& Build(const SceneLens& lens) override {
+    return builder_.Build(client_, SteadyUnixTime(), lens);
+  }
+  const Presentation& Present() override {
+    return presenter_.Update(*scene().pack, client_.staging(), client_.DrawnTime());
+  }
+  std::vector<InspectedPart> Inspect(uint32_t id) override;
+  const Art& art() const override { return client_.art(); }
+
+  void Skip() override;
+  void Order(const Command& command) override { client_.Order(command); }
+  void Steer(const HeroInput& input) override { client_.Steer(input); }
+  void Look(const Camera& camera) override { client_.Look(camera); }
+
+ private:
+  ClientOptions Wiring(Machine machine);
+  void Report();
+
+  std::unique_ptr<Uplink> uplink_;
+  Client client_;
+};
+
+}  // namespace phalanx::viewer

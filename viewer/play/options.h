@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "viewer/windows/atlas_layout.h"
+
+namespace phalanx::viewer {
+
+// The command line of phalanx-viewer. main.cc says what each is for.
+struct ViewerOptions {
+  std::string source;
+  std::string url;
+  std::string mode;
+  std::string name = "player";
+  std::string slot;
+  std::string key_file;
+  bool spectate = false;
+  std::optional<uint64_t> seed;
+  std::optional<uint32_t> agents;
+  std::optional<uint32_t> tick;
+
+  std::string screenshot;
+  std::string video;
+  std::optional<double> seconds;
+  bool force = false;
+  Extent size{1280, 720};
+  std::string quality = "auto";
+  std::vector<float> camera;
+  bool follow = false;
+  std::optional<std::vector<std::string>> panels;
+  std::optional<uint32_t> inspect;
+  std::string language = "en";
+
+  bool is_headless() const { return !screenshot.empty() || !video.empty(); }
+};
+
+}  // namespace phalanx::viewer

@@ -1,0 +1,125 @@
+#include "viewer/play/recorded_session.h"
+
+#include <algorithm>
+
+#include "lua/script_host.h"
+#include "replay/playback.h"
+#include "sim/agents.h"
+#include "sim/ai/minds.h"
+#include "sim/match/match.h"
+#include "sim/matching/pose_choice.h"
+
+namespace phalanx::viewer {
+
+RecordedSession::RecordedSession(std::unique_ptr<World> world, std::optional<Replay> replay,
+                                 Art art, std::optional<uint8_t> fog)
+    : Session(world->registry()),
+      world_(std::move(world)),
+      replay_(std::move(replay)),
+      art_(std::move(art)),
+      transport_{.fog = fog} {
+  const Settings& settings = world_->pack().settings[0];
+  transport_.first = replay_ ? replay_->start.tick : Tick{};
+  transport_.last =
+      replay_ ? replay_->last_tick() : Tick{} + int64_t{settings.time_limit} * settings.tick_rate;
+  Report();
+}
+
+absl::Status RecordedSession::Advance() {
+  if (replay_) {
+    PHALANX_RETURN_IF_ERROR(PlayTick(*replay_, *world_));
+  } else {
+    ScriptHost().Advance(*world_);
+  }
+  inspector_.AfterTick(*world_);
+  return absl::OkStatus();
+}
+
+absl::Status RecordedSession::PlayTo(Tick tick, std::optional<uint32_t> inspected) {
+  // A lens whose frustum is empty, so that only what happens is noted.
+  SceneLens blind;
+  blind.view_projection[15] = -1;
+  if (inspected) Inspect(*inspected);
+  while (world_->tick() < tick && !is_at_end()) {
+    Build(blind);
+    PHALANX_RETURN_IF_ERROR(Advance());
+  }
+  Report();
+  if (world_->tick() == tick) return absl::OkStatus();
+  return BadInput("--tick " + std::to_string(tick.count) + ": the battle ends at tick " +
+                  std::to_string(world_->tick().count));
+}
+
+absl::Status RecordedSession::Seek(Tick tick) {
+  tick = std::clamp(tick, transport_.first, transport_.last);
+  fraction_ = kAlmostATick;
+  if (replay_) {
+    const auto later = std::ranges::upper_bound(replay_->keyframes, tick, {}, &ChunkPlace::tick);
+    const ChunkPlace* keyframe = later == replay_->keyframes.begin() ? nullptr : &*std::prev(later);
+    if (tick < world_->tick() || (keyframe != nullptr && keyframe->tick > world_->tick())) {
+      // Tick 0 has no keyframe: it is what a new world holds.
+      if (keyframe == nullptr) {
+        world_ = std::make_unique<World>(world_->shared_pack(), world_->registry(),
+                                         replay_->start.seed, world_->state().machine());
+      }
+      PHALANX_RETURN_IF_ERROR(Rewind(*replay_, keyframe, *world_));
+    }
+  }
+  while (world_->tick() < tick && !is_at_end()) PHALANX_RETURN_IF_ERROR(Advance());
+  return absl::OkStatus();
+}
+
+absl::Status RecordedSession::Play(double seconds) {
+  if (transport_.seek) return Seek(*std::exchange(transport_.seek, std::nullopt));
+  if (transport_.paused) return absl::OkStatus();
+  for (fraction_ += seconds * transport_.speed * world_->pack().rate().per_second;
+       fraction_ >= 1 && !is_at_end(); --fraction_) {
+    PHALANX_RETURN_IF_ERROR(Advance());
+  }
+  if (fraction_ < 1) return absl::OkStatus();
+  fraction_ = kAlmostATick;
+  if (!replay_ || replay_->ending != Replay::Ending::kDamaged) return absl::OkStatus();
+  return CheckFailed(replay_->file.path() + ": is damaged: " + replay_->fault);
+}
+
+absl::Status RecordedSession::Update(double seconds) {
+  absl::Status status = Play(seconds);
+  if (!status.ok()) {
+    transport_.paused = true;
+    fraction_ = kAlmostATick;
+  }
+  Report();
+  return status;
+}
+
+void RecordedSession::Report() {
+  const auto& match = world_->Get<Match>();
+  const std::optional<uint8_t> fog = transport_.fog;
+  standing_ = {.phase = world_->ended() ? Standing::Phase::kEnded : Standing::Phase::kPlaying,
+               .tick = world_->tick()};
+  if (const Ref<Team> winner = match.status[0].winner)
+    standing_.winner = static_cast<uint8_t>(winner.index);
+  if (fog) standing_.team = static_cast<uint8_t>(world_->pack().slots[*fog].team.index);
+  standing_.squads = SummariseSquads(world_->state(), fog, standing_.team);
+  const AgentId hero = match.seats[fog.value_or(0)].hero;
+  if (world_->Get<Agents>().IsAlive(hero)) standing_.hero = ReadHero(world_->state(), hero.index());
+}
+
+const Scene& RecordedSession::Build(const SceneLens& lens) {
+  return builder_.Build(*world_, art_, ToFixed(static_cast<float>(fraction_)), standing_.team,
+                        lens);
+}
+
+const Presentation& RecordedSession::Present() {
+  return presenter_.Update(world_->pack(),
+                           StagingOf(world_->state(), {transport_.fog, standing_.team}),
+                           {world_->tick(), ToFixed(static_cast<float>(fraction_))});
+}
+
+std::vector<InspectedPart> RecordedSession::Inspect(uint32_t id) {
+  State& state = world_->mutable_state();
+  state.Get<TreeTrace>().watched = state.Get<PoseTrace>().watched = AgentId{id}.index();
+  return inspector_.Describe(*world_, {id});
+}
+
+}  // namespace phalanx::viewer

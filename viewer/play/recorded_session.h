@@ -1,0 +1,46 @@
+#pragma once
+
+#include "replay/replay.h"
+#include "viewer/play/session.h"
+
+namespace phalanx::viewer {
+
+// Where to start playing so that a picture of `tick` has the blasts and the traces that lead to it.
+inline Tick LeadInTo(Tick tick, TickRate rate) {
+  return tick + -std::min<int64_t>(tick.count, rate.Ticks(ToFixed(SceneBlast::kSeconds)));
+}
+
+// A replay or, without one, a scenario that plays by itself and only forwards.
+class RecordedSession final : public Session {
+ public:
+  RecordedSession(std::unique_ptr<World> world, std::optional<Replay> replay, Art art,
+                  std::optional<uint8_t> fog);
+
+  // Plays on to a tick as if it had been watched, with an agent inspected.
+  absl::Status PlayTo(Tick tick, std::optional<uint32_t> inspected);
+
+  absl::Status Update(double seconds) override;
+  const Scene& Build(const SceneLens& lens) override;
+  const Presentation& Present() override;
+  std::vector<InspectedPart> Inspect(uint32_t id) override;
+  const Art& art() const override { return art_; }
+  Transport* transport() override { return &transport_; }
+
+ private:
+  // A battle that stands still shows its tick, and not the one before.
+  static constexpr double kAlmostATick = 0.99;
+
+  bool is_at_end() const { return replay_ ? world_->tick() >= transport_.last : world_->ended(); }
+  absl::Status Advance();
+  absl::Status Seek(Tick tick);
+  absl::Status Play(double seconds);
+  void Report();
+
+  std::unique_ptr<World> world_;
+  std::optional<Replay> replay_;
+  Art art_;
+  Transport transport_;
+  double fraction_ = kAlmostATick;
+};
+
+}  // namespace phalanx::viewer

@@ -1,0 +1,125 @@
+#include "viewer/play/session.h"
+
+#include "io/spelling.h"
+#include "lua/script_host.h"
+#include "net/crypto.h"
+#include "program/log.h"
+#include "replay/playback.h"
+#include "sim/agents.h"
+#include "sim/combat/skills.h"
+#include "sim/combat/vitals.h"
+#include "sim/motion/bodies.h"
+#include "viewer/play/live_session.h"
+#include "viewer/play/recorded_session.h"
+
+namespace phalanx::viewer {
+namespace {
+
+absl::StatusOr<std::optional<uint8_t>> FindSlot(const Pack& pack, const std::string& name) {
+  if (name.empty()) return std::optional<uint8_t>();
+  if (const Ref<Slot> slot = pack.Find(pack.slots, name))
+    return std::optional(static_cast<uint8_t>(slot.index));
+  std::vector<std::string> known;
+  known.reserve(pack.slots.size());
+  for (const Slot& slot : pack.slots) known.emplace_back(pack.Read(slot.name));
+  return BadInput("--slot: there is no slot " + Quote(name) + Suggest(name, known));
+}
+
+// A replay holds only the hashes of its art, which another machine's cache will lack.
+absl::StatusOr<Art> ArtOfReplay(const Replay& replay, const Registry& registry) {
+  ArtPacks packs = ArtPacks::InCache(replay.start.art);
+  const auto is_there = [&](uint64_t hash) { return packs.store->Find(hash).has_value(); };
+  if (!packs.hashes.empty() && std::ranges::all_of(packs.hashes, is_there)) return packs.Open();
+  ArtPacks standard;
+  PHALANX_RETURN_IF_ERROR(LoadScenario({"skirmish"}, registry, &standard).status());
+  packs.store = standard.store;
+  if (!std::ranges::all_of(packs.hashes, is_there)) {
+    Log(LogLevel::kWarning,
+        "{}: some of its art is not in the cache, so the standard characters stand in; opening "
+        "its scenario once bakes it",
+        replay.file.path());
+  }
+  packs.hashes.insert(packs.hashes.begin(), standard.hashes.begin(), standard.hashes.end());
+  return packs.Open();
+}
+
+absl::StatusOr<std::unique_ptr<Session>> OpenReplay(const ViewerOptions& options,
+                                                    const Registry& registry, Machine machine) {
+  if (options.seed || options.agents)
+    return BadInput(options.source + ": is a replay; --seed and --agents need a scenario");
+  PHALANX_ASSIGN_OR_RETURN(Replay replay, ReadReplay(options.source));
+  if (replay.ending != Replay::Ending::kClosed) {
+    Log(LogLevel::kWarning, "{}: {}; it plays up to tick {}", options.source, replay.fault,
+        replay.last_tick().count);
+  }
+  const Tick tick{options.tick.value_or(replay.start.tick.count)};
+  const Tick lead_in = tick > replay.last_tick() || tick < replay.start.tick
+                           ? tick
+                           : std::max(replay.start.tick, LeadInTo(tick, {replay.start.tick_rate}));
+  PHALANX_ASSIGN_OR_RETURN(auto world, SeekTo(replay, lead_in, registry, machine));
+  PHALANX_ASSIGN_OR_RETURN(const auto slot, FindSlot(world->pack(), options.slot));
+  PHALANX_ASSIGN_OR_RETURN(Art art, ArtOfReplay(replay, registry));
+  auto session =
+      std::make_unique<RecordedSession>(std::move(world), std::move(replay), std::move(art), slot);
+  PHALANX_RETURN_IF_ERROR(session->PlayTo(tick, options.inspect));
+  return session;
+}
+
+absl::StatusOr<std::unique_ptr<Session>> OpenScenario(const ViewerOptions& options,
+                                                      const Registry& registry, Machine machine) {
+  ArtPacks packs;
+  PHALANX_ASSIGN_OR_RETURN(const auto pack,
+                           LoadScenario({options.source, options.agents}, registry, &packs));
+  PHALANX_ASSIGN_OR_RETURN(const auto slot, FindSlot(*pack, options.slot));
+  // A picture is the same each time, and a match is not.
+  const uint64_t seed =
+      ChooseSeed(options.seed, *pack, options.is_headless() ? 1 : SecureRandom64());
+  auto world = std::make_unique<World>(pack, registry, seed, machine);
+  const Tick tick{options.tick.value_or(0)};
+  const Tick start = options.is_headless() ? LeadInTo(tick, pack->rate()) : tick;
+  while (world->tick() < start && !world->ended()) ScriptHost().Advance(*world);
+  if (!options.is_headless()) {
+    return std::make_unique<LiveSession>(
+        registry, HostLocally(std::move(world), std::move(packs), slot.value_or(0), options),
+        machine);
+  }
+  PHALANX_ASSIGN_OR_RETURN(Art art, packs.Open());
+  auto session =
+      std::make_unique<RecordedSession>(std::move(world), std::nullopt, std::move(art), slot);
+  PHALANX_RETURN_IF_ERROR(session->PlayTo(tick, options.inspect));
+  return session;
+}
+
+}  // namespace
+
+HeroStanding ReadHero(const State& state, uint32_t row) {
+  const auto& agents = state.Get<Agents>();
+  HeroStanding hero{.position = ToFloats(state.Get<Bodies>().At(row)),
+                    .unit = agents.unit[row].index,
+                    .health = ToFloat(state.Get<Vitals>().health[row]),
+                    .resource = ToFloat(state.Get<Vitals>().resource[row]),
+                    .steered = (agents.status[row] & status::kSteered) != 0};
+  for (size_t skill = 0; skill < kSkillSlots; ++skill) {
+    hero.cooldown[skill] = static_cast<float>(state.Get<Skills>().cooldown[row][skill]) /
+                           static_cast<float>(state.pack().rate().per_second);
+  }
+  return hero;
+}
+
+absl::StatusOr<std::unique_ptr<Session>> OpenSession(const ViewerOptions& options,
+                                                     const Registry& registry, Machine machine) {
+  if (options.url.empty() == options.source.empty())
+    return BadInput("name one thing to open: a SCENARIO, a REPLAY, or a server with --join URL");
+  if (!options.url.empty()) {
+    if (options.seed || options.agents)
+      return BadInput(
+          "--seed and --agents are the server's to choose, so they cannot go with --join");
+    PHALANX_ASSIGN_OR_RETURN(auto uplink, JoinServer(options));
+    return std::make_unique<LiveSession>(registry, std::move(uplink), machine);
+  }
+  const bool is_replay = options.source.ends_with(".phr") || LooksLikeReplay(options.source);
+  return is_replay ? OpenReplay(options, registry, machine)
+                   : OpenScenario(options, registry, machine);
+}
+
+}  // namespace phalanx::viewer

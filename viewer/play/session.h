@@ -1,0 +1,97 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "client/presenter.h"
+#include "io/status.h"
+#include "scene/scene_builder.h"
+#include "viewer/play/inspection.h"
+#include "viewer/play/options.h"
+
+namespace phalanx::viewer {
+
+struct HeroStanding {
+  Float3 position{};
+  uint16_t unit = 0;
+  float health = 0;
+  float resource = 0;
+  std::array<float, kSkillSlots> cooldown{};  // Seconds left.
+  bool steered = false;
+};
+
+HeroStanding ReadHero(const State& state, uint32_t row);
+
+// How things stand for whoever is watching.
+struct Standing {
+  enum class Phase : uint8_t { kConnecting, kLoading, kPlaying, kEnded };
+
+  Phase phase = Phase::kConnecting;
+  Tick tick;
+  std::optional<uint8_t> slot;  // Whose squads it may order.
+  std::optional<uint8_t> team;  // Whose eyes it sees with.
+  std::optional<uint8_t> winner;
+  std::vector<SquadSummary> squads;
+  std::optional<HeroStanding> hero;
+  bool has_all_art = true;
+
+  // Totals of a live match.
+  uint64_t connections_lost = 0;
+  uint64_t bytes_received = 0;
+  uint64_t corrections = 0;
+  float round_trip_ms = 0;
+};
+
+// The controls of a battle that can be played at any pace.
+struct Transport {
+  Tick first;
+  Tick last;
+  bool paused = false;
+  float speed = 1;
+  std::optional<Tick> seek;    // Where to be after the next update.
+  std::optional<uint8_t> fog;  // The slot to see as.
+};
+
+// A battle that is being watched: a live match or a recording.
+class Session {
+ public:
+  virtual ~Session() = default;
+
+  // After a failure it stands still, and can still be drawn.
+  virtual absl::Status Update(double seconds) = 0;
+  virtual const Scene& Build(const SceneLens& lens) = 0;
+  // These two need a scene with a pack.
+  virtual const Presentation& Present() = 0;
+  virtual std::vector<InspectedPart> Inspect(uint32_t id) = 0;
+  virtual const Art& art() const = 0;
+
+  virtual void Skip() { presenter_.Skip(); }
+  virtual void Order(const Command& /*command*/) {}
+  virtual void Steer(const HeroInput& /*input*/) {}
+  virtual void Look(const Camera& /*camera*/) {}
+  // Null for a live match.
+  virtual Transport* transport() { return nullptr; }
+
+  const Standing& standing() const { return standing_; }
+  const Scene& scene() const { return builder_.scene(); }
+  const Wardrobe* wardrobe() const { return builder_.wardrobe(); }
+  // What the server has said since the last call.
+  std::vector<std::string> TakeNotices() { return std::exchange(notices_, {}); }
+
+ protected:
+  explicit Session(const Registry& registry) : builder_(registry) {}
+
+  SceneBuilder builder_;
+  Presenter presenter_;
+  Inspector inspector_;
+  Standing standing_;
+  std::vector<std::string> notices_;
+};
+
+// What the command line names. The registry and the machine's threads must outlive it.
+absl::StatusOr<std::unique_ptr<Session>> OpenSession(const ViewerOptions& options,
+                                                     const Registry& registry, Machine machine);
+
+}  // namespace phalanx::viewer

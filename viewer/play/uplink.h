@@ -1,0 +1,40 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "net/datagram.h"
+#include "program/scenario.h"
+#include "viewer/play/options.h"
+
+namespace phalanx {
+class World;
+}
+
+namespace phalanx::viewer {
+
+// The way from a Client to its host.
+class Uplink {
+ public:
+  virtual ~Uplink() = default;
+
+  // As ClientOptions::token: it must not wait.
+  virtual std::optional<std::vector<uint8_t>> NextToken() = 0;
+  virtual void Send(const Address& to, std::span<const uint8_t> datagram) = 0;
+  virtual void Poll(const DatagramSink& receive) = 0;
+
+  // What messages call the host, and the folder for the packs that it sends.
+  virtual std::string name() const = 0;
+  virtual std::string pack_folder() const = 0;
+};
+
+// Asks for the first token at once, so that a refusal comes before any window.
+absl::StatusOr<std::unique_ptr<Uplink>> JoinServer(const ViewerOptions& options);
+
+// Hosts a battle on a thread of its own, with a bot in every slot but the player's. It opens no
+// socket.
+std::unique_ptr<Uplink> HostLocally(std::unique_ptr<World> world, ArtPacks art, uint8_t slot,
+                                    const ViewerOptions& options);
+
+}  // namespace phalanx::viewer

@@ -1,0 +1,10 @@
+# Writes OUTPUT, which defines the function ShaderText of shader_text.h.
+file(GLOB shaders ${CMAKE_CURRENT_LIST_DIR}/shaders/*.glsl)
+set(code "#include \"viewer/render/shader_text.h\"\n\n")
+string(APPEND code "std::string_view phalanx::viewer::ShaderText(std::string_view name) {\n")
+foreach(shader IN LISTS shaders)
+  get_filename_component(name ${shader} NAME_WE)
+  file(READ ${shader} text)
+  string(APPEND code "  if (name == \"${name}\") return R\"glsl(${text})glsl\";\n")
+endforeach()
+file(WRITE ${OUTPUT} "${code}  return {};\n}\n")

@@ -1,0 +1,109 @@
+#include "viewer/render/view.h"
+
+#include <algorithm>
+#include <cstring>
+#include <glm/ext/matrix_clip_space.hpp>
+#include <glm/ext/matrix_transform.hpp>
+
+#include "sim/nav/terrain.h"
+#include "sim/pack/pack.h"
+
+namespace phalanx::viewer {
+namespace {
+
+constexpr float kFurthest = 20000;
+
+struct NamedColour {
+  std::string_view name;
+  uint32_t rgb;
+};
+constexpr std::array<NamedColour, kMaxTeams> kTeamColours = {{{"red", 0xD8322A},
+                                                              {"blue", 0x2F6FE4},
+                                                              {"yellow", 0xF2C230},
+                                                              {"purple", 0x9048D0},
+                                                              {"orange", 0xF07F22},
+                                                              {"cyan", 0x2CC6D8},
+                                                              {"white", 0xEEEEEE},
+                                                              {"green", 0x27A844},
+                                                              {"pink", 0xF27CB4},
+                                                              {"black", 0x34343C},
+                                                              {"brown", 0x8A5A30},
+                                                              {"teal", 0x17877F},
+                                                              {"lime", 0xA8DC32},
+                                                              {"navy", 0x223A8C},
+                                                              {"maroon", 0x80203A},
+                                                              {"grey", 0x8C9096}}};
+
+// Straight down, north is up.
+glm::vec3 UpFor(glm::vec3 forward) {
+  return std::abs(forward.z) > 0.9999F ? glm::vec3(0, 1, 0) : glm::vec3(0, 0, 1);
+}
+
+}  // namespace
+
+float GroundHeight(const Terrain& terrain, glm::vec2 at) {
+  at = glm::clamp(at, 0.F, ToFloat(kMaxMapSize));
+  return ToFloat(terrain.GroundAt(terrain.Confine({ToFixed(at.x), ToFixed(at.y)})));
+}
+
+glm::vec3 TeamColour(const Pack& pack, size_t team) {
+  // Teams with other names take, in order, the colours that nobody is named after.
+  const auto named = [&](size_t row) {
+    const std::string_view name = row < pack.teams.size() ? pack.Read(pack.teams[row].name) : "";
+    return std::ranges::find(kTeamColours, name, &NamedColour::name);
+  };
+  auto colour = named(team);
+  if (colour == kTeamColours.end()) {
+    size_t to_skip = 0;
+    for (size_t row = 0; row < team; ++row) to_skip += named(row) == kTeamColours.end() ? 1 : 0;
+    colour = kTeamColours.begin();
+    while (colour + 1 != kTeamColours.end() &&
+           (pack.Find(pack.teams, colour->name) || to_skip-- > 0)) {
+      ++colour;
+    }
+  }
+  return glm::vec3(colour->rgb >> 16, colour->rgb >> 8 & 255, colour->rgb & 255) / 255.F;
+}
+
+View::View(glm::vec3 eye, glm::vec3 look, float fov, Extent size)
+    : eye_(eye),
+      look_(look == eye ? eye + glm::vec3(1, 0, 0) : look),
+      size_(size),
+      focal_length_(static_cast<float>(size.height) / 2 / std::tan(glm::radians(fov) / 2)) {
+  const float nearest = std::clamp((eye.z - look.z) / 12, 0.25F, 100.F);
+  const float aspect = static_cast<float>(size.width) / static_cast<float>(size.height);
+  matrix_ = glm::perspective(glm::radians(fov), aspect, nearest, kFurthest) *
+            glm::lookAt(eye_, look_, UpFor(forward()));
+}
+
+glm::vec3 View::forward() const { return glm::normalize(look_ - eye_); }
+
+SceneLens View::Lens() const {
+  SceneLens lens{.eye = {eye_.x, eye_.y, eye_.z}, .focal_length = focal_length_};
+  std::memcpy(lens.view_projection.data(), &matrix_, sizeof matrix_);
+  return lens;
+}
+
+std::optional<glm::vec2> View::PixelOf(glm::vec3 point) const {
+  const glm::vec4 clip = matrix_ * glm::vec4(point, 1);
+  if (clip.w <= 0) return std::nullopt;
+  return (glm::vec2(clip.x, -clip.y) / clip.w + 1.F) * glm::vec2(size_.width, size_.height) / 2.F;
+}
+
+glm::vec3 View::GroundUnder(glm::vec2 pixel, const Terrain& terrain) const {
+  const glm::vec3 ahead = forward();
+  const glm::vec3 right = glm::normalize(glm::cross(ahead, UpFor(ahead)));
+  pixel -= glm::vec2(size_.width, size_.height) / 2.F;
+  const glm::vec3 ray =
+      glm::normalize(ahead * focal_length_ + right * pixel.x + glm::cross(ahead, right) * pixel.y);
+  // Each step is safe over any slope that can be walked.
+  glm::vec3 at = eye_;
+  for (int step = 0; step < 400 && glm::distance(at, eye_) < kFurthest / 4; ++step) {
+    const float above = at.z - GroundHeight(terrain, at);
+    if (above < 0.01F) break;
+    at += ray * above * 0.7F;
+  }
+  return {at.x, at.y, GroundHeight(terrain, at)};
+}
+
+}  // namespace phalanx::viewer
