@@ -1,0 +1,1 @@
+phalanx_test(render phalanx_viewer_play)

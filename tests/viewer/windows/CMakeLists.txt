@@ -1,0 +1,1 @@
+phalanx_test(windows phalanx_viewer_windows)
