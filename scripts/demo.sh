@@ -1,14 +1,20 @@
 #!/usr/bin/env bash
 # Plays a short battle over UDP on loopback, with bots of both kinds, and verifies its replay.
-# usage: scripts/demo.sh BIN_DIR [SERVER_OPTIONS...]
+# With --view it then shows the replay: in a window or, with no display, as a picture.
+# usage: scripts/demo.sh BIN_DIR [--view] [SERVER_OPTIONS...]
 set -euo pipefail
 
 if (($# == 0)); then
-  echo "usage: $0 BIN_DIR [SERVER_OPTIONS...]" >&2
+  echo "usage: $0 BIN_DIR [--view] [SERVER_OPTIONS...]" >&2
   exit 2
 fi
 bin=$1
 shift
+view=
+if [[ ${1:-} == --view ]]; then
+  view=$bin/phalanx-viewer
+  shift
+fi
 
 log=$(mktemp)
 server=
@@ -44,9 +50,28 @@ cat "$log.result"
 echo
 "$bin/phalanx" replay verify "$replay"
 
+# A third of the way in, the lines have met.
+save_picture() {
+  local ticks
+  ticks=$("$bin/phalanx" replay info "$replay" | awk '$1 == "ticks" { print $2 }')
+  echo "With no display to open the viewer on, here is a picture of the battle:"
+  "$view" "$replay" --tick $((ticks / 3)) --screenshot "${replay%.phr}.png" --force
+}
+
+if [[ -n $view ]]; then
+  echo
+  if [[ -n ${DISPLAY:-}${WAYLAND_DISPLAY:-} ]]; then
+    echo "The viewer now shows the replay. F1 lists the keys; close its window to go on."
+    "$view" "$replay" || save_picture
+  else
+    save_picture
+  fi
+fi
+
 cat <<TEXT
 
 Next, try:
+  $bin/phalanx-viewer skirmish    # play against bots
   $bin/phalanx replay state $replay --tick 300
   $bin/phalanx run skirmish
   $bin/phalanx bench melee
