@@ -83,7 +83,7 @@ uniform vec4 u_ink;
 layout(location = 0) out vec4 o_colour;
 
 vec3 Base() { return v_colour.rgb * mix(vec3(1), texture(u_colour, v_uv.xy).rgb, v_uv.z); }
-float Dye(vec3 base) { return 0.1 + 0.7 * Brightness(base); }
+float Dye(vec3 base) { return 0.08 + 0.68 * sqrt(Brightness(base)); }
 vec3 Dyed(vec3 base) { return mix(base, v_team * Dye(base), v_colour.a); }
 
 // Below zero where the body has dissolved.

@@ -49,8 +49,8 @@ void main() {
     float inward = (1.0 - radius) / v_shape.y;
     colour *= smoothstep(0.0, 0.3, inward) * smoothstep(1.3, 0.6, inward);
   } else {
-    float ragged = textureLod(u_noise, v_corner * 0.09 + v_shape.z, 0.0).g;
-    colour *= smoothstep(1.0, 0.1, radius) * (0.3 + 1.3 * ragged);
+    float ragged = textureLod(u_noise, v_corner * 0.12 + v_shape.z, 0.0).g;
+    colour *= smoothstep(1.0, 0.7, radius) * smoothstep(0.95, 0.2, radius + (ragged - 0.5) * 1.5);
   }
   o_colour = colour;
 }
