@@ -1,12 +1,25 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cmath>
-#include <optional>
 
 #include "scene/scene.h"
+#include "sim/agents.h"
 
 namespace phalanx {
+
+inline uint8_t FlagsOf(uint8_t agent_status) {
+  return static_cast<uint8_t>(
+      ((agent_status & status::kTranslucent) != 0 ? AgentInstance::kTranslucent : 0) |
+      ((agent_status & status::kHero) != 0 ? AgentInstance::kHero : 0));
+}
+
+// Rounded up, so that only the dying have none.
+inline uint8_t HealthByte(Fixed health, Fixed full) {
+  return static_cast<uint8_t>(
+      std::clamp<int64_t>((int64_t{health.raw} * 255 + full.raw - 1) / full.raw, 0, 255));
+}
 
 // Fills a scene's lists for one frame: it counts each agent, culls it, and finds its level.
 class InstanceSorter {
@@ -34,18 +47,20 @@ class InstanceSorter {
 
   // `number` is any that stays with the agent, so that the same ones are dots in every frame.
   void CountLiving(uint32_t number, const Float3& at, uint8_t team) {
-    ++scene_.strength[team];
-    if (number % dot_step_ == 0) scene_.dots.push_back({at[0], at[1], team});
+    AddStrength(team, 1);
+    if (number % dot_step_ == 0) AddDot({at[0], at[1], team});
   }
+  void AddStrength(uint8_t team, uint32_t living) { scene_.strength[team] += living; }
+  void AddDot(const SceneDot& dot) { scene_.dots.push_back(dot); }
+  uint32_t dot_step() const { return dot_step_; }
 
   bool IsInView(const Float3& at) const {
-    bool inside = true;
-    for (size_t side = 0; side < 4; ++side) {
-      inside &= planes_[0][side] * at[0] + planes_[1][side] * at[1] + planes_[2][side] * at[2] +
-                    planes_[3][side] >=
-                0;
-    }
-    return inside;
+    const auto inside = [&](size_t side) {
+      const float depth =
+          planes_[0][side] * at[0] + planes_[1][side] * at[1] + planes_[2][side] * at[2];
+      return static_cast<int>(depth + planes_[3][side] >= 0);
+    };
+    return (inside(0) & inside(1) & inside(2) & inside(3)) != 0;
   }
 
   DrawLevel LevelAt(const Float3& at) const {

@@ -26,16 +26,13 @@ bool LeavesFire(const Pack& pack, const ProjectileDef& projectile) {
 void ReadLooks(const State& state, uint32_t row, AgentInstance& instance) {
   const auto& inputs = state.Get<RenderInputs>();
   const auto& agents = state.Get<Agents>();
-  const float share = ToFloat(state.Get<Vitals>().health[row]) /
-                      ToFloat(state.pack().units[agents.unit[row]].health);
   instance.glow = inputs.glow[row];
   instance.dissolve = inputs.dissolve[row];
   instance.elements = inputs.element[row];
-  instance.health = static_cast<uint8_t>(std::clamp(std::ceil(share * 255), 0.F, 255.F));
+  instance.health =
+      HealthByte(state.Get<Vitals>().health[row], state.pack().units[agents.unit[row]].health);
   instance.team = agents.team[row];
-  instance.flags = static_cast<uint8_t>(
-      ((agents.status[row] & status::kTranslucent) != 0 ? AgentInstance::kTranslucent : 0) |
-      ((agents.status[row] & status::kHero) != 0 ? AgentInstance::kHero : 0));
+  instance.flags = FlagsOf(agents.status[row]);
 }
 
 void SceneBuilder::Begin(const Pack& pack, const Art& art, TickTime time) {
@@ -73,7 +70,8 @@ void SceneBuilder::NoteBlast(Vec2 centre, Ref<SourceDef> def, Tick began) {
                          static_cast<double>(began.count) / scene_.pack->rate().per_second};
   const bool known = std::ranges::any_of(scene_.blasts, [&](const SceneBlast& other) {
     return std::abs(other.began - blast.began) < 0.2 &&
-           std::hypot(other.centre[0] - blast.centre[0], other.centre[1] - blast.centre[1]) <
+           std::abs(other.centre[0] - blast.centre[0]) +
+                   std::abs(other.centre[1] - blast.centre[1]) <
                blast.radius;
   });
   if (!known && blast.began >= scene_.seconds - SceneBlast::kSeconds)

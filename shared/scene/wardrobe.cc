@@ -39,8 +39,16 @@ void Wardrobe::Update(const Art& art, Scene& scene) {
     changed = true;
     outfit = {figure, art.TextureOf(*figure), figure->ClipsFor(pack_)};
     const auto& slots = sets_.Of(Ref<Unit>::At(unit)).slots;
-    for (size_t slot = 0; slot < slots.size(); ++slot)
-      outfit.inverse_length[slot] = 1 / static_cast<float>(slots[slot].length);
+    for (size_t slot = 0; slot < slots.size(); ++slot) {
+      const auto category = static_cast<Category>(slot / kSlotsPerCategory);
+      if (category == Category::kIdle || category == Category::kHit) continue;
+      const uint32_t steps = category == Category::kDeath ? 3 : 4;
+      const uint32_t first = category == Category::kDeath  ? sprite_pose::kDeath
+                             : category == Category::kMove ? sprite_pose::kMove
+                                                           : sprite_pose::kAttack;
+      outfit.sprites[slot] = {static_cast<float>(steps) / static_cast<float>(slots[slot].length),
+                              static_cast<uint16_t>(first), static_cast<uint16_t>(steps - 1)};
+    }
   }
   if (!changed) return;
 
@@ -99,8 +107,8 @@ void Wardrobe::Dress(const Pose& pose, Detail detail, AgentInstance& instance) c
 }
 
 AgentInstance Wardrobe::Mannequin(uint16_t unit, Category category, double seconds) const {
-  const double passes = seconds * pack_.rate().per_second * Fixed::kOne *
-                        outfits_[unit].inverse_length[SlotNumber(category, 0)];
+  const double passes = seconds * pack_.rate().per_second * Fixed::kOne /
+                        sets_.Of({unit}).slots[SlotNumber(category, 0)].length;
   return {.frames = {FrameAt(unit, category, static_cast<float>(passes - std::floor(passes)))},
           .unit = unit};
 }

@@ -23,35 +23,34 @@ class Wardrobe {
   // Sets an instance's frames and weights. Its unit must be set.
   void Dress(const Pose& pose, Detail detail, AgentInstance& instance) const;
 
-  // The same for a sprite. This runs for whole armies, so it has no integer division.
+  // The same for a sprite. This runs for whole armies, so it has no division and no branch.
   void DressSprite(const Montage& montage, bool moving, uint8_t move_slot, int32_t move_time,
                    Tick tick, AgentInstance& instance) const {
-    const Outfit& outfit = outfits_[instance.unit];
-    const auto step = [&](uint8_t slot, int64_t time, int32_t steps) {
-      const float share = static_cast<float>(time) * outfit.inverse_length[slot];
-      return std::clamp(static_cast<int32_t>(std::min(share, 1.F) * static_cast<float>(steps)), 0,
-                        steps - 1);
-    };
-    uint32_t pose = sprite_pose::kIdle;
-    if (montage && montage.category() == Category::kDeath) {
-      pose = sprite_pose::kDeath + step(montage.slot, montage.TimeAt(tick), 3);
-    } else if (montage && montage.category() != Category::kHit) {
-      pose = sprite_pose::kAttack + step(montage.slot, montage.TimeAt(tick), 4);
-    } else if (moving) {
-      pose = sprite_pose::kMove + step(move_slot, move_time, 4);
-    }
-    instance.frames[0] = static_cast<float>(pose);
+    const int64_t walks = montage ? 0 : -1;
+    const int64_t gait_slot = move_slot | (moving ? 0 : kNoSlot);
+    const SpriteRun& run = outfits_[instance.unit].sprites[montage.slot & (gait_slot | ~walks)];
+    const auto time = static_cast<float>((move_time & walks) | (montage.TimeAt(tick) & ~walks));
+    const auto step = static_cast<int64_t>(time * run.steps_per_time);
+    instance.frames[0] = static_cast<float>(
+        run.first + std::min(std::max<int64_t>(step, 0), int64_t{run.last_step}));
   }
 
   // A unit on the spot in a category's first clip, looping: for portraits.
   AgentInstance Mannequin(uint16_t unit, Category category, double seconds) const;
 
  private:
+  // The sprite poses that stand for a slot.
+  struct SpriteRun {
+    float steps_per_time = 0;
+    uint16_t first = sprite_pose::kIdle;
+    uint16_t last_step = 0;
+  };
+
   struct Outfit {
     const Figure* figure = nullptr;
     const Texture* texture = nullptr;
-    std::vector<FigureClip> clips;            // By the pack's index.
-    std::array<float, 256> inverse_length{};  // By slot.
+    std::vector<FigureClip> clips;         // By the pack's index.
+    std::array<SpriteRun, 256> sprites{};  // By slot.
   };
 
   float FrameOf(uint16_t unit, Ref<Clip> clip, Fixed frame) const;

@@ -8,6 +8,7 @@
 #include "sim/anim/render_inputs.h"
 #include "sim/combat/projectiles.h"
 #include "sim/combat/vision.h"
+#include "sim/combat/vitals.h"
 #include "sim/matching/matching.h"
 #include "sim/motion/bodies.h"
 #include "sim/motion/source_pool.h"
@@ -17,6 +18,111 @@ namespace {
 
 // A longer way in one tick is a teleport, or a new agent in the row.
 constexpr Fixed kLongestStep = 4_fx;
+
+constexpr uint32_t kBlockRows = 256;
+constexpr uint8_t kUnseen = kDrawLevels;
+
+// What is worked out for a run of rows at once, in loops that the compiler vectorises.
+struct Block {
+  void Drop(uint32_t i) {
+    level[i] = kUnseen;
+    alive[i] = 0;
+  }
+
+  std::array<float, kBlockRows> x, y, z;
+  std::array<uint8_t, kBlockRows> level, alive;
+};
+
+void Classify(const InstanceSorter& original, const Vec2* position, const Fixed* z,
+              const Life* life, uint32_t count, Block& __restrict block) {
+  const InstanceSorter sorter = original;  // So that no store can be taken to change it.
+  for (size_t i = 0; i < count; ++i) {
+    const Float3 at = {ToFloat(position[i].x), ToFloat(position[i].y), ToFloat(z[i])};
+    block.x[i] = at[0];
+    block.y[i] = at[1];
+    block.z[i] = at[2];
+    const int seen =
+        static_cast<int>(sorter.IsInView(at)) & static_cast<int>(life[i] != Life::kAbsent);
+    block.level[i] =
+        static_cast<uint8_t>(kUnseen + seen * (static_cast<int>(sorter.LevelAt(at)) - kUnseen));
+    block.alive[i] = life[i] == Life::kAlive ? 1 : 0;
+  }
+}
+
+// Nearly every block has only one team.
+void Count(const Block& block, uint32_t first, uint32_t count, const uint8_t* team,
+           InstanceSorter& sorter) {
+  const uint8_t usual = team[0];
+  uint16_t living = 0;
+  uint16_t of_usual = 0;
+  for (size_t i = 0; i < count; ++i) {
+    living = static_cast<uint16_t>(living + block.alive[i]);
+    of_usual = static_cast<uint16_t>(of_usual + (block.alive[i] & (team[i] == usual ? 1 : 0)));
+  }
+  sorter.AddStrength(usual, of_usual);
+  for (uint32_t i = 0; living != of_usual && i < count; ++i) {
+    if (team[i] != usual) sorter.AddStrength(team[i], block.alive[i]);
+  }
+  const uint32_t step = sorter.dot_step();
+  for (uint32_t i = (step - first % step) % step; i < count; i += step) {
+    if (block.alive[i] != 0) sorter.AddDot({block.x[i], block.y[i], team[i]});
+  }
+}
+
+// Makes instances of rows. It finds the state's parts once, as finding one is a search.
+class RowReader {
+ public:
+  RowReader(const State& state, const Wardrobe& wardrobe)
+      : state_(state),
+        wardrobe_(wardrobe),
+        agents_(state.Get<Agents>()),
+        bodies_(state.Get<Bodies>()),
+        vitals_(state.Get<Vitals>()),
+        inputs_(state.Get<RenderInputs>()),
+        animations_(state.Get<Animations>()),
+        tick_(state.clock().now) {}
+
+  // All but its position and, for a mesh, its pose and exact health.
+  AgentInstance& Add(uint32_t row, DrawLevel level, InstanceSorter& sorter) const {
+    // Filled in place: a copy of bytes that were just written one by one would stall.
+    AgentInstance& instance = sorter.Add(agents_.unit[row].index, level);
+    instance.glow = inputs_.glow[row];
+    instance.dissolve = inputs_.dissolve[row];
+    instance.elements = inputs_.element[row];
+    instance.health = agents_.IsAlive(row) ? 255 : 0;
+    instance.yaw = bodies_.yaw[row].raw;
+    instance.team = agents_.team[row];
+    instance.flags = FlagsOf(agents_.status[row]);
+    instance.id = agents_.id[row].raw;
+    instance.squad = agents_.squad[row].index;
+    if (level == DrawLevel::kSprite) {
+      const Locomotions& gaits = animations_.locomotion;
+      wardrobe_.DressSprite(animations_.montage[row], gaits.blend[row] > Locomotion::kFull / 2,
+                            gaits.move_slot[row], gaits.move_time[row], tick_, instance);
+    }
+    return instance;
+  }
+
+  void DressMesh(uint32_t row, Fixed fraction, Detail detail, AgentInstance& instance) const {
+    const Unit& unit = state_.pack().units[instance.unit];
+    instance.health = HealthByte(vitals_.health[row], unit.health);
+    const Pose pose =
+        unit.matcher ? PoseOf(state_, row, fraction, detail)
+                     : SamplePose(wardrobe_.sets(), {instance.unit}, animations_.locomotion.At(row),
+                                  animations_.transition[row], tick_, fraction, detail);
+    wardrobe_.Dress(pose, detail, instance);
+  }
+
+ private:
+  const State& state_;
+  const Wardrobe& wardrobe_;
+  const Agents& agents_;
+  const Bodies& bodies_;
+  const Vitals& vitals_;
+  const RenderInputs& inputs_;
+  const Animations& animations_;
+  Tick tick_;
+};
 
 }  // namespace
 
@@ -38,51 +144,35 @@ void SceneBuilder::AddWorld(const World& world, Fixed fraction, std::optional<ui
   Remember(world);
   const State& state = world.state();
   const auto& agents = state.Get<Agents>();
-  const auto& animations = state.Get<Animations>();
-  const auto& inputs = state.Get<RenderInputs>();
   const auto& vision = state.Get<Vision>();
-  const Locomotions& gaits = animations.locomotion;
   const Tick tick = world.tick();
-  const float share = ToFloat(fraction);
-
-  for (uint32_t row = 0, rows = agents.rows(); row < rows; ++row) {
-    const Life life = agents.life[row];
-    if (life == Life::kAbsent || agents.id[row] == left_out) continue;
-    const Vec2 to = after_.position[row];
-    const uint8_t side = agents.team[row];
-    if (team && side != *team && !vision.Sees(*team, to)) continue;
-
-    const Vec2 step = to - before_.position[row];
-    const float back = Abs(step.x) + Abs(step.y) > kLongestStep ? 0 : 1 - share;
-    const Float3 at = {ToFloat(to.x) - ToFloat(step.x) * back,
-                       ToFloat(to.y) - ToFloat(step.y) * back,
-                       ToFloat(after_.z[row]) - ToFloat(after_.z[row] - before_.z[row]) * back};
-    if (life == Life::kAlive) sorter.CountLiving(row, at, side);
-    if (!sorter.IsInView(at)) continue;
-
-    const DrawLevel level = sorter.LevelAt(at);
-    AgentInstance& instance = sorter.Add(agents.unit[row].index, level);
-    instance.position = at;
-    instance.id = agents.id[row].raw;
-    instance.squad = agents.squad[row].index;
-    if (level != DrawLevel::kSprite ||
-        (agents.status[row] & (status::kHero | status::kBuffed)) != 0) {
-      ReadLooks(state, row, instance);
-    } else {
-      // Most of an army comes this way, and at this size only these can be seen.
-      instance.team = side;
-      instance.glow = inputs.glow[row];
-      instance.dissolve = inputs.dissolve[row];
-      instance.health = life == Life::kAlive ? 255 : 0;
+  const RowReader reader(state, *wardrobe_);
+  Block block;
+  for (uint32_t first = 0; first < agents.rows(); first += kBlockRows) {
+    const uint32_t count = std::min(kBlockRows, agents.rows() - first);
+    const Vec2* position = &after_.position[first];
+    Classify(sorter, position, &after_.z[first], &agents.life[first], count, block);
+    for (uint32_t i = 0; team && i < count; ++i) {
+      if (agents.team[first + i] != *team && !vision.Sees(*team, position[i])) block.Drop(i);
     }
-    if (level == DrawLevel::kSprite) {
-      instance.yaw = after_.yaw[row].raw;
-      wardrobe_->DressSprite(animations.montage[row], gaits.blend[row] > Locomotion::kFull / 2,
-                             gaits.move_slot[row], gaits.move_time[row], tick, instance);
-    } else {
-      const auto detail = static_cast<Detail>(level);
+    if (const uint32_t i = left_out.index() - first; i < count && agents.id[first + i] == left_out)
+      block.Drop(i);
+    Count(block, first, count, &agents.team[first], sorter);
+
+    for (uint32_t i = 0; i < count; ++i) {
+      if (block.level[i] == kUnseen) continue;
+      const uint32_t row = first + i;
+      const auto level = static_cast<DrawLevel>(block.level[i]);
+      AgentInstance& instance = reader.Add(row, level, sorter);
+      instance.position = {block.x[i], block.y[i], block.z[i]};
+      // A sprite moves less than a pixel in a tick, so it is drawn where it is.
+      if (level == DrawLevel::kSprite) continue;
+      const Vec3 from = WithZ(before_.position[row], before_.z[row]);
+      const Vec3 to = WithZ(position[i], after_.z[row]);
+      if (Within((to - from).xy(), kLongestStep))
+        instance.position = ToFloats(Lerp(from, to, fraction));
       instance.yaw = Lerp(before_.yaw[row], after_.yaw[row], fraction).raw;
-      wardrobe_->Dress(PoseOf(state, row, fraction, detail), detail, instance);
+      reader.DressMesh(row, fraction, static_cast<Detail>(level), instance);
     }
   }
   AddWorldEffects(world, fraction, team);
@@ -109,9 +199,11 @@ void SceneBuilder::AddWorldEffects(const World& world, Fixed fraction,
     scene_.missiles.push_back({ToFloats(at), ToFloats(shot.velocity - Vec3{.z = gravity * seconds}),
                                fiery_[shot.def.index] != 0});
   }
+  Vec3 last_aim{.z = -kMaxHeight};
   for (const Source& source : world.Get<Sources>().pool) {
-    if (blast_radius_[source.def.index] > 0 && is_seen(source.aim.xy()))
-      NoteBlast(source.aim.xy(), source.def, source.applied);
+    if (blast_radius_[source.def.index] == 0 || std::exchange(last_aim, source.aim) == source.aim)
+      continue;
+    if (is_seen(source.aim.xy())) NoteBlast(source.aim.xy(), source.def, source.applied);
   }
 }
 
