@@ -17,24 +17,27 @@ namespace phalanx {
 namespace {
 
 constexpr std::array<const char*, 2> kToes = {"LeftToeBase", "RightToeBase"};
-constexpr double kContactHeight = 0.015;  // Above a toe's height in standing.
+constexpr glm::dvec3 kUp(0, 0, 1);
+// A toe is on the ground where, in the capture itself, it is this low and this slow.
+constexpr double kContactHeight = 0.1;
+constexpr double kContactSpeed = 0.25;
 
 // Whole strides, cut where the pose repeats best.
 constexpr std::string_view kLoops = R"(
 [clips.WalkLoop]
 from = "Walk"
-start = 2
-end = 3.2
+start = 2.5
+end = 3.6333
 loop = true
 [clips.RunLoop]
 from = "Run"
-start = 0.3
-end = 1
+start = 0.4
+end = 1.0333
 loop = true
 [clips.StandLoop]
 from = "Stand"
-start = 1
-end = 5
+start = 0.7
+end = 3.2
 loop = true
 )";
 
@@ -62,8 +65,8 @@ channels = [
 databases = [{ database = "capture" }]
 
 [animations]
-walker = { idle = ["male/StandLoop"], move = ["male/WalkLoop"], move_speed = 1.3 }
-runner = { idle = ["male/StandLoop"], move = ["male/RunLoop"], move_speed = 4.8 }
+walker = { idle = ["male/StandLoop"], move = ["male/WalkLoop"], move_speed = 1.295 }
+runner = { idle = ["male/StandLoop"], move = ["male/RunLoop"], move_speed = 4.9 }
 
 [units]
 matched = { animations = "walker", matcher = "capture", acceleration = 2.5, turn_rate = 120 }
@@ -74,23 +77,43 @@ runner = { animations = "runner", acceleration = 2.5, turn_rate = 120 }
 double DoubleOf(Fixed f) { return f.raw / 65536.0; }
 Fixed FixedOf(double real) { return Fixed::FromRaw(std::llround(real * 65536)); }
 
-// A joint of agent 0 as a shader would place it.
-glm::dvec3 JointOf(const World& world, const ModelLibrary& models, const char* joint) {
-  const Pose pose = PoseOf(world.state(), 0, {}, Detail::kNear);
-  const auto in_slot = [&](size_t slot) {
-    if (!pose.slots[slot].clip) return glm::dvec3(0);
-    const Clip& clip = world.pack().clips[pose.slots[slot].clip];
-    const Take& take = *models.FindTake(world.pack().Read(clip.name));
-    return take
-        .JointsAt(DoubleOf(pose.slots[slot].frame) / clip.frame_rate)[take.model().FindNode(joint)]
-        .position;
+struct Toe {
+  glm::dvec3 position{0};
+  double contact = 0;  // 1 on the ground; clips blend it as they do the position.
+};
+
+Toe ToeIn(const Take& take, const char* joint, double time) {
+  const int node = take.model().FindNode(joint);
+  const auto on_stage = [&](double at) {
+    const RootMotion root = take.MotionAt(at);
+    return root.position + glm::angleAxis(root.yaw, kUp) * take.JointsAt(at)[node].position;
   };
-  const glm::dvec3 local = glm::mix(glm::mix(in_slot(0), in_slot(1), pose.weights[0] / 255.0),
-                                    in_slot(2), pose.weights[1] / 255.0);
+  const double from = std::clamp(time - kOneFrame / 2, 0.0, take.seconds() - kOneFrame);
+  const double speed = glm::distance(on_stage(from), on_stage(from + kOneFrame)) / kOneFrame;
+  const glm::dvec3 position = take.JointsAt(time)[node].position;
+  return {position, position.z < kContactHeight && speed < kContactSpeed ? 1.0 : 0.0};
+}
+
+// A toe of agent 0, as a shader would place it.
+Toe ToeOf(const World& world, const ModelLibrary& models, const char* joint) {
+  const Pose pose = PoseOf(world.state(), 0, {}, Detail::kNear);
+  const double first = pose.weights[0] / 255.0;
+  const double second = pose.weights[1] / 255.0;
+  const std::array weights = {(1 - first) * (1 - second), first * (1 - second), second};
+  Toe toe;
+  for (size_t slot = 0; slot < weights.size(); ++slot) {
+    if (weights[slot] == 0) continue;
+    const Clip& clip = world.pack().clips[pose.slots[slot].clip];
+    const Toe own = ToeIn(*models.FindTake(world.pack().Read(clip.name)), joint,
+                          DoubleOf(pose.slots[slot].frame) / clip.frame_rate);
+    toe.position += own.position * weights[slot];
+    toe.contact += own.contact * weights[slot];
+  }
   const auto& bodies = world.Get<Bodies>();
-  const double yaw = glm::radians(DoubleOf(bodies.yaw[0].Degrees()));
-  return glm::angleAxis(yaw, glm::dvec3(0, 0, 1)) * local +
-         glm::dvec3(DoubleOf(bodies.position[0].x), DoubleOf(bodies.position[0].y), 0);
+  toe.position =
+      glm::angleAxis(glm::radians(DoubleOf(bodies.yaw[0].Degrees())), kUp) * toe.position +
+      glm::dvec3(DoubleOf(bodies.position[0].x), DoubleOf(bodies.position[0].y), 0);
+  return toe;
 }
 
 }  // namespace
@@ -127,8 +150,10 @@ Pack Capture::Bake(const std::string& unit, const std::string& speeds,
   text += "[databases.capture]\nschema = 'capture'\nclips = [\n";
   std::vector<std::string> clips = {"StandLoop", "WalkLoop", "RunLoop"};
   clips.insert(clips.end(), names_.begin(), names_.end());
-  for (const std::string& clip : clips)
-    text += fmt::format("{{ clip = 'male/{}', mirror = true, speeds = {} }},\n", clip, speeds);
+  for (const std::string& clip : clips) {
+    text += fmt::format("{{ clip = 'male/{}', mirror = true, speeds = {}, bias = {} }},\n", clip,
+                        speeds, clip.ends_with("Loop") ? -0.02 : 0);
+  }
   text += fmt::format("]\n[[army]]\nteam = 'red'\nunit = '{}'\ncount = 1\nat = [100, 100]\n", unit);
   absl::StatusOr<Pack> pack = BakeScenario(folder_.Write("course.toml", text),
                                            {*FindStandardContent(), {}, overrides}, registry_);
@@ -140,9 +165,7 @@ CourseResult Capture::Run(const Pack& pack) const {
   World world(std::make_shared<Pack>(pack), registry_, 1);
   world.mutable_state().Get<PoseTrace>().watched = 0;
   const double step = 1.0 / pack.rate().per_second;
-  std::array<glm::dvec3, 2> toes = {JointOf(world, models_, kToes[0]),
-                                    JointOf(world, models_, kToes[1])};
-  const double ground = (toes[0].z + toes[1].z) / 2 + kContactHeight;
+  std::array<Toe, 2> toes;
   CourseResult result;
   double contact = 0;
   for (size_t part = 0; part < kCourse.size(); ++part) {
@@ -160,9 +183,10 @@ CourseResult Capture::Run(const Pack& pack) const {
         result.clips[part][std::string(pack.Read(clip.name))] += step;
       }
       for (size_t side = 0; side < toes.size(); ++side) {
-        const glm::dvec3 toe = JointOf(world, models_, kToes[side]);
-        if (toe.z < ground && toes[side].z < ground) {
-          result.sliding += 100 * std::hypot(toe.x - toes[side].x, toe.y - toes[side].y);
+        const Toe toe = ToeOf(world, models_, kToes[side]);
+        if (toe.contact > 0.5 && toes[side].contact > 0.5) {
+          const glm::dvec3 slip = toe.position - toes[side].position;
+          result.sliding += 100 * std::hypot(slip.x, slip.y);
           contact += step;
         }
         toes[side] = toe;

@@ -30,7 +30,8 @@ const Files kFigures = {
     {"mod/models/a.toml",
      "file = 'a.bvh'\nscale = 1\n[clips.go]\nfile = 'a.bvh'\nend = 2\nloop = false"},
     {"mod/models/b.bvh", SlidingFigure("paw")},
-    {"mod/models/b.toml", "file = 'b.bvh'\nscale = 1\n[clips.go]\nfile = 'b.bvh'"}};
+    {"mod/models/b.toml",
+     "file = 'b.bvh'\nscale = 1\n[clips.go]\nfile = 'b.bvh'\nend = 0.2\nloop = false"}};
 
 TEST(PoseDatabase, AnUnknownBoneIsNamedWithItsLineAndTheNearestName) {
   EXPECT_THAT(BakeErrors(WithAHero("[schemas.walker]\nchannels = [\n"
@@ -42,9 +43,11 @@ TEST(PoseDatabase, AnUnknownBoneIsNamedWithItsLineAndTheNearestName) {
 TEST(PoseDatabase, AnEmptyOneIsAnError) {
   EXPECT_THAT(BakeErrors(WithAHero("[databases.bare]\nschema = 'walker'")),
               HasSubstr("test.toml:3: the database 'bare' is empty"));
-  EXPECT_THAT(
-      BakeErrors(WithAHero("[databases.hero]\nclips = [{ clip = 'hero/stop', speeds = [4] }]")),
-      HasSubstr("is empty: no clip of it loops or lasts 0.3 s"));
+  EXPECT_THAT(BakeErrors("content = ['mod']\n" + WithAHero(R"(
+schemas.path.channels = [{ measure = 'velocity' }]
+databases.brief = { schema = 'path', clips = [{ clip = 'b/go' }] })"),
+                         kFigures),
+              HasSubstr("is empty: no clip of it loops or lasts 0.3 s"));
 }
 
 TEST(PoseDatabase, ClipsWithDifferentSkeletonsAreAnError) {

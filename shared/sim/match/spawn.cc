@@ -66,6 +66,7 @@ void Populate(State& state, Ref<Squad> ref, const auto& where) {
     agents.unit[row] = squad.unit;
     agents.team[row] = squad.team;
     agents.since[row] = now;
+    agents.status[row] = squad.is_hero ? status::kHero : 0;
     bodies.position[row] = terrain.NearestFree(where(row), radius);
     bodies.z[row] = terrain.GroundAt(bodies.position[row]);
     bodies.yaw[row] = intents.yaw[row] = squad.facing;
@@ -159,7 +160,7 @@ void SpawnHero(State& state, Ref<Slot> ref) {
 
   Seat& seat = state.Get<Match>().seats[ref.index];
   seat.hero = agents.id[row];
-  agents.status[row] = status::kHero | (seat.joined && !seat.auto_battle ? status::kSteered : 0);
+  if (seat.joined && !seat.auto_battle) agents.status[row] |= status::kSteered;
 }
 
 void SpawnScenario(State& state) {

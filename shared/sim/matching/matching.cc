@@ -165,13 +165,14 @@ void StartMatching(const Pack& pack, const PoseLibrary& library, Clock clock, Ag
     const PoseDatabase& first =
         pack.databases[pack.database_uses[matcher.databases.first].database];
     const auto run = Ref<PoseRun>::At(first.runs.first);
-    // The idle clip's random start keeps a crowd out of step here too.
+    // The idle clip's random start keeps a crowd out of step here too. A slot's hero goes without,
+    // as that comes from its id, which would tell its player something of how many others there are.
     Locomotions& gaits = animations.locomotion;
-    const Fixed offset{pack.pose_runs[run].loop ? gaits.idle_offset[row] / clock.rate.per_second
-                                                : 0};
+    const bool is_hero = (agents.status[row] & status::kHero) != 0;
+    const bool staggered = pack.pose_runs[run].loop && !is_hero;
+    const Fixed offset{staggered ? gaits.idle_offset[row] / clock.rate.per_second : 0};
     gaits.idle_slot[row] = gaits.move_slot[row] = kNoSlot;
 
-    const bool is_hero = (agents.status[row] & status::kHero) != 0;
     const uint32_t turn = is_hero ? 0 : clock.TurnOf(row) % clock.rate.Period(matcher.throttle);
     MatchedAgent matched{row, clock.now + turn, bodies.position[row]};
     matched.stack.strides[0] = {Confine(library.runs()[run], offset), clock.now, run};
