@@ -34,7 +34,8 @@ uint64_t SortKey(Fixed value, uint64_t member) {
 
 }  // namespace
 
-void Dress(const Agents& agents, const Bodies& bodies, const Squad& squad, Column<Place>& places) {
+void Dress(const Agents& agents, const Bodies& bodies, const Squad& squad,
+           Column<FormationPlace>& places) {
   const Vec2 ahead = Direction(squad.facing);
   const Fixed spacing = squad.formation == Formation::kLoose ? squad.spacing * 2 : squad.spacing;
   const auto local = [&](uint64_t key) {
@@ -60,12 +61,12 @@ void Dress(const Agents& agents, const Bodies& bodies, const Squad& squad, Colum
     const Fixed forward = Scale(spacing, depth - int64_t{rank} * alive, alive);
     for (int64_t file = 0; const uint64_t key : abreast) {
       const Fixed right = Scale(spacing, 2 * file++ + 1 - std::ssize(abreast), 2);
-      places[squad.first + (key & UINT16_MAX)] = Place::From({forward, right});
+      places[squad.first + (key & UINT16_MAX)] = FormationPlace::From({forward, right});
     }
   }
 }
 
-void Measure(const Agents& agents, const Bodies& bodies, const Column<Place>& places,
+void Measure(const Agents& agents, const Bodies& bodies, const Column<FormationPlace>& places,
              Squad& squad) {
   int32_t alive = 0;
   int64_t x = 0;
@@ -88,7 +89,7 @@ void Measure(const Agents& agents, const Bodies& bodies, const Column<Place>& pl
 }
 
 std::optional<Vec2> MarchVelocity(const Terrain& terrain, const Squad& squad, Vec2 position,
-                                  Place place, Fixed top_speed, Fixed think_seconds) {
+                                  FormationPlace place, Fixed top_speed, Fixed think_seconds) {
   const Vec2 offset = ToWorld(place.offset(), Direction(squad.facing));
   const Vec2 destination = terrain.Confine(squad.goal + offset, 0.5_fx);
   const Vec2 gap = destination - position;

@@ -10,14 +10,16 @@ class Terrain;
 
 // Gives each living member a place in the squad's formation, going by where it stands now: those in
 // front get the front, so that no two have to cross.
-void Dress(const Agents& agents, const Bodies& bodies, const Squad& squad, Column<Place>& places);
+void Dress(const Agents& agents, const Bodies& bodies, const Squad& squad,
+           Column<FormationPlace>& places);
 
 // Brings a squad's count, centre and anchor up to date.
-void Measure(const Agents& agents, const Bodies& bodies, const Column<Place>& places, Squad& squad);
+void Measure(const Agents& agents, const Bodies& bodies, const Column<FormationPlace>& places,
+             Squad& squad);
 
 // The velocity that takes a member towards its place, in step with the rest; or nothing if
 // something is in the way and it must follow the squad's flow field.
 std::optional<Vec2> MarchVelocity(const Terrain& terrain, const Squad& squad, Vec2 position,
-                                  Place place, Fixed top_speed, Fixed think_seconds);
+                                  FormationPlace place, Fixed top_speed, Fixed think_seconds);
 
 }  // namespace phalanx

@@ -268,8 +268,9 @@ class Commander {
     const Vec2 ahead = Direction(squad.facing);
     for (const uint32_t row : squad.members()) {
       const Vec2 spot = ToLocal(bodies_.position[row] - squad.goal, ahead);
-      Place& place = squads_.place[row];
-      if (agents_.IsAlive(row) && Within(spot - place.offset(), near)) place = Place::From(spot);
+      FormationPlace& place = squads_.place[row];
+      if (agents_.IsAlive(row) && Within(spot - place.offset(), near))
+        place = FormationPlace::From(spot);
     }
     if (squad.queued > 0) {
       TakeNextOrder(squad);

@@ -51,14 +51,15 @@ void GiveOrder(Squad& squad, const Order& order, bool queue) {
   squad.due = Tick::Never();
 }
 
-void StandFast(const Agents& agents, const Bodies& bodies, Column<Place>& places, Squad& squad) {
+void StandFast(const Agents& agents, const Bodies& bodies, Column<FormationPlace>& places,
+               Squad& squad) {
   Measure(agents, bodies, places, squad);
   squad.goal = squad.anchor = squad.centre;
   squad.stage = Stage::kArrived;
   const Vec2 ahead = Direction(squad.facing);
   for (const uint32_t row : squad.members()) {
     if (agents.IsAlive(row))
-      places[row] = Place::From(ToLocal(bodies.position[row] - squad.goal, ahead));
+      places[row] = FormationPlace::From(ToLocal(bodies.position[row] - squad.goal, ahead));
   }
 }
 

@@ -119,11 +119,11 @@ struct Squad {
 };
 
 // An agent's place in its formation: sixteenths of a metre ahead and to the right.
-struct Place {
+struct FormationPlace {
   int16_t ahead = 0;
   int16_t right = 0;
 
-  static Place From(Vec2 offset) {
+  static FormationPlace From(Vec2 offset) {
     const auto narrow = [](Fixed f) {
       return static_cast<int16_t>(Clamp(f, -2000_fx, 2000_fx).raw / 4096);
     };
@@ -139,7 +139,7 @@ struct Place {
 
 struct Squads {
   Column<Squad> squads;               // A command names a squad by its row here.
-  Column<Place> place;                // By agent.
+  Column<FormationPlace> place;       // By agent.
   Column<uint32_t> route_backlog{0};  // One row: routes promised and not yet paid for.
 
   void Declare(ColumnList& columns);
@@ -151,6 +151,7 @@ struct Squads {
 void GiveOrder(Squad& squad, const Order& order, bool queue);
 
 // Makes the spots where the members stand their places.
-void StandFast(const Agents& agents, const Bodies& bodies, Column<Place>& places, Squad& squad);
+void StandFast(const Agents& agents, const Bodies& bodies, Column<FormationPlace>& places,
+               Squad& squad);
 
 }  // namespace phalanx

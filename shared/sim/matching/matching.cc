@@ -166,7 +166,8 @@ void StartMatching(const Pack& pack, const PoseLibrary& library, Clock clock, Ag
         pack.databases[pack.database_uses[matcher.databases.first].database];
     const auto run = Ref<PoseRun>::At(first.runs.first);
     // The idle clip's random start keeps a crowd out of step here too. A slot's hero goes without,
-    // as that comes from its id, which would tell its player something of how many others there are.
+    // as that comes from its id, which would tell its player something of how many others there
+    // are.
     Locomotions& gaits = animations.locomotion;
     const bool is_hero = (agents.status[row] & status::kHero) != 0;
     const bool staggered = pack.pose_runs[run].loop && !is_hero;

@@ -33,7 +33,7 @@ bool ShouldSettle(const Mind& mind, Vec2 gap) {
 Status March(Mind& mind, const Node& /*node*/) {
   const Squad& squad = *mind.squad;
   const Vec2 here = mind.bodies.position[mind.row];
-  Place& place = mind.squads.place[mind.row];
+  FormationPlace& place = mind.squads.place[mind.row];
   const std::optional<Vec2> velocity =
       MarchVelocity(mind.terrain, squad, here, place, mind.unit->speed, mind.unit->think);
   if (!velocity) {
@@ -56,7 +56,7 @@ Status March(Mind& mind, const Node& /*node*/) {
     const Vec2 ahead = Direction(squad.facing);
     const Vec2 wanted = squad.goal + ToWorld(place.offset(), ahead);
     if (ShouldSettle(mind, wanted - here)) {
-      place = Place::From(ToLocal(here - squad.goal, ahead));
+      place = FormationPlace::From(ToLocal(here - squad.goal, ahead));
       Stand(mind, squad.facing, Stance::kIdle);
       return kSuccess;
     }
