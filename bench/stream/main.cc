@@ -89,7 +89,7 @@ void Watch(const std::shared_ptr<const Pack>& pack, const Registry& registry,
     for (const Sighting& agent : view.sightings()) living += agent.health > 0 ? 1 : 0;
     pasts.resize(view.region_count(), std::deque(kLag, EmptyRegion()));
     for (uint32_t region = 0; region < view.region_count(); ++region) {
-      const Vec2 gap = view.bounds(region).GapTo(pack->map[0].size() / 2);
+      const Vec2 gap = view.bounds()[region].GapTo(pack->map[0].size() / 2);
       const SharedRegion state =
           view.State(region, Within(gap, kFineRadius) ? Precision::kFine : Precision::kCoarse);
       std::deque<SharedRegion>& past = pasts[region];

@@ -39,7 +39,12 @@ void StreamFeed::Update(int64_t beat, std::span<Peer* const> peers) {
     if ((beat + (eyes ? *eyes + 1 : 0)) % ticks_per_update_ != 0) continue;
     Outlook& outlook = outlooks_.try_emplace(eyes, playbook_).first->second;
     if (surveyed.insert(eyes).second) {
-      outlook.view.Update(world_.tick(), Survey(world_.state(), eyes));
+      WatchedGround watched;
+      for (const Peer* other : peers) {
+        const Camera& camera = *other->streamed.camera;
+        if (Eyes(other->ticket) == eyes) watched.Add(camera.centre, camera.radius);
+      }
+      outlook.view.Update(world_.tick(), Survey(world_.state(), eyes, &watched));
       outlook.columns.Update(world_.state(), logged_columns_, outlook.view);
       outlook.shots = outlook.spotter.Spot(world_.state(), eyes, ticks_per_update_);
     }

@@ -1,104 +1,112 @@
 #pragma once
 
+#include <algorithm>
+#include <array>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <vector>
 
 #include "stream/bits.h"
 
-// A binary arithmetic coder in the manner of Witten, Neal and Cleary. A message ends two bits after
-// its last decision whatever follows it, so messages that were encoded apart can be laid end to end
-// with no lengths between them.
+// A binary range coder. A message is the binary fraction of a point in its last range, with just
+// enough bits that whatever follows keeps it there. Both sides can tell how many that is, so
+// messages that were encoded apart can be laid end to end with no lengths between them.
 
 namespace phalanx {
 
 // The probability of a 1, in 65536ths. Never 0.
 using Chance = uint16_t;
 
-// The interval that both directions narrow in step.
-class CoderInterval {
+// The range that both directions narrow in step. It is widened a byte at a time, so most decisions
+// cost one product and one comparison.
+class CoderRange {
  protected:
-  static constexpr uint32_t kHalf = 1U << 31;
-  static constexpr uint32_t kQuarter = 1U << 30;
+  static constexpr uint32_t kNarrowest = 1U << 24;
 
-  // The last value that stands for a 1.
-  uint32_t Boundary(Chance chance) const {
-    return low_ + static_cast<uint32_t>(uint64_t{high_ - low_} * chance >> 16);
+  // A fraction's high bit comes first, and a bit string's low bit does.
+  static constexpr auto kReversed = [] {
+    std::array<uint8_t, 256> reversed{};
+    for (size_t byte = 0; byte < reversed.size(); ++byte)
+      reversed[byte] = static_cast<uint8_t>(reversed[byte / 2] / 2 | (byte & 1) << 7);
+    return reversed;
+  }();
+
+  // The lower part of the range, which stands for a 1.
+  uint32_t OnesOf(Chance chance) const {
+    return static_cast<uint32_t>(uint64_t{range_} * chance >> 16);
   }
 
-  // Keeps one side. While what is left lies in a half of the whole, it calls `shift` with the start
-  // of that half, and doubles it.
-  void Narrow(uint32_t boundary, bool bit, const auto& shift) {
-    (bit ? high_ : low_) = bit ? boundary : boundary + 1;
-    while (high_ < kHalf || low_ >= kHalf || (low_ >= kQuarter && high_ < kHalf + kQuarter)) {
-      const uint32_t start = high_ < kHalf ? 0 : low_ >= kHalf ? kHalf : kQuarter;
-      shift(start);
-      low_ = (low_ - start) << 1;
-      high_ = (high_ - start) << 1 | 1;
-    }
-  }
+  // The bits that end a message, after one byte for each widening.
+  int ClosingBits() const { return std::countl_zero(range_) + 2; }
 
-  uint32_t low() const { return low_; }
-
- private:
-  uint32_t low_ = 0;
-  uint32_t high_ = UINT32_MAX;
+  uint32_t range_ = UINT32_MAX;
 };
 
-class ArithmeticEncoder : CoderInterval {
+class ArithmeticEncoder : CoderRange {
  public:
-  explicit ArithmeticEncoder(BitWriter& out) : out_(out) {}
+  explicit ArithmeticEncoder(BitWriter& out) : out_(out) { bytes_.reserve(64); }
 
   // Gives the bit back.
   bool Code(Chance chance, bool bit) {
-    Narrow(Boundary(chance), bit, [this](uint32_t start) {
-      if (start == kQuarter) {
-        ++undecided_;
-      } else {
-        Emit(start == kHalf);
-      }
-    });
+    const uint32_t ones = OnesOf(chance);
+    low_ += bit ? 0 : ones;
+    range_ = bit ? ones : range_ - ones;
+    for (; range_ < kNarrowest; range_ <<= 8) ShiftByte();
     return bit;
   }
 
   void Finish() {
-    ++undecided_;
-    Emit(low() >= kQuarter);
+    const size_t bits = 8 * bytes_.size() + ClosingBits();
+    low_ += UINT32_MAX >> ClosingBits();
+    ShiftByte();
+    ShiftByte();
+    for (size_t i = 0; i * 8 < bits; ++i)
+      out_.Put(kReversed[bytes_[i]], static_cast<int>(std::min<size_t>(bits - i * 8, 8)));
   }
 
  private:
-  void Emit(bool bit) {
-    out_.PutFlag(bit);
-    for (; undecided_ > 0; --undecided_) out_.PutFlag(!bit);
+  [[gnu::noinline]] void ShiftByte() {
+    if (low_ > UINT32_MAX) {
+      for (auto byte = bytes_.rbegin(); ++*byte == 0;) ++byte;
+    }
+    bytes_.push_back(static_cast<uint8_t>(low_ >> 24));
+    low_ = (low_ & (kNarrowest - 1)) << 8;
   }
 
   BitWriter& out_;
-  size_t undecided_ = 0;  // Doublings about the middle, whose side the next bit settles.
+  uint64_t low_ = 0;  // A carry into the bytes may stand above its 32 bits.
+  std::vector<uint8_t> bytes_;
 };
 
-class ArithmeticDecoder : CoderInterval {
+class ArithmeticDecoder : CoderRange {
  public:
-  explicit ArithmeticDecoder(BitReader& in) : in_(in), ahead_(in) {
-    for (int i = 0; i < 32; ++i) value_ = value_ << 1 | (ahead_.GetFlag() ? 1 : 0);
+  explicit ArithmeticDecoder(BitReader& in) : in_(in) {
+    while (read_ < 32) TakeByte();
   }
 
   // Gives the next bit. It has the encoder's form, so that one function can describe both.
   bool Code(Chance chance, bool /*unknown*/) {
-    const uint32_t boundary = Boundary(chance);
-    const bool bit = value_ <= boundary;
-    Narrow(boundary, bit, [this](uint32_t start) {
-      value_ = (value_ - start) << 1 | (ahead_.GetFlag() ? 1 : 0);
-      in_.GetFlag();
-    });
+    const uint32_t ones = OnesOf(chance);
+    const bool bit = offset_ < ones;
+    offset_ -= bit ? 0 : ones;
+    range_ = bit ? ones : range_ - ones;
+    for (; range_ < kNarrowest; range_ <<= 8) TakeByte();
     return bit;
   }
 
   // Leaves the reader at the end of the message.
-  void Finish() { in_.Get(2); }
+  void Finish() { in_.Skip(read_ - 32 + ClosingBits()); }
 
  private:
+  void TakeByte() {
+    offset_ = offset_ << 8 | kReversed[in_.PeekByte(read_)];
+    read_ += 8;
+  }
+
   BitReader& in_;
-  BitReader ahead_;  // 32 bits further on, where it may run past the end.
-  uint32_t value_ = 0;
+  size_t read_ = 0;      // Bits ahead of the reader, which may run past its end.
+  uint32_t offset_ = 0;  // Of the message's point, from the start of the range.
 };
 
 }  // namespace phalanx

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <bit>
 #include <cstddef>
 #include <cstdint>
@@ -46,8 +47,19 @@ class BitWriter {
   void PutSigned(int32_t value, int order = 0) { PutGolomb(ZigZag(value), order); }
 
   void Append(const BitWriter& other) {
-    for (size_t i = 0; i < other.size_ / 8; ++i) Put(other.bytes_[i], 8);
-    if (other.size_ % 8 != 0) Put(other.bytes_.back(), static_cast<int>(other.size_ % 8));
+    const size_t first = size_ / 8;
+    const size_t used = size_ % 8;
+    size_ += other.size_;
+    bytes_.resize(first + other.bytes_.size() + 1);
+    uint8_t* out = &bytes_[first];
+    uint32_t held = *out;
+    for (const uint32_t byte : other.bytes_) {
+      held |= byte << used;
+      *out++ = static_cast<uint8_t>(held);
+      held >>= 8;
+    }
+    *out = static_cast<uint8_t>(held);
+    bytes_.resize((size_ + 7) / 8);
   }
 
   size_t size() const { return size_; }  // In bits.
@@ -73,6 +85,16 @@ class BitReader {
     uint32_t value = 0;
     for (int i = 0; i < count; ++i) value |= GetFlag() ? 1U << i : 0;
     return value;
+  }
+  // The eight bits that start so far on, with zeros past the end. It reads nothing.
+  uint8_t PeekByte(size_t ahead) const {
+    const size_t at = next_ + ahead;
+    const auto byte = [this](size_t index) { return index < bytes_.size() ? bytes_[index] : 0; };
+    return static_cast<uint8_t>((byte(at / 8) | byte(at / 8 + 1) << 8) >> (at % 8));
+  }
+  void Skip(size_t count) {
+    ok_ = ok_ && next_ + count <= bytes_.size() * 8;
+    next_ = std::min(next_ + count, bytes_.size() * 8);
   }
   uint32_t GetGolomb(int order = 0) {
     int zeros = 0;

@@ -26,7 +26,7 @@ template <class Direction>
 struct Adaptive {
   static constexpr int kInertia = 24;
 
-  bool Ask(Chance& chance, bool answer) {
+  [[gnu::always_inline]] bool Ask(Chance& chance, bool answer) {
     answer = direction.Code(chance, answer);
     chance = static_cast<Chance>(chance + ((answer ? UINT16_MAX - 64 : 64) - chance) / kInertia);
     return answer;
@@ -55,12 +55,14 @@ void EncodeRegion(const Playbook& playbook, const RegionState& baseline, const R
   coder.direction.Finish();
 }
 
-bool DecodeRegion(const Playbook& playbook, BitReader& in, StreamMoment now, RegionState& state) {
+[[gnu::flatten]] bool DecodeRegion(const Playbook& playbook, BitReader& in, StreamMoment now,
+                                   RegionState& state) {
   state.precision = in.GetFlag() ? Precision::kFine : Precision::kCoarse;
   Odds odds = StartingOdds(in.GetFlag());
   Adaptive<ArithmeticDecoder> coder{ArithmeticDecoder(in)};
   RegionModel model(coder, odds, playbook, state.precision, now);
-  for (Track& track : state.seats) track = model.Seat(track, {});
+  static constexpr Track kUnknown;
+  for (Track& track : state.seats) track = model.Seat(track, kUnknown);
   coder.direction.Finish();
   return in.ok();
 }

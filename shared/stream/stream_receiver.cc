@@ -56,11 +56,16 @@ bool StreamReceiver::Read(std::span<const uint8_t> packet) {
       lost_ = lost_ || (header.trust == 0 && update == now_.update);
       return true;
     }
-    RegionState state = age != 0 ? *baseline->state : *EmptyRegion();
-    if (!DecodeRegion(*playbook_, in, header.moment, state)) return false;
-    const bool empty = state.seats == EmptyRegion()->seats;
+    auto state = std::make_shared<RegionState>(age != 0 ? *baseline->state : *EmptyRegion());
+    if (!DecodeRegion(*playbook_, in, header.moment, *state)) return false;
+    uint32_t seated = 0;
+    uint32_t living = 0;
+    for (const Track& track : state->seats) {
+      seated |= track.alias;
+      living += track.health > 0 ? 1 : 0;
+    }
     Store(history, update - std::min(std::max({age, header.trust, age == 0 ? update : 0}), update),
-          {update, empty ? EmptyRegion() : std::make_shared<const RegionState>(state)});
+          {update, living, seated == 0 ? EmptyRegion() : std::move(state)});
   }
   arrivals.decoded[header.index] = true;
   return true;
@@ -126,9 +131,7 @@ bool StreamReceiver::IsCurrent() const {
 size_t StreamReceiver::CountLiving() const {
   size_t count = 0;
   for (const auto& [region, history] : regions_) {
-    if (history.empty()) continue;
-    count += std::ranges::count_if(history.back().state->seats,
-                                   [](const Track& track) { return track.health > 0; });
+    if (!history.empty()) count += history.back().living;
   }
   return count;
 }

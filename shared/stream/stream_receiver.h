@@ -65,6 +65,7 @@ class StreamReceiver {
  private:
   struct Version {
     UpdateNumber update;
+    uint32_t living;
     SharedRegion state;
   };
   using History = std::vector<Version>;  // Oldest first.

@@ -64,14 +64,18 @@ void StreamSender::GiveUpBefore(UpdateNumber update) {
 std::vector<StreamSender::Pending> StreamSender::FindPending(TeamView& view, const Camera& camera) {
   known_.resize(view.region_count());
   std::vector<Pending> pending;
-  for (uint32_t region = 0; region < view.region_count(); ++region) {
-    const Vec2 gap = view.bounds(region).GapTo(camera.centre);
+  held_.resize(view.region_count());
+  const std::span<const TeamView::Bounds> bounds = view.bounds();
+  for (uint32_t region = 0; region < bounds.size(); ++region) {
+    const Vec2 gap = bounds[region].GapTo(camera.centre);
+    if (held_[region] == 0 && !Within(gap, camera.radius)) continue;
     const Precision precision = Within(gap, kFineRadius) ? Precision::kFine : Precision::kCoarse;
     const bool in_view = !view.IsEmpty(region) && Within(gap, camera.radius);
     const SharedRegion& state = in_view ? view.State(region, precision) : EmptyRegion();
     const Knowledge& known = known_[region];
-    if (state == known.sent && (known.acked_update >= known.first_sent || IsOnItsWay(known)))
-      continue;
+    const bool settled = state == known.sent && known.acked_update >= known.first_sent;
+    held_[region] = in_view || !settled ? 1 : 0;
+    if (settled || (state == known.sent && IsOnItsWay(known))) continue;
 
     // Nearness counts for at most eight times, and waiting without limit, so no region starves.
     const int64_t nearness = std::clamp(320 / (Length(gap).Whole() + 1), 1, 8);
@@ -112,6 +116,7 @@ void StreamSender::OnAck(const StreamAck& ack) {
   if (ack.lost && ack.newest > restarted_) {
     // Everything goes afresh: no state equals a null one, and acks of the past no longer count.
     for (Knowledge& known : known_) known = {.sent = nullptr};
+    std::ranges::fill(held_, 1);
     flights_.clear();
     restarted_ = now_;
     wary_for_ = kWariness;

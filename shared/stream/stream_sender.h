@@ -59,7 +59,8 @@ class StreamSender {
   UpdateNumber now_ = 0;
   UpdateNumber wary_for_ = 0;  // Updates until it builds on what is not acked again.
   UpdateNumber restarted_ = 0;
-  std::vector<Knowledge> known_;                                 // By region.
+  std::vector<Knowledge> known_;  // By region.
+  std::vector<uint8_t> held_;     // 0 where the client is sure to have nothing, as in most regions.
   std::map<std::pair<UpdateNumber, uint32_t>, Flight> flights_;  // Not acked; by update and index.
 };
 

@@ -99,7 +99,19 @@ Pack PublicPack(const Pack& pack) {
   return open;
 }
 
-std::vector<Sighting> Survey(const State& state, std::optional<uint8_t> team) {
+void WatchedGround::Add(Vec2 centre, Fixed radius) {
+  const auto square = [](Fixed at, int64_t offset) {
+    return std::clamp<int64_t>((at.raw + offset) >> kShift, 0, kSquares - 1);
+  };
+  const int64_t reach = int64_t{radius.raw} + kMargin.raw;
+  const int64_t west = square(centre.x, -reach);
+  const uint64_t run = ~uint64_t{0} >> (63 - (square(centre.x, reach) - west)) << west;
+  for (int64_t y = square(centre.y, -reach); y <= square(centre.y, reach); ++y) rows_[y] |= run;
+}
+
+std::vector<Sighting> Survey(const State& state, std::optional<uint8_t> team,
+                             const WatchedGround* watched) {
+  const auto& vision = state.Get<Vision>();
   const auto& units = state.pack().units;
   const auto& agents = state.Get<Agents>();
   const auto& bodies = state.Get<Bodies>();
@@ -115,7 +127,11 @@ std::vector<Sighting> Survey(const State& state, std::optional<uint8_t> team) {
     const std::span<const Source> own = rides ? TakeFirstAgent(sources) : sources.first(0);
     const bool matches = !matched.empty() && matched[0].agent == row;
     const Stride stride = matches ? TakeFirstAgent(matched)[0].playing() : Stride{};
-    if (agents.life[row] == Life::kAbsent || (team && !TeamSees(state, *team, row))) continue;
+    const Vec2 at = bodies.position[row];
+    if (watched != nullptr && !watched->Has(at) && (agents.status[row] & status::kHero) == 0)
+      continue;
+    if (agents.life[row] == Life::kAbsent) continue;
+    if (team && agents.team[row] != *team && !vision.Sees(*team, at)) continue;
     sightings.push_back({.id = agents.id[row],
                          .position = bodies.position[row],
                          .altitude = bodies.airborne[row] != 0 ? bodies.z[row] : Fixed{},

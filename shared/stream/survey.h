@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <vector>
@@ -16,8 +17,27 @@ namespace phalanx {
 // The map and the content, without what fog should hide: the seed, the armies, the starting places.
 Pack PublicPack(const Pack& pack);
 
+// The ground that some client is looking at or near, in squares of 128 m.
+class WatchedGround {
+ public:
+  void Add(Vec2 centre, Fixed radius);
+  bool Has(Vec2 point) const {
+    return (rows_[(point.y.raw >> kShift) % kSquares] >> ((point.x.raw >> kShift) % kSquares) &
+            1) != 0;
+  }
+
+ private:
+  static constexpr int kShift = 23;
+  static constexpr uint32_t kSquares = 64;
+  static constexpr Fixed kMargin = 48_fx;  // The widest region, so that none in view is cut.
+
+  std::array<uint64_t, kSquares> rows_{};
+};
+
 // The agents that a team sees or, with no team, all of them.
-std::vector<Sighting> Survey(const State& state, std::optional<uint8_t> team);
+// With `watched`, it leaves out all but heroes elsewhere.
+std::vector<Sighting> Survey(const State& state, std::optional<uint8_t> team,
+                             const WatchedGround* watched = nullptr);
 
 // Finds the projectiles that have come into a team's sight.
 class ShotSpotter {

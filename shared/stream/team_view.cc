@@ -46,6 +46,8 @@ void TeamView::Update(Tick tick, std::vector<Sighting> sightings) {
     if (IsEmpty(id)) empty_regions_.push_back(id);
   }
   SeatNewcomers();
+  bounds_.resize(regions_.size());
+  std::ranges::transform(regions_, bounds_.begin(), &Region::bounds);
 }
 
 void TeamView::Remember(uint32_t sighting) {

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <deque>
 #include <memory>
+#include <span>
 #include <unordered_map>
 #include <vector>
 
@@ -37,7 +38,8 @@ class TeamView {
   uint32_t region_count() const { return static_cast<uint32_t>(regions_.size()); }
   const std::vector<Sighting>& sightings() const { return sightings_; }
   bool IsEmpty(uint32_t region) const { return regions_[region].occupied == 0; }
-  const Bounds& bounds(uint32_t region) const { return regions_[region].bounds; }
+  // By region, side by side, as each client looks through them all.
+  std::span<const Bounds> bounds() const { return bounds_; }
 
   // The region's tracks at this update. It is the same object for as long as none changes.
   const SharedRegion& State(uint32_t id, Precision precision);
@@ -89,6 +91,7 @@ class TeamView {
   std::vector<Sighting> sightings_;
   std::vector<Memory> memory_;
   std::deque<Region> regions_;
+  std::vector<Bounds> bounds_;
   std::vector<uint32_t> empty_regions_;
   uint32_t next_alias_ = 1;
   std::unordered_map<uint32_t, uint32_t> row_by_alias_;
