@@ -8,6 +8,7 @@ int main(int argc, char** argv) {
                             "Plays on a server with bots, each a real client with its own socket.");
   line.Text("--join URL", options.url, "The server's HTTP address (default http://127.0.0.1:7780)");
   line.Text("--key-file FILE", options.key_file, "The server's key file, to join as an admin");
+  line.Text("--name NAME", options.name, "What the bots are called; several are numbered");
   line.Number("--lockstep N", options.lockstep, 0, phalanx::kMaxClients,
               "Bots that run the simulation");
   line.Number("--streamed N", options.streamed, 0, phalanx::kMaxClients,

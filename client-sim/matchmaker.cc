@@ -12,7 +12,7 @@
 namespace phalanx {
 namespace {
 
-constexpr time_t kPatienceSeconds = 5;
+constexpr time_t kPatienceSeconds = 15;
 
 std::string TextOf(const absl::StatusOr<Json>& json, const char* key) {
   const Json* value = json.ok() ? json->Find(key) : nullptr;
@@ -22,16 +22,16 @@ std::string TextOf(const absl::StatusOr<Json>& json, const char* key) {
 }  // namespace
 
 absl::StatusOr<std::vector<uint8_t>> RequestToken(Application& application) {
-  static const std::regex url(R"((?:http://)?(?:\[([\da-fA-F:.]+)\]|([\w.-]+))(?::(\d{1,5}))?/?)");
+  static const std::regex url(R"((https?://)?(\[[\da-fA-F:.]+\]|[\w.-]+)(?::(\d{1,5}))?/?)");
   std::smatch parts;
   const bool matched =
       application.url.size() < 300 && std::regex_match(application.url, parts, url);
-  const int port = matched && parts[3].matched ? std::stoi(parts[3]) : 80;
-  if (!matched || port > UINT16_MAX) {
+  if (!matched || (parts[3].matched && std::stoi(parts[3]) > UINT16_MAX)) {
     return BadInput(fmt::format("--join {}: expected a URL such as http://127.0.0.1:7780",
                                 Quote(application.url)));
   }
-  httplib::Client http(parts[1].matched ? parts[1].str() : parts[2].str(), port);
+  // OpenSSL trusts the system's authorities, or those in SSL_CERT_FILE.
+  httplib::Client http(application.url.substr(0, application.url.find_last_not_of('/') + 1));
   http.set_connection_timeout(kPatienceSeconds);
   http.set_read_timeout(kPatienceSeconds);
   http.set_tcp_nodelay(true);
@@ -42,6 +42,11 @@ absl::StatusOr<std::vector<uint8_t>> RequestToken(Application& application) {
   request.Set("spectate", application.spectate).Set("rejoin", application.rejoin);
   request.Set("slot", application.slot);
   const httplib::Result response = http.Post("/v1/join", request.Dump(), "application/json");
+  if (response.error() == httplib::Error::SSLServerVerification) {
+    return IoFailure(fmt::format(
+        "the certificate of {} is not trusted for that name; name its authority in SSL_CERT_FILE",
+        application.url));
+  }
   if (!response)
     return IoFailure(
         fmt::format("no server answers at {}; is phalanx-server running?", application.url));

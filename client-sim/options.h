@@ -10,6 +10,7 @@ namespace phalanx {
 struct BotOptions {
   std::string url = "http://127.0.0.1:7780";
   std::string key_file;
+  std::string name;
   std::optional<uint32_t> lockstep;
   std::optional<uint32_t> streamed;
   std::optional<double> seconds;

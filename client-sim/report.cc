@@ -21,6 +21,9 @@ struct Totals {
     bits += 8 * static_cast<double>(figures.bytes);
     updates += static_cast<double>(figures.updates);
     living_seen += figures.living_seen;
+    const double hz = Share(static_cast<double>(figures.updates),
+                            std::chrono::duration<double>(figures.played).count());
+    least_hz = bots == 1 ? hz : std::min(least_hz, hz);
   }
   double KilobitsPerSecond() const { return Share(bits / 1000, seconds); }
 
@@ -41,6 +44,7 @@ struct Totals {
   double bits = 0;
   double updates = 0;
   double living_seen = 0;
+  double least_hz = 0;
 };
 
 struct Outcome {
@@ -73,6 +77,7 @@ struct Outcome {
     Json stream = streamed.ToJson();
     stream.Set("mean_visible", Rounded(Share(streamed.living_seen, streamed.updates), 1));
     stream.Set("update_hz", Rounded(Share(streamed.updates, streamed.seconds), 2));
+    stream.Set("least_update_hz", Rounded(streamed.least_hz, 2));
     stream.Set("bits_per_agent_update", Rounded(Share(streamed.bits, streamed.living_seen), 2));
     if (audit != nullptr) {
       Json error_m;

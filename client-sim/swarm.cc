@@ -93,6 +93,10 @@ absl::Status RunSwarm(const BotOptions& options) {
       if (i >= (is_lockstep ? lockstep : streamed)) continue;
       application.lockstep = is_lockstep;
       application.name = fmt::format("{}-{}", is_lockstep ? "lockstep" : "streamed", i + 1);
+      if (!options.name.empty())
+        application.name = lockstep + streamed == 1
+                               ? options.name
+                               : fmt::format("{}-{}", options.name, bots.size() + 1);
       Crew& crew = crews[is_lockstep ? i % lockstep_crews : lockstep_crews + i % streamed_crews];
       const uint64_t seed = options.seed * kMaxClients + bots.size();
       PHALANX_ASSIGN_OR_RETURN(bots.emplace_back(),

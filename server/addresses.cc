@@ -39,15 +39,22 @@ Address Reachable(const Address& bound) {
   return address;
 }
 
+std::string DefaultHost(const ServerOptions& options) {
+  return options.lan ? "0.0.0.0" : "127.0.0.1";
+}
+
 }  // namespace
 
+absl::StatusOr<Address> ChooseHttpAddress(const ServerOptions& options) {
+  return Resolve("--http", options.http.empty() ? DefaultHost(options) + ":7780" : options.http);
+}
+
 absl::StatusOr<ServerAddresses> ChooseAddresses(const ServerOptions& options) {
-  const std::string host = options.lan ? "0.0.0.0" : "127.0.0.1";
+  const std::string host = DefaultHost(options);
   ServerAddresses addresses;
   PHALANX_ASSIGN_OR_RETURN(
       addresses.udp, Resolve("--listen", options.listen.empty() ? host + ":7777" : options.listen));
-  PHALANX_ASSIGN_OR_RETURN(addresses.http,
-                           Resolve("--http", options.http.empty() ? host + ":7780" : options.http));
+  PHALANX_ASSIGN_OR_RETURN(addresses.http, ChooseHttpAddress(options));
   if (options.public_addresses.size() > kMaxServerAddresses) {
     return BadInput(fmt::format("--public-address: a token holds at most {}", kMaxServerAddresses));
   }
@@ -76,8 +83,8 @@ bool ServerAddresses::AreAllLoopback() const {
          std::ranges::all_of(public_udp, &Address::IsLoopback);
 }
 
-std::string ServerAddresses::JoinUrl() const {
-  return fmt::format("http://{}", Reachable(http).ToString());
+std::string ServerAddresses::JoinUrl(bool https) const {
+  return fmt::format("{}://{}", https ? "https" : "http", Reachable(http).ToString());
 }
 
 }  // namespace phalanx

@@ -20,8 +20,10 @@ struct ServerAddresses {
 
   bool AreAllLoopback() const;
   // The URL for a client's --join.
-  std::string JoinUrl() const;
+  std::string JoinUrl(bool https) const;
 };
+
+absl::StatusOr<Address> ChooseHttpAddress(const ServerOptions& options);
 
 // Resolves the options' names and fills in their defaults.
 absl::StatusOr<ServerAddresses> ChooseAddresses(const ServerOptions& options);

@@ -13,15 +13,19 @@ class HttpServer {
   HttpServer();
   ~HttpServer();
 
-  // Gives the port. Requests wait until Start.
-  absl::StatusOr<uint16_t> Bind(const Address& address);
-  void Start(std::shared_ptr<Routes> routes);
-  // When it returns, no request is being answered.
+  // Gives the port. Requests wait until Start. With a certificate and its key, it serves HTTPS.
+  absl::StatusOr<uint16_t> Bind(const Address& address, const std::string& certificate,
+                                const std::string& key);
+  void Start(std::shared_ptr<HttpRoutes> routes);
+  // Waits a moment for the requests in hand, and leaves any that are slower behind.
   void Stop();
 
  private:
   struct State;
-  std::unique_ptr<State> state_;
+  std::shared_ptr<State> state_;
 };
+
+// Asks the server that listens on `address`, on this computer, for /healthz.
+absl::Status ProbeHealth(const Address& address, bool https);
 
 }  // namespace phalanx

@@ -15,6 +15,8 @@ struct ServerOptions {
   std::string listen;
   std::vector<std::string> public_addresses;
   std::string http;
+  std::string tls_certificate;
+  std::string tls_key;
   std::string key_file;
   bool open = false;
   bool lan = false;
@@ -26,9 +28,14 @@ struct ServerOptions {
   std::optional<uint32_t> ticks;
   std::optional<int> threads;
   std::optional<uint32_t> min_players;
+  std::optional<uint32_t> lobby_seconds;
+  std::optional<uint32_t> linger_seconds;
+  bool repeat = false;
   int update_hz = 10;
   uint32_t stream_kbit_s = 4000;
   bool json = false;
+  bool log_json = false;
+  bool probe = false;
 };
 
 }  // namespace phalanx

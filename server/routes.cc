@@ -6,6 +6,8 @@
 #include "io/file.h"
 #include "io/spelling.h"
 #include "program/summary.h"
+#include "server/requests.h"
+#include "server/status_page.h"
 
 namespace phalanx {
 namespace {
@@ -13,9 +15,8 @@ namespace {
 // The loop publishes many times a second, so a report this old means that it is stuck.
 constexpr NetTime kStuckAfter = std::chrono::seconds(5);
 
-HttpResponse Error(int status, const std::string& message) {
-  return {status, Json().Set("error", message)};
-}
+constexpr NetTime kLongestLoad = std::chrono::minutes(2);
+constexpr std::string_view kAdminRoutes = "/v1/admin/";
 
 // A web page can point its own name at 127.0.0.1, and then it is its own origin. What gives it away
 // is that name in the Host header.
@@ -31,104 +32,127 @@ bool IsCrossOrigin(const HttpRequest& request) {
          request.origin != "https://" + request.host;
 }
 
-template <class T>
-absl::Status Read(const std::string& key, const Json& value, T& out) {
-  if (value.Get<std::monostate>() != nullptr) return absl::OkStatus();
-  if (value.Get<T>() == nullptr) {
-    return BadInput(Quote(key) +
-                    (std::is_same_v<T, bool> ? " must be true or false" : " must be a string"));
-  }
-  out = *value.Get<T>();
-  return absl::OkStatus();
-}
-
-absl::StatusOr<JoinRequest> ParseJoin(const std::string& body) {
-  const absl::StatusOr<Json> json = Json::Parse(body);
-  if (!json.ok() || json->Get<Json::Object>() == nullptr) {
-    return BadInput(
-        R"(the body must be a JSON object, such as {"name": "ada", "mode": "streamed"})");
-  }
-  JoinRequest request{.name = "player"};
-  std::string mode = "streamed";
-  const std::vector<std::string> keys = {"name", "mode", "slot", "rejoin", "spectate"};
-  const std::vector<std::string*> texts = {&request.name, &mode, &request.slot, &request.rejoin};
-  for (const auto& [key, value] : *json->Get<Json::Object>()) {
-    const size_t index = std::ranges::find(keys, key) - keys.begin();
-    if (index == keys.size()) return BadInput("unknown key " + Quote(key) + Suggest(key, keys));
-    PHALANX_RETURN_IF_ERROR(index < texts.size() ? Read(key, value, *texts[index])
-                                                 : Read(key, value, request.spectate));
-  }
-  const std::vector<std::string> modes = {"streamed", "lockstep"};
-  if (std::ranges::count(modes, mode) == 0)
-    return BadInput("unknown mode " + Quote(mode) + Suggest(mode, modes));
-  request.mode = mode == "lockstep" ? ClientMode::kLockstep : ClientMode::kStreamed;
-  return request;
-}
-
 }  // namespace
 
-void Routes::Publish(const MatchReport& report) {
+bool ServerReport::IsStuck(NetTime now) const {
+  return now - time > (loading ? kLongestLoad : kStuckAfter);
+}
+
+void HttpRoutes::Publish(const ServerReport& report) {
   const std::scoped_lock lock(mutex_);
   report_ = report;
 }
 
-MatchReport Routes::Latest() {
+void HttpRoutes::PublishResult(Json result) {
+  const std::scoped_lock lock(mutex_);
+  result_ = std::move(result);
+}
+
+void HttpRoutes::SetDesk(JoinDesk* desk) {
+  const std::scoped_lock lock(desk_mutex_);
+  desk_ = desk;
+}
+
+ServerReport HttpRoutes::Latest() {
   const std::scoped_lock lock(mutex_);
   return report_;
 }
 
-HttpResponse Routes::Answer(const HttpRequest& request, NetTime now) {
-  if (IsCrossOrigin(request)) return Error(403, "requests from another origin are refused");
-  const bool admin =
-      SameSecret(AsBytes(request.authorization), AsBytes("Bearer " + ToBase64(rules_.admin)));
-  const bool privileged = admin || (rules_.development && NamesLoopback(request.host));
-
-  const std::vector<std::string> paths = {"/v1/join", "/v1/status", "/healthz", "/readyz"};
+HttpResponse HttpRoutes::Answer(const HttpRequest& request, NetTime now) {
+  static const std::vector<std::string> paths = {"/",
+                                                 "/healthz",
+                                                 "/readyz",
+                                                 "/metrics",
+                                                 "/v1/status",
+                                                 "/v1/result",
+                                                 "/v1/map",
+                                                 "/v1/join",
+                                                 "/v1/admin/match",
+                                                 "/v1/admin/pause",
+                                                 "/v1/admin/resume",
+                                                 "/v1/admin/kick",
+                                                 "/v1/admin/checkpoint",
+                                                 "/v1/admin/drain",
+                                                 "/v1/admin/stop"};
+  if (IsCrossOrigin(request))
+    return HttpResponse::Error(403, "requests from another origin are refused");
+  if (request.path.size() > 200) return HttpResponse::Error(414, "the path is too long");
   if (std::ranges::count(paths, request.path) == 0) {
-    return Error(404, "there is no route " + Quote(request.path) + Suggest(request.path, paths));
+    return HttpResponse::Error(
+        404, "there is no route " + Quote(request.path) + Suggest(request.path, paths));
   }
-  if (request.path == "/v1/join") {
-    return request.method == "POST" ? Join(request, privileged, now) : Error(405, "use POST");
+  const std::string_view credentials = request.authorization;
+  const bool admin =
+      FoldName(credentials.substr(0, 6)) == "bearer" &&
+      SameSecret(AsBytes(credentials.substr(6)), AsBytes(" " + ToBase64(rules_.admin)));
+  const bool privileged = admin || (rules_.development && NamesLoopback(request.host));
+  const bool joins = request.path == "/v1/join";
+  if (!joins && !request.path.starts_with(kAdminRoutes)) {
+    if (request.method != "GET" && request.method != "HEAD")
+      return HttpResponse::Error(405, "use GET");
+    return Get(request.path, privileged, now);
   }
-  if (request.method != "GET" && request.method != "HEAD") return Error(405, "use GET");
-  if (request.path == "/v1/status") return Status(privileged);
 
-  const MatchReport report = Latest();
-  if (now - report.time > kStuckAfter) return Error(503, "the tick is not advancing");
-  if (request.path == "/readyz" && report.phase == Phase::kEnded)
-    return Error(503, "the match has ended");
-  return {200, Json().Set("ok", true)};
+  if (request.method != "POST") return HttpResponse::Error(405, "use POST");
+  if (!joins && !admin)
+    return HttpResponse::Error(401, credentials.empty() ? "this route needs the admin token"
+                                                        : "that is not this server's admin token");
+  if (joins && !privileged && !rules_.open) {
+    return HttpResponse::Error(401,
+                               "joining needs the admin token, unless the server runs with --open");
+  }
+  absl::StatusOr<Json> body = Json::Parse(request.body.empty() ? "{}" : request.body);
+  // The parser's own message could quote a secret from the body.
+  if (!body.ok()) return HttpResponse::Error(400, "the body must be a JSON object");
+  return joins ? Join(*body, privileged, now)
+               : errands_.Ask(request.path.substr(kAdminRoutes.size()), *std::move(body));
 }
 
-HttpResponse Routes::Join(const HttpRequest& request, bool privileged, NetTime now) {
-  if (!privileged && !rules_.open) {
-    return Error(401, "joining needs the admin token, unless the server runs with --open");
+HttpResponse HttpRoutes::Get(const std::string& path, bool privileged, NetTime now) {
+  if (path == "/") return {200, std::string(kStatusPage), "text/html; charset=utf-8"};
+  if (path == "/metrics") return {200, metrics_.Text(), "text/plain; version=0.0.4; charset=utf-8"};
+  if (path == "/v1/status") return Status(privileged);
+  if (path == "/v1/map") {
+    return privileged ? errands_.Ask("map", {})
+                      : HttpResponse::Error(401, "the map needs the admin token");
   }
-  absl::StatusOr<JoinRequest> join = ParseJoin(request.body);
-  if (!join.ok()) return Error(400, Message(join.status()));
-  if (Latest().phase == Phase::kEnded) return Error(409, "the match has ended");
+  if (path == "/v1/result") {
+    const std::scoped_lock lock(mutex_);
+    return result_ ? HttpResponse::Of(*result_)
+                   : HttpResponse::Error(409, "no match has ended yet");
+  }
+
+  const ServerReport report = Latest();
+  if (report.IsStuck(now)) return HttpResponse::Error(503, "the tick is not advancing");
+  if (path == "/readyz" && (report.phase == Phase::kEnded || report.draining))
+    return HttpResponse::Error(503, report.draining ? "it is draining" : "the match has ended");
+  return HttpResponse::Done();
+}
+
+HttpResponse HttpRoutes::Join(const Json& body, bool privileged, NetTime now) {
+  absl::StatusOr<JoinRequest> join = ParseJoin(body);
+  if (!join.ok()) return HttpResponse::Error(join.status());
+  const ServerReport report = Latest();
+  if (report.phase == Phase::kEnded) return HttpResponse::Error(409, "the match has ended");
+  if (report.draining && join->rejoin.empty())
+    return HttpResponse::Error(409, "the server is draining, and takes only players who rejoin");
   join->privileged = privileged;
-  const absl::StatusOr<JoinGrant> grant = desk_.Join(*join, now);
-  if (!grant.ok()) {
-    const absl::Status& status = grant.status();
-    return Error(absl::IsPermissionDenied(status)    ? 403
-                 : absl::IsResourceExhausted(status) ? 409
-                                                     : 400,
-                 Message(status));
-  }
-  const std::optional<uint16_t> slot = grant->ticket.slot;
-  return {200, Json()
-                   .Set("token", ToBase64(grant->token))
-                   .Set("rejoin", grant->rejoin)
-                   .Set("slot", slot ? Json(desk_.SlotName(*slot)) : Json())};
+  const std::scoped_lock lock(desk_mutex_);
+  if (desk_ == nullptr) return HttpResponse::Error(409, "the server is idle: it has no match");
+  // A match hears no token from before its start, which may have been after this request came.
+  const absl::StatusOr<JoinGrant> grant = desk_->Join(*join, std::max(now, report.time));
+  return grant.ok() ? HttpResponse::Of(GrantJson(*grant, *desk_))
+                    : HttpResponse::Error(grant.status());
 }
 
-HttpResponse Routes::Status(bool privileged) {
-  const MatchReport report = Latest();
+HttpResponse HttpRoutes::Status(bool privileged) {
+  const ServerReport report = Latest();
   Json json;
   json.Set("tick", report.tick.count)
       .Set("clients", report.counts.clients)
-      .Set("phase", NameOf(report.phase));
+      .Set("phase", report.PhaseName())
+      .Set("match", report.phase ? Json(report.match) : Json())
+      .Set("draining", report.draining);
   // These would tell a player something of what the fog hides.
   if (privileged) {
     json.Set("hash", FormatHash(report.hash)).Set("agents", report.agents);
@@ -136,7 +160,7 @@ HttpResponse Routes::Status(bool privileged) {
         .Set("desyncs", report.counts.desyncs)
         .Set("late_ticks", report.counts.late_ticks);
   }
-  return {200, json};
+  return HttpResponse::Of(json);
 }
 
 }  // namespace phalanx

@@ -2,27 +2,14 @@
 
 #include <cstdint>
 #include <mutex>
+#include <optional>
 #include <string>
 
 #include "host/host.h"
-#include "program/json.h"
+#include "server/errands.h"
+#include "server/metrics.h"
 
 namespace phalanx {
-
-struct HttpRequest {
-  std::string method;
-  std::string path;
-  std::string body;
-  // Headers; empty if absent.
-  std::string host;
-  std::string origin;
-  std::string authorization;
-};
-
-struct HttpResponse {
-  int status = 200;
-  Json body;
-};
 
 struct AccessRules {
   SecretKey admin{};
@@ -30,33 +17,54 @@ struct AccessRules {
   bool development = false;  // Every address is loopback and the key file is the server's own.
 };
 
-// The match as the tick's thread last saw it.
-struct MatchReport {
-  Phase phase = Phase::kLobby;
+// The server as the tick's thread last saw it.
+struct ServerReport {
+  std::optional<Phase> phase;  // None while it is idle.
+  bool draining = false;
+  std::string match;
   Tick tick;
   uint64_t hash = 0;
   uint64_t agents = 0;
   HostCounts counts;
   NetTime time{};
+  bool loading = false;  // The thread is baking a match or closing one, which may take a while.
+
+  std::string_view PhaseName() const { return phase ? NameOf(*phase) : "idle"; }
+  bool IsStuck(NetTime now) const;
 };
 
 // The server's HTTP interface, apart from sockets. Any thread may call it.
-class Routes {
+class HttpRoutes {
  public:
-  Routes(JoinDesk& desk, AccessRules rules) : desk_(desk), rules_(rules) {}
+  explicit HttpRoutes(AccessRules rules) : rules_(rules) {}
 
-  void Publish(const MatchReport& report);
   HttpResponse Answer(const HttpRequest& request, NetTime now);
 
+  void Publish(const ServerReport& report);
+  void PublishResult(Json result);
+  // Null between matches. When this returns, no request is using the desk before.
+  void SetDesk(JoinDesk* desk);
+
+  ServerReport Latest();
+  Errands& errands() { return errands_; }
+  Metrics& metrics() { return metrics_; }
+
  private:
-  MatchReport Latest();
-  HttpResponse Join(const HttpRequest& request, bool privileged, NetTime now);
+  HttpResponse Get(const std::string& path, bool privileged, NetTime now);
+  HttpResponse Join(const Json& body, bool privileged, NetTime now);
   HttpResponse Status(bool privileged);
 
-  JoinDesk& desk_;
   const AccessRules rules_;
+  Errands errands_;
+  Metrics metrics_;
+
+  // Apart, so that a flood of joins never keeps the tick's thread from publishing.
+  std::mutex desk_mutex_;
+  JoinDesk* desk_ = nullptr;
+
   std::mutex mutex_;
-  MatchReport report_;
+  ServerReport report_;
+  std::optional<Json> result_;
 };
 
 }  // namespace phalanx

@@ -1,23 +1,21 @@
 #include "server/serve.h"
 
 #include <fmt/core.h>
+#include <malloc.h>
 
 #include <atomic>
 #include <csignal>
-#include <ctime>
-#include <filesystem>
 #include <numeric>
 
-#include "host/keys.h"
 #include "net/udp.h"
-#include "program/installation.h"
 #include "program/log.h"
-#include "program/summary.h"
 #include "program/threads.h"
-#include "replay/playback.h"
-#include "replay/recorder.h"
 #include "server/addresses.h"
+#include "server/agones.h"
 #include "server/http_server.h"
+#include "server/match_errands.h"
+#include "server/match_files.h"
+#include "server/match_views.h"
 #include "sim/match/match.h"
 #include "sim/registry.h"
 
@@ -25,281 +23,275 @@ namespace phalanx {
 namespace {
 
 constexpr const char* kOwnKeyFile = "phalanx-server.key";
-constexpr const char* kReplayFolder = "replays";
-constexpr int kMostDesyncReports = 100;
+constexpr uint32_t kMatchmakerLingerSeconds = 60;
+constexpr NetTime kIdleWait = std::chrono::milliseconds(20);
 
 std::atomic<int> stop_signals = 0;
 
 void CatchSignals() {
   for (const int signal : {SIGINT, SIGTERM}) std::signal(signal, [](int) { ++stop_signals; });
+  std::signal(SIGPIPE, SIG_IGN);
 }
 
-// Such as replays/skirmish-20300131-235959.phr.
-absl::StatusOr<std::string> NewReplayPath(const std::string& scenario) {
-  std::error_code error;
-  std::filesystem::create_directories(kReplayFolder, error);
-  if (error) {
-    return IoFailure(fmt::format("cannot make the folder {}: {}; name a file with --record",
-                                 kReplayFolder, error.message()));
-  }
-  const std::time_t now = std::time(nullptr);
-  char stamp[32];
-  std::strftime(stamp, sizeof stamp, "%Y%m%d-%H%M%S", std::gmtime(&now));
-  const std::string stem = fmt::format("{}/{}-{}", kReplayFolder,
-                                       std::filesystem::path(scenario).stem().string(), stamp);
-  std::string path = stem + ".phr";
-  for (int n = 2; std::filesystem::exists(path, error); ++n)
-    path = fmt::format("{}-{}.phr", stem, n);
-  return path;
-}
-
-// The shell around a Host: its sockets, its clock and its files.
+// The process: its sockets and its clock, and one match after another.
 class Server {
  public:
   explicit Server(const ServerOptions& options)
       : options_(options), threads_(options.threads.value_or(AvailableCores())) {}
 
   absl::Status Start();
-  void Run();
-  absl::Status Finish();
+  absl::Status Run();
 
  private:
-  absl::Status MakeWorld();
   absl::Status Bind();
-  absl::Status StartRecording(const ServerKeys& keys);
-  HostOptions MakeHostOptions(const ServerKeys& keys);
-  std::string DesyncPath(int number) const;
-  void WriteDesync(const DesyncReport& report);
-  void Announce() const;
-  void Publish(NetTime now);
-  void WatchRecorder();
+  absl::Status MeetAgones(uint16_t port);
+  absl::StatusOr<std::unique_ptr<HostedMatch>> Load(MatchPlan plan);
+  absl::StatusOr<Json::Array> Open(std::unique_ptr<HostedMatch> match);
+  absl::Status OpenTheScenario();
+  void Play();
+  void Publish(bool loading = false);
+  HttpResponse RunErrand(const std::string& name, const Json& body);
+  HttpResponse RunMatchmakersMatch(const Json& body);
+  bool is_leaving() const { return draining_ || stopping_; }
 
   const ServerOptions& options_;
   const Registry registry_ = StandardRegistry();
   const Threads threads_;
   ServerAddresses addresses_;
+  ServerKeys keys_;
   UdpLoop loop_;
   std::unique_ptr<UdpSocket> socket_;
-  std::unique_ptr<World> world_;
-  ArtPacks art_;
-  std::optional<Replay> unfinished_;  // From --resume, until the recording carries it on.
-  std::string replay_path_;
-  std::unique_ptr<Recorder> recorder_;
-  Recorder::Health recorder_health_ = Recorder::Health::kWriting;
-  std::optional<Host> host_;
-  std::shared_ptr<Routes> routes_;
-  HttpServer http_;  // Its threads use the host, so it is destroyed first.
-  std::vector<double> tick_milliseconds_;
-  int desync_reports_ = 0;
+  std::shared_ptr<HttpRoutes> routes_;
+  std::optional<Agones> agones_;
+  std::unique_ptr<HostedMatch> match_;
+  HttpServer http_;
+
+  RecordingStart recordings_;
+  int matches_ = 0;
+  NetTime idle_since_{};
+  bool is_open_ = false;
+  bool draining_ = false;
+  bool stopping_ = false;
+  bool done_ = false;
+  std::optional<NetTime> ended_;
+  NetTime linger_{};
+  absl::Status recorded_;  // The first failure of any recording.
 };
 
 absl::Status Server::Start() {
-  // No file is made until all else has gone well.
+  PHALANX_ASSIGN_OR_RETURN(recordings_, FindRecordingStart(options_));
+  const bool resumes = !recordings_.resumed.empty();
   PHALANX_ASSIGN_OR_RETURN(addresses_, ChooseAddresses(options_));
-  PHALANX_RETURN_IF_ERROR(MakeWorld());
+  PHALANX_ASSIGN_OR_RETURN(const std::optional<uint16_t> sidecar, Agones::PortFromEnvironment());
+  // No file is made until all else has gone well.
+  std::unique_ptr<HostedMatch> first;
+  if (resumes || !options_.scenario.name.empty()) {
+    PHALANX_ASSIGN_OR_RETURN(first, Load(MatchPlan::Of(options_)));
+  }
   PHALANX_RETURN_IF_ERROR(Bind());
+  idle_since_ = SteadyUnixTime();
   const bool own_keys = options_.key_file.empty();
-  PHALANX_ASSIGN_OR_RETURN(const ServerKeys keys, own_keys ? ReadOrCreateKeyFile(kOwnKeyFile)
-                                                           : ReadKeyFile(options_.key_file));
-  PHALANX_RETURN_IF_ERROR(StartRecording(keys));
-
-  host_.emplace(
-      *world_, MakeHostOptions(keys),
-      [this](const Address& to, std::span<const uint8_t> bytes) { socket_->Send(to, bytes); },
-      SteadyUnixTime());
-  const AccessRules rules{.admin = keys.admin,
-                          .open = options_.open || options_.lan,
-                          .development = own_keys && addresses_.AreAllLoopback()};
-  routes_ = std::make_shared<Routes>(host_->desk(), rules);
-  Publish(SteadyUnixTime());
+  PHALANX_ASSIGN_OR_RETURN(
+      keys_, own_keys ? ReadOrCreateKeyFile(kOwnKeyFile) : ReadKeyFile(options_.key_file));
+  routes_ = std::make_shared<HttpRoutes>(
+      AccessRules{.admin = keys_.admin,
+                  .open = options_.open || options_.lan,
+                  .development = own_keys && !sidecar && addresses_.AreAllLoopback()});
+  Publish(/*loading=*/true);
   CatchSignals();
+  if (sidecar) PHALANX_RETURN_IF_ERROR(MeetAgones(*sidecar));
+  is_open_ = true;
+  // Under Agones a scenario waits for its allocation, and has been loaded only to check it.
+  if (first && (!agones_ || resumes)) PHALANX_RETURN_IF_ERROR(Open(std::move(first)).status());
   http_.Start(routes_);
-  Announce();
-  return absl::OkStatus();
-}
-
-absl::Status Server::MakeWorld() {
-  const Machine machine{&threads_};
-  if (options_.resume) {
-    if (options_.record.empty()) return BadInput("--resume needs --record FILE");
-    PHALANX_ASSIGN_OR_RETURN(unfinished_, ReadUnfinished(options_.record));
+  const std::string url = addresses_.JoinUrl(!options_.tls_certificate.empty());
+  if (!match_) {
+    Log(LogLevel::kInfo, "idle: waiting for a match at {}", url);
+  } else if (options_.lan) {
+    Log(LogLevel::kInfo, "a friend joins with: phalanx-viewer --join {}", url);
+  } else {
+    Log(LogLevel::kInfo, "to join, run: phalanx-client-sim --join {} --streamed 1", url);
   }
-  if (unfinished_) {
-    PHALANX_ASSIGN_OR_RETURN(world_,
-                             SeekTo(*unfinished_, unfinished_->last_tick(), registry_, machine));
-    art_ = ArtPacks::InCache(unfinished_->start.art);
-    // A build's art is in its own folder, and a lost cache can be baked again.
-    if (ArtPacks named;
-        !options_.scenario.name.empty() && LoadScenario(options_.scenario, registry_, &named).ok())
-      art_.store = named.store;
-    return absl::OkStatus();
-  }
-  if (options_.scenario.name.empty()) return BadInput("a new match needs a SCENARIO");
-  PHALANX_ASSIGN_OR_RETURN(const auto pack, LoadScenario(options_.scenario, registry_, &art_));
-  world_ = std::make_unique<World>(pack, registry_,
-                                   ChooseSeed(options_.seed, *pack, SecureRandom64()), machine);
   return absl::OkStatus();
 }
 
 absl::Status Server::Bind() {
+  const auto receive = [this](const Address& from, std::span<const uint8_t> bytes) {
+    const Drop drop =
+        match_ ? match_->host().Receive(from, bytes, SteadyUnixTime()) : Drop::kStranger;
+    routes_->metrics().OnReceived(bytes.size(), drop);
+  };
   std::error_code error;
-  socket_ = UdpSocket::Open(
-      loop_, addresses_.udp,
-      [this](const Address& from, std::span<const uint8_t> bytes) {
-        host_->Receive(from, bytes, SteadyUnixTime());
-      },
-      error);
+  socket_ = UdpSocket::Open(loop_, addresses_.udp, receive, error);
   if (!socket_) {
     return IoFailure(
         fmt::format("cannot listen for UDP on {}: {}; choose another address with --listen",
                     addresses_.udp.ToString(), error.message()));
   }
-  PHALANX_ASSIGN_OR_RETURN(const uint16_t http_port, http_.Bind(addresses_.http));
+  PHALANX_ASSIGN_OR_RETURN(const uint16_t http_port,
+                           http_.Bind(addresses_.http, options_.tls_certificate, options_.tls_key));
   addresses_.OnBound(socket_->local_address().port, http_port);
   return absl::OkStatus();
 }
 
-absl::Status Server::StartRecording(const ServerKeys& keys) {
-  replay_path_ = options_.record;
-  if (replay_path_.empty()) {
-    PHALANX_ASSIGN_OR_RETURN(replay_path_, NewReplayPath(options_.scenario.name));
-  }
-  const RecorderOptions recording{.journal = true,
-                                  .release = ReleaseVersion(),
-                                  .signing_key = keys.signing,
-                                  .art = art_.hashes};
-  if (const std::optional<Replay> replay = std::exchange(unfinished_, std::nullopt)) {
-    PHALANX_ASSIGN_OR_RETURN(recorder_, Recorder::Resume(*replay, recording));
-    Log(LogLevel::kInfo, "resuming {} after tick {}", replay_path_, world_->tick().count);
-    // Reports number on from those that the match's earlier processes wrote.
-    for (std::error_code error; std::filesystem::exists(DesyncPath(desync_reports_ + 1), error);)
-      ++desync_reports_;
-    return absl::OkStatus();
-  }
-  // All that --resume can find here is a file that was cut before its first tick.
-  const IfExists if_exists = ReplaceIf(options_.force || options_.resume);
-  PHALANX_ASSIGN_OR_RETURN(recorder_,
-                           Recorder::Create(replay_path_, if_exists, *world_, recording));
+// The sidecar may start after the server does, and only it knows the public address.
+absl::Status Server::MeetAgones(uint16_t port) {
+  agones_.emplace(port, [routes = routes_] { return !routes->Latest().IsStuck(SteadyUnixTime()); });
+  while (agones_->public_address().empty() && stop_signals == 0) loop_.Poll(kIdleWait);
+  if (stop_signals > 0 || !options_.public_addresses.empty()) return absl::OkStatus();
+  std::string error;
+  const std::optional<Address> address = ResolveAddress(agones_->public_address(), error);
+  if (!address) return IoFailure("the address that Agones gave: " + error);
+  addresses_.public_udp = {*address};
   return absl::OkStatus();
 }
 
-HostOptions Server::MakeHostOptions(const ServerKeys& keys) {
-  const uint32_t friends = options_.lan ? std::min(2U, world_->pack().slots.rows()) : 0;
-  return {.token_key = keys.token,
-          .public_addresses = addresses_.public_udp,
-          .timeout_seconds = options_.client_timeout,
-          .min_players = options_.min_players.value_or(friends),
-          .last_tick = options_.ticks ? Tick{*options_.ticks} : Tick::Never(),
-          .updates_per_second = options_.update_hz,
-          .stream_bytes_per_second = size_t{options_.stream_kbit_s} * 1000 / 8,
-          .journal = recorder_.get(),
-          .journal_path = replay_path_,
-          .on_desync = [this](const DesyncReport& report) { WriteDesync(report); },
-          .log =
-              [](bool warning, const std::string& line) {
-                LogLine(warning ? LogLevel::kWarning : LogLevel::kInfo, line);
-              },
-          .art = art_.hashes,
-          .art_store = art_.store};
+absl::StatusOr<std::unique_ptr<HostedMatch>> Server::Load(MatchPlan plan) {
+  if (routes_) Publish(/*loading=*/true);
+  const std::string resumed = matches_ == 0 ? recordings_.resumed : "";
+  return HostedMatch::Load(std::move(plan), resumed, registry_, {&threads_});
 }
 
-std::string Server::DesyncPath(int number) const {
-  return fmt::format("{}.desync-{}.json", replay_path_, number);
-}
-
-void Server::WriteDesync(const DesyncReport& report) {
-  if (desync_reports_ >= kMostDesyncReports) return;
-  Json::Array differences;
-  for (const Difference& found : report.differences) {
-    differences.push_back(Json()
-                              .Set("column", found.field)
-                              .Set("row", found.row)
-                              .Set("agent", found.agent)
-                              .Set("client", found.left)
-                              .Set("server", found.right));
-  }
-  Json json;
-  json.Set("version", 1).Set("player", report.player).Set("tick", report.tick.count);
-  const std::string path = DesyncPath(++desync_reports_);
-  const absl::Status written = WriteFile(
-      path, AsBytes(json.Set("differences", differences).Dump() + "\n"), ReplaceIf(options_.force));
-  LogLine(LogLevel::kWarning, written.ok() ? "the report is in " + path : Message(written));
-}
-
-void Server::Announce() const {
+absl::StatusOr<Json::Array> Server::Open(std::unique_ptr<HostedMatch> match) {
+  const auto send = [this](const Address& to, std::span<const uint8_t> bytes) {
+    socket_->Send(to, bytes);
+    routes_->metrics().OnSent(bytes.size());
+  };
+  const HostedMatch::Premises premises{options_,           keys_, addresses_.public_udp,
+                                       routes_->metrics(), send,  idle_since_};
+  PHALANX_ASSIGN_OR_RETURN(Json::Array grants,
+                           match->Open(premises, recordings_.done + matches_ + 1));
+  ++matches_;
+  match_ = std::move(match);
+  linger_ = std::chrono::seconds(options_.linger_seconds.value_or(0));
+  Publish();
+  routes_->SetDesk(&match_->host().desk());
+  const Pack& pack = match_->world().pack();
   Log(LogLevel::kInfo, "hosting {} with {} agents on UDP {}, which clients reach as {}",
-      world_->pack().Read(world_->pack().settings[0].name), world_->pack().AgentCapacity(),
-      addresses_.udp.ToString(), addresses_.public_udp[0].ToString());
-  Log(LogLevel::kInfo, "recording to {}", replay_path_);
-  Log(LogLevel::kInfo, "to join, run: phalanx-client-sim --join {} --streamed 1",
-      addresses_.JoinUrl());
+      pack.Read(pack.settings[0].name), pack.AgentCapacity(), addresses_.udp.ToString(),
+      addresses_.public_udp[0].ToString());
+  Log(LogLevel::kInfo, "recording to {}", match_->replay_path());
+  return grants;
 }
 
-void Server::Run() {
-  // The first signal ends the match and lets the clients hear of it. A second does not wait.
-  for (NetTime now = SteadyUnixTime(); !host_->IsFinished(now) && stop_signals < 2;) {
-    loop_.Poll(host_->IdleTime(SteadyUnixTime()));
-    const NetTime start = SteadyUnixTime();
-    if (stop_signals > 0) host_->Stop(start);
-    const bool ticked = host_->Advance(start);
-    host_->Flush(SteadyUnixTime());
-    now = SteadyUnixTime();
-    if (ticked) {
-      tick_milliseconds_.push_back(std::chrono::duration<double, std::milli>(now - start).count());
-      WatchRecorder();
+absl::Status Server::OpenTheScenario() {
+  PHALANX_ASSIGN_OR_RETURN(std::unique_ptr<HostedMatch> match, Load(MatchPlan::Of(options_)));
+  return Open(std::move(match)).status();
+}
+
+absl::Status Server::Run() {
+  absl::Status failure;
+  while (!done_ && failure.ok()) {
+    loop_.Poll(match_ ? match_->host().IdleTime(SteadyUnixTime()) : kIdleWait);
+    routes_->errands().AnswerAll(std::bind_front(&Server::RunErrand, this));
+    stopping_ = stopping_ || stop_signals > 0;
+    if (match_) {
+      Play();
+    } else if (is_leaving()) {
+      done_ = true;
+    } else if (!options_.scenario.name.empty() && (!agones_ || agones_->is_allocated())) {
+      failure = OpenTheScenario();
     }
-    Publish(now);
+    Publish();
   }
-  host_->DisconnectAll(SteadyUnixTime());
+  routes_->errands().Close();
   http_.Stop();
+  failure.Update(recorded_);
+  return failure;
 }
 
-void Server::Publish(NetTime now) {
-  const auto& alive = world_->Get<Match>().alive;
-  routes_->Publish({host_->phase(), world_->tick(), world_->hash(),
-                    std::accumulate(alive.begin(), alive.end(), uint64_t{0}), host_->counts(),
-                    now});
-}
-
-void Server::WatchRecorder() {
-  const Recorder::Health health = recorder_->health();
-  if (std::exchange(recorder_health_, health) == health) return;
-  if (health == Recorder::Health::kFailed) {
-    Log(LogLevel::kError, "the recording has stopped and the match goes on: {}",
-        Message(recorder_->status()));
-  } else if (health == Recorder::Health::kLagging) {
-    Log(LogLevel::kWarning,
-        "the disk is behind: a crash now could lose ticks that clients have seen");
-  } else {
-    Log(LogLevel::kInfo, "the recording has caught up");
+// The first signal ends the match and lets the clients hear of it. A second does not wait.
+void Server::Play() {
+  Host& host = match_->host();
+  if (stopping_ || (draining_ && host.phase() == Phase::kLobby)) host.Stop(SteadyUnixTime());
+  match_->Advance();
+  if (host.phase() != Phase::kEnded) return;
+  if (!ended_) {
+    Publish(/*loading=*/true);
+    recorded_.Update(match_->Finish());
+    routes_->PublishResult(ResultJson(match_->world(), host.players()).Set("match", match_->id()));
+    ended_ = SteadyUnixTime();
   }
+  const NetTime now = SteadyUnixTime();
+  const bool lingers = !stopping_ && now - *ended_ < linger_;
+  if ((lingers || !host.IsFinished(now)) && stop_signals < 2) return;
+
+  host.DisconnectAll(now);
+  routes_->SetDesk(nullptr);
+  match_.reset();
+  idle_since_ = now;
+  ended_.reset();
+#ifdef __GLIBC__
+  malloc_trim(0);  // Or each thread's arena would keep the most that any match ever asked of it.
+#endif
+  done_ = !options_.repeat || is_leaving();
 }
 
-absl::Status Server::Finish() {
-  absl::Status recorded = recorder_->Finish(*world_);
-  const HostCounts counts = host_->counts();
-  if (options_.json) {
-    Json json = SummaryJson(*world_);
-    json.Set("tick_ms", TickTimesJson(tick_milliseconds_)).Set("late_ticks", counts.late_ticks);
-    json.Set("commands", counts.commands)
-        .Set("refused", counts.refused)
-        .Set("desyncs", counts.desyncs);
-    fmt::print("{}\n", json.Set("replay", replay_path_).Dump());
-  } else {
-    fmt::print("{}{} commands accepted and {} refused; {} ticks late\nreplay: {}\n",
-               SummaryText(*world_), counts.commands, counts.refused, counts.late_ticks,
-               replay_path_);
+void Server::Publish(bool loading) {
+  ServerReport report{.draining = is_leaving(), .time = SteadyUnixTime(), .loading = loading};
+  if (match_) {
+    const World& world = match_->world();
+    const auto& alive = world.Get<Match>().alive;
+    report.phase = match_->host().phase();
+    report.match = match_->id();
+    report.tick = world.tick();
+    report.hash = world.hash();
+    report.agents = std::accumulate(alive.begin(), alive.end(), uint64_t{0});
+    report.counts = match_->host().counts();
+    // The phase is the end only once the result can be read.
+    if (report.phase == Phase::kEnded && !ended_) report.phase = Phase::kRunning;
   }
-  return recorded;
+  routes_->Publish(report);
+  routes_->metrics().Observe(report.PhaseName(), report.counts);
+  if (!agones_) return;
+  Agones::Report news{is_open_ && !done_ && !is_leaving(), matches_, match_ != nullptr};
+  for (const PlayerRecord& player :
+       match_ ? match_->host().players() : std::vector<PlayerRecord>()) {
+    if (player.connected) news.players.insert(player.ticket.name);
+  }
+  agones_->Tell(std::move(news));
+}
+
+HttpResponse Server::RunErrand(const std::string& name, const Json& body) {
+  if (name != "map") Log(LogLevel::kInfo, "an admin asks for: {}", name);
+  if (name == "match") return RunMatchmakersMatch(body);
+  if (name == "drain" || name == "stop") {
+    (name == "drain" ? draining_ : stopping_) = true;
+  } else if (!match_) {
+    return HttpResponse::Error(409, "the server is idle: it has no match");
+  }
+  HttpResponse response = name == "drain" || name == "stop" ? HttpResponse::Done()
+                                                            : RunMatchErrand(*match_, name, body);
+  Publish();  // So that the caller's next request sees what this one did.
+  return response;
+}
+
+HttpResponse Server::RunMatchmakersMatch(const Json& body) {
+  if (match_ || is_leaving())
+    return HttpResponse::Error(409, match_ ? "the server has a match already" : "it is draining");
+  absl::StatusOr<MatchPlan> plan = ParseMatch(body, MatchPlan::Of(options_));
+  if (!plan.ok()) return HttpResponse::Error(plan.status());
+  absl::StatusOr<std::unique_ptr<HostedMatch>> match = Load(*std::move(plan));
+  if (!match.ok()) return HttpResponse::Error(400, Message(match.status()));
+  absl::StatusOr<Json::Array> players = Open(*std::move(match));
+  if (!players.ok()) return HttpResponse::Error(500, Message(players.status()));
+  // With --repeat the process stays, and so does the result.
+  if (!options_.linger_seconds && !options_.repeat)
+    linger_ = std::chrono::seconds(kMatchmakerLingerSeconds);
+  return HttpResponse::Of(Json().Set("match", match_->id()).Set("players", *std::move(players)));
 }
 
 }  // namespace
 
 absl::Status Serve(const ServerOptions& options) {
+  if (options.probe) {
+    PHALANX_ASSIGN_OR_RETURN(const Address address, ChooseHttpAddress(options));
+    return ProbeHealth(address, !options.tls_certificate.empty());
+  }
+  if (options.log_json) LogAsJson();
   Server server(options);
   PHALANX_RETURN_IF_ERROR(server.Start());
-  server.Run();
-  return server.Finish();
+  return server.Run();
 }
 
 }  // namespace phalanx

@@ -1,12 +1,14 @@
 #include "host/host.h"
 
 #include <algorithm>
+#include <filesystem>
 #include <utility>
 
 #include "host/stage_feed.h"
 #include "replay/recorder.h"
 #include "sim/match/match.h"
 #include "sim/registry.h"
+#include "state/hash_bytes.h"
 #include "stream/messages.h"
 #include "stream/survey.h"
 
@@ -22,13 +24,18 @@ constexpr NetTime kMostCatchUp = seconds(1);
 constexpr NetTime kLeastLinger = seconds(1);
 constexpr NetTime kMostLinger = seconds(10);
 
-JoinDesk::Options DeskOptions(const World& world, const HostOptions& options) {
+}  // namespace
+
+JoinDesk::Options DeskOptionsOf(const World& world, const HostOptions& options) {
   const Pack& pack = world.pack();
-  JoinDesk::Options desk{.token_key = options.token_key,
-                         .public_addresses = options.public_addresses,
-                         .fog = pack.settings[0].fog,
-                         .match_id = world.Get<Match>().status[0].seed,
-                         .timeout_seconds = options.timeout_seconds};
+  // Matches with one seed differ in their files, and a resumed one keeps its own.
+  const std::string journal = std::filesystem::path(options.journal_path).filename().string();
+  JoinDesk::Options desk{
+      .token_key = options.token_key,
+      .public_addresses = options.public_addresses,
+      .fog = pack.settings[0].fog,
+      .match_id = world.Get<Match>().status[0].seed ^ HashBytes(AsBytes(journal)),
+      .timeout_seconds = options.timeout_seconds};
   for (const Slot& slot : pack.slots) {
     desk.seats.push_back(
         {std::string(pack.Read(slot.name)), static_cast<uint8_t>(slot.team.index)});
@@ -36,23 +43,22 @@ JoinDesk::Options DeskOptions(const World& world, const HostOptions& options) {
   return desk;
 }
 
-}  // namespace
-
 std::string_view NameOf(Phase phase) {
-  return phase == Phase::kLobby ? "lobby" : phase == Phase::kRunning ? "running" : "ended";
+  return std::array{"lobby", "running", "paused", "ended"}[static_cast<size_t>(phase)];
 }
 
 Host::Host(World& world, HostOptions options, DatagramSink send, NetTime now)
     : world_(world),
       options_(std::move(options)),
       packs_(world.pack(), options_.art, options_.art_store),
-      desk_(DeskOptions(world, options_)),
+      desk_(DeskOptionsOf(world, options_)),
       netcode_({kProtocolId, options_.token_key, options_.public_addresses}, std::move(send), *this,
-               now),
+               options_.tokens_since.value_or(now)),
       lockstep_(world, options_.background),
       stream_(world, options_.updates_per_second, options_.stream_bytes_per_second),
       inquests_(options_.journal_path, world.registry(), options_.background),
-      first_beat_(now) {
+      first_beat_(now),
+      opened_(now) {
   // A world from a recording may have players who went with the last process.
   const auto& seats = world.Get<Match>().seats;
   for (uint32_t slot = 0; slot < seats.rows(); ++slot) {
@@ -64,8 +70,8 @@ Host::Host(World& world, HostOptions options, DatagramSink send, NetTime now)
   if (world.tick() != Tick{}) phase_ = Phase::kRunning;
 }
 
-void Host::Receive(const Address& from, std::span<const uint8_t> datagram, NetTime now) {
-  netcode_.Receive(from, datagram, now);
+Drop Host::Receive(const Address& from, std::span<const uint8_t> datagram, NetTime now) {
+  return netcode_.Receive(from, datagram, now);
 }
 
 NetTime Host::NextBeat() const {
@@ -78,21 +84,43 @@ bool Host::Advance(NetTime now) {
   if (lateness > kMostCatchUp || beats_ == 0) first_beat_ += lateness;
   ++beats_;
 
-  const auto loaded = [](const auto& entry) { return entry.second.stage == Peer::Stage::kPlaying; };
+  const auto loaded = [this](const auto& entry) {
+    return entry.second.stage == Peer::Stage::kPlaying &&
+           desk_.IsAwaited(entry.second.ticket.player);
+  };
   const auto is_over = [this] { return world_.ended() || world_.tick() >= options_.last_tick; };
-  if (phase_ == Phase::kLobby && std::ranges::count_if(peers_, loaded) >= options_.min_players) {
+  if (phase_ == Phase::kLobby && (std::ranges::count_if(peers_, loaded) >= options_.min_players ||
+                                  now - opened_ >= options_.longest_lobby)) {
     phase_ = Phase::kRunning;
     options_.log(false, "the battle begins");
   }
   const bool ticking = phase_ == Phase::kRunning && !is_over();
   if (ticking) {
-    if (beats_ > 1 && lateness * world_.pack().rate().per_second >= seconds(1))
-      ++counts_.late_ticks;
+    const int64_t behind = beats_ > 1 ? lateness * world_.pack().rate().per_second / seconds(1) : 0;
+    counts_.late_ticks += behind > 0 ? 1 : 0;
+    counts_.slipped_ticks += lateness > kMostCatchUp ? behind : 0;
     MakeTick();
   }
   if (is_over()) Stop(now);
+  Starting("streams");
   UpdateStreams();
+  Starting({});
   return ticking;
+}
+
+void Host::Starting(std::string_view work) const {
+  if (options_.observer != nullptr) options_.observer->Starting(work);
+}
+
+bool Host::SetPaused(bool paused) {
+  if (phase_ != (paused ? Phase::kRunning : Phase::kPaused)) return false;
+  phase_ = paused ? Phase::kPaused : Phase::kRunning;
+  const char* news = paused ? "the match is paused" : "the match goes on";
+  options_.log(false, news);
+  for (auto& [client, peer] : peers_) {
+    if (peer.IsAdmitted()) peer.Send(WriteMessage(wire::CreateNoticeDirect, news));
+  }
+  return true;
 }
 
 void Host::MakeTick() {
@@ -106,7 +134,8 @@ void Host::MakeTick() {
     }
   }
   std::vector<Command> commands = std::exchange(next_commands_, {});
-  scripts_.Advance(world_, commands);
+  scripts_.Advance(world_, commands, options_.observer);
+  Starting("journal");
   counts_.commands += commands.size();
   if (options_.journal != nullptr) options_.journal->Record(commands, world_);
 
@@ -138,6 +167,10 @@ void Host::Vet(const Player& player, const Command& command) {
 
 // Gives the command to the next tick, or tells the client, if it is there, and the journal why not.
 void Host::Settle(const Ticket& ticket, Peer* peer, const Command& command, Refusal refusal) {
+  if (ticket.slot && !Is(command, CommandCode::kInput)) {
+    Player& player = players_[*ticket.slot];
+    ++(refusal == Refusal::kNone ? player.accepted : player.refused);
+  }
   if (refusal == Refusal::kNone) {
     next_commands_.push_back(command);
     return;
@@ -185,6 +218,7 @@ void Host::Flush(NetTime now) {
 void Host::Stop(NetTime now) {
   if (std::exchange(phase_, Phase::kEnded) == Phase::kEnded) return;
   ended_ = now;
+  options_.log(false, "the battle is over");
   for (auto& [client, peer] : peers_) {
     if (peer.IsAdmitted()) SendResult(peer);
   }
@@ -216,6 +250,16 @@ NetTime Host::IdleTime(NetTime now) const {
   const bool pacing = std::ranges::any_of(
       peers_, [](const auto& entry) { return entry.second.channels.bulk_backlog() > 0; });
   return std::clamp<NetTime>(NextBeat() - now, NetTime::zero(), milliseconds(pacing ? 1 : 10));
+}
+
+std::vector<PlayerRecord> Host::players() const {
+  std::vector<PlayerRecord> records;
+  records.reserve(players_.size());
+  for (const auto& [slot, player] : players_) {
+    records.push_back(player);
+    records.back().connected = player.peer != nullptr;
+  }
+  return records;
 }
 
 HostCounts Host::counts() const {

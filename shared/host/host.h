@@ -29,22 +29,27 @@ struct Progress;
 struct Want;
 }  // namespace wire
 
-enum class Phase : uint8_t { kLobby, kRunning, kEnded };
+enum class Phase : uint8_t { kLobby, kRunning, kPaused, kEnded };
 std::string_view NameOf(Phase phase);
 
 struct HostOptions {
   SecretKey token_key{};
   std::vector<Address> public_addresses;
+  // Older tokens are ignored. It must not be before the end of any other host with the same key and
+  // address, which may have spent them. By default it is this host's start.
+  std::optional<NetTime> tokens_since;
   int32_t timeout_seconds = 10;
   uint32_t min_players = 0;  // The lobby lasts until this many clients have loaded.
+  NetTime longest_lobby = NetTime::max();
   Tick last_tick = Tick::Never();
   int updates_per_second = 10;               // For streamed clients,
   size_t stream_bytes_per_second = 500'000;  // as is the budget of each.
   // Deferred keeps everything on the caller's thread, so that a run repeats from its seed.
   std::launch background = std::launch::async;
 
-  Recorder* journal = nullptr;  // Borrowed. It is given each tick before any client is.
-  std::string journal_path;     // Its file, from which the tick of a desync is rebuilt.
+  TickObserver* observer = nullptr;  // Borrowed. It is also told of the host's own work.
+  Recorder* journal = nullptr;       // Borrowed. It is given each tick before any client is.
+  std::string journal_path;          // Its file, from which the tick of a desync is rebuilt.
   std::function<void(const DesyncReport&)> on_desync = [](const DesyncReport&) {};
   std::function<void(bool warning, const std::string&)> log = [](bool, const std::string&) {};
 
@@ -53,12 +58,24 @@ struct HostOptions {
   std::shared_ptr<const PackStore> art_store;
 };
 
+JoinDesk::Options DeskOptionsOf(const World& world, const HostOptions& options);
+
 struct HostCounts {
   uint32_t clients = 0;  // Now; the others are totals.
   uint64_t commands = 0;
   uint64_t refused = 0;
   uint64_t desyncs = 0;
-  uint64_t late_ticks = 0;  // Those that began a whole tick or more after their time.
+  uint64_t late_ticks = 0;     // Those that began a whole tick or more after their time.
+  uint64_t slipped_ticks = 0;  // The time, in ticks, that was given up and not caught up.
+};
+
+// The last player who had a slot.
+struct PlayerRecord {
+  Ticket ticket;
+  bool connected = false;
+  uint32_t connections = 0;
+  uint64_t accepted = 0;  // Commands, besides hero input.
+  uint64_t refused = 0;
 };
 
 // A match and its clients, with no socket and no clock. The caller hands it datagrams, and calls
@@ -68,10 +85,16 @@ class Host final : private NetcodeServer::Listener {
   // The world must outlive the host, and only the host may advance it.
   Host(World& world, HostOptions options, DatagramSink send, NetTime now);
 
-  void Receive(const Address& from, std::span<const uint8_t> datagram, NetTime now);
+  Drop Receive(const Address& from, std::span<const uint8_t> datagram, NetTime now);
   // Makes the next tick if its time has come, and says whether it did.
   bool Advance(NetTime now);
   void Flush(NetTime now);
+
+  // Holds a running match, or lets a paused one go on. False in any other phase.
+  bool SetPaused(bool paused);
+  // Sends away the clients with that name, or in that slot, for good, and returns how many.
+  int Kick(const std::string& name, std::optional<uint16_t> slot, const std::string& reason,
+           NetTime now);
 
   // Ends the match where it stands.
   void Stop(NetTime now);
@@ -85,11 +108,11 @@ class Host final : private NetcodeServer::Listener {
   JoinDesk& desk() { return desk_; }
   Phase phase() const { return phase_; }
   HostCounts counts() const;
+  std::vector<PlayerRecord> players() const;
 
  private:
   // A slot's commands outlast its connection, so that none is lost to a reconnect.
-  struct Player {
-    Ticket ticket;
+  struct Player : PlayerRecord {
     Peer* peer = nullptr;
     CommandQueue commands;
   };
@@ -99,7 +122,7 @@ class Host final : private NetcodeServer::Listener {
   void OnPayload(uint32_t client, std::span<const uint8_t> payload, NetTime now) override;
   void OnDisconnect(uint32_t client, bool timed_out, NetTime now) override;
   bool Handle(Peer& peer, const wire::ClientMessage& message, NetTime now);
-  std::optional<std::string> Objection(const Peer& peer, const wire::Hello& hello) const;
+  std::optional<std::string> Objection(const Peer& peer, const wire::Hello& hello);
   void Admit(Peer& peer, const wire::Hello& hello, NetTime now);
   bool TakeOrders(Peer& peer, const wire::Orders& orders);
   bool SendPacks(Peer& peer, const wire::Want& want);
@@ -114,6 +137,7 @@ class Host final : private NetcodeServer::Listener {
   void Settle(const Ticket& ticket, Peer* peer, const Command& command, Refusal refusal);
   void SendResult(Peer& peer) const;
   void UpdateStreams();
+  void Starting(std::string_view work) const;
 
   World& world_;
   const HostOptions options_;
@@ -131,6 +155,7 @@ class Host final : private NetcodeServer::Listener {
   // Beats keep the tick rate in every phase; while the match runs, each makes a tick.
   NetTime first_beat_;
   int64_t beats_ = 0;
+  NetTime opened_;
   NetTime ended_{};
   std::vector<Command> next_commands_;
   HostCounts counts_;

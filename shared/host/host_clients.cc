@@ -116,7 +116,7 @@ bool Host::TakeOrders(Peer& peer, const wire::Orders& orders) {
   return true;
 }
 
-std::optional<std::string> Host::Objection(const Peer& peer, const wire::Hello& hello) const {
+std::optional<std::string> Host::Objection(const Peer& peer, const wire::Hello& hello) {
   if (hello.protocol() != kProtocolVersion) {
     return fmt::format("the client speaks protocol {} and the server protocol {}", hello.protocol(),
                        kProtocolVersion);
@@ -125,6 +125,8 @@ std::optional<std::string> Host::Objection(const Peer& peer, const wire::Hello& 
     return fmt::format("the match runs under rules {} and the client has rules up to {}", rules,
                        hello.rules());
   }
+  // A token from before the kick may still be good.
+  if (desk_.IsBarred(peer.ticket.player)) return "this player was removed from the match";
   // A streamed client runs no systems of the world, so it may lack some.
   const uint64_t extensions = ExtensionsHash(world_.registry());
   if (peer.ticket.mode == ClientMode::kLockstep && hello.extensions() != extensions) {
@@ -150,6 +152,7 @@ void Host::Admit(Peer& peer, const wire::Hello& hello, NetTime now) {
     if (player.ticket.player != ticket.player || player.ticket.mode != ticket.mode)
       player.commands = {};
     player.ticket = ticket;
+    ++player.connections;
     player.peer = &peer;
     desk_.OnSeated(*ticket.slot, ticket.player);
     next_commands_.push_back(JoinCommand(static_cast<uint8_t>(*ticket.slot), ticket.name));
@@ -188,6 +191,19 @@ void Host::NoteProgress(Peer& peer, const wire::Progress& progress) {
       fmt::format("is {} ticks behind: it is too slow to simulate this match", behind);
   options_.log(true, fmt::format("{} {}", Who(peer), text));
   peer.Send(WriteMessage(wire::CreateNoticeDirect, fmt::format("this client {}", text).c_str()));
+}
+
+int Host::Kick(const std::string& name, std::optional<uint16_t> slot, const std::string& reason,
+               NetTime now) {
+  int kicked = 0;
+  for (auto& [client, peer] : peers_) {
+    if (!peer.IsAdmitted() || (slot ? peer.ticket.slot != slot : peer.ticket.name != name))
+      continue;
+    Dismiss(peer, reason, now);
+    desk_.Bar(peer.ticket.player);
+    ++kicked;
+  }
+  return kicked;
 }
 
 void Host::Dismiss(Peer& peer, const std::string& reason, NetTime now) {

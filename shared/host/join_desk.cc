@@ -1,5 +1,7 @@
 #include "host/join_desk.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <map>
 #include <utility>
@@ -29,15 +31,20 @@ absl::StatusOr<JoinGrant> JoinDesk::Join(const JoinRequest& request, NetTime now
   const std::scoped_lock lock(mutex_);
   PHALANX_ASSIGN_OR_RETURN(Ticket ticket, ChooseRole(request, now));
   ticket.name = request.name;
+  if (ticket.name.empty() && ticket.slot && !request.rejoin.empty())
+    ticket.name = holds_[*ticket.slot].name;
+  if (ticket.name.empty()) ticket.name = "player";
   if (ticket.slot) {
     Hold& hold = holds_[*ticket.slot];
     const bool is_theirs = hold.player ? *hold.player == ticket.player : !request.rejoin.empty();
-    if (hold.until > now && !is_theirs) {
+    if (hold.IsHeld(now) && !is_theirs) {
       return absl::ResourceExhaustedError("slot " + Quote(options_.seats[*ticket.slot].name) +
                                           " is taken");
     }
-    hold = {ticket.player, std::max(hold.until, now + kTokenLifetime)};
+    hold = {ticket.player, std::max(hold.until, now + kTokenLifetime),
+            hold.reserved || request.reserved, ticket.name};
   }
+  if (request.reserved) roster_.insert(ticket.player);
   // Each token has a new client id: netcode would ignore a player whose old connection lingers.
   const TokenOrder order{.protocol_id = kProtocolId,
                          .client_id = SecureRandom64(),
@@ -54,8 +61,11 @@ absl::StatusOr<Ticket> JoinDesk::ChooseRole(const JoinRequest& request, NetTime 
   if (!request.rejoin.empty()) {
     std::optional<Ticket> ticket = Redeem(request.rejoin);
     if (!ticket) return absl::PermissionDeniedError("the rejoin secret is not one of this match");
-    if (may_see_all || request.mode == ClientMode::kStreamed) ticket->mode = request.mode;
-    if (ticket->mode == request.mode) return *ticket;
+    if (barred_.contains(ticket->player))
+      return absl::PermissionDeniedError("that player was removed from this match");
+    const ClientMode mode = request.mode.value_or(ticket->mode);
+    if (may_see_all || mode == ClientMode::kStreamed) ticket->mode = mode;
+    if (ticket->mode == mode) return *ticket;
   }
   if (!may_see_all && (request.spectate || request.mode == ClientMode::kLockstep)) {
     return absl::PermissionDeniedError(
@@ -63,7 +73,7 @@ absl::StatusOr<Ticket> JoinDesk::ChooseRole(const JoinRequest& request, NetTime 
         "admin token");
   }
 
-  Ticket ticket{.player = SecureRandom64(), .mode = request.mode};
+  Ticket ticket{.player = SecureRandom64(), .mode = request.mode.value_or(ClientMode::kStreamed)};
   if (request.spectate) {
     if (!request.slot.empty()) return absl::InvalidArgumentError("a spectator takes no slot");
     return ticket;
@@ -71,15 +81,7 @@ absl::StatusOr<Ticket> JoinDesk::ChooseRole(const JoinRequest& request, NetTime 
   if (request.slot.empty()) {
     ticket.slot = FairestFreeSlot(now);
   } else {
-    std::vector<std::string> names;
-    names.reserve(options_.seats.size());
-    for (const Seat& seat : options_.seats) names.push_back(seat.name);
-    const auto found = std::ranges::find(names, request.slot);
-    if (found == names.end()) {
-      return absl::InvalidArgumentError("there is no slot " + Quote(request.slot) +
-                                        Suggest(request.slot, names));
-    }
-    ticket.slot = static_cast<uint16_t>(found - names.begin());
+    PHALANX_ASSIGN_OR_RETURN(ticket.slot, FindSlot(request.slot));
   }
   if (ticket.slot) return ticket;
   if (!may_see_all) return absl::ResourceExhaustedError("every slot is taken");
@@ -87,15 +89,44 @@ absl::StatusOr<Ticket> JoinDesk::ChooseRole(const JoinRequest& request, NetTime 
   return ticket;
 }
 
+absl::StatusOr<std::vector<JoinGrant>> JoinDesk::JoinAll(std::span<const JoinRequest> roster,
+                                                         NetTime now) {
+  std::vector<JoinGrant> grants(roster.size());
+  for (const bool any_slot : {false, true}) {
+    for (size_t entry = 0; entry < roster.size(); ++entry) {
+      if (roster[entry].slot.empty() != any_slot) continue;
+      absl::StatusOr<JoinGrant> grant = Join(roster[entry], now);
+      if (!grant.ok())
+        return BadInput(fmt::format("roster entry {}: {}", entry + 1, Message(grant.status())));
+      grants[entry] = *std::move(grant);
+    }
+  }
+  return grants;
+}
+
+bool JoinDesk::IsAwaited(uint64_t player) {
+  const std::scoped_lock lock(mutex_);
+  return roster_.empty() || roster_.contains(player);
+}
+
+absl::StatusOr<uint16_t> JoinDesk::FindSlot(const std::string& name) const {
+  std::vector<std::string> names(options_.seats.size());
+  std::ranges::transform(options_.seats, names.begin(), &Seat::name);
+  const auto found = std::ranges::find(names, name);
+  if (found == names.end())
+    return BadInput("there is no slot " + Quote(name) + Suggest(name, names));
+  return static_cast<uint16_t>(found - names.begin());
+}
+
 // The first free slot of the team with the fewest players.
 std::optional<uint16_t> JoinDesk::FairestFreeSlot(NetTime now) const {
   std::map<uint8_t, int> players;
   for (size_t slot = 0; slot < holds_.size(); ++slot) {
-    players[options_.seats[slot].team] += holds_[slot].until > now ? 1 : 0;
+    players[options_.seats[slot].team] += holds_[slot].IsHeld(now) ? 1 : 0;
   }
   std::optional<uint16_t> best;
   for (size_t slot = 0; slot < holds_.size(); ++slot) {
-    if (holds_[slot].until > now) continue;
+    if (holds_[slot].IsHeld(now)) continue;
     if (!best || players[options_.seats[slot].team] < players[options_.seats[*best].team]) {
       best = static_cast<uint16_t>(slot);
     }
@@ -131,12 +162,26 @@ std::optional<Ticket> JoinDesk::Redeem(const std::string& secret) const {
 
 void JoinDesk::OnSeated(uint16_t slot, uint64_t player) {
   const std::scoped_lock lock(mutex_);
-  holds_[slot] = {player, NetTime::max()};
+  holds_[slot].player = player;
+  holds_[slot].until = NetTime::max();
 }
 
 void JoinDesk::OnLeft(uint16_t slot, bool dropped, NetTime now) {
   const std::scoped_lock lock(mutex_);
   holds_[slot].until = dropped ? now + kDroppedHold : now;
+}
+
+void JoinDesk::Bar(uint64_t player) {
+  const std::scoped_lock lock(mutex_);
+  barred_.insert(player);
+  for (Hold& hold : holds_) {
+    if (hold.player == player) hold = {};
+  }
+}
+
+bool JoinDesk::IsBarred(uint64_t player) {
+  const std::scoped_lock lock(mutex_);
+  return barred_.contains(player);
 }
 
 void JoinDesk::KeepForRejoin(uint16_t slot, NetTime now) {

@@ -3,6 +3,8 @@
 #include <cstdint>
 #include <mutex>
 #include <optional>
+#include <set>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -12,12 +14,13 @@
 namespace phalanx {
 
 struct JoinRequest {
-  std::string name;
-  ClientMode mode = ClientMode::kStreamed;
+  std::string name;                // If empty, the name with which the slot was last taken.
+  std::optional<ClientMode> mode;  // By default streamed, or on a rejoin as before.
   std::string slot;  // By name. If empty, any free one, or failing that a team to watch.
   bool spectate = false;
   std::string rejoin;
   bool privileged = false;  // The caller may have any role, even one that sees through fog.
+  bool reserved = false;    // The slot stays theirs for the whole match, whether they come or not.
 };
 
 struct JoinGrant {
@@ -48,6 +51,13 @@ class JoinDesk {
   // Fails with InvalidArgument, PermissionDenied, or ResourceExhausted if the slot is taken.
   absl::StatusOr<JoinGrant> Join(const JoinRequest& request, NetTime now);
 
+  // Those that name their slots are seated first. The grants are in the order of the requests.
+  absl::StatusOr<std::vector<JoinGrant>> JoinAll(std::span<const JoinRequest> roster, NetTime now);
+
+  // Whether a player is on the roster, or there is none.
+  bool IsAwaited(uint64_t player);
+
+  absl::StatusOr<uint16_t> FindSlot(const std::string& name) const;
   const std::string& SlotName(uint16_t slot) const { return options_.seats[slot].name; }
 
   // The host's news. A slot is kept for a while for a player who dropped, not for one who left.
@@ -55,11 +65,18 @@ class JoinDesk {
   void OnLeft(uint16_t slot, bool dropped, NetTime now);
   // For a player of an earlier process, who is known only by holding a rejoin secret for the slot.
   void KeepForRejoin(uint16_t slot, NetTime now);
+  // Frees a player's slot and refuses their rejoin secret.
+  void Bar(uint64_t player);
+  bool IsBarred(uint64_t player);
 
  private:
   struct Hold {
     std::optional<uint64_t> player;
     NetTime until{};
+    bool reserved = false;
+    std::string name;
+
+    bool IsHeld(NetTime now) const { return reserved || until > now; }
   };
 
   absl::StatusOr<Ticket> ChooseRole(const JoinRequest& request, NetTime now);
@@ -70,6 +87,8 @@ class JoinDesk {
   const Options options_;
   std::mutex mutex_;
   std::vector<Hold> holds_;  // By slot.
+  std::set<uint64_t> roster_;
+  std::set<uint64_t> barred_;
   size_t watchers_ = 0;
 };
 

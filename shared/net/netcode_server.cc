@@ -28,33 +28,36 @@ NetcodeServer::NetcodeServer(NetcodeServerOptions options, DatagramSink send, Li
       last_sweep_(now),
       codec_(options_.protocol_id) {}
 
-void NetcodeServer::Receive(const Address& from, std::span<const uint8_t> datagram, NetTime now) {
-  if (datagram.empty()) return;
+Drop NetcodeServer::Receive(const Address& from, std::span<const uint8_t> datagram, NetTime now) {
+  if (datagram.empty()) return Drop::kMalformed;
   const PacketType type = ClaimedType(datagram);
   if (const auto found = client_by_address_.find(from); found != client_by_address_.end()) {
-    if (type >= PacketType::kKeepAlive) ReceiveFromClient(found->second, datagram, now);
-  } else if (type == PacketType::kRequest) {
-    ReceiveRequest(from, datagram, now);
-  } else if (type == PacketType::kResponse) {
-    ReceiveResponse(from, datagram, now);
+    // A client repeats its handshake until it hears that it is connected.
+    return type >= PacketType::kKeepAlive ? ReceiveFromClient(found->second, datagram, now)
+                                          : Drop::kSpentToken;
   }
+  if (type == PacketType::kRequest) return ReceiveRequest(from, datagram, now);
+  return type == PacketType::kResponse ? ReceiveResponse(from, datagram, now) : Drop::kStranger;
 }
 
-void NetcodeServer::ReceiveRequest(const Address& from, std::span<const uint8_t> datagram,
+Drop NetcodeServer::ReceiveRequest(const Address& from, std::span<const uint8_t> datagram,
                                    NetTime now) {
   const std::optional<SealedToken> sealed = ReadRequest(datagram);
-  if (!sealed || sealed->protocol_id != options_.protocol_id) return;
-  if (sealed->expires <= UnixSeconds(now)) return;
+  if (!sealed || sealed->protocol_id != options_.protocol_id) return Drop::kMalformed;
+  if (sealed->expires <= UnixSeconds(now)) return Drop::kExpiredToken;
   const std::optional<PrivateToken> token = OpenToken(*sealed, options_.token_key);
-  if (!token || !IsMeantForThisServer(*token, now)) return;
-  if (client_ids_.contains(token->client_id)) return;
+  if (!token) return Drop::kForgedToken;
+  if (!IsMeantForThisServer(*token, now)) return Drop::kForeignToken;
+  if (client_ids_.contains(token->client_id)) return Drop::kSpentToken;
 
   TokenMac mac;
   std::ranges::copy(std::span(sealed->box).last<kMacBytes>(), mac.begin());
-  if (!ClaimToken(mac, from, sealed->expires) || DenyIfFull(from, token->terms)) return;
-  if (handshakes_.size() >= kMaxHandshakes && !handshakes_.contains(from)) return;
+  if (!ClaimToken(mac, from, sealed->expires)) return Drop::kSpentToken;
+  if (DenyIfFull(from, token->terms)) return Drop::kFull;
+  if (handshakes_.size() >= kMaxHandshakes && !handshakes_.contains(from)) return Drop::kFull;
   handshakes_[from] = {*token, mac, sealed->expires, now};
   SendChallenge(from, *token);
+  return Drop::kNone;
 }
 
 bool NetcodeServer::IsMeantForThisServer(const PrivateToken& token, NetTime now) const {
@@ -90,27 +93,29 @@ void NetcodeServer::SendChallenge(const Address& to, const PrivateToken& token) 
                         token.terms.server_to_client));
 }
 
-void NetcodeServer::ReceiveResponse(const Address& from, std::span<const uint8_t> datagram,
+Drop NetcodeServer::ReceiveResponse(const Address& from, std::span<const uint8_t> datagram,
                                     NetTime now) {
   const auto found = handshakes_.find(from);
-  if (found == handshakes_.end() || found->second.expires <= UnixSeconds(now)) return;
+  if (found == handshakes_.end()) return Drop::kStranger;
+  if (found->second.expires <= UnixSeconds(now)) return Drop::kExpiredToken;
   const PrivateToken token = found->second.token;
   ReplayWindow window;
   const auto packet = codec_.Open(datagram, token.terms.client_to_server, window);
-  if (!packet) return;
+  if (!packet) return Drop::kForgedOrReplayed;
 
   WireReader body(packet->body);
   const auto sequence = body.Get<uint64_t>();
   std::array<uint8_t, kChallengeTokenBytes> challenge{};
   body.GetBytes(challenge);
-  if (!OpenBox(challenge, {}, sequence, challenge_key_)) return;
+  if (!OpenBox(challenge, {}, sequence, challenge_key_)) return Drop::kForgedOrReplayed;
   // A challenge that was given for another token proves nothing about this address.
   WireReader answer(challenge);
   if (answer.Get<uint64_t>() != token.client_id ||
       !std::ranges::equal(answer.Take(token.user_data.size()), token.user_data)) {
-    return;
+    return Drop::kForgedOrReplayed;
   }
-  if (client_ids_.contains(token.client_id) || DenyIfFull(from, token.terms)) return;
+  if (client_ids_.contains(token.client_id)) return Drop::kSpentToken;
+  if (DenyIfFull(from, token.terms)) return Drop::kFull;
 
   token_uses_[found->second.mac].spent = true;
   handshakes_.erase(found);
@@ -126,13 +131,14 @@ void NetcodeServer::ReceiveResponse(const Address& from, std::span<const uint8_t
   client_ids_.insert(token.client_id);
   SendKeepAlive(index, now);
   listener_.OnConnect(index, token.user_data, now);
+  return Drop::kNone;
 }
 
-void NetcodeServer::ReceiveFromClient(uint32_t index, std::span<const uint8_t> datagram,
+Drop NetcodeServer::ReceiveFromClient(uint32_t index, std::span<const uint8_t> datagram,
                                       NetTime now) {
   Client& client = *clients_[index];
   const auto packet = codec_.Open(datagram, client.terms.client_to_server, client.window);
-  if (!packet) return;
+  if (!packet) return Drop::kForgedOrReplayed;
   client.last_heard = now;
   client.confirmed = true;
   if (packet->type == PacketType::kPayload) {
@@ -141,6 +147,7 @@ void NetcodeServer::ReceiveFromClient(uint32_t index, std::span<const uint8_t> d
     Release(index);
     listener_.OnDisconnect(index, /*timed_out=*/false, now);
   }
+  return Drop::kNone;
 }
 
 void NetcodeServer::Update(NetTime now) {

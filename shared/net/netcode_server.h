@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <map>
 #include <optional>
@@ -21,6 +22,22 @@ struct NetcodeServerOptions {
   uint32_t max_clients = kMaxClients;
 };
 
+// Why a datagram was ignored.
+enum class Drop : uint8_t {
+  kNone,
+  kMalformed,
+  kStranger,  // It belongs to no connection or handshake.
+  kExpiredToken,
+  kForgedToken,
+  kForeignToken,  // It is for another server, or from before this one began.
+  kSpentToken,
+  kFull,
+  kForgedOrReplayed,
+};
+inline constexpr std::array kDropNames = {"none",          "malformed",    "stranger",
+                                          "expired_token", "forged_token", "foreign_token",
+                                          "spent_token",   "full",         "forged_or_replayed"};
+
 // The server's side of netcode 1.02: turns datagrams into connections and their payloads.
 //
 // A token carries its session keys, so every use of it must draw on different nonces. Hence the
@@ -39,7 +56,7 @@ class NetcodeServer {
   // Times are Unix time.
   NetcodeServer(NetcodeServerOptions options, DatagramSink send, Listener& listener, NetTime now);
 
-  void Receive(const Address& from, std::span<const uint8_t> datagram, NetTime now);
+  Drop Receive(const Address& from, std::span<const uint8_t> datagram, NetTime now);
   // Sends keep-alives and ends what has timed out.
   void Update(NetTime now);
 
@@ -75,9 +92,9 @@ class NetcodeServer {
     bool confirmed = false;  // It has shown that it knows it is connected.
   };
 
-  void ReceiveRequest(const Address& from, std::span<const uint8_t> datagram, NetTime now);
-  void ReceiveResponse(const Address& from, std::span<const uint8_t> datagram, NetTime now);
-  void ReceiveFromClient(uint32_t index, std::span<const uint8_t> datagram, NetTime now);
+  Drop ReceiveRequest(const Address& from, std::span<const uint8_t> datagram, NetTime now);
+  Drop ReceiveResponse(const Address& from, std::span<const uint8_t> datagram, NetTime now);
+  Drop ReceiveFromClient(uint32_t index, std::span<const uint8_t> datagram, NetTime now);
   bool IsMeantForThisServer(const PrivateToken& token, NetTime now) const;
   bool ClaimToken(const TokenMac& mac, const Address& from, uint64_t expires);
   bool DenyIfFull(const Address& to, const SessionTerms& terms);

@@ -71,6 +71,40 @@ absl::Status Unexpected(const CLI::App& app, const std::string& word) {
   return BadInput(fmt::format("there is no command {}{}", Quote(word), Suggest(word, known)));
 }
 
+// Takes a key in any spelling of an option's name, and says where an unknown one is.
+class ConfigReader final : public CLI::ConfigTOML {
+ public:
+  explicit ConfigReader(const CLI::App& app) : app_(app) {}
+
+  std::vector<CLI::ConfigItem> from_config(std::istream& input) const override {
+    const std::string text(std::istreambuf_iterator<char>(input), {});
+    std::istringstream copy(text);
+    std::vector<CLI::ConfigItem> items = CLI::ConfigTOML::from_config(copy);
+    std::vector<std::string> names;
+    for (const CLI::Option* option : app_.get_options()) names.push_back(option->get_single_name());
+    for (CLI::ConfigItem& item : items) {
+      const std::string key = item.parents.empty() ? item.name : item.parents[0];
+      const auto known = std::ranges::find(names, FoldName(key), FoldName);
+      if (known == names.end() || !item.parents.empty()) Refuse(text, key, names);
+      item.name = *known;
+    }
+    return items;
+  }
+
+ private:
+  [[noreturn]] void Refuse(const std::string& text, const std::string& key,
+                           std::span<const std::string> names) const {
+    const std::string before = text.substr(0, ("\n" + text).find("\n" + key));
+    const std::string line =
+        before == text ? "" : fmt::format(":{}", std::ranges::count(before, '\n') + 1);
+    throw CLI::ValidationError(fmt::format("{}{}: there is no option {}{}",
+                                           app_.get_config_ptr()->as<std::string>(), line,
+                                           Quote(key), Suggest(key, names)));
+  }
+
+  const CLI::App& app_;
+};
+
 }  // namespace
 
 Subcommand::Subcommand(CLI::App* app, std::shared_ptr<Shared> shared)
@@ -155,6 +189,7 @@ void CommandLine::AlsoFromEnvironment() {
   }
   app().set_config("--config", "", "Read options from a TOML file, such as: ticks = 600");
   app().get_config_ptr()->type_name("FILE");
+  app().config_formatter(std::make_shared<ConfigReader>(app()));
   app().allow_config_extras(CLI::config_extras_mode::error);
 }
 
@@ -203,7 +238,9 @@ int CommandLine::Run(int argc, const char* const* argv) {
   if ((std::fflush(stdout) != 0 || std::ferror(stdout) != 0) && status.ok()) {
     status = IoFailure("cannot write to standard output");
   }
-  if (!status.ok()) {
+  if (!status.ok() && LogsAsJson()) {
+    LogLine(LogLevel::kError, Message(status));
+  } else if (!status.ok()) {
     std::fprintf(stderr, "%s: %s\n", app().get_name().c_str(), Message(status).c_str());
   }
   return ExitCode(status);

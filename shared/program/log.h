@@ -12,6 +12,10 @@ enum class LogLevel { kDebug, kInfo, kWarning, kError };
 // Sends spdlog's default logger to stderr, in colour on a terminal. SPDLOG_LEVEL sets the level.
 void StartLogging(const std::string& program);
 
+// From now on each line is a JSON object of `time`, `level` and `message`.
+void LogAsJson();
+bool LogsAsJson();
+
 // Logs through spdlog, for files that would rather not compile its headers.
 void LogLine(LogLevel level, std::string_view line);
 

@@ -73,6 +73,7 @@ Recorder::Recorder(std::unique_ptr<Disk> disk, const World& world, RecorderOptio
     : options_(std::move(options)),
       queue_(std::move(disk), options_.max_waiting_bytes),
       encoder_(StartOf(world, options_), ToQueue()) {
+  last_keyframe_ = world.tick();
   if (options_.journal) world.Save(room_);  // So that no tick pays for fresh memory.
 }
 
@@ -81,6 +82,7 @@ Recorder::Recorder(std::unique_ptr<Disk> disk, const Replay& replay, RecorderOpt
       queue_(std::move(disk), options_.max_waiting_bytes),
       encoder_(replay, ToQueue()) {
   for (const TickRecord& tick : replay.ticks) refusals_ += tick.refused.size();
+  last_keyframe_ = replay.keyframes.empty() ? replay.start.tick : replay.keyframes.back().tick;
 }
 
 Recorder::~Recorder() { Flush(); }
@@ -122,11 +124,21 @@ void Recorder::Record(std::span<const Command> commands, const World& world) {
     CollectKeyframe();
   }
   // Keyframes only speed up seeks, so one that would add to a backlog is left out.
-  if (keyframe_due && !lagging_ && !keyframe_.valid()) {
-    keyframe_ = std::async(std::launch::async, [tick, snapshot = world.Save(room_)] {
-      return PackedKeyframe::Of(tick, snapshot);
-    });
-  }
+  if (keyframe_due && !lagging_ && !keyframe_.valid()) StartKeyframe(world);
+}
+
+void Recorder::StartKeyframe(const World& world) {
+  last_keyframe_ = world.tick();
+  keyframe_ = std::async(std::launch::async, [tick = world.tick(), snapshot = world.Save(room_)] {
+    return PackedKeyframe::Of(tick, snapshot);
+  });
+}
+
+bool Recorder::Checkpoint(const World& world) {
+  if (world.tick() <= last_keyframe_) return true;
+  if (health() != Health::kWriting || keyframe_.valid()) return false;
+  StartKeyframe(world);
+  return true;
 }
 
 absl::Status Recorder::Finish(const World& world) {

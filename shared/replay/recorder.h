@@ -67,16 +67,22 @@ class Recorder {
   // Call it after each World::Advance, with the same commands, before any client is told of them.
   void Record(std::span<const Command> commands, const World& world);
 
+  // Has a journal save a keyframe of the world as it is, which makes resuming from here quick.
+  // False if the disk is behind or the last one is not written yet.
+  bool Checkpoint(const World& world);
+
   // Writes the result, the index and the signature, and syncs the file.
   absl::Status Finish(const World& world);
 
   Health health() const;
   absl::Status status() const { return queue_.status(); }
+  size_t waiting_bytes() const { return queue_.waiting_bytes(); }
 
  private:
   ReplayEncoder::Output ToQueue();
   void Flush();
   void CollectKeyframe();
+  void StartKeyframe(const World& world);
 
   const RecorderOptions options_;
   DiskQueue queue_;
@@ -86,6 +92,7 @@ class Recorder {
   size_t refusals_ = 0;
   std::vector<uint8_t> room_;  // For snapshots. It is lent to `keyframe_` while that is at work.
   std::future<PackedKeyframe> keyframe_;
+  Tick last_keyframe_;
   bool lagging_ = false;
 };
 

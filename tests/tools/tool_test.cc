@@ -128,10 +128,12 @@ TEST_F(Tool, AFailedWriteIsExitCodeThree) {
 
 TEST_F(Tool, NoOutputReplacesAFileWithoutForceNorAnInputWithIt) {
   folder_.Write("kept", "mine");
-  for (const char* command : {"run s.toml --record kept", "run s.toml --state kept",
-                              "batch s.toml --csv kept", "content build s.toml -o kept"}) {
+  for (const char* command :
+       {"run s.toml --record kept", "run s.toml --state kept", "batch s.toml --csv kept"}) {
     EXPECT_EQ(Failure(command), "2 phalanx: kept: exists already; --force replaces it");
   }
+  EXPECT_EQ(Failure("content build s.toml -o kept"),
+            "2 phalanx: kept: is a file, and a build is a folder");
   EXPECT_THAT(Failure("run s.toml --record ./s.toml --force"), HasSubstr("named twice"));
   EXPECT_EQ(Phalanx("run gone.toml --record kept --force").code, 2);
   EXPECT_EQ(folder_.Read("kept"), "mine");

@@ -1,0 +1,104 @@
+#!/usr/bin/env python3
+"""A matchmaker for one match of two against two, which uses nothing but the server's HTTP routes.
+
+    phalanx keygen server.key
+    phalanx-server --key-file server.key &
+    examples/matchmaker/matchmaker.py server.key &
+    for name in ada ben cy dee; do phalanx-client-sim --join http://127.0.0.1:7790 --name $name & done
+
+Players ask it for a token as they would ask a server. It knows them by name alone, where a real one
+would check who they are.
+"""
+
+import argparse
+import json
+import sys
+import threading
+import time
+import tomllib
+import urllib.error
+import urllib.request
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+from typing import Any
+
+SLOTS = ["red-1", "blue-1", "red-2", "blue-2"]
+
+
+class Matchmaker:
+    def __init__(self, server: str, admin_token: str, match: dict[str, Any]) -> None:
+        self.server = server
+        self.headers = {"Authorization": f"Bearer {admin_token}", "Content-Type": "application/json"}
+        self.match = match
+        self.roster: list[dict[str, str]] = []
+        self.grants: dict[str, Any] = {}
+        self.changed = threading.Condition()
+
+    def call(self, path: str, body: Any = None) -> Any:
+        data = None if body is None else json.dumps(body).encode()
+        request = urllib.request.Request(self.server + path, data, self.headers)
+        with urllib.request.urlopen(request, timeout=60) as response:
+            return json.load(response)
+
+    def join(self, name: str, mode: str) -> Any:
+        """Queues a newcomer until the match is made. One who comes back gets a new token."""
+        with self.changed:
+            if name in self.grants:
+                return self.call(
+                    "/v1/join", {"name": name, "mode": mode, "rejoin": self.grants[name]["rejoin"]}
+                )
+            if self.grants:
+                return {"error": "the match is full"}
+            if all(player["name"] != name for player in self.roster):
+                self.roster.append({"name": name, "mode": mode, "slot": SLOTS[len(self.roster)]})
+                self.changed.notify_all()
+            self.changed.wait_for(lambda: name in self.grants)
+            return self.grants[name]
+
+    def run(self) -> Any:
+        with self.changed:
+            self.changed.wait_for(lambda: len(self.roster) == len(SLOTS))
+            made = self.call("/v1/admin/match", self.match | {"roster": self.roster})
+            self.grants = {player["name"]: player for player in made["players"]}
+            self.changed.notify_all()
+        while self.call("/v1/status")["phase"] != "ended":
+            time.sleep(0.5)
+        result = self.call("/v1/result")
+        self.call("/v1/admin/stop", {})
+        return result
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("key_file", type=Path)
+    parser.add_argument("--server", default="http://127.0.0.1:7780")
+    parser.add_argument("--port", type=int, default=7790, help="where players ask, on loopback")
+    parser.add_argument("--ticks", type=int, help="cut the match short")
+    options = parser.parse_args()
+    admin_token = tomllib.loads(options.key_file.read_text())["admin"]
+    matchmaker = Matchmaker(options.server, admin_token, {"scenario": "skirmish", "ticks": options.ticks})
+
+    class Desk(BaseHTTPRequestHandler):
+        def do_POST(self) -> None:
+            asked = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+            try:
+                answer = matchmaker.join(asked["name"], asked["mode"])
+            except urllib.error.HTTPError as refusal:
+                answer = json.load(refusal)
+            self.send_response(409 if "error" in answer else 200)
+            self.end_headers()
+            self.wfile.write(json.dumps(answer).encode())
+
+    desk = ThreadingHTTPServer(("127.0.0.1", options.port), Desk)
+    print(f"players join at http://127.0.0.1:{desk.server_port}", file=sys.stderr, flush=True)
+    threading.Thread(target=desk.serve_forever, daemon=True).start()
+    try:
+        print(json.dumps(matchmaker.run(), indent=2))
+    except urllib.error.HTTPError as refusal:
+        sys.exit(f"the server refused: {json.load(refusal)['error']}")
+    except urllib.error.URLError as failure:
+        sys.exit(f"no server answers at {options.server}: {failure.reason}")
+
+
+if __name__ == "__main__":
+    main()

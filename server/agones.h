@@ -1,0 +1,70 @@
+#pragma once
+
+#include <atomic>
+#include <condition_variable>
+#include <functional>
+#include <mutex>
+#include <optional>
+#include <set>
+#include <string>
+#include <thread>
+
+#include "io/status.h"
+
+namespace phalanx {
+
+// Keeps the Agones sidecar told of the server, through its REST SDK. It works on a thread of its
+// own and tries everything again until it is heard, so a slow or absent sidecar never delays a
+// tick.
+class Agones {
+ public:
+  // What the server is doing.
+  struct Report {
+    bool ready = false;
+    int matches = 0;  // Started so far.
+    bool playing = false;
+    std::set<std::string> players;
+  };
+
+  // The port in AGONES_SDK_HTTP_PORT; none if that is not set.
+  static absl::StatusOr<std::optional<uint16_t>> PortFromEnvironment();
+
+  // Pings go only while `is_healthy` holds.
+  Agones(uint16_t port, std::function<bool()> is_healthy);
+  // Asks for the shutdown.
+  ~Agones();
+
+  // HOST:PORT at which clients reach the server; empty until the sidecar has said.
+  std::string public_address();
+
+  // Whether the server was allocated from outside since it last became ready.
+  bool is_allocated();
+
+  void Tell(Report report);
+
+ private:
+  class Sidecar;
+
+  void Run();
+  void Step(Sidecar& sidecar);
+  void UpdatePlayers(Sidecar& sidecar, const std::set<std::string>& players);
+
+  const uint16_t port_;
+  const std::function<bool()> is_healthy_;
+
+  std::mutex mutex_;
+  std::condition_variable wake_;
+  Report report_;
+  std::string public_address_;
+  std::optional<int> allocated_after_;  // The matches that had been started by then.
+  bool stopping_ = false;
+
+  // Only the thread uses these.
+  std::optional<int> ready_after_;
+  bool seen_ready_ = false;
+  bool has_list_ = true;
+
+  std::thread thread_;
+};
+
+}  // namespace phalanx

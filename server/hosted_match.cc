@@ -1,0 +1,169 @@
+#include "server/hosted_match.h"
+
+#include <fmt/core.h>
+
+#include <filesystem>
+
+#include "program/installation.h"
+#include "program/log.h"
+#include "program/summary.h"
+#include "replay/playback.h"
+#include "server/match_files.h"
+
+namespace phalanx {
+namespace {
+
+constexpr uint32_t kRosterLobbySeconds = 60;
+
+}  // namespace
+
+absl::StatusOr<std::unique_ptr<HostedMatch>> HostedMatch::Load(MatchPlan plan,
+                                                               const std::string& resume,
+                                                               const Registry& registry,
+                                                               Machine machine) {
+  auto match = std::make_unique<HostedMatch>();
+  if (!resume.empty()) {
+    PHALANX_ASSIGN_OR_RETURN(match->unfinished_, ReadUnfinished(resume));
+  }
+  if (const std::optional<Replay>& replay = match->unfinished_) {
+    PHALANX_ASSIGN_OR_RETURN(match->world_,
+                             SeekTo(*replay, replay->last_tick(), registry, machine));
+    match->art_ = ArtPacks::InCache(replay->start.art);
+    // A build's art is in its own folder, and a lost cache can be baked again.
+    if (ArtPacks named;
+        !plan.scenario.name.empty() && LoadScenario(plan.scenario, registry, &named).ok())
+      match->art_.store = named.store;
+  } else {
+    if (plan.scenario.name.empty()) return BadInput("a new match needs a SCENARIO");
+    PHALANX_ASSIGN_OR_RETURN(const auto pack, LoadScenario(plan.scenario, registry, &match->art_));
+    match->world_ = std::make_unique<World>(
+        pack, registry, ChooseSeed(plan.seed, *pack, SecureRandom64()), machine);
+  }
+  match->plan_ = std::move(plan);
+  PHALANX_RETURN_IF_ERROR(match->CheckRoster());
+  return match;
+}
+
+// On a desk of its own, so that a bad roster leaves no file behind.
+absl::Status HostedMatch::CheckRoster() const {
+  JoinDesk desk(DeskOptionsOf(*world_, {.public_addresses = {Address{}}}));
+  return desk.JoinAll(plan_.roster, {}).status();
+}
+
+absl::StatusOr<Json::Array> HostedMatch::Open(const Premises& premises, int number) {
+  PHALANX_RETURN_IF_ERROR(StartRecording(premises, number));
+  if (plan_.id.empty()) plan_.id = std::filesystem::path(replay_path_).stem().string();
+  metrics_ = &premises.metrics;
+  prints_json_ = premises.options.json;
+  host_.emplace(*world_, MakeHostOptions(premises), premises.send, SteadyUnixTime());
+  metrics_->OnMatchStarted(world_->pack().rate().per_second);
+
+  JoinDesk& desk = host_->desk();
+  PHALANX_ASSIGN_OR_RETURN(const auto grants, desk.JoinAll(plan_.roster, SteadyUnixTime()));
+  Json::Array players(grants.size());
+  std::ranges::transform(grants, players.begin(),
+                         [&](const JoinGrant& grant) { return GrantJson(grant, desk); });
+  return players;
+}
+
+absl::Status HostedMatch::StartRecording(const Premises& premises, int number) {
+  PHALANX_ASSIGN_OR_RETURN(replay_path_, unfinished_
+                                             ? unfinished_->file.path()
+                                             : ChooseReplayPath(premises.options, plan_, number));
+  const RecorderOptions recording{.journal = true,
+                                  .release = ReleaseVersion(),
+                                  .signing_key = premises.keys.signing,
+                                  .art = art_.hashes};
+  if (const std::optional<Replay> replay = std::exchange(unfinished_, std::nullopt)) {
+    PHALANX_ASSIGN_OR_RETURN(recorder_, Recorder::Resume(*replay, recording));
+    Log(LogLevel::kInfo, "resuming {} after tick {}", replay_path_, world_->tick().count);
+    return absl::OkStatus();
+  }
+  // All that --resume can find here is a file that was cut before its first tick.
+  const IfExists if_exists = ReplaceIf(premises.options.force || premises.options.resume);
+  PHALANX_ASSIGN_OR_RETURN(recorder_,
+                           Recorder::Create(replay_path_, if_exists, *world_, recording));
+  return absl::OkStatus();
+}
+
+HostOptions HostedMatch::MakeHostOptions(const Premises& premises) {
+  const ServerOptions& options = premises.options;
+  uint32_t min_players =
+      options.min_players.value_or(options.lan ? std::min(2U, world_->pack().slots.rows()) : 0);
+  std::optional<uint32_t> lobby = options.lobby_seconds;
+  if (!plan_.roster.empty()) {
+    min_players = static_cast<uint32_t>(plan_.roster.size());
+    lobby = lobby.value_or(kRosterLobbySeconds);
+  }
+  return {
+      .token_key = premises.keys.token,
+      .public_addresses = premises.public_addresses,
+      .tokens_since = premises.idle_since,
+      .timeout_seconds = options.client_timeout,
+      .min_players = min_players,
+      .longest_lobby = lobby ? NetTime(std::chrono::seconds(*lobby)) : NetTime::max(),
+      .last_tick = plan_.ticks ? Tick{*plan_.ticks} : Tick::Never(),
+      .updates_per_second = options.update_hz,
+      .stream_bytes_per_second = size_t{options.stream_kbit_s} * 1000 / 8,
+      .observer = metrics_,
+      .journal = recorder_.get(),
+      .journal_path = replay_path_,
+      .on_desync = [this](const DesyncReport& report) { WriteDesyncReport(replay_path_, report); },
+      .log =
+          [](bool warning, const std::string& line) {
+            LogLine(warning ? LogLevel::kWarning : LogLevel::kInfo, line);
+          },
+      .art = art_.hashes,
+      .art_store = art_.store};
+}
+
+void HostedMatch::Advance() {
+  const NetTime start = SteadyUnixTime();
+  const bool ticked = host_->Advance(start);
+  metrics_->Starting("sending");
+  host_->Flush(SteadyUnixTime());
+  metrics_->Starting({});
+  if (!ticked) return;
+  const NetTime now = SteadyUnixTime();
+  metrics_->OnTick(now - start);
+  tick_milliseconds_.push_back(std::chrono::duration<double, std::milli>(now - start).count());
+  WatchRecorder(now);
+}
+
+void HostedMatch::WatchRecorder(NetTime now) {
+  using enum Recorder::Health;
+  const Recorder::Health health = recorder_->health();
+  metrics_->ObserveJournal(recorder_->waiting_bytes(), health == kLagging, health == kFailed, now);
+  if (std::exchange(recorder_health_, health) == health) return;
+  if (health == kFailed) {
+    Log(LogLevel::kError, "the recording has stopped and the match goes on: {}",
+        Message(recorder_->status()));
+  } else if (health == kLagging) {
+    Log(LogLevel::kWarning,
+        "the disk is behind: a crash now could lose ticks that clients have seen");
+  } else {
+    Log(LogLevel::kInfo, "the recording has caught up");
+  }
+}
+
+absl::Status HostedMatch::Finish() {
+  absl::Status recorded = recorder_->Finish(*world_);
+  const HostCounts counts = host_->counts();
+  if (prints_json_) {
+    Json json = SummaryJson(*world_);
+    json.Set("tick_ms", TickTimesJson(tick_milliseconds_)).Set("late_ticks", counts.late_ticks);
+    json.Set("slipped_ticks", counts.slipped_ticks)
+        .Set("commands", counts.commands)
+        .Set("refused", counts.refused)
+        .Set("desyncs", counts.desyncs);
+    fmt::print("{}\n", json.Set("replay", replay_path_).Set("match", plan_.id).Dump());
+  } else {
+    fmt::print("{}{} commands accepted and {} refused; {} ticks late\nreplay: {}\n",
+               SummaryText(*world_), counts.commands, counts.refused, counts.late_ticks,
+               replay_path_);
+  }
+  std::fflush(stdout);
+  return recorded;
+}
+
+}  // namespace phalanx

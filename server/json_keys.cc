@@ -1,0 +1,61 @@
+#include "server/json_keys.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "io/spelling.h"
+
+namespace phalanx {
+
+JsonKeys::JsonKeys(const Json& json, const std::string& example) : json_(json) {
+  if (json.Get<Json::Object>() == nullptr)
+    status_ = BadInput("the body must be a JSON object, such as " + example);
+}
+
+const Json* JsonKeys::Take(const std::string& key) {
+  known_.push_back(key);
+  const Json* value = json_.Find(key);
+  return value != nullptr && value->Get<std::monostate>() == nullptr ? value : nullptr;
+}
+
+template <class T>
+void JsonKeys::ReadAs(const std::string& key, T& value, const char* kind) {
+  const Json* given = Take(key);
+  if (given == nullptr) return;
+  if (const T* typed = given->Get<T>()) {
+    value = *typed;
+  } else {
+    status_.Update(BadInput(fmt::format("{} must be {}", Quote(key), kind)));
+  }
+}
+
+void JsonKeys::Read(const std::string& key, std::string& value) { ReadAs(key, value, "a string"); }
+void JsonKeys::Read(const std::string& key, bool& value) { ReadAs(key, value, "true or false"); }
+void JsonKeys::Read(const std::string& key, Json::Array& value) { ReadAs(key, value, "a list"); }
+
+void JsonKeys::Read(const std::string& key, std::optional<uint64_t>& value, uint64_t least,
+                    uint64_t most) {
+  const Json* given = Take(key);
+  if (given == nullptr) return;
+  std::optional<uint64_t> number;
+  if (const auto* small = given->Get<int64_t>(); small != nullptr && *small >= 0) number = *small;
+  if (const auto* large = given->Get<uint64_t>()) number = *large;
+  if (number && *number >= least && *number <= most) {
+    value = number;
+  } else {
+    status_.Update(
+        BadInput(fmt::format("{} must be a whole number from {} to {}", Quote(key), least, most)));
+  }
+}
+
+absl::Status JsonKeys::Finish() const {
+  PHALANX_RETURN_IF_ERROR(status_);
+  for (const auto& [key, value] : *json_.Get<Json::Object>()) {
+    if (std::ranges::find(known_, key) == known_.end())
+      return BadInput("unknown key " + Quote(key) + Suggest(key, known_));
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace phalanx

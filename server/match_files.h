@@ -1,0 +1,28 @@
+#pragma once
+
+#include <string>
+
+#include "host/inquests.h"
+#include "io/status.h"
+#include "server/requests.h"
+
+namespace phalanx {
+
+// What earlier processes with the same options left behind.
+struct RecordingStart {
+  int done = 0;         // The number of the last finished recording.
+  std::string resumed;  // The file to carry on with, or none.
+};
+
+// With --repeat and --resume, it is the last of the numbered files that a crash interrupted.
+absl::StatusOr<RecordingStart> FindRecordingStart(const ServerOptions& options);
+
+// Where a process's `number`th match, from 1, is recorded. With --record it is that file, and then
+// FILE-2.phr and so on; otherwise a new file under replays/.
+absl::StatusOr<std::string> ChooseReplayPath(const ServerOptions& options, const MatchPlan& plan,
+                                             int number);
+
+// Writes a report beside the replay, after any that are there, up to a limit.
+void WriteDesyncReport(const std::string& replay_path, const DesyncReport& report);
+
+}  // namespace phalanx

@@ -1,0 +1,97 @@
+#include "server/match_views.h"
+
+#include <algorithm>
+
+#include "program/summary.h"
+#include "sim/agents.h"
+#include "sim/match/match.h"
+#include "sim/motion/bodies.h"
+#include "sim/nav/terrain.h"
+#include "sim/pack/pack.h"
+
+namespace phalanx {
+namespace {
+
+constexpr int32_t kMapSquares = 200;  // Along the longer side.
+
+Json PlayerJson(const World& world, uint32_t slot, const PlayerRecord* record) {
+  const Pack& pack = world.pack();
+  const auto& match = world.Get<Match>();
+  Tally sum;
+  for (uint32_t unit = 0; unit < pack.units.rows(); ++unit) {
+    const Tally& tally = match.tallies[match.TallyRow(slot, Ref<Unit>::At(unit))];
+    sum = {sum.damage + tally.damage, sum.kills + tally.kills, sum.losses + tally.losses};
+  }
+  const PlayerRecord nobody;
+  const PlayerRecord& player = record != nullptr ? *record : nobody;
+  const Ref<Team> team = pack.slots[slot].team;
+  Json json;
+  json.Set("slot", pack.Read(pack.slots[slot].name)).Set("team", pack.Read(pack.teams[team].name));
+  json.Set("name", record != nullptr ? Json(player.ticket.name) : Json());
+  json.Set("won", match.status[0].winner == team).Set("surrendered", match.seats[slot].surrendered);
+  json.Set("kills", sum.kills).Set("losses", sum.losses).Set("damage", sum.damage / Fixed::kOne);
+  json.Set("commands", player.accepted).Set("refused", player.refused);
+  json.Set("connections", player.connections).Set("connected", player.connected);
+  return json;
+}
+
+}  // namespace
+
+Json ResultJson(const World& world, std::span<const PlayerRecord> players) {
+  Json::Array slots;
+  for (uint32_t slot = 0; slot < world.pack().slots.rows(); ++slot) {
+    const auto found = std::ranges::find_if(
+        players, [slot](const PlayerRecord& player) { return player.ticket.slot == slot; });
+    slots.push_back(PlayerJson(world, slot, found != players.end() ? &*found : nullptr));
+  }
+  const Ending ending = world.Get<Match>().status[0].ending;
+  Json json;
+  json.Set("winner", WinnerOf(world)).Set("reason", world.ended() ? NameOf(ending) : "stopped");
+  json.Set("ticks", world.tick().count).Set("hash", FormatHash(world.hash()));
+  return json.Set("players", std::move(slots));
+}
+
+Json MapJson(const World& world) {
+  const auto& terrain = world.Get<Terrain>();
+  const auto& agents = world.Get<Agents>();
+  const Fixed side = Max(Max(terrain.size().x, terrain.size().y) / kMapSquares, 1_fx) + Fixed{1};
+  const int32_t columns = terrain.size().x.raw / side.raw + 1;
+  const int32_t rows = terrain.size().y.raw / side.raw + 1;
+
+  // Boyer and Moore's vote finds a majority with one count for each square.
+  struct Square {
+    int32_t agents = 0;
+    int32_t lead = 0;
+    uint8_t team = 0;
+  };
+  std::vector<Square> squares(static_cast<size_t>(columns) * rows);
+  for (uint32_t row = 0; const Vec2 at : world.Get<Bodies>().position) {
+    const uint8_t team = agents.team[row];
+    if (!agents.IsAlive(row++)) continue;
+    Square& square = squares[(rows - 1 - at.y.raw / side.raw) * columns + at.x.raw / side.raw];
+    if (square.lead == 0) square.team = team;
+    square.lead += square.team == team ? 1 : -1;
+    ++square.agents;
+  }
+  const int32_t many = std::max((side * side).Whole() / 3, 1);
+  std::string cells;
+  cells.reserve(squares.size());
+  for (int32_t i = 0; const Square& square : squares) {
+    const Vec2 middle{side * (i % columns) + side / 2, side * (rows - 1 - i / columns) + side / 2};
+    const char ground = terrain.IsBlocked(terrain.CellAt(middle)) ? '#' : '.';
+    cells += square.agents == 0
+                 ? ground
+                 : static_cast<char>((square.agents >= many ? 'A' : 'a') + square.team);
+    ++i;
+  }
+
+  Json::Array teams;
+  for (uint32_t team = 0; const uint32_t alive : world.Get<Match>().alive)
+    teams.push_back(
+        Json().Set("name", world.pack().Read(world.pack().teams[team++].name)).Set("alive", alive));
+  Json json;
+  json.Set("columns", columns).Set("rows", rows).Set("square_m", Rounded(side.raw / 65536.0, 2));
+  return json.Set("teams", std::move(teams)).Set("cells", std::move(cells));
+}
+
+}  // namespace phalanx
