@@ -4,20 +4,20 @@
 # shellcheck disable=SC2034
 {
   build_packages=(
-    g++ cmake ninja-build ccache pkg-config
+    g++ cmake ninja-build ccache pkg-config python3
     libflatbuffers-dev flatbuffers-compiler libhwy-dev libxxhash-dev
     libasio-dev libsodium-dev libzstd-dev liblz4-dev
     libabsl-dev libcli11-dev libcpp-httplib-dev libfmt-dev libpugixml-dev libspdlog-dev libstb-dev
     libtbb-dev libtomlplusplus-dev nlohmann-json3-dev
     libglm-dev libmeshoptimizer-dev libtinygltf-dev libutf8proc-dev
-    liblua5.4-dev libeigen3-dev libgtest-dev libgmock-dev
+    liblua5.4-dev libeigen3-dev prometheus-cpp-dev libssl-dev libgtest-dev libgmock-dev
   )
   viewer_packages=(
     libgles-dev libegl-dev libglfw3-dev libimgui-dev libegl-mesa0 libgl1-mesa-dri fonts-wqy-microhei
   )
   viewer_test_packages=(xvfb xdotool ffmpeg)
   bench_packages=(librecast-dev libbenchmark-dev libnanoflann-dev)
-  lint_packages=(git clang-format-19 clang-tidy-19 clang-tools-19 shellcheck)
+  lint_packages=(git clang-format-19 clang-tidy-19 clang-tools-19 shellcheck mypy)
 }
 
 # Installs those of the given packages that are missing.
@@ -57,12 +57,14 @@ report_missing() {
     [libutf8proc-dev]=utf8proc.h
     [liblua5.4-dev]=lua5.4/lua.h [libgtest-dev]=gtest/gtest.h [libgmock-dev]=gmock/gmock.h
     [libeigen3-dev]=eigen3/Eigen/Core [libnanoflann-dev]=nanoflann.hpp
+    [prometheus-cpp-dev]=prometheus/registry.h [libssl-dev]=openssl/ssl.h
     [libgles-dev]=GLES3/gl3.h [libegl-dev]=EGL/egl.h [libglfw3-dev]=GLFW/glfw3.h
     [librecast-dev]=recastnavigation/DetourCrowd.h [libbenchmark-dev]=benchmark/benchmark.h
   )
   local -A program=([g++]=c++ [ninja-build]=ninja [flatbuffers-compiler]=flatc [clang-tools-19]=clang-query-19)
   # Drivers, fonts and ImGui have no fixed place, and CMake or the viewer says what it lacks.
   program+=([xvfb]=Xvfb [libimgui-dev]=true [libegl-mesa0]=true [libgl1-mesa-dri]=true [fonts-wqy-microhei]=true)
+  program+=([python3-venv]=python3)
   local package missing=()
   for package in "$@"; do
     if [[ -v header[$package] ]]; then

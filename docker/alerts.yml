@@ -1,0 +1,34 @@
+groups:
+  - name: phalanx
+    rules:
+      - alert: PhalanxDown
+        expr: up{job="phalanx"} == 0
+        for: 30s
+        labels: { severity: critical }
+        annotations: { summary: "{{ $labels.instance }} does not answer" }
+      - alert: PhalanxTicksLate
+        expr: rate(phalanx_late_ticks_total[1m]) / rate(phalanx_tick_seconds_count[1m]) > 0.05
+        for: 1m
+        labels: { severity: warning }
+        annotations: { summary: "Over 5% of ticks start late: give the server more cores or fewer agents" }
+      - alert: PhalanxMatchSlowedDown
+        expr: increase(phalanx_slipped_ticks_total[5m]) > 0
+        labels: { severity: warning }
+        annotations: { summary: "The server fell over a second behind and gave the time up" }
+      - alert: PhalanxDesync
+        expr: increase(phalanx_desyncs_total[10m]) > 0
+        labels: { severity: warning }
+        annotations: { summary: "A lockstep client lost sync; its report is beside the replay" }
+      - alert: PhalanxJournalLagging
+        expr: phalanx_journal_lag_seconds > 2
+        labels: { severity: warning }
+        annotations: { summary: "The disk is behind, so a crash would lose ticks that clients have seen" }
+      - alert: PhalanxJournalFailed
+        expr: phalanx_journal_failed == 1
+        labels: { severity: critical }
+        annotations: { summary: "The match is no longer recorded" }
+      - alert: PhalanxPacketsDropped
+        expr: sum without (reason) (rate(phalanx_dropped_packets_total[1m])) > 1000
+        for: 1m
+        labels: { severity: warning }
+        annotations: { summary: "Over 1,000 datagrams a second are junk, replayed or badly signed" }
