@@ -40,7 +40,7 @@ need() {
   say "installing ${missing[*]}"
   "${sudo[@]}" apt-get update -qq >&2 || say "apt-get update failed; trying the old package lists"
   "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive \
-    apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null ||
+    apt-get install -o DPkg::Lock::Timeout=300 -y -qq --no-install-recommends "${missing[@]}" >/dev/null ||
     fail 3 "apt-get could not install: ${missing[*]}"
 }
 
@@ -61,10 +61,10 @@ report_missing() {
     [libgles-dev]=GLES3/gl3.h [libegl-dev]=EGL/egl.h [libglfw3-dev]=GLFW/glfw3.h
     [librecast-dev]=recastnavigation/DetourCrowd.h [libbenchmark-dev]=benchmark/benchmark.h
   )
-  local -A program=([g++]=c++ [ninja-build]=ninja [flatbuffers-compiler]=flatc [clang-tools-19]=clang-query-19)
+  local -A program=([g++]=c++ [ninja-build]=ninja [flatbuffers-compiler]=flatc [clang-tools-19]=clang-query-19
+    [python3-venv]=python3)
   # Drivers, fonts and ImGui have no fixed place, and CMake or the viewer says what it lacks.
   program+=([xvfb]=Xvfb [libimgui-dev]=true [libegl-mesa0]=true [libgl1-mesa-dri]=true [fonts-wqy-microhei]=true)
-  program+=([python3-venv]=python3)
   local package missing=()
   for package in "$@"; do
     if [[ -v header[$package] ]]; then
