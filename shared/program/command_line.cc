@@ -79,16 +79,16 @@ class ConfigReader final : public CLI::ConfigTOML {
   std::vector<CLI::ConfigItem> from_config(std::istream& input) const override {
     const std::string text(std::istreambuf_iterator<char>(input), {});
     std::istringstream copy(text);
-    std::vector<CLI::ConfigItem> items = CLI::ConfigTOML::from_config(copy);
+    std::vector<CLI::ConfigItem> read = CLI::ConfigTOML::from_config(copy);
     std::vector<std::string> names;
     for (const CLI::Option* option : app_.get_options()) names.push_back(option->get_single_name());
-    for (CLI::ConfigItem& item : items) {
+    for (CLI::ConfigItem& item : read) {
       const std::string key = item.parents.empty() ? item.name : item.parents[0];
       const auto known = std::ranges::find(names, FoldName(key), FoldName);
       if (known == names.end() || !item.parents.empty()) Refuse(text, key, names);
       item.name = *known;
     }
-    return items;
+    return read;
   }
 
  private:
