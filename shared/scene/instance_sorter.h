@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <span>
 
 #include "scene/scene.h"
 #include "sim/agents.h"
@@ -76,6 +77,13 @@ class InstanceSorter {
     AgentInstance& instance = figure.instances[static_cast<size_t>(level)].emplace_back();
     instance.unit = unit;
     return instance;
+  }
+
+  // They are of one unit.
+  void Add(std::span<const AgentInstance> run, DrawLevel level) {
+    SceneFigure& figure = scene_.figures[scene_.figure_of_unit[run[0].unit]];
+    std::vector<AgentInstance>& list = figure.instances[static_cast<size_t>(level)];
+    list.insert(list.end(), run.begin(), run.end());
   }
 
  private:

@@ -52,6 +52,7 @@ class SceneBuilder {
 
   // In world_scene.cc.
   void Remember(const World& world);
+  void Interpolate(uint32_t row, Fixed fraction, AgentInstance& instance) const;
   void AddWorld(const World& world, Fixed fraction, std::optional<uint8_t> team, AgentId left_out,
                 InstanceSorter& sorter);
   void AddWorldEffects(const World& world, Fixed fraction, std::optional<uint8_t> team);

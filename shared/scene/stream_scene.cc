@@ -68,8 +68,10 @@ void SceneBuilder::AddStream(const Client& client, std::span<const SeenAgent> ag
 
     const Locomotion& gait = gaits[i].locomotion;
     if (level == DrawLevel::kSprite) {
-      wardrobe_->DressSprite(agent.montage, gait.blend > Locomotion::kFull / 2, gait.move_slot,
-                             gait.move_time, time.tick, instance);
+      const bool moving = gait.blend > Locomotion::kFull / 2;
+      instance.frames[0] =
+          wardrobe_->SpritesOf(agent.unit)
+              .Pose(agent.montage, moving, gait.move_slot, gait.move_time, time.tick);
       continue;
     }
     const auto detail = static_cast<Detail>(level);

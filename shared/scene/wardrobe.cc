@@ -46,8 +46,9 @@ void Wardrobe::Update(const Art& art, Scene& scene) {
       const uint32_t first = category == Category::kDeath  ? sprite_pose::kDeath
                              : category == Category::kMove ? sprite_pose::kMove
                                                            : sprite_pose::kAttack;
-      outfit.sprites[slot] = {static_cast<float>(steps) / static_cast<float>(slots[slot].length),
-                              static_cast<uint16_t>(first), static_cast<uint16_t>(steps - 1)};
+      outfit.sprites.by_slot[slot] = {
+          static_cast<float>(steps) / static_cast<float>(slots[slot].length),
+          static_cast<uint16_t>(first), static_cast<uint16_t>(steps - 1)};
     }
   }
   if (!changed) return;

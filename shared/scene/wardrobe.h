@@ -12,6 +12,29 @@ namespace phalanx {
 // whose figure has not come yet is a plain pawn.
 class Wardrobe {
  public:
+  // The sprite poses that stand for each of a unit's slots.
+  struct Sprites {
+    struct Run {
+      float steps_per_time = 0;
+      uint16_t first = sprite_pose::kIdle;
+      uint16_t last_step = 0;
+    };
+
+    // This runs for whole armies, so it has no division and no branch.
+    float Pose(const Montage& montage, bool moving, uint8_t move_slot, int32_t move_time,
+               Tick tick) const {
+      const int64_t walks = montage ? 0 : -1;
+      const int64_t gait_slot = move_slot | (moving ? 0 : kNoSlot);
+      const Run& run = by_slot[montage.slot & (gait_slot | ~walks)];
+      const auto time = static_cast<float>((move_time & walks) | (montage.TimeAt(tick) & ~walks));
+      const auto step = static_cast<int64_t>(time * run.steps_per_time);
+      return static_cast<float>(run.first +
+                                std::min(std::max<int64_t>(step, 0), int64_t{run.last_step}));
+    }
+
+    std::array<Run, 256> by_slot{};
+  };
+
   // The pack must outlive this.
   explicit Wardrobe(const Pack& pack) : pack_(pack), sets_(pack) {}
 
@@ -23,34 +46,17 @@ class Wardrobe {
   // Sets an instance's frames and weights. Its unit must be set.
   void Dress(const Pose& pose, Detail detail, AgentInstance& instance) const;
 
-  // The same for a sprite. This runs for whole armies, so it has no division and no branch.
-  void DressSprite(const Montage& montage, bool moving, uint8_t move_slot, int32_t move_time,
-                   Tick tick, AgentInstance& instance) const {
-    const int64_t walks = montage ? 0 : -1;
-    const int64_t gait_slot = move_slot | (moving ? 0 : kNoSlot);
-    const SpriteRun& run = outfits_[instance.unit].sprites[montage.slot & (gait_slot | ~walks)];
-    const auto time = static_cast<float>((move_time & walks) | (montage.TimeAt(tick) & ~walks));
-    const auto step = static_cast<int64_t>(time * run.steps_per_time);
-    instance.frames[0] = static_cast<float>(
-        run.first + std::min(std::max<int64_t>(step, 0), int64_t{run.last_step}));
-  }
+  const Sprites& SpritesOf(uint16_t unit) const { return outfits_[unit].sprites; }
 
   // A unit on the spot in a category's first clip, looping: for portraits.
   AgentInstance Mannequin(uint16_t unit, Category category, double seconds) const;
 
  private:
-  // The sprite poses that stand for a slot.
-  struct SpriteRun {
-    float steps_per_time = 0;
-    uint16_t first = sprite_pose::kIdle;
-    uint16_t last_step = 0;
-  };
-
   struct Outfit {
     const Figure* figure = nullptr;
     const Texture* texture = nullptr;
-    std::vector<FigureClip> clips;         // By the pack's index.
-    std::array<SpriteRun, 256> sprites{};  // By slot.
+    std::vector<FigureClip> clips;  // By the pack's index.
+    Sprites sprites;
   };
 
   float FrameOf(uint16_t unit, Ref<Clip> clip, Fixed frame) const;

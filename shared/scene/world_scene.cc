@@ -12,6 +12,7 @@
 #include "sim/matching/matching.h"
 #include "sim/motion/bodies.h"
 #include "sim/motion/source_pool.h"
+#include "state/wide.h"
 
 namespace phalanx {
 namespace {
@@ -33,8 +34,8 @@ struct Block {
   std::array<uint8_t, kBlockRows> level, alive;
 };
 
-void Classify(const InstanceSorter& original, const Vec2* position, const Fixed* z,
-              const Life* life, uint32_t count, Block& __restrict block) {
+PHALANX_WIDE void Classify(const InstanceSorter& original, const Vec2* position, const Fixed* z,
+                           const Life* life, uint32_t count, Block& __restrict block) {
   const InstanceSorter sorter = original;  // So that no store can be taken to change it.
   for (size_t i = 0; i < count; ++i) {
     const Float3 at = {ToFloat(position[i].x), ToFloat(position[i].y), ToFloat(z[i])};
@@ -82,25 +83,31 @@ class RowReader {
         animations_(state.Get<Animations>()),
         tick_(state.clock().now) {}
 
-  // All but its position and, for a mesh, its pose and exact health.
-  AgentInstance& Add(uint32_t row, DrawLevel level, InstanceSorter& sorter) const {
-    // Filled in place: a copy of bytes that were just written one by one would stall.
-    AgentInstance& instance = sorter.Add(agents_.unit[row].index, level);
-    instance.glow = inputs_.glow[row];
-    instance.dissolve = inputs_.dissolve[row];
-    instance.elements = inputs_.element[row];
-    instance.health = agents_.IsAlive(row) ? 255 : 0;
-    instance.yaw = bodies_.yaw[row].raw;
-    instance.team = agents_.team[row];
-    instance.flags = FlagsOf(agents_.status[row]);
-    instance.id = agents_.id[row].raw;
-    instance.squad = agents_.squad[row].index;
-    if (level == DrawLevel::kSprite) {
-      const Locomotions& gaits = animations_.locomotion;
-      wardrobe_.DressSprite(animations_.montage[row], gaits.blend[row] > Locomotion::kFull / 2,
-                            gaits.move_slot[row], gaits.move_time[row], tick_, instance);
+  // All but the position and the pose, and health only as alive or not.
+  void ReadRun(AgentRange run, AgentInstance* __restrict out) const {
+    for (size_t row = run.first; row < run.last; ++row, ++out) {
+      out->glow = inputs_.glow[row];
+      out->dissolve = inputs_.dissolve[row];
+      out->elements = inputs_.element[row];
+      out->health = agents_.life[row] == Life::kAlive ? 255 : 0;
+      out->yaw = bodies_.yaw[row].raw;
+      out->team = agents_.team[row];
+      out->flags = FlagsOf(agents_.status[row]);
+      out->id = agents_.id[row].raw;
+      out->squad = agents_.squad[row].index;
+      out->unit = agents_.unit[row].index;
     }
-    return instance;
+  }
+
+  void DressSprites(AgentRange run, AgentInstance* __restrict out) const {
+    const Locomotions& gaits = animations_.locomotion;
+    const Wardrobe::Sprites& sprites = wardrobe_.SpritesOf(out->unit);
+    for (size_t row = run.first; row < run.last; ++row, ++out) {
+      const bool moving = gaits.blend[row] > Locomotion::kFull / 2;
+      out->frames = {sprites.Pose(animations_.montage[row], moving, gaits.move_slot[row],
+                                  gaits.move_time[row], tick_)};
+      out->weights = {};
+    }
   }
 
   void DressMesh(uint32_t row, Fixed fraction, Detail detail, AgentInstance& instance) const {
@@ -110,6 +117,7 @@ class RowReader {
         unit.matcher ? PoseOf(state_, row, fraction, detail)
                      : SamplePose(wardrobe_.sets(), {instance.unit}, animations_.locomotion.At(row),
                                   animations_.transition[row], tick_, fraction, detail);
+    instance.frames = {};
     wardrobe_.Dress(pose, detail, instance);
   }
 
@@ -139,6 +147,14 @@ void SceneBuilder::Remember(const World& world) {
   if (!follows) before_ = after_;
 }
 
+void SceneBuilder::Interpolate(uint32_t row, Fixed fraction, AgentInstance& instance) const {
+  const Vec3 from = WithZ(before_.position[row], before_.z[row]);
+  const Vec3 to = WithZ(after_.position[row], after_.z[row]);
+  if (Within((to - from).xy(), kLongestStep))
+    instance.position = ToFloats(Lerp(from, to, fraction));
+  instance.yaw = Lerp(before_.yaw[row], after_.yaw[row], fraction).raw;
+}
+
 void SceneBuilder::AddWorld(const World& world, Fixed fraction, std::optional<uint8_t> team,
                             AgentId left_out, InstanceSorter& sorter) {
   Remember(world);
@@ -148,6 +164,7 @@ void SceneBuilder::AddWorld(const World& world, Fixed fraction, std::optional<ui
   const Tick tick = world.tick();
   const RowReader reader(state, *wardrobe_);
   Block block;
+  std::array<AgentInstance, kBlockRows> instances;
   for (uint32_t first = 0; first < agents.rows(); first += kBlockRows) {
     const uint32_t count = std::min(kBlockRows, agents.rows() - first);
     const Vec2* position = &after_.position[first];
@@ -159,20 +176,27 @@ void SceneBuilder::AddWorld(const World& world, Fixed fraction, std::optional<ui
       block.Drop(i);
     Count(block, first, count, &agents.team[first], sorter);
 
-    for (uint32_t i = 0; i < count; ++i) {
+    // Neighbouring rows are mostly of one unit and one level, so they go to their list together.
+    const Ref<Unit>* unit = &agents.unit[first];
+    for (uint32_t i = 0, end = 0; i < count; i = end) {
+      while (end < count && block.level[end] == block.level[i] && unit[end] == unit[i]) ++end;
       if (block.level[i] == kUnseen) continue;
-      const uint32_t row = first + i;
+      const AgentRange run{first + i, first + end};
       const auto level = static_cast<DrawLevel>(block.level[i]);
-      AgentInstance& instance = reader.Add(row, level, sorter);
-      instance.position = {block.x[i], block.y[i], block.z[i]};
+      const std::span<AgentInstance> made(&instances[i], end - i);
+      reader.ReadRun(run, made.data());
+      for (uint32_t k = i; k < end; ++k)
+        instances[k].position = {block.x[k], block.y[k], block.z[k]};
       // A sprite moves less than a pixel in a tick, so it is drawn where it is.
-      if (level == DrawLevel::kSprite) continue;
-      const Vec3 from = WithZ(before_.position[row], before_.z[row]);
-      const Vec3 to = WithZ(position[i], after_.z[row]);
-      if (Within((to - from).xy(), kLongestStep))
-        instance.position = ToFloats(Lerp(from, to, fraction));
-      instance.yaw = Lerp(before_.yaw[row], after_.yaw[row], fraction).raw;
-      reader.DressMesh(row, fraction, static_cast<Detail>(level), instance);
+      if (level == DrawLevel::kSprite) {
+        reader.DressSprites(run, made.data());
+      } else {
+        for (const uint32_t row : run) {
+          Interpolate(row, fraction, instances[row - first]);
+          reader.DressMesh(row, fraction, static_cast<Detail>(level), instances[row - first]);
+        }
+      }
+      sorter.Add(made, level);
     }
   }
   AddWorldEffects(world, fraction, team);
