@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "net/datagram.h"
 #include "viewer/panels/desk.h"
 
 namespace phalanx::viewer {
@@ -62,7 +63,7 @@ class HelpPanel final : public DeskPanel {
   }
 
   void Draw() override {
-    constexpr std::array<std::pair<const char*, const char*>, 13> kKeys = {
+    constexpr std::array<std::pair<const char*, const char*>, 14> kKeys = {
         {{"Arrows, wheel", "Pan, zoom"},
          {"Q E, PgUp PgDn, middle drag", "Turn, tilt"},
          {"Tab", "Follow the hero"},
@@ -73,6 +74,7 @@ class HelpPanel final : public DeskPanel {
          {"W A S D", "Steer the hero"},
          {"Space, F, 1 to 6", "Jump, dash, skills"},
          {"B", "Auto-battle"},
+         {"Enter", "Skip a cutscene"},
          {"Space   ,  .   [  ]", "Replay: pause, step, speed"},
          {"Home, O", "Replay: restart, fog"},
          {"Esc, F2, F3", "Menu, network, inspector"}}};
@@ -80,7 +82,7 @@ class HelpPanel final : public DeskPanel {
     Write({280, 10}, Say("Keys"), 0.5F, desk_.canvas.large(), kGold);
     ImGui::Dummy({0, Pixels(36)});
     for (const auto& [keys, action] : kKeys) {
-      ImGui::TextColored(ImColor(kGold), "%s", keys);
+      ImGui::TextColored(ImColor(kGold), "%s", Say(keys));
       ImGui::SameLine(Pixels(270));
       ImGui::TextUnformatted(Say(action));
     }
@@ -99,7 +101,9 @@ class NetworkPanel final : public DeskPanel {
 
   void Draw() override {
     ++frames_;
-    if (const auto passed = static_cast<float>(desk_.clock - sampled_); passed >= 0.25F) {
+    // The desk's clock cuts long frames short, which would flatter every rate.
+    const float passed = std::chrono::duration<float>(SteadyUnixTime() - sampled_).count();
+    if (passed >= 0.25F) {
       const Standing& now = standing();
       const std::array<float, 4> values = {
           now.round_trip_ms, static_cast<float>(now.bytes_received - bytes_) * 0.008F / passed,
@@ -115,7 +119,7 @@ class NetworkPanel final : public DeskPanel {
         fmt::format("{}  {:.0f} ms", Say("Round trip"), standing().round_trip_ms),
         fmt::format("{}  {:.0f} kbit/s", Say("Bandwidth"), graphs_[1].back()),
         fmt::format("{}  {}", Say("Corrections"), standing().corrections),
-        fmt::format("{}  {:.0f}/s", Say("Frames"), graphs_[3].back())};
+        fmt::format("{}  {:.1f}/s", Say("Frames"), graphs_[3].back())};
     for (size_t i = 0; i < labels.size(); ++i) {
       ImGui::TextUnformatted(labels[i].c_str());
       ImGui::PushID(static_cast<int>(i));
@@ -136,14 +140,14 @@ class NetworkPanel final : public DeskPanel {
   }
 
   void Mark() {
-    sampled_ = desk_.clock;
+    sampled_ = SteadyUnixTime();
     bytes_ = standing().bytes_received;
     corrections_ = standing().corrections;
     frames_ = 0;
   }
 
   std::array<std::array<float, kSamples>, 4> graphs_{};
-  double sampled_ = 0;
+  NetTime sampled_{};
   uint64_t bytes_ = 0;
   uint64_t corrections_ = 0;
   int frames_ = 0;

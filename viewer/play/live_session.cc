@@ -36,12 +36,16 @@ ClientOptions LiveSession::Wiring(Machine machine) {
 
 absl::Status LiveSession::Update(double /*seconds*/) {
   // A download's pace depends on its acks, so it gets more than one turn in a frame.
-  const NetTime enough = SteadyUnixTime() + std::chrono::milliseconds(50);
+  constexpr NetTime kTurns = std::chrono::milliseconds(50);
+  NetTime enough = SteadyUnixTime() + kTurns;
   while (true) {
+    const size_t missing = client_.art_packs_missing();
     uplink_->Poll([this](const Address& from, std::span<const uint8_t> bytes) {
       client_.Receive(from, bytes, SteadyUnixTime());
     });
     client_.Update(SteadyUnixTime());
+    // Art that is at hand is all loaded now, or soldiers would be pawns for a frame for each pack.
+    if (client_.art_packs_missing() < missing) enough = SteadyUnixTime() + kTurns;
     const bool settled =
         client_.state() == ClientState::kPlaying && client_.art_packs_missing() == 0;
     if (settled || client_.is_over() || SteadyUnixTime() > enough) break;

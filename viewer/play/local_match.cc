@@ -12,6 +12,8 @@ namespace phalanx::viewer {
 namespace {
 
 constexpr Fixed kBotViewRadius = 60_fx;
+// Queues do not fail, and a software driver can take many seconds over a frame.
+constexpr int32_t kLocalTimeoutSeconds = 300;
 
 // These name the ends of queues. Port 1 is the host, 2 the player, and the rest are bots.
 Address QueueAt(size_t port) {
@@ -66,6 +68,7 @@ class LocalMatch final : public Uplink {
     }
     const HostOptions hosting{.token_key = RandomKey(),
                               .public_addresses = {QueueAt(kHostPort)},
+                              .timeout_seconds = kLocalTimeoutSeconds,
                               .min_players = static_cast<uint32_t>(bots_.size() + 1),
                               .log =
                                   [](bool warning, const std::string& line) {
