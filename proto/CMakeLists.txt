@@ -6,7 +6,9 @@ foreach(schema IN LISTS schemas)
   add_custom_command(OUTPUT ${header} DEPENDS ${schema}
     COMMAND ${PHALANX_FLATC} --cpp --scoped-enums -o ${PROJECT_BINARY_DIR}/generated/proto ${schema})
   add_library(phalanx_proto_${name} INTERFACE ${header})
-  target_include_directories(phalanx_proto_${name} SYSTEM INTERFACE ${PROJECT_BINARY_DIR}/generated)
+  target_include_directories(phalanx_proto_${name} SYSTEM INTERFACE
+    $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/generated> $<BUILD_INTERFACE:${PHALANX_FLATBUFFERS_INCLUDE}>)
+  phalanx_internal(phalanx_proto_${name})
   list(APPEND headers ${header})
 endforeach()
 add_custom_target(phalanx_schemas DEPENDS ${headers})

@@ -58,10 +58,17 @@ Json InfoJson(const Replay& replay, const Pack& pack) {
   const ReplayResult result = replay.result.value_or(ReplayResult{});
   const bool won = result.winner >= 0 && result.winner < std::ssize(pack.teams);
 
+  Json::Array extensions;
+  for (const NeededExtension& extension : pack.extensions)
+    extensions.emplace_back()
+        .Set("name", pack.Read(extension.label))
+        .Set("version", extension.version);
+
   Json info;
   info.Set("scenario", pack.Read(pack.settings[0].name))
       .Set("format", kReplayFormat)
       .Set("rules", replay.start.rules)
+      .Set("extensions", extensions)
       .Set("release", replay.start.release)
       .Set("seed", replay.start.seed)
       .Set("tick_rate", replay.start.tick_rate)

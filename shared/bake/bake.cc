@@ -18,6 +18,7 @@
 #include "bake/toml.h"
 #include "bake/trees/tree_compiler.h"
 #include "io/spelling.h"
+#include "sim/pack/extensions.h"
 #include "state/validate.h"
 
 namespace phalanx {
@@ -156,6 +157,7 @@ class Baker {
     std::vector<std::string> models = content_.ModelsOfUnits();
     if (art_ != nullptr) *art_ = {content_.models(), std::move(models), content_.folders()};
     PHALANX_RETURN_IF_ERROR(diagnostics_.ToStatus());
+    StampPack(registry_, pack_);
     for (const Flaw& flaw : CheckPack(pack_, registry_)) {
       const Place otherwise = flaw.column == "map" ? map_place_.value_or(place_) : place_;
       diagnostics_.Error(binder_.PlaceOf(flaw.column, flaw.row, flaw.field).value_or(otherwise),

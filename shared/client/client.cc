@@ -81,8 +81,7 @@ void Client::Connect(NetTime now) {
   const std::optional<std::vector<uint8_t>> token = options_.token();
   if (!token || is_over()) return;
   connection_.emplace(Connection{{*token, options_.send, now}, Channels(kLimits)});
-  SendReliable(
-      WriteMessage(wire::CreateHello, kProtocolVersion, Rules::kLatest, ExtensionsHash(registry_)));
+  SendReliable(WriteHello(registry_, options_.events));
   connection_->netcode.Update(now);
 }
 
@@ -112,6 +111,7 @@ void Client::Simulate() {
     ++counts_.hashes_checked;
     if (outcome == Replica::Outcome::kAdvanced) {
       options_.on_tick(*world());
+      Tell(HearEvents(world()->state(), event_choice_, {role_.slot, role_.team}));
       if (is_over()) return;
       // Bytes from a checked world are valid.
       if (prediction_) Reconcile(tick(), HeroOf(world()->state(), *role_.slot));

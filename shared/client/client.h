@@ -16,6 +16,7 @@
 #include "client/server_clock.h"
 #include "net/netcode_client.h"
 #include "stream/column_log.h"
+#include "stream/event_log.h"
 #include "stream/interpolator.h"
 #include "stream/staging.h"
 #include "stream/stream_sender.h"
@@ -45,6 +46,10 @@ struct ClientOptions {
   std::function<void(Tick, const std::vector<Difference>&)> on_desync = [](Tick, const auto&) {};
   std::function<void(uint16_t command_code, Refusal)> on_refusal = [](uint16_t, Refusal) {};
   std::function<void(const std::string&)> on_notice = [](const std::string&) {};
+
+  // The names of the public events to hear, the most important first.
+  std::vector<std::string> events;
+  std::function<void(const HeardEvent&)> on_event = [](const HeardEvent&) {};
 
   // Where packs are kept between matches, so that only new ones are downloaded. By default, memory.
   std::shared_ptr<PackStore> packs;
@@ -183,11 +188,13 @@ class Client {
   Failure OnRegions(std::span<const uint8_t> bits, NetTime now);
   void OnEvidence(const wire::Evidence& evidence);
   void OnLoaded();
+  void Tell(const std::vector<HeardEvent>& events) const;
 
   bool has_pack() const { return connection_ && connection_->clock; }
 
   const Registry& registry_;
   ClientOptions options_;
+  EventChoice event_choice_ = ChooseEvents(registry_, options_.events);
   ClientState state_ = ClientState::kConnecting;
   std::string error_;
   std::optional<Connection> connection_;

@@ -64,6 +64,10 @@ Failure Client::Handle(const std::vector<uint8_t>& bytes, NetTime now) {
     if (!DecodeShots(BytesOf(shots->bits()), shots_)) return kMalformed;
   } else if (const auto* columns = message->body_as_Columns()) {
     if (!columns_.Read(*columns)) return kMalformed;
+  } else if (const auto* events = message->body_as_Events()) {
+    std::vector<HeardEvent> heard;
+    if (!ReadEvents(*events, event_choice_, heard)) return kMalformed;
+    Tell(heard);
   } else if (const auto* evidence = message->body_as_Evidence()) {
     OnEvidence(*evidence);
   } else if (const auto* welcome = message->body_as_Welcome()) {
@@ -83,6 +87,10 @@ Failure Client::Handle(const std::vector<uint8_t>& bytes, NetTime now) {
     result_ = {{result->tick()}, IndexOrNone(result->winner())};
   }
   return std::nullopt;
+}
+
+void Client::Tell(const std::vector<HeardEvent>& events) const {
+  for (const HeardEvent& event : events) options_.on_event(event);
 }
 
 void Client::OnWelcome(const wire::Welcome& welcome) {

@@ -6,6 +6,7 @@
 
 #include "host/host.h"
 #include "io/spelling.h"
+#include "sim/pack/extensions.h"
 #include "sim/pack/pack.h"
 #include "stream/messages.h"
 
@@ -127,6 +128,11 @@ std::optional<std::string> Host::Objection(const Peer& peer, const wire::Hello& 
   }
   // A token from before the kick may still be good.
   if (desk_.IsBarred(peer.ticket.player)) return "this player was removed from the match";
+  const std::string named = DescribeExtensions(world_.registry());
+  if (hello.named() != nullptr && hello.named()->str() != named) {
+    return fmt::format("the server has {}, and the client has {}", named,
+                       Quote(hello.named()->str()));
+  }
   // A streamed client runs no systems of the world, so it may lack some.
   const uint64_t extensions = ExtensionsHash(world_.registry());
   if (peer.ticket.mode == ClientMode::kLockstep && hello.extensions() != extensions) {
@@ -146,6 +152,7 @@ void Host::Admit(Peer& peer, const wire::Hello& hello, NetTime now) {
     }
   }
   peer.stage = Peer::Stage::kLoading;
+  peer.streamed.events = ChooseEvents(world_.registry(), EventsOf(hello));
   options_.log(false, fmt::format("{} joined ({})", Who(peer), Role(ticket, world_.pack())));
   if (ticket.slot) {
     Player& player = players_[*ticket.slot];

@@ -8,6 +8,7 @@
 #include "host/command_queue.h"
 #include "host/ticket.h"
 #include "net/channels.h"
+#include "stream/event_log.h"
 #include "stream/stream_sender.h"
 
 namespace phalanx {
@@ -63,6 +64,7 @@ struct Peer {
 
   struct {
     StreamSender sender;
+    EventChoice events;
     uint64_t column_place = 0;
     // Of the last Columns, SquadReport and Stage. Each must arrive before the next is sent.
     int64_t column_mark = 0;

@@ -12,9 +12,11 @@ namespace phalanx {
 namespace {
 
 constexpr int64_t kUpdatesPerSquadReport = 10;
-// Agents come first: shots and columns may each take only this part of a budget.
+// Agents come first: shots, columns and events may each take only this part of a budget.
 constexpr size_t kSideShare = 4;
 constexpr size_t kMostColumnBytes = size_t{256} << 10;
+// A client that is further behind than this misses events, and keeps its connection.
+constexpr size_t kMostEventBacklog = size_t{128} << 10;
 constexpr size_t kShotPacketBytes = 960;
 
 }  // namespace
@@ -31,6 +33,7 @@ std::optional<uint8_t> StreamFeed::Eyes(const Ticket& ticket) const {
 }
 
 void StreamFeed::Update(int64_t beat, std::span<Peer* const> peers) {
+  NoteEvents(peers);
   std::set<std::optional<uint8_t>> surveyed;
   int64_t turn = beat / ticks_per_update_;  // The peers' squad reports fall on different updates.
   for (Peer* peer : peers) {
@@ -49,7 +52,8 @@ void StreamFeed::Update(int64_t beat, std::span<Peer* const> peers) {
       outlook.shots = outlook.spotter.Spot(world_.state(), eyes, ticks_per_update_);
     }
 
-    const size_t spent = SendColumns(*peer, outlook.columns) + SendShots(*peer, outlook.shots);
+    const size_t spent = SendColumns(*peer, outlook.columns) + SendShots(*peer, outlook.shots) +
+                         SendEvents(*peer, outlook);
     const size_t budget = bytes_per_update_ - std::min(spent, bytes_per_update_ / 2);
     if (peer->ticket.slot) SendHero(*peer, outlook.view);
     for (const StreamPacket& packet :
@@ -58,6 +62,35 @@ void StreamFeed::Update(int64_t beat, std::span<Peer* const> peers) {
     }
     if (reports) ReportSquads(*peer);
   }
+  for (const std::optional<uint8_t> eyes : surveyed) outlooks_.at(eyes).events.Clear();
+}
+
+// Events last for one tick, and an update covers several.
+void StreamFeed::NoteEvents(std::span<Peer* const> peers) {
+  std::map<std::optional<uint8_t>, EventChoice> wanted;
+  for (const Peer* peer : peers) {
+    for (const PublicEventType* type : peer->streamed.events) {
+      EventChoice& choice = wanted[Eyes(peer->ticket)];
+      if (std::ranges::count(choice, type) == 0) choice.push_back(type);
+    }
+  }
+  for (auto& [eyes, outlook] : outlooks_) {
+    if (wanted.contains(eyes)) {
+      outlook.events.Note(world_.state(), wanted[eyes], eyes);
+    } else {
+      outlook.events.Clear();
+    }
+  }
+}
+
+size_t StreamFeed::SendEvents(Peer& peer, const Outlook& outlook) const {
+  if (peer.channels.reliable_backlog() > kMostEventBacklog) return 0;
+  std::vector<uint8_t> message = outlook.events.Write(
+      outlook.view, peer.streamed.events, {peer.ticket.slot, peer.ticket.team},
+      *peer.streamed.camera, std::min(bytes_per_update_ / kSideShare, kMostEventBacklog));
+  const size_t size = message.size();
+  if (size > 0) peer.Send(std::move(message));
+  return size;
 }
 
 size_t StreamFeed::SendColumns(Peer& peer, const ColumnLog& log) const {

@@ -36,12 +36,15 @@ class StreamFeed {
 
     TeamView view;
     ColumnLog columns;
+    EventLog events;
     ShotSpotter spotter;
     std::vector<Shot> shots;  // Of this update.
   };
 
-  // These two give the bytes that they spent.
+  void NoteEvents(std::span<Peer* const> peers);
+  // These three give the bytes that they spent.
   size_t SendColumns(Peer& peer, const ColumnLog& log) const;
+  size_t SendEvents(Peer& peer, const Outlook& outlook) const;
   size_t SendShots(Peer& peer, std::span<const Shot> all) const;
   std::optional<uint8_t> Eyes(const Ticket& ticket) const;
   void SendHero(Peer& peer, const TeamView& view) const;

@@ -6,6 +6,7 @@
 
 #include "scene/instance_sorter.h"
 #include "scene/scene_builder.h"
+#include "sim/registry.h"
 
 namespace phalanx {
 namespace {
@@ -96,13 +97,13 @@ void SceneBuilder::AddStream(const Client& client, std::span<const SeenAgent> ag
 void SceneBuilder::AddStreamEffects(const Client& client, std::span<const SeenAgent> agents) {
   const auto [tick, fraction] = client.DrawnTime();
   const TickRate rate = scene_.pack->rate();
-  const Fixed gravity = Rules::ForVersion(scene_.pack->settings[0].rules).gravity;
+  const Fixed gravity = registry_.RulesOf(scene_.pack->settings[0].rules).gravity;
   for (const Shot& shot : client.shots()) {
     const std::optional<Vec3> at = shot.At(tick, fraction, rate, gravity);
     if (!at || shot.def >= fiery_.size()) continue;
     const Vec3 step = *shot.At(tick, 1_fx, rate, gravity) - *shot.At(tick, 0_fx, rate, gravity);
     scene_.missiles.push_back(
-        {ToFloats(*at), ToFloats(step * rate.per_second), fiery_[shot.def] != 0});
+        {ToFloats(*at), ToFloats(step * rate.per_second), fiery_[shot.def] != 0, shot.def});
   }
   for (const SeenAgent& agent : agents) {
     const Ride& ride = agent.ride;

@@ -69,7 +69,9 @@ struct Argument {
 };
 
 struct CommandType {
-  uint16_t code = 0;  // Below 1024 for built-in commands.
+  static constexpr uint16_t kFirstGameCode = 1024;  // Those below it are for built-in commands.
+
+  uint16_t code = 0;
   std::string_view name;
   std::vector<Argument> arguments;
   std::string_view text;  // The name of its text argument, if it has one.

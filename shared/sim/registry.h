@@ -8,6 +8,7 @@
 
 #include "sim/command.h"
 #include "sim/events.h"
+#include "sim/public_event.h"
 #include "sim/state.h"
 
 namespace phalanx {
@@ -34,10 +35,25 @@ struct System {
   void (*run)(State&, AgentRange, uint32_t lane);
 };
 
+// A game's additions, under the name by which packs and replays ask for them.
+struct Extension {
+  static constexpr size_t kMost = 64;
+
+  std::string_view name;
+  uint32_t version = 1;
+
+  // From 1 to 64 small letters, digits, underscores, hyphens and full stops.
+  static bool IsName(std::string_view name);
+  bool operator==(const Extension&) const = default;
+};
+
 // Everything that a battle is made of. The built-in systems are added with the same calls as a
 // game's own. Names and types passed by reference must outlive the registry.
 class Registry {
  public:
+  // Comes before a game's other calls. Raise the version with every change that can alter a hash.
+  void AddExtension(std::string_view name, uint32_t version);
+
   // Adds one `Part` to every state. It is built from a `const Setup&` or from nothing, and may
   // have:
   //   void Declare(ColumnList&);          to hash and save its columns
@@ -57,6 +73,17 @@ class Registry {
     AddPart<Events<Event>>();
   }
 
+  // An event that clients can listen for too. It has a Describe, and starts with the AgentId of
+  // whom it is about.
+  template <class Event>
+  void AddEvent(std::string_view name, Audience audience) {
+    AddEvent<Event>();
+    Publish(PublicEventType::Of<Event>(name, audience, [](const State& state, auto& records) {
+      state.Get<Events<Event>>().ForEach(
+          [&](const Event& event) { PublicEventType::Append(event, records); });
+    }));
+  }
+
   // Adds a function to the end of a step. It is given whatever its parameters ask for: any part,
   // `const Pack&`, `const Rules&`, `const Machine&`, `Clock`, `Outbox<Event>` or `State&`. If it
   // asks for an `AgentRange` it runs in parallel, once for each range, and may write only those
@@ -73,6 +100,14 @@ class Registry {
   void AddScriptCommand(const ScriptCommand& command) { script_commands_.push_back(&command); }
   void AddPackCheck(void (*check)(PackCheck&)) { pack_checks_.push_back(check); }
 
+  // These two are for Phalanx itself. Rules versions come in order, and new packs get the last.
+  void AddRules(const Rules& rules);
+  void Publish(PublicEventType type);
+
+  uint32_t latest_rules() const { return rules_.back().version; }
+  const Rules& RulesOf(uint32_t version) const { return rules_.at(version - 1); }
+  const std::vector<Extension>& extensions() const { return extensions_; }
+  const std::vector<PublicEventType>& public_events() const { return public_events_; }
   const std::vector<PartType>& parts() const { return parts_; }
   const std::vector<System>& systems() const { return systems_; }
   const std::vector<CommandType>& commands() const { return commands_; }
@@ -84,6 +119,7 @@ class Registry {
   const NodeType* FindNodeType(std::string_view name) const;  // By any of its spellings.
   const CommandType* FindCommand(uint16_t code) const;
   const CommandType* FindCommand(std::string_view name) const;
+  const PublicEventType* FindEvent(std::string_view name) const;
 
  private:
   template <class Part>
@@ -143,6 +179,9 @@ class Registry {
     }
   };
 
+  std::vector<Rules> rules_{Rules{}};
+  std::vector<Extension> extensions_;
+  std::vector<PublicEventType> public_events_;
   std::vector<PartType> parts_;
   std::vector<System> systems_;
   std::vector<CommandType> commands_;

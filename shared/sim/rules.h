@@ -7,11 +7,12 @@
 namespace phalanx {
 
 // Everything that may differ between rules versions. A released version's hashes never change, so a
-// change of behaviour adds a member here and keeps the old path for the versions before it.
+// change of behaviour adds a member here and keeps the old path for the versions before it. The
+// defaults are version 1; StandardRegistry gives each later one to Registry::AddRules.
 struct Rules {
-  static constexpr uint32_t kLatest = 1;
+  static constexpr uint32_t kLatest = 1;  // That StandardRegistry has.
 
-  uint32_t version = kLatest;
+  uint32_t version = 1;
   Fixed gravity = 9.81_fx;        // m/s^2
   Fixed dissolve_seconds = 1_fx;  // To appear, and for a body to vanish.
   Fixed corpse_seconds = 3_fx;    // From a death until the agent's row is free.
@@ -22,8 +23,6 @@ struct Rules {
   Fixed morale_recovery = 4_fx;       // A second.
   Fixed rout_morale = 25_fx;
   Fixed rally_morale = 60_fx;
-
-  static constexpr Rules ForVersion(uint32_t number) { return {.version = number}; }
 };
 
 }  // namespace phalanx

@@ -13,6 +13,7 @@
 #include "sim/registry.h"
 #include "sim/script/scripts.h"
 #include "sim/space/spatial_index.h"
+#include "sim/standard_events.h"
 
 namespace phalanx {
 
@@ -35,6 +36,7 @@ Registry StandardRegistry() {
   RegisterSquadCommands(registry);
   RegisterPlayerCommands(registry);
   RegisterScripts(registry);
+  PublishStandardEvents(registry);
   return registry;
 }
 

@@ -12,7 +12,7 @@ namespace phalanx {
 
 State::State(const Setup& setup, Machine machine)
     : setup_(setup),
-      rules_(Rules::ForVersion(setup.pack.settings[0].rules)),
+      rules_(setup.registry.RulesOf(setup.pack.settings[0].rules)),
       machine_(machine),
       columns_(setup.agents) {
   for (const PartType& type : registry().parts()) {

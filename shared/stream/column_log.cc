@@ -1,9 +1,8 @@
 #include "stream/column_log.h"
 
 #include <algorithm>
+#include <set>
 
-#include "sim/agents.h"
-#include "sim/match/squads.h"
 #include "sim/registry.h"
 #include "stream/messages.h"
 
@@ -15,18 +14,13 @@ constexpr UpdateNumber kGoneMemory = 1000;
 
 // The rows from `first` up to `last`, as a client may know them.
 std::vector<uint8_t> Disguise(const ColumnView& column, uint32_t first, uint32_t last,
-                              uint32_t alias, const TeamView& view) {
+                              uint32_t name, const auto& rename) {
   const auto rows = column.bytes().subspan(size_t{first} * column.stride(),
                                            size_t{last - first} * column.stride());
   std::vector<uint8_t> bytes(rows.begin(), rows.end());
   for (size_t at = 0; at < bytes.size(); at += column.stride()) {
-    if (column.kind == Rows::kPool) column.fields[0].Write(&bytes[at], 0, alias);
-    for (const Field& field : column.fields) {
-      for (uint32_t i = 0; field.type == FieldType::kAgent && i < field.count; ++i) {
-        const uint32_t other = view.AliasOf({static_cast<uint32_t>(field.Read(&bytes[at], i))});
-        field.Write(&bytes[at], i, other != 0 ? other : AgentId::kNone);
-      }
-    }
+    if (column.kind == Rows::kPool) column.fields[0].Write(&bytes[at], 0, name);
+    RenameAgents(column.fields, &bytes[at], rename);
   }
   return bytes;
 }
@@ -46,17 +40,29 @@ uint32_t FirstRow(const ColumnView& column, uint32_t agent) {
   return low;
 }
 
+// The names of a game's own columns. Its parts come after the standard ones.
+std::set<std::string> AddedColumns(const State& state) {
+  const Setup setup{state.pack(), state.registry(), 1};
+  const std::vector<PartType>& parts = state.registry().parts();
+  std::set<std::string> names;
+  for (size_t index = StandardRegistry().parts().size(); index < parts.size(); ++index) {
+    void* unused = nullptr;
+    const std::unique_ptr<AnyPart> part = parts[index].make(setup, unused);
+    ColumnList columns(1);
+    part->Declare(columns);
+    for (const ColumnView& column : columns) names.insert(column.name);
+  }
+  return names;
+}
+
 }  // namespace
 
 std::vector<uint32_t> LoggedColumns(const State& state) {
-  const Registry registry = StandardRegistry();
-  std::optional<State> standard;
-  if (state.registry().parts().size() > registry.parts().size())
-    standard.emplace(Setup{state.pack(), registry, 1}, Machine{});
+  const std::set<std::string> added = AddedColumns(state);
   std::vector<uint32_t> logged;
   for (uint32_t index = 0; index < state.columns().size(); ++index) {
     const ColumnView& column = state.columns()[index];
-    const bool is_added = standard && standard->columns().Find(column.name) == nullptr;
+    const bool is_added = added.contains(column.name);
     // Rows that are about no agent have no owner or team, and fog cannot sort those that come and
     // go.
     const bool by_agent = column.kind == Rows::kAgents || column.kind == Rows::kPool;
@@ -68,10 +74,20 @@ std::vector<uint32_t> LoggedColumns(const State& state) {
   return logged;
 }
 
+std::vector<uint8_t> KnownRows(const State& state, const ColumnView& column, Onlooker onlooker,
+                               AgentId agent) {
+  const auto hide = [&](AgentId other) { return Sees(state, onlooker, other) ? other : AgentId{}; };
+  if (column.kind == Rows::kFixed) return Disguise(column, 0, column.rows(), 0, hide);
+  const uint32_t row = agent.index();
+  if (!Sees(state, onlooker, agent) || !IsIn(column.audience, onlooker, AllegianceOf(state, row)))
+    return {};
+  return Disguise(column, FirstRow(column, row), FirstRow(column, row + 1), agent.raw, hide);
+}
+
 void ColumnLog::Update(const State& state, std::span<const uint32_t> columns,
                        const TeamView& view) {
   const UpdateNumber now = view.now().update;
-  const auto& agents = state.Get<Agents>();
+  const auto rename = [&view](AgentId agent) { return view.NameOf(agent); };
   std::vector<std::pair<uint32_t, uint32_t>>
       seen;  // By alias: the order of rows would tell of others.
   for (const uint32_t index : columns) {
@@ -79,7 +95,7 @@ void ColumnLog::Update(const State& state, std::span<const uint32_t> columns,
     if (column.kind == Rows::kFixed) {
       Entry& entry = entries_[{index, 0}];
       entry.seen = now;
-      Set({index, 0}, entry, Disguise(column, 0, column.rows(), 0, view));
+      Set({index, 0}, entry, Disguise(column, 0, column.rows(), 0, rename));
       continue;
     }
     if (seen.empty()) {
@@ -90,10 +106,9 @@ void ColumnLog::Update(const State& state, std::span<const uint32_t> columns,
     for (const auto& [alias, row] : seen) {
       Entry& entry = entries_[{index, alias}];
       entry.seen = now;
-      entry.team = agents.team[row];
-      entry.slot = state.Get<Squads>().squads[agents.squad[row]].slot.index;
+      entry.allegiance = AllegianceOf(state, row);
       Set({index, alias}, entry,
-          Disguise(column, FirstRow(column, row), FirstRow(column, row + 1), alias, view));
+          Disguise(column, FirstRow(column, row), FirstRow(column, row + 1), alias, rename));
     }
   }
   for (auto next = entries_.begin(); next != entries_.end();) {
@@ -113,7 +128,7 @@ void ColumnLog::Set(Key key, Entry& entry, std::vector<uint8_t> bytes) {
   order_.emplace(entry.place, key);
 }
 
-std::vector<uint8_t> ColumnLog::Write(const State& state, Reader reader, size_t budget,
+std::vector<uint8_t> ColumnLog::Write(const State& state, Onlooker reader, size_t budget,
                                       uint64_t& place) const {
   struct Values {
     std::vector<uint32_t> aliases, sizes;
@@ -125,10 +140,7 @@ std::vector<uint8_t> ColumnLog::Write(const State& state, Reader reader, size_t 
     place = next->first;
     const auto [index, alias] = next->second;
     const Entry& entry = entries_.at(next->second);
-    const Audience audience = reader.team ? state.columns()[index].audience : Audience::kSeen;
-    if (audience == Audience::kTeam ? entry.team != reader.team
-                                    : audience == Audience::kOwner && entry.slot != reader.slot)
-      continue;
+    if (!IsIn(state.columns()[index].audience, reader, entry.allegiance)) continue;
     Values& values = by_column[index];
     values.aliases.push_back(alias);
     values.sizes.push_back(static_cast<uint32_t>(entry.bytes.size()));

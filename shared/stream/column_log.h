@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "sim/state.h"
+#include "stream/audience.h"
 #include "stream/team_view.h"
 
 // The columns that tracks do not stand for: a game's own, and those about no agent, such as the
@@ -25,22 +26,21 @@ struct Columns;
 // Their places in the state's list.
 std::vector<uint32_t> LoggedColumns(const State& state);
 
+// What a ColumnStore would hold of one of those, taken from a whole world. Ids stay as they are.
+std::vector<uint8_t> KnownRows(const State& state, const ColumnView& column, Onlooker onlooker,
+                               AgentId agent);
+
 // The newest value of each such column for each agent in a team's sight, in the order of their
 // changes. A client needs only a place in that order, and one that falls behind skips what is
 // stale.
 class ColumnLog {
  public:
-  struct Reader {
-    std::optional<uint16_t> slot;
-    std::optional<uint8_t> team;  // With none, it is in every audience.
-  };
-
   // Call it after each update of the view.
   void Update(const State& state, std::span<const uint32_t> columns, const TeamView& view);
 
   // A message of about `budget` bytes at most, of what has changed since `place`, which it moves
   // on. No bytes if that is nothing.
-  std::vector<uint8_t> Write(const State& state, Reader reader, size_t budget,
+  std::vector<uint8_t> Write(const State& state, Onlooker reader, size_t budget,
                              uint64_t& place) const;
 
  private:
@@ -49,8 +49,7 @@ class ColumnLog {
     std::vector<uint8_t> bytes;  // None once the agent is out of sight.
     uint64_t place = 0;
     UpdateNumber seen = 0;
-    uint16_t slot = 0;
-    uint8_t team = 0;
+    Allegiance allegiance;
   };
 
   void Set(Key key, Entry& entry, std::vector<uint8_t> bytes);

@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "sim/pack/extensions.h"
 #include "sim/registry.h"
 #include "state/hash_bytes.h"
 
@@ -26,6 +27,22 @@ uint64_t ExtensionsHash(const Registry& registry) {
     names.append(type.name).append(std::to_string(type.code)).append(" ");
   }
   return HashBytes({reinterpret_cast<const uint8_t*>(names.data()), names.size()});
+}
+
+std::vector<uint8_t> WriteHello(const Registry& registry, const std::vector<std::string>& events) {
+  return WriteMessageWith([&](flatbuffers::FlatBufferBuilder& builder) {
+    const auto named = builder.CreateString(DescribeExtensions(registry));
+    const auto names = builder.CreateVectorOfStrings(events);
+    return wire::CreateHello(builder, kProtocolVersion, registry.latest_rules(),
+                             ExtensionsHash(registry), named, names);
+  });
+}
+
+std::vector<std::string> EventsOf(const wire::Hello& hello) {
+  std::vector<std::string> names(
+      std::min(flatbuffers::VectorLength(hello.events()), kMostEventTypes));
+  for (uint32_t i = 0; i < names.size(); ++i) names[i] = hello.events()->Get(i)->str();
+  return names;
 }
 
 std::vector<uint64_t> HashesOf(const flatbuffers::Vector<uint64_t>& field) {

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "proto/messages_generated.h"
@@ -21,8 +22,17 @@ inline constexpr size_t kMaxTransferBytes = size_t{1} << 30;
 // That a client reports of one desync.
 inline constexpr size_t kMostDifferences = 32;
 
+// That one client can listen for.
+inline constexpr size_t kMostEventTypes = 64;
+
 // Equal for two programs with the same systems and commands.
 uint64_t ExtensionsHash(const Registry& registry);
+
+// A client's first message.
+std::vector<uint8_t> WriteHello(const Registry& registry, const std::vector<std::string>& events);
+
+// The names that it lists, up to the limit.
+std::vector<std::string> EventsOf(const wire::Hello& hello);
 
 // Null unless the bytes are a whole, well-formed message. The result points into them.
 const wire::ClientMessage* ReadClientMessage(const std::vector<uint8_t>& bytes);

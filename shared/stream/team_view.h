@@ -50,6 +50,8 @@ class TeamView {
   AgentId Resolve(uint32_t alias) const;
   // The other way; 0 if the agent is not in sight.
   uint32_t AliasOf(AgentId id) const;
+  // The same, as a record names an agent.
+  AgentId NameOf(AgentId id) const { return AliasOf(id) != 0 ? AgentId{AliasOf(id)} : AgentId{}; }
 
  private:
   // What the view remembers of the agent in one row of the world.

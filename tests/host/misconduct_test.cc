@@ -51,7 +51,7 @@ class RawClient {
 };
 
 Message Hello(uint32_t protocol, uint32_t rules) {
-  return WriteMessage(wire::CreateHello, protocol, rules, ExtensionsHash(TestRegistry()));
+  return WriteMessage(wire::CreateHello, protocol, rules, ExtensionsHash(TestRegistry()), 0, 0);
 }
 
 // One sound message of each kind that a player sends.

@@ -87,6 +87,8 @@ Rig::Member& Rig::Join(JoinRequest request, const LinkConditions& link, const Re
           .on_tick = [&member](const World& copy) { member.on_tick(copy); },
           .on_refusal = [&member](uint16_t, Refusal why) { member.refusals.push_back(why); },
           .on_notice = [&member](const std::string& text) { member.notices.push_back(text); },
+          .events = client_events,
+          .on_event = [&member](const HeardEvent& event) { member.events.push_back(event); },
           .packs = client_packs,
           .wants_art = clients_want_art},
       now());

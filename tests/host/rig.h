@@ -35,6 +35,7 @@ class Rig {
     std::optional<Tactics> tactics;
     std::vector<Refusal> refusals;
     std::vector<std::string> notices;
+    std::vector<HeardEvent> events;
     std::function<void(const World&)> on_tick = [](const World&) {};
     bool frozen = false;  // It neither reads nor runs.
 
@@ -64,8 +65,9 @@ class Rig {
   std::vector<std::string> warnings;
   std::vector<DesyncReport> desyncs;
   std::optional<Host> host;
-  std::shared_ptr<PackStore> client_packs;  // For the clients that join next, as is the flag.
+  std::shared_ptr<PackStore> client_packs;  // For the clients that join next, as are the next two.
   bool clients_want_art = false;
+  std::vector<std::string> client_events;
   std::deque<Member> members;
 
  private:

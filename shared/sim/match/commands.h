@@ -51,6 +51,7 @@ Command FormationCommand(uint8_t slot, SquadSelection squads, Formation formatio
 
 // The direction holds until the next input. A button is one press, on that tick.
 struct HeroInput {
+  static constexpr Fixed kLongestAim = 500_fx;
   static constexpr uint8_t kJump = 1;
   static constexpr uint8_t kDash = 2;
   static constexpr uint8_t SkillButton(uint32_t index) { return static_cast<uint8_t>(4 << index); }

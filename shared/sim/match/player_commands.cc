@@ -13,8 +13,6 @@ namespace {
 
 using Type = Argument::Type;
 
-constexpr Fixed kLongestAim = 500_fx;
-
 Seat& SeatOf(State& state, const Command& command) {
   return state.Get<Match>().seats[command.slot];
 }
@@ -164,8 +162,8 @@ void RegisterPlayerCommands(Registry& registry) {
                             .arguments = {up_to("x", 1000_fx),
                                           up_to("y", 1000_fx),
                                           {.name = "buttons", .max = 255},
-                                          up_to("aim_x", kLongestAim),
-                                          up_to("aim_y", kLongestAim)},
+                                          up_to("aim_x", HeroInput::kLongestAim),
+                                          up_to("aim_y", HeroInput::kLongestAim)},
                             .check = CheckInput,
                             .apply = ApplyInput});
   add(CommandCode::kCast,

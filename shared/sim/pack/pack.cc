@@ -1,5 +1,6 @@
 #include "sim/pack/pack.h"
 
+#include "sim/pack/extensions.h"
 #include "state/snapshot.h"
 #include "state/validate.h"
 
@@ -25,6 +26,7 @@ ColumnList TablesOf(const Pack& pack) {
   const auto add = [&list]<class Row>(Column<Row>& table) { list.AddTable(Row::kTable, table); };
   list.AddTable("text", p.text);
   list.AddTable("settings", p.settings).kind = Rows::kFixed;
+  add(p.extensions);
   add(p.teams);
   add(p.slots);
   add(p.armies);
@@ -82,10 +84,7 @@ Failure LoadPack(std::span<const uint8_t> bytes, const Registry& registry, Pack&
   pack = {};
   ColumnList tables = TablesOf(pack);
   if (Failure failure = LoadColumns(bytes, kPackFormat, tables)) return failure;
-  if (pack.settings[0].rules > Rules::kLatest) {
-    return "the pack runs under rules " + std::to_string(pack.settings[0].rules) +
-           ", and this program has rules up to " + std::to_string(Rules::kLatest);
-  }
+  if (Failure failure = CheckStamp(pack, registry)) return failure;
   const std::vector<Flaw> flaws = CheckPack(pack, registry);
   if (flaws.empty()) return std::nullopt;
   return "the pack is not valid: " + flaws[0].ToString();

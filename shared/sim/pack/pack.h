@@ -26,6 +26,7 @@ struct Pack {
   Column<uint8_t> text;
 
   Column<Settings> settings{Settings{}};  // One row.
+  Column<NeededExtension> extensions;
   Column<Team> teams;
   Column<Slot> slots;
   Column<Army> armies;

@@ -13,7 +13,7 @@ namespace phalanx {
 
 struct Settings {
   Text name;
-  uint32_t rules = Rules::kLatest;
+  uint32_t rules = 1;
   bool has_seed = false;
   uint64_t seed = 0;
   int32_t tick_rate = 30;
@@ -25,7 +25,7 @@ struct Settings {
 
   void Describe(auto& f) const {
     f("name", name, "Shown to players");
-    f("rules", rules).Range(1, Rules::kLatest).Internal();
+    f("rules", rules).Range(1, UINT32_MAX).Internal();
     f("has_seed", has_seed).Internal();
     f("seed", seed, "The match seed, unless the command line gives one");
     f("tick_rate", tick_rate, "Ticks a second").Range(kMinTickRate, kMaxTickRate);
@@ -35,6 +35,19 @@ struct Settings {
     f("last_team_wins", last_team_wins, "If false, only the script or the time limit ends it");
     f("pose_searches", pose_searches, "The most motion-matching searches a tick, besides heroes'")
         .Range(1, kMaxAgents);
+  }
+};
+
+// An extension that the pack was baked with.
+struct NeededExtension {
+  static constexpr std::string_view kTable = "extensions";
+
+  Text label;
+  uint32_t version = 1;
+
+  void Describe(auto& f) const {
+    f("label", label).Internal();
+    f("version", version).Internal();
   }
 };
 

@@ -1,0 +1,65 @@
+#include "sim/pack/extensions.h"
+
+#include <array>
+
+#include "sim/pack/pack.h"
+#include "sim/registry.h"
+
+namespace phalanx {
+namespace {
+
+std::string ListExtensions(const std::vector<Extension>& extensions) {
+  if (extensions.empty()) return "no extensions";
+  std::string text = extensions.size() == 1 ? "the extension " : "the extensions ";
+  for (size_t i = 0; i < extensions.size(); ++i) {
+    if (i > 0) text.append(i + 1 == extensions.size() ? " and " : ", ");
+    text.append(extensions[i].name).append(" ").append(std::to_string(extensions[i].version));
+  }
+  return text;
+}
+
+auto CountDeclarations(const Registry& registry) {
+  return std::array{registry.parts().size(),        registry.systems().size(),
+                    registry.commands().size(),     registry.node_types().size(),
+                    registry.source_types().size(), registry.script_commands().size()};
+}
+
+}  // namespace
+
+void StampPack(const Registry& registry, Pack& pack) {
+  pack.settings[0].rules = registry.latest_rules();
+  for (const Extension& extension : registry.extensions())
+    pack.extensions.push_back({pack.AddText(extension.name), extension.version});
+}
+
+std::string DescribeExtensions(const Registry& registry) {
+  return ListExtensions(registry.extensions());
+}
+
+Failure CheckStamp(const Pack& pack, const Registry& registry) {
+  if (pack.settings[0].rules > registry.latest_rules()) {
+    return "the pack runs under rules " + std::to_string(pack.settings[0].rules) +
+           ", and this program has rules up to " + std::to_string(registry.latest_rules());
+  }
+  std::vector<Extension> needed;
+  for (const auto& [label, version] : pack.extensions) {
+    if (uint64_t{label.first} + label.count > pack.text.size() ||
+        !Extension::IsName(pack.Read(label)) || needed.size() == Extension::kMost) {
+      return "the pack's list of extensions is damaged";
+    }
+    needed.push_back({pack.Read(label), version});
+  }
+  if (needed == registry.extensions()) return std::nullopt;
+  return "the pack was made with " + ListExtensions(needed) + ", and this program has " +
+         DescribeExtensions(registry);
+}
+
+Failure CheckNamed(const Registry& registry) {
+  if (!registry.extensions().empty() ||
+      CountDeclarations(registry) == CountDeclarations(StandardRegistry())) {
+    return std::nullopt;
+  }
+  return "the registry adds to the standard one and names no extension; call AddExtension first";
+}
+
+}  // namespace phalanx

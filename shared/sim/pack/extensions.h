@@ -1,0 +1,27 @@
+#pragma once
+
+#include <string>
+
+#include "state/failure.h"
+
+// A pack names the extensions that it was baked with, and runs with exactly those. So does a
+// replay, which holds its pack.
+
+namespace phalanx {
+
+class Registry;
+struct Pack;
+
+// Writes the registry's extensions and its latest rules version into a new pack.
+void StampPack(const Registry& registry, Pack& pack);
+
+// "no extensions", "the extension valour 1", "the extensions valour 1 and weather 3".
+std::string DescribeExtensions(const Registry& registry);
+
+// Why the registry cannot run the pack, which need not have been checked yet.
+Failure CheckStamp(const Pack& pack, const Registry& registry);
+
+// A registry that adds to the standard one must name an extension, or its replays could not.
+Failure CheckNamed(const Registry& registry);
+
+}  // namespace phalanx

@@ -1,0 +1,21 @@
+#include "stream/audience.h"
+
+#include "sim/agents.h"
+#include "sim/combat/vision.h"
+#include "sim/match/squads.h"
+
+namespace phalanx {
+
+Allegiance AllegianceOf(const State& state, uint32_t row) {
+  const auto& agents = state.Get<Agents>();
+  return {state.Get<Squads>().squads[agents.squad[row]].slot.index, agents.team[row]};
+}
+
+bool Sees(const State& state, Onlooker onlooker, AgentId agent) {
+  const auto& agents = state.Get<Agents>();
+  const uint32_t row = agent.index();
+  return row < agents.rows() && agents.id[row] == agent && agents.life[row] != Life::kAbsent &&
+         (!onlooker.team || TeamSees(state, *onlooker.team, row));
+}
+
+}  // namespace phalanx
