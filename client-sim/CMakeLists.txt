@@ -1,1 +1,2 @@
-phalanx_program(phalanx-client-sim phalanx_client phalanx_compress phalanx_host phalanx_program PkgConfig::httplib)
+phalanx_library(bots MAIN phalanx-client-sim
+  PUBLIC phalanx_client phalanx_program PRIVATE phalanx_compress phalanx_host PkgConfig::httplib)

@@ -70,13 +70,9 @@ absl::StatusOr<std::unique_ptr<Bot>> Bot::Join(const Registry& registry, UdpLoop
   std::unique_ptr<Bot> bot(new Bot(registry, std::move(application), options, seed));
   bot->token_ = token;
 
-  // An IPv6 socket reaches both families. A bot that plays on loopback listens nowhere else.
-  const std::vector<Address>& servers = parsed->terms.servers;
-  Address local{.family = std::ranges::max(servers, {}, &Address::family).family};
-  if (servers.size() == 1 && servers[0].IsLoopback()) local = Address::Loopback(local.family, 0);
   std::error_code error;
   bot->socket_ = UdpSocket::Open(
-      loop, local,
+      loop, LocalAddressFor(parsed->terms.servers),
       [&link = bot->down_](const Address& from, std::span<const uint8_t> bytes) {
         link.Send(from, bytes, SteadyUnixTime());
       },

@@ -54,7 +54,7 @@ void AllowManySockets() {
 
 }  // namespace
 
-absl::Status RunSwarm(const BotOptions& options) {
+absl::Status RunSwarm(const BotOptions& options, const Registry& registry) {
   const uint32_t lockstep = options.lockstep.value_or(0);
   const uint32_t streamed = options.streamed.value_or(lockstep == 0 ? 1 : 0);
   if (lockstep + streamed == 0 || lockstep + streamed + (options.audit ? 1 : 0) > kMaxClients) {
@@ -70,7 +70,6 @@ absl::Status RunSwarm(const BotOptions& options) {
   AllowManySockets();
 
   // The two kinds never share a thread: a long tick would delay the streamed bots' acks.
-  const Registry registry = StandardRegistry();
   const auto cores = static_cast<uint32_t>(AvailableCores());
   const uint32_t lockstep_crews = std::min(lockstep, cores);
   const uint32_t streamed_crews =

@@ -1,23 +1,19 @@
-# Every library comes from the system; the build downloads nothing.
+# Every library comes from the system; the build downloads nothing. These are the ones that get
+# linked, so the installed package reads this file too.
 
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 
 # The core.
-find_package(FlatBuffers CONFIG NAMES FlatBuffers flatbuffers Flatbuffers REQUIRED)
-find_program(PHALANX_FLATC flatc REQUIRED)
 pkg_check_modules(hwy REQUIRED IMPORTED_TARGET libhwy)
-find_path(PHALANX_XXHASH_INCLUDE xxhash.h REQUIRED)
 
 # The client library.
 pkg_check_modules(sodium REQUIRED IMPORTED_TARGET libsodium)
 pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
 pkg_check_modules(lz4 REQUIRED IMPORTED_TARGET liblz4)
-find_path(PHALANX_ASIO_INCLUDE asio.hpp REQUIRED)
-add_library(phalanx_asio INTERFACE)
-target_include_directories(phalanx_asio SYSTEM INTERFACE ${PHALANX_ASIO_INCLUDE})
-target_compile_definitions(phalanx_asio INTERFACE ASIO_STANDALONE ASIO_NO_DEPRECATED)
-target_link_libraries(phalanx_asio INTERFACE Threads::Threads)
+if(PHALANX_CLIENT_ONLY)
+  return()
+endif()
 
 # The baker, the host and the programs.
 find_package(absl CONFIG REQUIRED)
@@ -39,8 +35,3 @@ pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
 pkg_check_modules(tinygltf REQUIRED IMPORTED_TARGET tinygltf)
 # Its pkg-config file has the flags for building it, and not for using it.
 find_library(PHALANX_UTF8PROC utf8proc REQUIRED)
-
-find_program(PHALANX_CCACHE ccache)
-if(PHALANX_CCACHE AND PROJECT_IS_TOP_LEVEL AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
-  set(CMAKE_CXX_COMPILER_LAUNCHER ${PHALANX_CCACHE})
-endif()

@@ -14,8 +14,11 @@ function(phalanx_add_folders parent)
 endfunction()
 
 function(phalanx_configure_target target)
-  cmake_parse_arguments(ARG "" "" "PUBLIC;PRIVATE" ${ARGN})
+  cmake_parse_arguments(ARG "" "MAIN" "PUBLIC;PRIVATE" ${ARGN})
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cc)
+  if(ARG_MAIN)
+    list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/main.cc)
+  endif()
   target_sources(${target} PRIVATE ${sources})
   # Headers cost more than the code does, so sources are compiled a few at a time. One that sets a
   # library's switches, or includes itself, stays apart.
@@ -27,16 +30,36 @@ function(phalanx_configure_target target)
     endif()
   endforeach()
   target_link_libraries(${target} PUBLIC ${ARG_PUBLIC} PRIVATE ${ARG_PRIVATE})
-  target_include_directories(${target} PUBLIC ${PROJECT_SOURCE_DIR}/shared)
+  target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/shared>
+    $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
   # Designated initialisers leave out fields on purpose, to take their defaults.
   target_compile_options(${target} PRIVATE -Wall -Wextra -Wconversion -Wshadow
     -Wno-sign-conversion -Wno-missing-field-initializers $<$<BOOL:${PHALANX_WERROR}>:-Werror>)
 endfunction()
 
-# phalanx_library(NAME [PUBLIC libs...] [PRIVATE libs...]) makes phalanx_NAME.
+# Notes a target that the SDK's own targets link. The package has it, under no promised name.
+function(phalanx_internal target)
+  string(REPLACE phalanx_ detail_ name ${target})
+  set_target_properties(${target} PROPERTIES EXPORT_NAME ${name})
+  set_property(GLOBAL APPEND PROPERTY PHALANX_INTERNAL ${target})
+endfunction()
+
+# phalanx_library(NAME [MAIN program] [PUBLIC libs...] [PRIVATE libs...]) makes phalanx_NAME. With
+# MAIN, the folder's main.cc becomes bin/program, and a game can write another around the library.
 function(phalanx_library name)
+  cmake_parse_arguments(ARG "" "MAIN" "PUBLIC;PRIVATE" ${ARGN})
   add_library(phalanx_${name} STATIC)
   phalanx_configure_target(phalanx_${name} ${ARGN})
+  phalanx_internal(phalanx_${name})
+  # Fit for a game's client library. Hidden symbols keep the code as direct as a program's.
+  set_target_properties(phalanx_${name} PROPERTIES POSITION_INDEPENDENT_CODE ON
+    CXX_VISIBILITY_PRESET hidden)
+  if(ARG_MAIN)
+    target_include_directories(phalanx_${name} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
+    add_executable(${ARG_MAIN} main.cc)
+    target_link_libraries(${ARG_MAIN} PRIVATE phalanx_${name})
+    set_property(GLOBAL APPEND PROPERTY PHALANX_PROGRAMS ${ARG_MAIN})
+  endif()
 endfunction()
 
 # phalanx_program(NAME libs...) makes bin/NAME.

@@ -15,7 +15,7 @@ tidy() {
 check() {
   local key report options status=0
   key=$(
-    c++ -std=c++20 -MM -MG -Ishared -I. -Ibuild/release/generated "$@" | tr ' ' '\n' | sort -u |
+    c++ -std=c++20 -MM -MG -Ishared -Iinclude -I. -Ibuild/release/generated "$@" | tr ' ' '\n' | sort -u |
       while read -r path; do [[ ! -f $path ]] || cat "$path"; done |
       cat - .clang-tidy cmake/*.cmake | sha256sum | cut -d' ' -f1
   )

@@ -1,1 +1,2 @@
-phalanx_program(phalanx-server phalanx_host phalanx_program PkgConfig::httplib prometheus-cpp::core)
+phalanx_library(server MAIN phalanx-server
+  PUBLIC phalanx_program PRIVATE phalanx_host PkgConfig::httplib prometheus-cpp::core)

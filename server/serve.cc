@@ -36,8 +36,10 @@ void CatchSignals() {
 // The process: its sockets and its clock, and one match after another.
 class Server {
  public:
-  explicit Server(const ServerOptions& options)
-      : options_(options), threads_(options.threads.value_or(AvailableCores())) {}
+  Server(const ServerOptions& options, const Registry& registry)
+      : options_(options),
+        registry_(registry),
+        threads_(options.threads.value_or(AvailableCores())) {}
 
   absl::Status Start();
   absl::Status Run();
@@ -55,7 +57,7 @@ class Server {
   bool is_leaving() const { return draining_ || stopping_; }
 
   const ServerOptions& options_;
-  const Registry registry_ = StandardRegistry();
+  const Registry& registry_;
   const Threads threads_;
   ServerAddresses addresses_;
   ServerKeys keys_;
@@ -283,13 +285,13 @@ HttpResponse Server::RunMatchmakersMatch(const Json& body) {
 
 }  // namespace
 
-absl::Status Serve(const ServerOptions& options) {
+absl::Status Serve(const ServerOptions& options, const Registry& registry) {
   if (options.probe) {
     PHALANX_ASSIGN_OR_RETURN(const Address address, ChooseHttpAddress(options));
     return ProbeHealth(address, !options.tls_certificate.empty());
   }
   if (options.log_json) LogAsJson();
-  Server server(options);
+  Server server(options, registry);
   PHALANX_RETURN_IF_ERROR(server.Start());
   return server.Run();
 }

@@ -5,7 +5,9 @@
 
 namespace phalanx {
 
+class Registry;
+
 // Hosts one match until it ends or a signal stops it, and prints the result.
-absl::Status Serve(const ServerOptions& options);
+absl::Status Serve(const ServerOptions& options, const Registry& registry);
 
 }  // namespace phalanx

@@ -1,5 +1,5 @@
+#include "phalanx/programs.h"
 #include "sim/registry.h"
-#include "tools/tool.h"
 
 int main(int argc, char** argv) {
   return phalanx::RunTool(phalanx::StandardRegistry(), argc, argv);

@@ -1,8 +1,11 @@
 #include "tools/tool.h"
 
+#include "phalanx/programs.h"
+#include "program/game.h"
+
 namespace phalanx {
 
-int RunTool(const Registry& registry, int argc, const char* const* argv) {
+int RunTool(const Registry& registry, int argc, const char* const* argv, const char* content) {
   CommandLine tool("phalanx", "Runs, times and checks battles, replays and content.");
   tool.Examples({"phalanx run skirmish --record first.phr", "phalanx replay verify first.phr",
                  "phalanx bench field", "phalanx content init my-mod", "phalanx run --help"});
@@ -20,12 +23,11 @@ int RunTool(const Registry& registry, int argc, const char* const* argv) {
   AddReport(replay, registry);
   AddRewriting(replay, registry);
 
-  Subcommand content = tool.Add("content", "Start, check and build scenarios and mods");
-  content.Examples(
-      {"phalanx content check my-mod", "phalanx content build gates.toml -o gates.pack"});
-  AddContent(content, registry);
+  Subcommand mods = tool.Add("content", "Start, check and build scenarios and mods");
+  mods.Examples({"phalanx content check my-mod", "phalanx content build gates.toml -o gates.pack"});
+  AddContent(mods, registry);
   AddKeys(tool);
-  return tool.Run(argc, argv);
+  return RunGame(tool, registry, content, argc, argv);
 }
 
 }  // namespace phalanx

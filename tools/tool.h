@@ -6,10 +6,7 @@ namespace phalanx {
 
 class Registry;
 
-// The whole of the `phalanx` program. A game with systems of its own passes its own registry.
-int RunTool(const Registry& registry, int argc, const char* const* argv);
-
-// Each adds its subcommands to `parent`.
+// Each adds its subcommands of the `phalanx` program to `parent`.
 void AddRun(Subcommand& parent, const Registry& registry);
 void AddBatch(Subcommand& parent, const Registry& registry);
 void AddBench(Subcommand& parent, const Registry& registry);

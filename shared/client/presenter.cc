@@ -2,7 +2,26 @@
 
 #include <algorithm>
 
+#include "assets/art.h"
+
 namespace phalanx {
+
+std::string Spell(const Art& art, std::string_view language, const StageLine& line) {
+  if (line.key.empty()) return line.text;
+  const std::string_view pattern = art.Translate(line.key, language);
+  std::string text;
+  for (size_t i = 0; i < pattern.size(); ++i) {
+    const bool marked = i + 2 < pattern.size() && pattern[i] == '{' && pattern[i + 2] == '}';
+    const size_t argument = marked ? static_cast<size_t>(pattern[i + 1] - '0') : SIZE_MAX;
+    if (argument < line.arguments.size() && argument < 10) {
+      text += line.arguments[argument];
+      i += 2;
+    } else {
+      text += pattern[i];
+    }
+  }
+  return text;
+}
 
 void Presenter::Prepare(const Pack& pack, Ref<Timeline> timeline) {
   if (timeline.index >= pack.timelines.all.size() || loading_.contains(timeline)) return;

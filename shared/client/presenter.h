@@ -12,6 +12,11 @@
 
 namespace phalanx {
 
+class Art;
+
+// A script's message with its arguments in place. An argument is never searched for marks.
+std::string Spell(const Art& art, std::string_view language, const StageLine& line);
+
 // All that a script has to show at one moment.
 struct Presentation : TimelineFrame {
   std::vector<StageLine> lines;

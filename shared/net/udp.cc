@@ -71,6 +71,12 @@ std::optional<Address> ResolveAddress(std::string_view text, std::string& error)
   return best;
 }
 
+Address LocalAddressFor(std::span<const Address> servers) {
+  const Address::Family family = std::ranges::max(servers, {}, &Address::family).family;
+  return servers.size() == 1 && servers[0].IsLoopback() ? Address::Loopback(family, 0)
+                                                        : Address{.family = family};
+}
+
 struct UdpLoop::Context {
   asio::io_context io{1};
   asio::executor_work_guard<asio::io_context::executor_type> work{io.get_executor()};

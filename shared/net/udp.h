@@ -16,6 +16,10 @@ namespace phalanx {
 // IPv4. Otherwise says why not in `error`.
 std::optional<Address> ResolveAddress(std::string_view text, std::string& error);
 
+// Where a client of these servers binds. An IPv6 socket reaches both families, and a client that
+// plays on loopback listens nowhere else.
+Address LocalAddressFor(std::span<const Address> servers);
+
 // Waits on any number of sockets, on one thread. It must outlive them.
 class UdpLoop {
  public:

@@ -1,5 +1,3 @@
-include(GNUInstallDirs)
-
 phalanx_library(program
   PUBLIC phalanx_assets phalanx_io phalanx_sim
   PRIVATE phalanx_bake phalanx_replay CLI11::CLI11 nlohmann_json::nlohmann_json spdlog::spdlog
@@ -11,4 +9,3 @@ file(RELATIVE_PATH installed_content ${CMAKE_INSTALL_FULL_BINDIR}
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/content ${PROJECT_BINARY_DIR}/content SYMBOLIC)
 set_source_files_properties(installation.cc PROPERTIES COMPILE_DEFINITIONS
   "PHALANX_VERSION=\"${PROJECT_VERSION}\";PHALANX_INSTALLED_CONTENT=\"${installed_content}\"")
-install(DIRECTORY ${PROJECT_SOURCE_DIR}/content DESTINATION ${CMAKE_INSTALL_DATADIR}/phalanx)

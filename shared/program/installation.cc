@@ -9,6 +9,14 @@ namespace phalanx {
 
 namespace fs = std::filesystem;
 
+namespace {
+
+std::string spare_content;
+
+}  // namespace
+
+void SetSpareContent(std::string folder) { spare_content = std::move(folder); }
+
 std::string ReleaseVersion() { return PHALANX_VERSION; }
 
 std::string FindCache() {
@@ -28,8 +36,10 @@ absl::StatusOr<std::string> FindStandardContent() {
     return BadInput(fmt::format("PHALANX_CONTENT is {}, which is not a folder", chosen));
   }
   const fs::path programs = fs::read_symlink("/proc/self/exe", error).parent_path();
-  for (const char* relative : {PHALANX_INSTALLED_CONTENT, "../content"}) {
-    const fs::path folder = fs::canonical(programs / relative, error);
+  // Only Phalanx's own build has it in ../content. A game's may keep its mod there.
+  const char* built = spare_content.empty() ? "../content" : spare_content.c_str();
+  for (const char* place : {PHALANX_INSTALLED_CONTENT, built}) {
+    const fs::path folder = fs::canonical(programs / place, error);
     if (!error) return folder.string();
   }
   return IoFailure(

@@ -13,6 +13,9 @@ std::string ReleaseVersion();
 // built or installed with the running program.
 absl::StatusOr<std::string> FindStandardContent();
 
+// Names the standard content that a game's program was built against. Call it before any thread.
+void SetSpareContent(std::string folder);
+
 // The folder in which packs and baked figures are kept: PHALANX_CACHE if that is set, otherwise
 // "phalanx" in the user's cache. Empty if there is none. It may not exist yet.
 std::string FindCache();

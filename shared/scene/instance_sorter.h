@@ -36,7 +36,7 @@ class InstanceSorter {
           kMargin * std::hypot(planes_[0][side], planes_[1][side], planes_[2][side]);
     }
     for (size_t i = 0; i < 3; ++i) {
-      const float reach = kPersonHeight * lens.focal_length / lens.least_pixels[i];
+      const float reach = SceneLens::kPersonHeight * lens.focal_length / lens.least_pixels[i];
       squared_reach_[i] = reach * reach;
     }
     for (SceneFigure& figure : scene.figures) {
@@ -89,7 +89,6 @@ class InstanceSorter {
  private:
   static constexpr size_t kMostDots = 3000;
   static constexpr float kMargin = 4;
-  static constexpr float kPersonHeight = 1.8F;
 
   Scene& scene_;
   Float3 eye_;

@@ -70,6 +70,8 @@ struct SceneFigure {
 
 // Where the picture is taken from.
 struct SceneLens {
+  static constexpr float kPersonHeight = 1.8F;
+
   std::array<float, 16> view_projection{};  // By columns. With zeros, nothing is culled.
   Float3 eye{};
   float focal_length = 1000;  // The pixels that one metre covers, one metre away.
@@ -81,6 +83,7 @@ struct SceneMissile {
   Float3 position{};
   Float3 velocity{};
   bool fiery = false;  // It leaves a buff of fire.
+  uint16_t def = 0;    // Its row of the projectiles table.
 };
 
 // A radial force, from the moment that it threw somebody.

@@ -1,2 +1,2 @@
-phalanx_program(phalanx-viewer phalanx_viewer_panels PkgConfig::glfw PkgConfig::stb)
-install(TARGETS phalanx-viewer)
+phalanx_library(viewer_app MAIN phalanx-viewer
+  PUBLIC phalanx_viewer_panels PRIVATE PkgConfig::glfw PkgConfig::stb)

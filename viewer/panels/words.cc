@@ -3,7 +3,6 @@
 #include <map>
 
 #include "assets/art.h"
-#include "stream/staging.h"
 
 namespace phalanx::viewer {
 namespace {
@@ -87,23 +86,6 @@ std::string NameIn(const Art& art, std::string_view language, std::string_view t
   const std::string key = std::string(table) + "." + std::string(name);
   const std::string_view text = art.Translate(key, language);
   return std::string(text == key ? name : text);
-}
-
-std::string Spell(const Art& art, std::string_view language, const StageLine& line) {
-  if (line.key.empty()) return line.text;
-  const std::string_view pattern = art.Translate(line.key, language);
-  std::string text;
-  for (size_t i = 0; i < pattern.size(); ++i) {
-    const bool marked = i + 2 < pattern.size() && pattern[i] == '{' && pattern[i + 2] == '}';
-    const size_t argument = marked ? static_cast<size_t>(pattern[i + 1] - '0') : SIZE_MAX;
-    if (argument < line.arguments.size() && argument < 10) {
-      text += line.arguments[argument];
-      i += 2;
-    } else {
-      text += pattern[i];
-    }
-  }
-  return text;
 }
 
 }  // namespace phalanx::viewer

@@ -5,7 +5,6 @@
 
 namespace phalanx {
 class Art;
-struct StageLine;
 }  // namespace phalanx
 
 namespace phalanx::viewer {
@@ -19,8 +18,5 @@ std::string AllOwnWords();
 // A row's name, such as that of the unit "archer". With no translation it is the name itself.
 std::string NameIn(const Art& art, std::string_view language, std::string_view table,
                    std::string_view name);
-
-// A script's message with its arguments in place. An argument is never searched for marks.
-std::string Spell(const Art& art, std::string_view language, const StageLine& line);
 
 }  // namespace phalanx::viewer

@@ -77,12 +77,7 @@ void LiveSession::Report() {
                .round_trip_ms = static_cast<float>(client_.round_trip().count()) / 1000};
   const size_t units = client_.pack() != nullptr ? client_.pack()->units.size() : 0;
   std::erase_if(standing_.squads, [&](const SquadSummary& squad) { return squad.unit >= units; });
-  if (prediction == nullptr || !prediction->state().Get<Agents>().IsAlive(0) ||
-      !std::ranges::any_of(standing_.squads, &SquadSummary::is_hero)) {
-    return;
-  }
-  standing_.hero = ReadHero(prediction->state(), 0);
-  if (const auto place = client_.Hero()) standing_.hero->position = ToFloats(place->position);
+  standing_.hero = ReadHero(client_);
 }
 
 void LiveSession::Skip() {

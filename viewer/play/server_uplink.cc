@@ -20,13 +20,9 @@ class ServerUplink final : public Uplink {
     PHALANX_ASSIGN_OR_RETURN(token_, RequestToken(application_));
     const std::optional<ConnectToken> parsed = ReadConnectToken(*token_);
     if (!parsed) return IoFailure(application_.url + " gave a malformed connect token");
-    // An IPv6 socket reaches both families. A player on loopback listens nowhere else.
-    const std::vector<Address>& servers = parsed->terms.servers;
-    Address local{.family = std::ranges::max(servers, {}, &Address::family).family};
-    if (servers.size() == 1 && servers[0].IsLoopback()) local = Address::Loopback(local.family, 0);
     std::error_code error;
     socket_ = UdpSocket::Open(
-        loop_, local,
+        loop_, LocalAddressFor(parsed->terms.servers),
         [this](const Address& from, std::span<const uint8_t> bytes) { (*receive_)(from, bytes); },
         error);
     return socket_ ? absl::OkStatus() : IoFailure("cannot open a UDP socket: " + error.message());

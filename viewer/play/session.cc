@@ -6,9 +6,6 @@
 #include "program/log.h"
 #include "replay/playback.h"
 #include "sim/agents.h"
-#include "sim/combat/skills.h"
-#include "sim/combat/vitals.h"
-#include "sim/motion/bodies.h"
 #include "viewer/play/live_session.h"
 #include "viewer/play/recorded_session.h"
 
@@ -91,20 +88,6 @@ absl::StatusOr<std::unique_ptr<Session>> OpenScenario(const ViewerOptions& optio
 }
 
 }  // namespace
-
-HeroStanding ReadHero(const State& state, uint32_t row) {
-  const auto& agents = state.Get<Agents>();
-  HeroStanding hero{.position = ToFloats(state.Get<Bodies>().At(row)),
-                    .unit = agents.unit[row].index,
-                    .health = ToFloat(state.Get<Vitals>().health[row]),
-                    .resource = ToFloat(state.Get<Vitals>().resource[row]),
-                    .steered = (agents.status[row] & status::kSteered) != 0};
-  for (size_t skill = 0; skill < kSkillSlots; ++skill) {
-    hero.cooldown[skill] = static_cast<float>(state.Get<Skills>().cooldown[row][skill]) /
-                           static_cast<float>(state.pack().rate().per_second);
-  }
-  return hero;
-}
 
 absl::StatusOr<std::unique_ptr<Session>> OpenSession(const ViewerOptions& options,
                                                      const Registry& registry, Machine machine) {

@@ -7,22 +7,12 @@
 
 #include "client/presenter.h"
 #include "io/status.h"
+#include "scene/hero_standing.h"
 #include "scene/scene_builder.h"
 #include "viewer/play/inspection.h"
 #include "viewer/play/options.h"
 
 namespace phalanx::viewer {
-
-struct HeroStanding {
-  Float3 position{};
-  uint16_t unit = 0;
-  float health = 0;
-  float resource = 0;
-  std::array<float, kSkillSlots> cooldown{};  // Seconds left.
-  bool steered = false;
-};
-
-HeroStanding ReadHero(const State& state, uint32_t row);
 
 // How things stand for whoever is watching.
 struct Standing {

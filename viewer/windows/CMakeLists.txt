@@ -1,2 +1,2 @@
 phalanx_library(viewer_windows)
-target_include_directories(phalanx_viewer_windows PUBLIC ${PROJECT_SOURCE_DIR})
+target_include_directories(phalanx_viewer_windows PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)

@@ -1,0 +1,6 @@
+# What only compiling Phalanx itself needs.
+
+find_program(PHALANX_FLATC flatc REQUIRED)
+find_path(PHALANX_FLATBUFFERS_INCLUDE flatbuffers/flatbuffers.h REQUIRED)
+find_path(PHALANX_XXHASH_INCLUDE xxhash.h REQUIRED)
+find_path(PHALANX_ASIO_INCLUDE asio.hpp REQUIRED)

@@ -1,0 +1,113 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <exception>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "math/fixed.h"
+#include "phalanx/client.h"
+
+// What every function of the C interface does at its edge: it checks what the caller hands in,
+// copies structs of another release's size, and turns whatever is thrown into a code.
+
+namespace phalanx::c_api {
+
+// Thrown for a caller's mistake. It leaves the client as it was.
+struct Misuse {
+  phalanx_status status;
+  std::string cause;
+};
+
+inline void Require(bool holds, phalanx_status status, const char* cause) {
+  if (!holds) throw Misuse{status, cause};
+}
+
+template <class T>
+T* Given(T* pointer, const char* name) {
+  if (pointer == nullptr) throw Misuse{PHALANX_ERROR_NULL, std::string(name) + " is null"};
+  return pointer;
+}
+
+// Keeps the cause for phalanx_last_error, and returns the status.
+phalanx_status Fail(phalanx_status status, const char* cause) noexcept;
+const char* LastError() noexcept;
+
+phalanx_status Guard(const auto& work) noexcept {
+  try {
+    work();
+    return PHALANX_OK;
+  } catch (const Misuse& misuse) {
+    return Fail(misuse.status, misuse.cause.c_str());
+  } catch (const std::exception& error) {
+    return Fail(PHALANX_ERROR_INTERNAL, error.what());
+  } catch (...) {
+    return Fail(PHALANX_ERROR_INTERNAL, "an unknown exception was thrown");
+  }
+}
+
+// The size with which a struct was first released. Specialise it when that struct grows.
+template <class T>
+inline constexpr size_t kFirstSize = sizeof(T);
+
+void RequireSize(uint32_t size, size_t least, const char* name);
+
+// Copies as much as fits, and zeroes what only a later release knows of.
+void CopyOut(const void* from, size_t size, void* to, size_t room);
+
+// Members that the caller's release lacks are zero.
+template <class T>
+T Take(const T* given, const char* name) {
+  RequireSize(Given(given, name)->size, kFirstSize<T>, name);
+  T whole{};
+  std::memcpy(&whole, given, std::min<size_t>(given->size, sizeof whole));
+  return whole;
+}
+
+// A struct to fill. It is checked before the work is done, and written after.
+template <class T>
+class Answer {
+ public:
+  Answer(T* out, const char* name) : out_(Given(out, name)) {
+    RequireSize(out->size, kFirstSize<T>, name);
+  }
+  void Give(T value) const {
+    value.size = out_->size;
+    CopyOut(&value, sizeof value, out_, value.size);
+  }
+
+ private:
+  T* out_;
+};
+
+// The same for a list.
+template <class T>
+class ListAnswer {
+ public:
+  explicit ListAnswer(phalanx_list* list) : list_(Given(list, "the list")) {
+    list->count = 0;
+    RequireSize(list->item_size, kFirstSize<T>, "the list's item");
+    if (list->capacity > 0) Given(list->items, "the list's `items`");
+  }
+  void Give(std::span<const T> items) const {
+    list_->count = static_cast<uint32_t>(items.size());
+    Require(items.size() <= list_->capacity, PHALANX_ERROR_SHORT_BUFFER,
+            "the list is too short; its count says how many items there are");
+    auto* to = static_cast<uint8_t*>(list_->items);
+    for (size_t i = 0; i < items.size(); ++i)
+      CopyOut(&items[i], sizeof(T), to + i * list_->item_size, list_->item_size);
+  }
+
+ private:
+  phalanx_list* list_;
+};
+
+// Refuses what is not a number, or is more than `most` from zero.
+Fixed FixedOf(double value, double most, std::string_view name);
+
+}  // namespace phalanx::c_api

@@ -1,0 +1,206 @@
+#include <cmath>
+#include <limits>
+
+#include "c_api/handle.h"
+
+namespace phalanx::c_api {
+namespace {
+
+// Instances, vertices and texels are lent as they lie.
+static_assert(sizeof(phalanx_instance) == sizeof(AgentInstance) &&
+              offsetof(phalanx_instance, frames) == offsetof(AgentInstance, frames) &&
+              offsetof(phalanx_instance, weights) == offsetof(AgentInstance, weights) &&
+              offsetof(phalanx_instance, glow) == offsetof(AgentInstance, glow) &&
+              offsetof(phalanx_instance, dissolve) == offsetof(AgentInstance, dissolve) &&
+              offsetof(phalanx_instance, ice) == offsetof(AgentInstance, elements) &&
+              offsetof(phalanx_instance, health) == offsetof(AgentInstance, health) &&
+              offsetof(phalanx_instance, yaw) == offsetof(AgentInstance, yaw) &&
+              offsetof(phalanx_instance, team) == offsetof(AgentInstance, team) &&
+              offsetof(phalanx_instance, flags) == offsetof(AgentInstance, flags) &&
+              offsetof(phalanx_instance, agent) == offsetof(AgentInstance, id) &&
+              offsetof(phalanx_instance, squad) == offsetof(AgentInstance, squad) &&
+              offsetof(phalanx_instance, unit) == offsetof(AgentInstance, unit));
+static_assert(PHALANX_TRANSLUCENT == AgentInstance::kTranslucent &&
+              PHALANX_HERO == AgentInstance::kHero &&
+              PHALANX_NEAR == static_cast<int>(DrawLevel::kNear));
+static_assert(sizeof(FigureVertex) == 12 && sizeof(FigureTexel) == 8);
+static_assert(std::size(phalanx_figure{}.sprite_frames) == sprite_pose::kCount);
+
+// A scene's levels go by a person's height in pixels, which here is one over the distance.
+SceneLens LensOf(const phalanx_lens& lens) {
+  const float far_distance =
+      lens.far_distance == 0 ? std::numeric_limits<float>::infinity() : lens.far_distance;
+  Require(lens.near_distance >= 0 && lens.middle_distance >= lens.near_distance &&
+              far_distance >= lens.middle_distance,
+          PHALANX_ERROR_ARGUMENT, "the lens's distances must rise from near to far");
+  const auto is_finite = [](float value) { return std::isfinite(value); };
+  Require(std::ranges::all_of(lens.view_projection, is_finite) &&
+              std::ranges::all_of(lens.eye, is_finite),
+          PHALANX_ERROR_ARGUMENT, "the lens has a value that is not a number");
+  return {std::to_array(lens.view_projection),
+          std::to_array(lens.eye),
+          1 / SceneLens::kPersonHeight,
+          {1 / far_distance, 1 / lens.middle_distance, 1 / lens.near_distance}};
+}
+
+void AddPresentation(Handle& handle, phalanx_frame& frame) {
+  const Presentation& show = *handle.presentation;
+  const Pack& pack = handle.pack();
+  frame.can_skip = show.can_skip;
+  frame.subtitle = "";
+  if (const Subtitle* line = show.subtitle) {
+    frame.subtitle = handle.Lend(
+        line->key.count > 0 ? handle.client.art().Translate(pack.Read(line->key), handle.language)
+                            : pack.Read(line->text));
+  }
+  if (show.camera) {
+    std::ranges::copy(ToFloats(show.camera->from), frame.camera_from);
+    std::ranges::copy(ToFloats(show.camera->look), frame.camera_look);
+    frame.camera_fov = ToFloat(show.camera->fov);
+  }
+  std::ranges::copy(ToFloats(show.fade.colour), frame.fade);
+  frame.fade[3] = ToFloat(show.fade.opacity);
+  frame.rain = ToFloat(show.weather.rain);
+  frame.snow = ToFloat(show.weather.snow);
+  frame.mist = ToFloat(show.weather.mist);
+  frame.darkness = ToFloat(show.weather.darkness);
+  frame.wind[0] = ToFloat(show.weather.wind.x);
+  frame.wind[1] = ToFloat(show.weather.wind.y);
+}
+
+std::vector<phalanx_cue> CuesOf(Handle& handle) {
+  const Scene& scene = handle.scene();
+  const Presentation& show = *handle.presentation;
+  const Pack& pack = handle.pack();
+  const auto seconds = [&](Tick tick) { return 1.0 * tick.count / pack.rate().per_second; };
+  std::vector<phalanx_cue> cues;
+  const auto add = [&](uint32_t kind, std::string_view text, double began, Float3 at = {},
+                       float radius = 0) {
+    cues.push_back({handle.Lend(text), began, kind, {at[0], at[1], at[2]}, radius});
+  };
+  for (const StageLine& line : show.lines) {
+    add(line.objective ? PHALANX_CUE_OBJECTIVE : PHALANX_CUE_MESSAGE,
+        Spell(handle.client.art(), handle.language, line), seconds(line.shown));
+  }
+  for (const SceneBlast& blast : scene.blasts)
+    add(PHALANX_CUE_BLAST, "", blast.began, blast.centre, blast.radius);
+  for (const auto& [clip, elapsed, began] : show.effects) {
+    add(PHALANX_CUE_EFFECT, pack.Read(clip->kind), seconds(began) + ToFloat(clip->at),
+        ToFloats(clip->position), ToFloat(clip->radius));
+  }
+  for (const auto& [clip, elapsed, began] : show.cues) {
+    add(PHALANX_CUE_SOUND + static_cast<uint32_t>(clip->kind), pack.Read(clip->asset),
+        seconds(began) + ToFloat(clip->at));
+  }
+  return cues;
+}
+
+}  // namespace
+}  // namespace phalanx::c_api
+
+using namespace phalanx;         // NOLINT(google-build-using-namespace)
+using namespace phalanx::c_api;  // NOLINT(google-build-using-namespace)
+
+phalanx_status phalanx_draw(phalanx_client* client, const phalanx_lens* lens,
+                            phalanx_frame* frame) {
+  return Enter(client, [&](Handle& handle) {
+    const Answer answer(frame, "the frame");
+    const SceneLens view = LensOf(lens != nullptr ? Take(lens, "the lens") : phalanx_lens{});
+    const Pack& pack = handle.pack();
+    Client& own = handle.client;
+    const Scene& scene = handle.builder.Build(own, SteadyUnixTime(), view);
+    handle.presentation = &handle.presenter.Update(pack, own.staging(), own.DrawnTime());
+    phalanx_frame out{.figure_count = static_cast<uint32_t>(scene.figures.size()),
+                      .seconds = scene.seconds,
+                      .figures_version = scene.cast_version,
+                      .fog_version = scene.fog.version,
+                      .fog = scene.fog.columns > 0 ? scene.fog.seen.data() : nullptr,
+                      .fog_columns = static_cast<uint32_t>(scene.fog.columns),
+                      .fog_rows = static_cast<uint32_t>(scene.fog.rows),
+                      .fog_square = scene.fog.square_size};
+    AddPresentation(handle, out);
+    answer.Give(out);
+  });
+}
+
+phalanx_status phalanx_get_batches(phalanx_client* client, phalanx_list* batches) {
+  return Enter(client, [&](Handle& handle) {
+    const ListAnswer<phalanx_batch> answer(batches);
+    const Scene& scene = handle.scene();
+    std::vector<phalanx_batch> items;
+    for (uint32_t figure = 0; figure < scene.figures.size(); ++figure) {
+      for (uint32_t level = 0; level < kDrawLevels; ++level) {
+        const auto& instances = scene.figures[figure].instances[level];
+        if (instances.empty()) continue;
+        items.push_back({reinterpret_cast<const phalanx_instance*>(instances.data()),
+                         static_cast<uint32_t>(instances.size()), figure, level});
+      }
+    }
+    answer.Give(items);
+  });
+}
+
+phalanx_status phalanx_get_figure(phalanx_client* client, uint32_t index, phalanx_figure* figure) {
+  return Enter(client, [&](Handle& handle) {
+    const Answer answer(figure, "the figure");
+    Require(index < handle.scene().figures.size(), PHALANX_ERROR_ABSENT, "there is no such figure");
+    const SceneFigure& worn = handle.scene().figures[index];
+    const Figure& mesh = *worn.figure;
+    phalanx_figure out{.vertex_count = mesh.vertices.rows(),
+                       .vertices = reinterpret_cast<const uint8_t*>(mesh.vertices.data()),
+                       .indices = mesh.indices.data(),
+                       .texels = reinterpret_cast<const uint16_t*>(mesh.texels.data()),
+                       .frame_count = mesh.frames(),
+                       .height = worn.height};
+    if (worn.texture != nullptr) {
+      out.colours = worn.texture->rgba.data();
+      out.colours_width = worn.texture->width;
+      out.colours_height = worn.texture->height;
+    }
+    for (size_t level = 0; level < kDrawLevels; ++level) {
+      const FigureLevel& triangles = mesh.levels[std::max<size_t>(level, 1) - 1];
+      out.first_index[level] = triangles.first_index;
+      out.index_count[level] = triangles.indices;
+    }
+    std::ranges::copy(ToFloats(mesh.head[0].low), out.low);
+    std::ranges::copy(ToFloats(mesh.head[0].size), out.extent);
+    std::ranges::copy(worn.sprite_frames, out.sprite_frames);
+    answer.Give(out);
+  });
+}
+
+phalanx_status phalanx_get_projectiles(phalanx_client* client, phalanx_list* list) {
+  return Enter(client, [&](Handle& handle) {
+    const ListAnswer<phalanx_projectile> answer(list);
+    const std::vector<SceneMissile>& missiles = handle.scene().missiles;
+    std::vector<phalanx_projectile> items(missiles.size());
+    for (size_t i = 0; i < items.size(); ++i) {
+      items[i].projectile = missiles[i].def;
+      std::ranges::copy(missiles[i].position, items[i].position);
+      std::ranges::copy(missiles[i].velocity, items[i].velocity);
+    }
+    answer.Give(items);
+  });
+}
+
+phalanx_status phalanx_get_gates(phalanx_client* client, phalanx_list* gates) {
+  return Enter(client, [&](Handle& handle) {
+    const ListAnswer<phalanx_gate> answer(gates);
+    const Scene& scene = handle.scene();
+    std::vector<phalanx_gate> items(scene.gate_open.size());
+    for (size_t i = 0; i < items.size(); ++i) {
+      const Gate& gate = scene.pack->gates[i];
+      items[i] = {{ToFloat(gate.from.x), ToFloat(gate.from.y)},
+                  {ToFloat(gate.to.x), ToFloat(gate.to.y)},
+                  scene.gate_open[i] != 0};
+    }
+    answer.Give(items);
+  });
+}
+
+phalanx_status phalanx_get_cues(phalanx_client* client, phalanx_list* cues) {
+  return Enter(client, [&](Handle& handle) {
+    const ListAnswer<phalanx_cue> answer(cues);
+    answer.Give(CuesOf(handle));
+  });
+}

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "program/command_line.h"
+
+namespace phalanx {
+
+class Registry;
+
+// Runs a program's command line, unless its registry is unfit. `content` is as in
+// phalanx/programs.h.
+int RunGame(CommandLine& line, const Registry& registry, const char* content, int argc,
+            const char* const* argv);
+
+}  // namespace phalanx

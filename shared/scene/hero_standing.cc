@@ -1,0 +1,42 @@
+#include "scene/hero_standing.h"
+
+#include <algorithm>
+
+#include "scene/scene_builder.h"
+#include "sim/combat/skills.h"
+#include "sim/combat/vitals.h"
+#include "sim/motion/bodies.h"
+
+namespace phalanx {
+
+HeroStanding ReadHero(const State& state, uint32_t row) {
+  const auto& agents = state.Get<Agents>();
+  HeroStanding hero{.position = ToFloats(state.Get<Bodies>().At(row)),
+                    .yaw = state.Get<Bodies>().yaw[row],
+                    .unit = agents.unit[row].index,
+                    .health = ToFloat(state.Get<Vitals>().health[row]),
+                    .resource = ToFloat(state.Get<Vitals>().resource[row]),
+                    .steered = (agents.status[row] & status::kSteered) != 0};
+  for (size_t skill = 0; skill < kSkillSlots; ++skill) {
+    hero.cooldown[skill] = static_cast<float>(state.Get<Skills>().cooldown[row][skill]) /
+                           static_cast<float>(state.pack().rate().per_second);
+  }
+  return hero;
+}
+
+std::optional<HeroStanding> ReadHero(const Client& client) {
+  const Prediction* prediction = client.prediction();
+  if (!client.role().slot || prediction == nullptr ||
+      !prediction->state().Get<Agents>().IsAlive(0) ||
+      !std::ranges::any_of(client.Squads(), &SquadSummary::is_hero)) {
+    return std::nullopt;
+  }
+  HeroStanding hero = ReadHero(prediction->state(), 0);
+  if (const std::optional<Placement> place = client.Hero()) {
+    hero.position = ToFloats(place->position);
+    hero.yaw = place->yaw;
+  }
+  return hero;
+}
+
+}  // namespace phalanx
