@@ -1,0 +1,5 @@
+#include <phalanx/programs.h>
+
+#include "valour.h"
+
+int main(int argc, char** argv) { return phalanx::RunTool(valour::MakeRegistry(), argc, argv); }

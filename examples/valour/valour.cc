@@ -1,0 +1,106 @@
+#include "valour.h"
+
+#include <algorithm>
+
+namespace valour {
+namespace {
+
+using namespace phalanx;  // NOLINT(google-build-using-namespace)
+
+constexpr uint16_t kAtSpawn = 10;
+constexpr uint16_t kForAKill = 15;
+constexpr uint16_t kMost = 100;
+
+// A column. Declaring it puts it in the hash, snapshots, diffs and its audience's streams.
+struct Valour {
+  Column<uint16_t> points;
+
+  void Declare(ColumnList& columns) {
+    columns.Add("valour", points, Rows::kAgents, Audience::kTeam).Range(uint16_t{0}, kMost);
+  }
+};
+
+// An event, for each agent that a rally has healed.
+struct Rallied {
+  AgentId agent;
+  Fixed health;
+
+  void Describe(auto& f) const {
+    f("agent", agent);
+    f("health", health);
+  }
+};
+
+// Two systems. Their parameters say what they read and write.
+void Embolden(AgentRange spawned, Valour& valour) {
+  for (const uint32_t row : spawned) valour.points[row] = kAtSpawn;
+}
+
+void RewardKills(const Agents& agents, const Events<Death>& deaths, Valour& valour) {
+  deaths.ForEach([&](const Death& death) {
+    if (!agents.IsAlive(death.killer.id)) return;
+    uint16_t& points = valour.points[death.killer.id.index()];
+    points = std::min<uint16_t>(points + kForAKill, kMost);
+  });
+}
+
+// A command. The server has checked the ranges of its arguments before it asks this.
+Refusal CheckRally(const State& state, const Command& command) {
+  const Column<Squad>& squads = state.Get<Squads>().squads;
+  const uint32_t first = command.arguments[0];
+  for (uint32_t number = first; number < first + command.arguments[1]; ++number) {
+    if (number >= squads.rows() || squads[number].slot.index != command.slot)
+      return Refusal::kNotYours;
+  }
+  return Refusal::kNone;
+}
+
+void Rally(State& state, const Command& command) {
+  const Agents& agents = state.Get<Agents>();
+  Column<uint16_t>& points = state.Get<Valour>().points;
+  const std::span<const Squad> squads = state.Get<Squads>().squads;
+  for (const Squad& squad : squads.subspan(command.arguments[0], command.arguments[1])) {
+    for (const uint32_t row : squad.members()) {
+      if (!agents.IsAlive(row) || points[row] == 0) continue;
+      const Fixed health = Fixed::FromInt(2 * points[row]);
+      points[row] = 0;
+      state.Get<Events<Heal>>().Post({row, health});
+      state.Get<Events<Rallied>>().Post({agents.id[row], health});
+    }
+  }
+}
+
+// A tree node.
+Status HasValour(Mind& mind, const Node& node) {
+  return StatusOf(mind.state.Get<Valour>().points[mind.row] >= mind.Int(node.ports[0]));
+}
+
+constexpr PortType kHasValourPorts[] = {
+    {.name = "at_least", .type = ValueType::kInt, .fallback = "1", .doc = "Points of valour"}};
+constexpr NodeType kHasValour = {.names = "HasValour",
+                                 .kind = NodeKind::kCondition,
+                                 .doc = "Whether this agent has that much valour",
+                                 .run = HasValour,
+                                 .ports = kHasValourPorts};
+
+}  // namespace
+
+Registry MakeRegistry() {
+  Registry registry = StandardRegistry();
+  registry.AddExtension("valour", 1);
+  registry.AddPart<Valour>();
+  registry.AddEvent<Rallied>("rallied", Audience::kTeam);
+  registry.AddSystem<&Embolden>("valour", Step::kSpawn);
+  registry.AddSystem<&RewardKills>("valour", Step::kDamage);
+  // Arguments that start with these two names are turned from a streamed client's squad numbers.
+  registry.AddCommand({.code = CommandType::kFirstGameCode,
+                       .name = "rally",
+                       .arguments = {{.name = "squad", .required = true, .max = kMaxSquads},
+                                     {.name = "count", .fallback = 1, .min = 1, .max = kMaxSquads}},
+                       .check = CheckRally,
+                       .apply = Rally});
+  registry.AddNodeType(kHasValour);
+  return registry;
+}
+
+}  // namespace valour

@@ -1,0 +1,11 @@
+#pragma once
+
+#include <phalanx/extension.h>
+
+namespace valour {
+
+// The standard rules, and valour. Agents earn it by kills, and only their team knows how much they
+// have. With enough of it they never flee, and a squad can rally to turn it into health.
+phalanx::Registry MakeRegistry();
+
+}  // namespace valour

@@ -1,0 +1,24 @@
+#!/usr/bin/env bash
+# Installs Phalanx, moves the installed tree, and builds a copy of the examples against it.
+# usage: install_examples.sh BUILD_DIR FOLDER [CMAKE_OPTION...]
+set -euo pipefail
+root=$(cd "$(dirname "$0")/../.." && pwd)
+folder=$2
+rm -rf "$folder"
+cmake --install "$1" --prefix "$folder/first" --component runtime >/dev/null
+[[ ! -e $folder/first/include ]]
+cmake --install "$1" --prefix "$folder/first" --component development >/dev/null
+mv "$folder/first" "$folder/installed"
+if grep -rF "$root/" "$folder"/installed/{include,lib*} --include='*.cmake' --include='*.h'; then
+  echo "the installed package names the source tree" >&2
+  exit 1
+fi
+
+cp -r "$root/examples" "$folder/game"
+# A game's own headers may have the names of Phalanx's private ones.
+mkdir -p "$folder/game/math"
+echo '#error' >"$folder/game/math/vector.h"
+cmake -S "$folder/game" -B "$folder/game/build" -G Ninja -DCMAKE_PREFIX_PATH="$folder/installed" \
+  -DCMAKE_C_FLAGS_INIT='-std=c99 -Wall -Wextra -Wpedantic -Werror' \
+  -DCMAKE_CXX_STANDARD_INCLUDE_DIRECTORIES="$folder/game" "${@:3}"
+cmake --build "$folder/game/build" -j 2

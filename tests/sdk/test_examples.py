@@ -1,0 +1,155 @@
+"""The examples, as built outside the tree, against real servers."""
+
+import base64
+import json
+import os
+import re
+import subprocess
+import sys
+import tempfile
+import unittest
+from collections.abc import Callable
+from ctypes import c_double, c_uint32
+from pathlib import Path
+
+import play
+from load.server import Server
+from load.stack import ROOT
+
+STOCK = Path(os.environ["PHALANX_PROGRAMS"])
+LIBRARY = os.environ["PHALANX_LIBRARY"]
+BUILT = Path(os.environ["PHALANX_EXAMPLES"])
+GAME_LIBRARY = str(BUILT / "libvalour_client.so")
+FORD = str(ROOT / "examples/valour/mod/scenarios/ford.toml")
+MODES = ["lockstep", "streamed"]
+ABSENT = -6
+
+
+def run(*command: str | Path) -> tuple[int, str]:
+    done = subprocess.run(command, capture_output=True, text=True, timeout=200, check=False)
+    return done.returncode, done.stdout + done.stderr
+
+
+def token_from(server: Server, mode: str, slot: str) -> Callable[[], bytes]:
+    return lambda: base64.b64decode(server.ask("/v1/join", {"mode": mode, "slot": slot})[1]["token"])
+
+
+def valour_by_team(client: play.Client) -> dict[int, list[float]]:
+    """What the client is told of the living agents that it draws."""
+    told: dict[int, list[float]] = {}
+    for agent in client.agents():
+        values = told.setdefault(agent.team, [])
+        try:
+            values += client.get("column", c_double, b"valour", c_uint32(agent.agent))
+        except play.PhalanxError as error:
+            assert error.args[1] == ABSENT, error
+    return told
+
+
+class Stock(unittest.TestCase):
+    def setUp(self) -> None:
+        # With no fog, a server that is open to all also takes lockstep clients.
+        scenario = Path(self.enterContext(tempfile.TemporaryDirectory())) / "quiet.toml"
+        scenario.write_text(Path(FORD).read_text().replace('"veteran"', '"archer"').replace("fog = true", ""))
+        scenario.write_text(scenario.read_text().replace('content = [".."]', "").replace("65, 30", "90, 30"))
+        self.server = self.enterContext(Server(STOCK, str(scenario), "--open"))
+
+    def test_the_c_client_plays_in_both_modes(self) -> None:
+        for mode in MODES:
+            code, said = run(BUILT / "c-client", "127.0.0.1", self.server.url.rsplit(":")[2], mode, "3")
+            self.assertEqual(code, 0, said)
+            self.assertRegex(said, r"tick \d+: 12\d agents")
+            checked = r"\d{2,}" if mode == "lockstep" else "0"
+            self.assertRegex(said, f"{mode}: 3 seconds, {checked} hashes checked, 0 desyncs")
+
+    def test_python_with_only_ctypes_marches_a_squad_in_both_modes(self) -> None:
+        for mode in MODES:
+            code, said = run(sys.executable, "-I", play.__file__, LIBRARY, self.server.url, mode)
+            self.assertEqual(code, 0, said)
+            start, end = map(float, re.findall(r"y = ([\d.]+)", said))
+            self.assertAlmostEqual(end - start, 9.5, delta=1)
+
+    def test_the_library_exports_the_header_and_nothing_else(self) -> None:
+        header = (ROOT / "include/phalanx/client.h").read_text()
+        declared = set(re.findall(r"^PHALANX_API .*[ *](phalanx_\w+)\(", header, re.MULTILINE))
+        for library in (LIBRARY, GAME_LIBRARY):
+            self.assertEqual(set(run("nm", "-Dj", "--defined-only", library)[1].split()), declared)
+
+
+class Valour(unittest.TestCase):
+    def setUp(self) -> None:
+        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+        self.programs = self.folder / "bin"
+        self.programs.mkdir()
+        for stock, own in [("", "tool"), ("-server", "server"), ("-client-sim", "bots")]:
+            (self.programs / f"phalanx{stock}").symlink_to(BUILT / f"valour-{own}")
+
+    def serve(self, *options: str) -> Server:
+        cache = {"PHALANX_CACHE": str(BUILT / "cache")}
+        return self.enterContext(Server(self.programs, FORD, *options, env=cache))
+
+    def test_its_column_command_and_event_reach_only_their_audience_in_both_modes(self) -> None:
+        for red_mode, blue_mode in (MODES, MODES[::-1]):
+            with self.subTest(red=red_mode):
+                self.rally(self.serve(), red_mode, blue_mode)
+
+    def rally(self, server: Server, red_mode: str, blue_mode: str) -> None:
+        red = play.Client(GAME_LIBRARY, token_from(server, red_mode, "red-1"), "rallied")
+        blue = play.Client(GAME_LIBRARY, token_from(server, blue_mode, "blue-1"), "rallied")
+        heard: dict[play.Client, list[tuple[bytes, float]]] = {red: [], blue: []}
+
+        def until(holds: Callable[[], bool]) -> None:
+            def look() -> bool:
+                blue.call("poll")
+                for client, events in heard.items():
+                    events += [(one.name, one.values[1]) for one in client.get("events", play.Event)]
+                return blue.standing().state == play.PLAYING and holds()
+
+            red.play_until(look)
+
+        until(lambda: valour_by_team(red) == {0: [10] * 61, 1: []})
+        until(lambda: valour_by_team(blue) == {0: [], 1: [10] * 61})
+        until(lambda: len(red.get("squads", play.Squad)) == 2)
+        red.order("rally", squad=next(one.squad for one in red.get("squads", play.Squad) if not one.is_hero))
+        until(lambda: sum(valour_by_team(red)[0]) == 10 and len(heard[red]) >= 60)
+        later = red.standing().tick + 15
+        until(lambda: blue.standing().tick > later)
+        self.assertEqual(heard, {red: [(b"rallied", 20)] * 60, blue: []})
+        self.assertEqual(valour_by_team(blue), {0: [], 1: [10] * 61})
+        for client in heard:
+            self.assertEqual(client.standing().desyncs, 0)
+            client.call("destroy")
+
+    def test_its_bots_play_and_only_its_own_tool_verifies_the_replay(self) -> None:
+        replay = str(self.folder / "ford.phr")
+        server = self.serve("--record", replay, "--ticks", "150", "--min-players", "2")
+        report = json.loads(server.start_bots("--lockstep", "1", "--streamed", "1").communicate()[0])
+        server.finish()
+        self.assertEqual([report[key] for key in ("connected", "desyncs", "last_tick")], [2, 0, 150])
+        self.assertEqual(server.verify(replay), "ok")
+        info = json.loads(run(BUILT / "valour-tool", "replay", "info", replay, "--json")[1])
+        self.assertEqual(info["extensions"], [{"name": "valour", "version": 1}])
+        code, said = run(STOCK / "phalanx", "replay", "verify", replay)
+        self.assertEqual(code, 2, said)
+        self.assertIn("made with the extension valour 1, and this program has no extensions", said)
+
+    def test_the_stock_library_is_told_which_extension_it_lacks(self) -> None:
+        server = self.serve()
+        for mode, slot in zip(MODES, ["red-1", "blue-1"], strict=True):
+            client = play.Client(LIBRARY, token_from(server, mode, slot))
+            with self.assertRaisesRegex(play.PhalanxError, "the server has the extension valour 1"):
+                client.play_until(lambda: True)
+            client.call("destroy")
+
+    def test_a_kill_earns_the_valour_that_its_tree_node_asks_for(self) -> None:
+        orders = self.folder / "orders.jsonl"
+        orders.write_text('{"tick": 1, "slot": "red-1", "command": "attack", "squad": 0}\n')
+        tool, replay = BUILT / "valour-tool", self.folder / "attack.phr"
+        self.assertEqual(run(tool, "run", FORD, "--orders", orders, "--record", replay)[0], 0)
+        traces = (run(tool, "trace", replay, "--ticks", "1500", "--agent", str(n))[1] for n in range(60))
+        answers = (re.findall(r"HasValour.*(failure|success)", trace) for trace in traces)
+        self.assertTrue(any(one[0] == "failure" and one[-1] == "success" for one in answers))
+
+    def test_it_keeps_the_rules_of_determinism(self) -> None:
+        code, said = run(BUILT / "valour-tool", "selftest", FORD, "--ticks", "60")
+        self.assertEqual(code, 0, said)
