@@ -1,0 +1,80 @@
+#!/usr/bin/env bash
+# Cross-builds the client library for Windows x64 and zips it. Then, under Wine, the C example is
+# built from that zip and plays on a Linux server in both modes. usage: windows.sh BIN_DIR [SECONDS]
+set -euo pipefail
+cd "$(dirname "$0")/.."
+say() { printf 'windows: %s\n' "$*" >&2; }
+fail() {
+  say "$2"
+  exit "$1"
+}
+bin=$(realpath "$1")
+seconds=${2:-60}
+out=$PWD/build/windows
+prefix=$out/libraries
+toolchain=$PWD/cmake/mingw-x64.cmake
+triplet=x86_64-w64-mingw32
+cores=${CMAKE_BUILD_PARALLEL_LEVEL:-$(getconf _NPROCESSORS_ONLN)}
+name=phalanx-client-$("$bin/phalanx" --version | cut -d' ' -f2)-windows-x64
+# shellcheck source=scripts/windows_libraries.sh
+source scripts/windows_libraries.sh
+
+build_library() {
+  PKG_CONFIG_LIBDIR=$prefix/lib/pkgconfig cmake -B "$out/client" -G Ninja --log-level=WARNING \
+    --toolchain "$toolchain" -DCMAKE_FIND_ROOT_PATH="$prefix" -DCMAKE_INCLUDE_PATH=/include \
+    -DCMAKE_BUILD_TYPE=Release -DCMAKE_CXX_FLAGS=-DSODIUM_STATIC -DPHALANX_CLIENT_ONLY=ON \
+    -DPHALANX_WERROR=ON >/dev/null
+  cmake --build "$out/client" -j "$cores" >&2
+}
+
+make_zip() {
+  rm -rf "${out:?}/$name" "$out/$name.zip"
+  mkdir -p "$out/$name"/{bin,lib,include/phalanx}
+  "$triplet-strip" -o "$out/$name/bin/phalanx_client.dll" "$out/client/bin/phalanx_client.dll"
+  cp include/phalanx/client.h "$out/$name/include/phalanx"
+  cp -r "$prefix/licences" LICENSE docs/engines.md "$out/$name"
+  {
+    printf 'LIBRARY phalanx_client.dll\nEXPORTS\n'
+    sed -n 's/^PHALANX_API .*[ *]\(phalanx_[a-z_]*\)(.*/\1/p' include/phalanx/client.h
+  } >"$out/$name/lib/phalanx_client.def"
+  (cd "$out/$name/lib" && "$triplet-dlltool" -d phalanx_client.def -l phalanx_client.lib)
+  (cd "$out" && zip -qr "$name.zip" "$name")
+  say "made build/windows/$name.zip"
+}
+
+play_under_wine() {
+  local trial=$out/trial url mode players=()
+  rm -rf "$trial"
+  unzip -q "$out/$name.zip" -d "$trial"
+  "$triplet-gcc-posix" -std=c99 -O2 -Wall -Wextra -Werror -I"$trial/$name/include" \
+    examples/c-client/*.c "$trial/$name/lib/phalanx_client.lib" -lws2_32 \
+    -o "$trial/$name/bin/c-client.exe"
+  cd "$trial"
+  export WINEPREFIX=$out/wine WINEDEBUG=-all WINEDLLOVERRIDES="mscoree,mshtml="
+  wine wineboot >wine.log 2>&1
+  "$bin/phalanx-server" skirmish --seed 1 --listen 127.0.0.1:0 --http 127.0.0.1:0 --min-players 2 \
+    >server.out 2>server.log &
+  server=$!
+  trap 'kill "$server" 2>/dev/null' EXIT
+  until url=$(grep -so 'http://[^ ]*' server.log); do
+    kill -0 "$server"
+    sleep 0.1
+  done
+  for mode in lockstep streamed; do
+    timeout $((seconds + 120)) wine "$name/bin/c-client.exe" 127.0.0.1 "${url##*:}" "$mode" \
+      "$seconds" >"$mode.log" 2>&1 &
+    players+=($!)
+  done
+  for mode in lockstep streamed; do
+    wait "${players[0]}" || fail 1 "the $mode client failed: $(tail -n 3 "$mode.log")"
+    players=("${players[@]:1}")
+    tail -n 2 "$mode.log"
+    grep -q "^$mode: $seconds seconds" "$mode.log" || fail 1 "the $mode client stopped early"
+  done
+}
+
+mkdir -p "$out"
+build_libraries
+build_library
+make_zip
+play_under_wine
