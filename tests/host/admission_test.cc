@@ -115,9 +115,9 @@ TEST(InputQueue, EarlyInputWaitsAndLateInputMergesIntoTheNextTick) {
 
 // A server's routes under given rules.
 struct Door {
-  explicit Door(AccessRules rules, bool fog = true)
-      : desk(TwoAgainstOne(fog)), routes(desk, rules) {
-    routes.Publish({.time = kNow});
+  explicit Door(AccessRules rules, bool fog = true) : desk(TwoAgainstOne(fog)), routes(rules) {
+    routes.SetDesk(&desk);
+    routes.Publish({.phase = Phase::kLobby, .match = "m", .time = kNow});
   }
   HttpResponse Join(const std::string& body, const std::string& authorization = "") {
     return routes.Answer({"POST", "/v1/join", body, "127.0.0.1:7780", "", authorization}, kNow);
@@ -128,7 +128,7 @@ struct Door {
   }
 
   JoinDesk desk;
-  Routes routes;
+  HttpRoutes routes;
 };
 
 constexpr SecretKey kAdmin = {5};
@@ -141,9 +141,11 @@ TEST(Routes, JoiningNeedsTheAdminTokenEvenFromLoopback) {
   EXPECT_EQ(door.Join("{}", "Bearer " + ToBase64(SecretKey{6})).status, 401);
   const HttpResponse granted = door.Join(kLockstep, "Bearer " + ToBase64(kAdmin));
   ASSERT_EQ(granted.status, 200);
-  EXPECT_TRUE(
-      ReadConnectToken(FromBase64(*granted.body.Find("token")->Get<std::string>()).value()));
-  EXPECT_EQ(door.Get("/v1/status").body.Dump(), R"({"tick":0,"clients":0,"phase":"lobby"})");
+  const Json grant = Json::Parse(granted.body).value();
+  EXPECT_TRUE(ReadConnectToken(FromBase64(*grant.Find("token")->Get<std::string>()).value()));
+  EXPECT_EQ(door.Get("/v1/status").body,
+            R"({"tick":0,"clients":0,"phase":"lobby","match":"m","draining":false})"
+            "\n");
 }
 
 TEST(Routes, AnOpenServerWithFogGrantsOnlyStreamedPlayers) {
@@ -159,8 +161,8 @@ TEST(Routes, AnOpenServerWithFogGrantsOnlyStreamedPlayers) {
 TEST(Routes, DevelopmentTrustsLocalCallersButNotWebPages) {
   Door door({.admin = kAdmin, .development = true});
   EXPECT_EQ(door.Join(kSpectate).status, 200);
-  EXPECT_THAT(door.Get("/v1/status").body.Dump(), HasSubstr("hash"));
-  EXPECT_THAT(door.Get("/v1/status", "127.0.0.1.example:7780").body.Dump(), Not(HasSubstr("hash")));
+  EXPECT_THAT(door.Get("/v1/status").body, HasSubstr("hash"));
+  EXPECT_THAT(door.Get("/v1/status", "127.0.0.1.example:7780").body, Not(HasSubstr("hash")));
   EXPECT_EQ(door.Get("/v1/status", "localhost:7780", "http://page.example").status, 403);
   EXPECT_EQ(door.Get("/v1/status", "localhost:7780", "http://localhost:7780").status, 200);
 }
@@ -175,7 +177,7 @@ TEST(Routes, ABadRequestIsToldWhatIsWrong) {
            {R"({"name": 3})", "must be a string"}}) {
     const HttpResponse response = door.Join(body);
     EXPECT_EQ(response.status, 400);
-    EXPECT_THAT(response.body.Dump(), HasSubstr(words));
+    EXPECT_THAT(response.body, HasSubstr(words));
   }
 }
 
