@@ -24,6 +24,14 @@ FORD = str(ROOT / "examples/valour/mod/scenarios/ford.toml")
 MODES = ["lockstep", "streamed"]
 ABSENT = -6
 
+# With no fog, a server that is open to all also takes lockstep clients.
+QUIET = """
+slot = [{ name = "red-1", team = "red", hero = "hero" }, { name = "blue-1", team = "blue", hero = "hero" }]
+army = [{ team = "red", unit = "spearman", count = 60, at = [30, 30], order = "hold" },
+        { team = "blue", unit = "spearman", count = 60, at = [130, 30], order = "hold" }]
+map = { size = [160, 60] }
+"""
+
 
 def run(*command: str | Path) -> tuple[int, str]:
     done = subprocess.run(command, capture_output=True, text=True, timeout=200, check=False)
@@ -48,10 +56,8 @@ def valour_by_team(client: play.Client) -> dict[int, list[float]]:
 
 class Stock(unittest.TestCase):
     def setUp(self) -> None:
-        # With no fog, a server that is open to all also takes lockstep clients.
         scenario = Path(self.enterContext(tempfile.TemporaryDirectory())) / "quiet.toml"
-        scenario.write_text(Path(FORD).read_text().replace('"veteran"', '"archer"').replace("fog = true", ""))
-        scenario.write_text(scenario.read_text().replace('content = [".."]', "").replace("65, 30", "90, 30"))
+        scenario.write_text(QUIET)
         self.server = self.enterContext(Server(STOCK, str(scenario), "--open"))
 
     def test_the_c_client_plays_in_both_modes(self) -> None:
