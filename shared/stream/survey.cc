@@ -105,7 +105,8 @@ void WatchedGround::Add(Vec2 centre, Fixed radius) {
   };
   const int64_t reach = int64_t{radius.raw} + kMargin.raw;
   const int64_t west = square(centre.x, -reach);
-  const uint64_t run = ~uint64_t{0} >> (63 - (square(centre.x, reach) - west)) << west;
+  const int64_t width = square(centre.x, reach) - west + 1;
+  const auto run = ~std::bitset<kSquares>() >> (kSquares - width) << west;
   for (int64_t y = square(centre.y, -reach); y <= square(centre.y, reach); ++y) rows_[y] |= run;
 }
 

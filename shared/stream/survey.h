@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <bitset>
 #include <cstdint>
 #include <optional>
 #include <vector>
@@ -17,21 +18,20 @@ namespace phalanx {
 // The map and the content, without what fog should hide: the seed, the armies, the starting places.
 Pack PublicPack(const Pack& pack);
 
-// The ground that some client is looking at or near, in squares of 128 m.
+// The ground that some client is looking at or near, in squares of 32 m.
 class WatchedGround {
  public:
   void Add(Vec2 centre, Fixed radius);
   bool Has(Vec2 point) const {
-    return (rows_[(point.y.raw >> kShift) % kSquares] >> ((point.x.raw >> kShift) % kSquares) &
-            1) != 0;
+    return rows_[(point.y.raw >> kShift) % kSquares][(point.x.raw >> kShift) % kSquares];
   }
 
  private:
-  static constexpr int kShift = 23;
-  static constexpr uint32_t kSquares = 64;
+  static constexpr int kShift = 21;
+  static constexpr uint32_t kSquares = 256;
   static constexpr Fixed kMargin = 48_fx;  // The widest region, so that none in view is cut.
 
-  std::array<uint64_t, kSquares> rows_{};
+  std::array<std::bitset<kSquares>, kSquares> rows_{};
 };
 
 // The agents that a team sees or, with no team, all of them.
