@@ -61,13 +61,13 @@ std::string TableReference(ColumnView& table) {
 }  // namespace
 
 std::string ContentReference(const Registry& registry) {
-  std::string page = "# Reference\n";
+  std::string page = "# Reference\n\nEvery table, command, tree node and script word, as `phalanx content reference` prints them.\n";
   Pack blank;
   for (ColumnView& table : TablesOf(blank)) page += TableReference(table);
 
   page +=
-      "\n## Commands\n\n| Command | Arguments, with the optional ones in brackets |\n| --- | --- "
-      "|\n";
+      "\n## Commands\n\n| Command | Code | Arguments, with the optional ones in brackets |\n"
+      "| --- | --- | --- |\n";
   for (const CommandType& type : registry.commands()) {
     std::vector<std::string> arguments;
     for (const Argument& argument : type.arguments) {
@@ -77,7 +77,7 @@ std::string ContentReference(const Registry& registry) {
                                       choices, argument.required ? "" : "]"));
     }
     if (!type.text.empty()) arguments.push_back(fmt::format("[`{}`]", type.text));
-    page += fmt::format("| `{}` | {} |\n", type.name, fmt::join(arguments, ", "));
+    page += fmt::format("| `{}` | {} | {} |\n", type.name, type.code, fmt::join(arguments, ", "));
   }
   return page;
 }
