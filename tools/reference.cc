@@ -61,7 +61,9 @@ std::string TableReference(ColumnView& table) {
 }  // namespace
 
 std::string ContentReference(const Registry& registry) {
-  std::string page = "# Reference\n\nEvery table, command, tree node and script word, as `phalanx content reference` prints them.\n";
+  std::string page =
+      "# Reference\n\nEvery table, command, tree node and script word, as `phalanx content "
+      "reference` prints them.\n";
   Pack blank;
   for (ColumnView& table : TablesOf(blank)) page += TableReference(table);
 
