@@ -1,5 +1,6 @@
-# Two components. `runtime` is the programs, the standard content and the client library;
-# `development` is the headers, the static libraries and the CMake package. The tree can be moved.
+# Three components. `runtime` is the programs, the standard content, the client library and the
+# manual. `viewer` is the one program that needs graphics. `development` is the headers, the static
+# libraries and the CMake package. The tree can be moved.
 
 include(CMakePackageConfigHelpers)
 set(package ${CMAKE_INSTALL_LIBDIR}/cmake/Phalanx)
@@ -8,7 +9,10 @@ get_property(internal GLOBAL PROPERTY PHALANX_INTERNAL)
 get_property(fronts GLOBAL PROPERTY PHALANX_FRONTS)
 
 if(NOT PHALANX_CLIENT_ONLY)
+  list(REMOVE_ITEM programs phalanx-viewer)
   install(TARGETS ${programs} COMPONENT runtime)
+  install(FILES README.md CONTRIBUTING.md DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/phalanx COMPONENT runtime)
+  install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/phalanx COMPONENT runtime)
   install(DIRECTORY content DESTINATION ${CMAKE_INSTALL_DATADIR}/phalanx COMPONENT runtime)
 endif()
 install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DATADIR}/phalanx COMPONENT runtime)
@@ -26,6 +30,7 @@ set(archives ARCHIVE DESTINATION ${CMAKE_INSTALL_LIBDIR}/phalanx COMPONENT devel
 install(TARGETS ${game} EXPORT PhalanxGame ${archives})
 set(sets PhalanxClient PhalanxGame)
 if(TARGET phalanx-viewer)
+  install(TARGETS phalanx-viewer COMPONENT viewer)
   install(TARGETS ${viewer} EXPORT PhalanxViewer ${archives})
   list(APPEND sets PhalanxViewer)
 endif()

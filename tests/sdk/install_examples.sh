@@ -8,6 +8,7 @@ rm -rf "$folder"
 cmake --install "$1" --prefix "$folder/first" --component runtime >/dev/null
 [[ ! -e $folder/first/include ]]
 cmake --install "$1" --prefix "$folder/first" --component development >/dev/null
+cmake --install "$1" --prefix "$folder/first" --component viewer >/dev/null
 mv "$folder/first" "$folder/installed"
 if grep -rF "$root/" "$folder"/installed/{include,lib*} --include='*.cmake' --include='*.h'; then
   echo "the installed package names the source tree" >&2
