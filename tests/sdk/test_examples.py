@@ -108,7 +108,7 @@ class Valour(unittest.TestCase):
             def look() -> bool:
                 blue.call("poll")
                 for client, events in heard.items():
-                    events += [(one.name, one.values[1]) for one in client.get("events", play.Event)]
+                    events.extend((one.name, one.values[1]) for one in client.get("events", play.Event))
                 return blue.standing().state == play.PLAYING and holds()
 
             red.play_until(look)
