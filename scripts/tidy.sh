@@ -9,11 +9,11 @@ mkdir -p "$cache"
 tidy() {
   local file others=()
   for file in "${@:2}"; do others+=(--extra-arg=-include "--extra-arg=$PWD/$file"); done
-  clang-tidy-19 -p build/lint --quiet "${options[@]}" "${others[@]}" "$1" 2>&1
+  clang-tidy-19 -p build/lint --quiet "${others[@]}" "$1" 2>&1
 }
 
 check() {
-  local key report options status=0
+  local key report status=0
   key=$(
     c++ -std=c++20 -MM -MG -Ishared -Iinclude -I. -Ibuild/release/generated "$@" | tr ' ' '\n' | sort -u |
       while read -r path; do [[ ! -f $path ]] || cat "$path"; done |
@@ -21,14 +21,13 @@ check() {
   )
   [[ ! -e $cache/$key ]] || return 0
 
-  options=('--checks=-*,bugprone-no-escape') # One that matches nothing, so this only parses.
-  if (($# > 1)) && ! tidy "$@" >/dev/null; then
+  report=$(tidy "$@") || status=1
+  if ((status != 0 && $# > 1)) && [[ $report == *clang-diagnostic-error* ]]; then
+    status=0
     check "${@:1:$#/2}" || status=1
     check "${@:$#/2+1}" || status=1
-  else
-    options=()
-    report=$(tidy "$@") || status=1
-    ((status == 0)) || grep -v 'warnings generated' <<<"$report"
+  elif ((status != 0)); then
+    grep -v 'warnings generated' <<<"$report"
   fi
   ((status != 0)) || touch "$cache/$key"
   return "$status"

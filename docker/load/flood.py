@@ -127,7 +127,7 @@ def flood(programs: Path, seconds: float) -> Flooded:
         answers = len(select.select([stranger], [], [], 0)[0])
         server.process.terminate()
         match = server.finish()[0]
-        return Flooded(
+        flooded = Flooded(
             sent=sent,
             answers=answers,
             joins=server.log.count(" joined ("),
@@ -137,3 +137,4 @@ def flood(programs: Path, seconds: float) -> Flooded:
             p99_ms=match["tick_ms"]["p99"],
             replay=server.verify("match.phr"),
         )
+    return flooded
