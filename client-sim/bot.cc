@@ -31,7 +31,7 @@ Fixed ViewRadius(const BotOptions& options) {
 
 Bot::Bot(const Registry& registry, Application application, const BotOptions& options,
          uint64_t seed)
-    : application_(std::move(application)),
+    : tokens_(std::move(application)),
       up_(OneWay(options), 3 * seed),
       down_(OneWay(options), 3 * seed + 1),
       client_(registry, Wiring(), SteadyUnixTime()),
@@ -41,7 +41,7 @@ Bot::Bot(const Registry& registry, Application application, const BotOptions& op
 }
 
 ClientOptions Bot::Wiring() {
-  return {.token = [this] { return NextToken(); },
+  return {.token = [this] { return tokens_.Next(); },
           .send =
               [this](const Address& to, std::span<const uint8_t> bytes) {
                 // Acks must not wait behind a snapshot's loading, or the server sends it again.
@@ -57,43 +57,19 @@ ClientOptions Bot::Wiring() {
               },
           .on_notice =
               [this](const std::string& text) {
-                Log(LogLevel::kWarning, "{}: {}", application_.name, text);
+                Log(LogLevel::kWarning, "{}: {}", application().name, text);
               }};
 }
 
 absl::StatusOr<std::unique_ptr<Bot>> Bot::Join(const Registry& registry, UdpLoop& loop,
                                                Application application, const BotOptions& options,
                                                uint64_t seed) {
-  PHALANX_ASSIGN_OR_RETURN(const std::vector<uint8_t> token, RequestToken(application));
-  const std::optional<ConnectToken> parsed = ReadConnectToken(token);
-  if (!parsed) return IoFailure(application.url + " gave a malformed connect token");
   std::unique_ptr<Bot> bot(new Bot(registry, std::move(application), options, seed));
-  bot->token_ = token;
-
-  std::error_code error;
-  bot->socket_ = UdpSocket::Open(
-      loop, LocalAddressFor(parsed->terms.servers),
-      [&link = bot->down_](const Address& from, std::span<const uint8_t> bytes) {
-        link.Send(from, bytes, SteadyUnixTime());
-      },
-      error);
-  if (!bot->socket_)
-    return IoFailure(fmt::format("cannot open a UDP socket for {}: {}", bot->application_.name,
-                                 error.message()));
+  const auto receive = [&link = bot->down_](const Address& from, std::span<const uint8_t> bytes) {
+    link.Send(from, bytes, SteadyUnixTime());
+  };
+  PHALANX_ASSIGN_OR_RETURN(bot->socket_, bot->tokens_.Open(loop, receive));
   return bot;
-}
-
-// The request for a later token runs on a thread of its own, as it must not stall the other bots.
-std::optional<std::vector<uint8_t>> Bot::NextToken() {
-  if (token_) return std::exchange(token_, std::nullopt);
-  if (!token_request_.valid()) {
-    token_request_ = std::async(std::launch::async, [application = application_]() mutable {
-      return RequestToken(application);
-    });
-  }
-  if (token_request_.wait_for(NetTime::zero()) != std::future_status::ready) return std::nullopt;
-  absl::StatusOr<std::vector<uint8_t>> token = token_request_.get();
-  return token.ok() ? std::optional(*std::move(token)) : std::nullopt;
 }
 
 void Bot::Update(NetTime now) {
@@ -105,7 +81,7 @@ void Bot::Update(NetTime now) {
   const uint64_t lost = client_.counts().connections_lost;
   client_.Update(now);
   if (client_.counts().connections_lost != lost) {
-    Log(LogLevel::kWarning, "{} lost its connection after tick {}", application_.name,
+    Log(LogLevel::kWarning, "{} lost its connection after tick {}", application().name,
         client_.tick().count);
   }
   Transmit();

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <deque>
-#include <future>
 #include <memory>
 #include <optional>
 
@@ -41,7 +40,7 @@ class Bot {
   bool is_done() const { return client_.is_over() && up_.empty(); }
 
   const Audit* audit() const { return audit_; }
-  const Application& application() const { return application_; }
+  const Application& application() const { return tokens_.application(); }
   const Client& client() const { return client_; }
   // Of a lockstep bot that reports to an audit.
   const PlainCoding& plain() const { return plain_; }
@@ -51,14 +50,11 @@ class Bot {
   Bot(const Registry& registry, Application application, const BotOptions& options, uint64_t seed);
 
   ClientOptions Wiring();
-  std::optional<std::vector<uint8_t>> NextToken();
   void Transmit();
   Fixed SureRadius() const;
   void Measure(NetTime now);
 
-  Application application_;
-  std::optional<std::vector<uint8_t>> token_;
-  std::future<absl::StatusOr<std::vector<uint8_t>>> token_request_;
+  TokenSupply tokens_;
   std::unique_ptr<UdpSocket> socket_;
   SimulatedLink up_;
   SimulatedLink down_;

@@ -7,6 +7,7 @@
 
 #include "io/spelling.h"
 #include "net/crypto.h"
+#include "net/token.h"
 #include "program/json.h"
 
 namespace phalanx {
@@ -19,8 +20,7 @@ std::string TextOf(const absl::StatusOr<Json>& json, const char* key) {
   return value != nullptr && value->Get<std::string>() != nullptr ? *value->Get<std::string>() : "";
 }
 
-}  // namespace
-
+// Waits for the answer, and gives the connect token.
 absl::StatusOr<std::vector<uint8_t>> RequestToken(Application& application) {
   static const std::regex url(R"((https?://)?(\[[\da-fA-F:.]+\]|[\w.-]+)(?::(\d{1,5}))?/?)");
   std::smatch parts;
@@ -61,6 +61,32 @@ absl::StatusOr<std::vector<uint8_t>> RequestToken(Application& application) {
   }
   application.rejoin = TextOf(answer, "rejoin");
   return *std::move(token);
+}
+
+}  // namespace
+
+absl::StatusOr<std::unique_ptr<UdpSocket>> TokenSupply::Open(UdpLoop& loop, DatagramSink receive) {
+  PHALANX_ASSIGN_OR_RETURN(first_, RequestToken(application_));
+  const std::optional<ConnectToken> token = ReadConnectToken(*first_);
+  if (!token) return IoFailure(application_.url + " gave a malformed connect token");
+  std::error_code error;
+  auto socket =
+      UdpSocket::Open(loop, LocalAddressFor(token->terms.servers), std::move(receive), error);
+  if (socket) return socket;
+  return IoFailure(
+      fmt::format("cannot open a UDP socket for {}: {}", application_.name, error.message()));
+}
+
+std::optional<std::vector<uint8_t>> TokenSupply::Next() {
+  if (first_) return std::exchange(first_, std::nullopt);
+  if (!request_.valid()) {
+    request_ = std::async(std::launch::async, [application = application_]() mutable {
+      return RequestToken(application);
+    });
+  }
+  if (request_.wait_for(NetTime::zero()) != std::future_status::ready) return std::nullopt;
+  absl::StatusOr<std::vector<uint8_t>> token = request_.get();
+  return token.ok() ? std::optional(*std::move(token)) : std::nullopt;
 }
 
 }  // namespace phalanx

@@ -6,7 +6,7 @@
 
 namespace phalanx {
 
-// The command line of phalanx-client-sim. main.cc says what each is for.
+// The command line of phalanx-client-sim. program.cc says what each is for.
 struct BotOptions {
   std::string url = "http://127.0.0.1:7780";
   std::string key_file;

@@ -20,7 +20,7 @@ Json PlayerJson(const World& world, uint32_t slot, const PlayerRecord* record) {
   Tally sum;
   for (uint32_t unit = 0; unit < pack.units.rows(); ++unit) {
     const Tally& tally = match.tallies[match.TallyRow(slot, Ref<Unit>::At(unit))];
-    sum = {sum.damage + tally.damage, sum.kills + tally.kills, sum.losses + tally.losses};
+    sum += tally;
   }
   const PlayerRecord nobody;
   const PlayerRecord& player = record != nullptr ? *record : nobody;

@@ -9,7 +9,7 @@
 
 namespace phalanx {
 
-// The command line of phalanx-server. main.cc says what each is for.
+// The command line of phalanx-server. program.cc says what each is for.
 struct ServerOptions {
   ScenarioChoice scenario;
   std::string listen;

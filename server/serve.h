@@ -7,7 +7,7 @@ namespace phalanx {
 
 class Registry;
 
-// Hosts one match until it ends or a signal stops it, and prints the result.
+// Hosts a match, or with --repeat one after another, and prints each one's result.
 absl::Status Serve(const ServerOptions& options, const Registry& registry);
 
 }  // namespace phalanx

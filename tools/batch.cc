@@ -91,7 +91,7 @@ Outcome Fight(const std::shared_ptr<const Pack>& pack, uint64_t seed, std::optio
       if (tally.damage == 0 && tally.losses == 0) continue;
       Tally& sum = outcome.tallies[TeamAndUnit(pack->Read(pack->teams[pack->slots[slot].team].name),
                                                pack->Read(pack->units[unit].name))];
-      sum = {sum.damage + tally.damage, sum.kills + tally.kills, sum.losses + tally.losses};
+      sum += tally;
     }
   }
   return outcome;

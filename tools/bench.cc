@@ -183,7 +183,7 @@ Json Measure(World& world, uint32_t ticks, Recorder* recorder, const ParallelTim
   for (const SystemTimer::Total& total : timer.totals())
     systems.Set(total.system, Rounded(total.nanoseconds / agent_ticks, 2));
   Json result;
-  result.Set("agents", rows - world.pack().settings[0].reserve)
+  result.Set("agents", world.pack().AgentsAtStart())
       .Set("mean_alive", std::llround(agent_ticks / static_cast<double>(milliseconds.size())))
       .Set("warm_up_ticks", before.tick.count)
       .Set("ticks", milliseconds.size())

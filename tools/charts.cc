@@ -7,6 +7,8 @@
 #include <cmath>
 #include <numeric>
 
+#include "program/summary.h"
+
 namespace phalanx {
 namespace {
 
@@ -52,11 +54,6 @@ std::string_view ColourOf(size_t index) {
   constexpr std::array<std::string_view, 8> kColours = {"#d1453b", "#2f6fd0", "#2e9e6b", "#e09c1f",
                                                         "#8a56c2", "#1fa8b8", "#d264a5", "#6f6f6f"};
   return kColours[index % kColours.size()];
-}
-
-std::string FormatClock(double seconds) {
-  const auto whole = static_cast<int64_t>(seconds);
-  return fmt::format("{}:{:02}", whole / 60, whole % 60);
 }
 
 std::string LineChart(const std::vector<Line>& lines, double start_seconds, double end_seconds) {

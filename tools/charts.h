@@ -14,9 +14,6 @@ std::string EscapeHtml(std::string_view text);
 // The colour of a team, or of any other numbered thing.
 std::string_view ColourOf(size_t index);
 
-// "2:05"
-std::string FormatClock(double seconds);
-
 struct Line {
   std::string label;
   size_t colour = 0;

@@ -29,8 +29,7 @@ struct InspectOptions {
 
 // What is intact is shown, and the user is told that there was more.
 absl::Status Conclude(const Replay& replay) {
-  if (replay.ending == Replay::Ending::kDamaged)
-    return CheckFailed(replay.file.path() + ": is damaged: " + replay.fault);
+  PHALANX_RETURN_IF_ERROR(replay.CheckUndamaged());
   if (replay.ending == Replay::Ending::kCut)
     Log(LogLevel::kWarning, "{}: {}", replay.file.path(), replay.fault);
   return absl::OkStatus();
@@ -72,7 +71,7 @@ Json InfoJson(const Replay& replay, const Pack& pack) {
       .Set("release", replay.start.release)
       .Set("seed", replay.start.seed)
       .Set("tick_rate", replay.start.tick_rate)
-      .Set("agents", pack.AgentCapacity() - pack.settings[0].reserve)
+      .Set("agents", pack.AgentsAtStart())
       .Set("players", players)
       .Set("first_tick", replay.start.tick.count)
       .Set("ticks", replay.last_tick().count)

@@ -197,8 +197,7 @@ absl::Status Report(ReportOptions& options, const Registry& registry) {
           : options.output;
   PHALANX_RETURN_IF_ERROR(CheckOutput(output, options.force, {options.path}));
   PHALANX_ASSIGN_OR_RETURN(const Replay replay, ReadReplay(options.path));
-  if (replay.ending == Replay::Ending::kDamaged)
-    return CheckFailed(options.path + ": is damaged: " + replay.fault);
+  PHALANX_RETURN_IF_ERROR(replay.CheckUndamaged());
   PHALANX_ASSIGN_OR_RETURN(const auto world,
                            SeekTo(replay, replay.start.tick, registry, options.machine.Start()));
   Chronicle chronicle(*world, replay.ticks.size());

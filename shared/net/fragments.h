@@ -48,7 +48,6 @@ class FragmentSender {
 
   // The bytes that are pushed and not yet acked.
   size_t backlog() const { return backlog_; }
-  bool idle() const { return queue_.empty() && out_.empty(); }
 
  private:
   struct Piece {

@@ -7,13 +7,13 @@
 #include "sim/pack/pack.h"
 
 namespace phalanx {
-namespace {
-
-uint64_t AgentsAtStart(const Pack& pack) { return pack.AgentCapacity() - pack.settings[0].reserve; }
-
-}  // namespace
 
 std::string FormatHash(uint64_t hash) { return fmt::format("{:016x}", hash); }
+
+std::string FormatClock(double seconds) {
+  const auto whole = static_cast<int64_t>(seconds);
+  return fmt::format("{}:{:02}", whole / 60, whole % 60);
+}
 
 std::optional<std::string> WinnerOf(const World& world) {
   const Ref<Team> winner = world.Get<Match>().status[0].winner;
@@ -35,7 +35,7 @@ Json SummaryJson(const World& world) {
       .Set("winner", WinnerOf(world))
       .Set("ending", world.ended() ? Json(NameOf(status.ending)) : Json())
       .Set("seed", status.seed)
-      .Set("agents", AgentsAtStart(pack))
+      .Set("agents", pack.AgentsAtStart())
       .Set("alive", std::move(alive))
       .Set("agent_ticks", status.agent_ticks);
   return summary;
@@ -57,7 +57,7 @@ std::string SummaryText(const World& world) {
       : world.ended() ? "a draw"
                       : "undecided",
       world.tick().count, static_cast<double>(world.tick().count) / pack.rate().per_second, alive,
-      AgentsAtStart(pack), match.status[0].seed, FormatHash(world.hash()));
+      pack.AgentsAtStart(), match.status[0].seed, FormatHash(world.hash()));
 }
 
 Json TickTimesJson(const std::vector<double>& milliseconds) {

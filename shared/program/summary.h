@@ -13,6 +13,9 @@ namespace phalanx {
 // Sixteen hex digits.
 std::string FormatHash(uint64_t hash);
 
+// "2:05".
+std::string FormatClock(double seconds);
+
 std::optional<std::string> WinnerOf(const World& world);
 
 // How a battle stands: `ticks`, `hash`, `winner`, `agents`, `alive`, `agent_ticks` and more.

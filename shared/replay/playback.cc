@@ -57,9 +57,7 @@ absl::Status PlayTick(const Replay& replay, World& world) {
 
 absl::StatusOr<std::unique_ptr<World>> SeekTo(const Replay& replay, Tick tick,
                                               const Registry& registry, Machine machine) {
-  if (tick > replay.last_tick() && replay.ending == Replay::Ending::kDamaged) {
-    return CheckFailed(replay.file.path() + ": is damaged: " + replay.fault);
-  }
+  if (tick > replay.last_tick()) PHALANX_RETURN_IF_ERROR(replay.CheckUndamaged());
   if (tick < replay.start.tick || tick > replay.last_tick()) {
     return BadInput(fmt::format("{}: has ticks {} to {}, and not {}", replay.file.path(),
                                 replay.start.tick.count, replay.last_tick().count, tick.count));

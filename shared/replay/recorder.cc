@@ -27,9 +27,7 @@ absl::Status CheckResumable(const Replay& replay) {
     return BadInput(path + ": is finished, so there is nothing to resume");
   }
   // Good ticks may follow the damage, and carrying on would write over them.
-  if (replay.ending == Replay::Ending::kDamaged)
-    return CheckFailed(path + ": is damaged: " + replay.fault);
-  return absl::OkStatus();
+  return replay.CheckUndamaged();
 }
 
 }  // namespace

@@ -242,6 +242,11 @@ class Reader {
 
 }  // namespace
 
+absl::Status Replay::CheckUndamaged() const {
+  return ending == Ending::kDamaged ? CheckFailed(file.path() + ": is damaged: " + fault)
+                                    : absl::OkStatus();
+}
+
 absl::StatusOr<std::vector<uint8_t>> Replay::ReadKeyframe(const ChunkPlace& keyframe) const {
   PHALANX_ASSIGN_OR_RETURN(const Chunk chunk, ReadChunk(file, file_bytes, keyframe.offset));
   if (chunk.state == Chunk::State::kIntact && chunk.head.kind == ChunkKind::kKeyframe) {

@@ -58,6 +58,9 @@ struct Replay {
   // The recorded hash of the starting tick, or of one that was read.
   uint64_t HashAt(Tick tick) const { return tick == start.tick ? start.hash : at(tick).hash; }
 
+  // CheckFailed, with the place, if the file is damaged.
+  absl::Status CheckUndamaged() const;
+
   absl::StatusOr<std::vector<uint8_t>> ReadKeyframe(const ChunkPlace& keyframe) const;
 
   File file;

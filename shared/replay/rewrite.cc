@@ -8,9 +8,7 @@ namespace {
 
 template <class AddBody>
 absl::StatusOr<std::vector<uint8_t>> Rewrite(const Replay& replay, const AddBody& add_body) {
-  if (replay.ending == Replay::Ending::kDamaged) {
-    return CheckFailed(replay.file.path() + ": is damaged: " + replay.fault);
-  }
+  PHALANX_RETURN_IF_ERROR(replay.CheckUndamaged());
   std::vector<uint8_t> file;
   ReplayEncoder encoder(replay.start, [&file](const std::vector<uint8_t>& bytes) {
     file.insert(file.end(), bytes.begin(), bytes.end());

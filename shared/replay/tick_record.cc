@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "state/field.h"
+#include "state/varint.h"
 
 // A run is the number of ticks, the number of changed arguments, the hashes, those arguments, and
 // then everything else. The arguments are four planes, one for each byte of their changes. Noise is
@@ -22,38 +23,32 @@ constexpr size_t kLongestName = 1024;
 
 // The change between two values, with its sign in the lowest bit so that small ones are small.
 uint32_t Change(int32_t from, int32_t to) {
-  const uint32_t step = static_cast<uint32_t>(to) - static_cast<uint32_t>(from);
-  return step << 1 ^ -(step >> 31);
+  return ZigZag(static_cast<int32_t>(int64_t{to} - from));
 }
 
 int32_t Changed(int32_t from, uint32_t change) {
-  return static_cast<int32_t>(static_cast<uint32_t>(from) + (change >> 1 ^ -(change & 1)));
-}
-
-void PutNumber(uint64_t value, std::vector<uint8_t>& out) {
-  for (; value >= 0x80; value >>= 7) out.push_back(static_cast<uint8_t>(value | 0x80));
-  out.push_back(static_cast<uint8_t>(value));
+  return static_cast<int32_t>(int64_t{from} + FromZigZag(change));
 }
 
 class Encoder {
  public:
   void PutTick(const TickRecord& tick) {
     hashes_.push_back(tick.hash);
-    PutNumber(tick.commands.size() << 1 | (tick.refused.empty() ? 0 : 1), rest_);
+    PutVarint(tick.commands.size() << 1 | (tick.refused.empty() ? 0 : 1), rest_);
     for (const Command& command : tick.commands) PutCommand(command);
     if (tick.refused.empty()) return;
-    PutNumber(tick.refused.size(), rest_);
+    PutVarint(tick.refused.size(), rest_);
     for (const RefusedCommand& refused : tick.refused) {
       PutCommand(refused.command);
       PutText(refused.player, kLongestName);
-      PutNumber(static_cast<uint8_t>(refused.reason), rest_);
+      PutVarint(static_cast<uint8_t>(refused.reason), rest_);
     }
   }
 
   std::vector<uint8_t> Finish() const {
     std::vector<uint8_t> out;
-    PutNumber(hashes_.size(), out);
-    PutNumber(changes_.size(), out);
+    PutVarint(hashes_.size(), out);
+    PutVarint(changes_.size(), out);
     for (const uint64_t hash : hashes_) {
       for (int shift = 0; shift < 64; shift += 8)
         out.push_back(static_cast<uint8_t>(hash >> shift));
@@ -77,7 +72,7 @@ class Encoder {
     }
     last = command.arguments;
     for (const uint32_t number : {uint32_t{command.slot}, uint32_t{command.code}, present}) {
-      PutNumber(number, rest_);
+      PutVarint(number, rest_);
     }
     if (!command.text.empty()) PutText(command.text, Command::kMaxText);
   }
@@ -85,7 +80,7 @@ class Encoder {
   // Only a refused command's text can be too long.
   void PutText(std::string_view text, size_t longest) {
     text = text.substr(0, longest);
-    PutNumber(text.size(), rest_);
+    PutVarint(text.size(), rest_);
     rest_.insert(rest_.end(), text.begin(), text.end());
   }
 

@@ -97,8 +97,8 @@ absl::StatusOr<Verification> VerifyReplay(const std::string& path, const Registr
   PHALANX_RETURN_IF_ERROR(replay.status());
   verification.ticks = replay->last_tick();
   verification.hash = replay->HashAt(replay->last_tick());
-  if (replay->ending == Replay::Ending::kDamaged) {
-    return conclude(Verdict::kCorrupt, path + ": is damaged: " + replay->fault);
+  if (const absl::Status damage = replay->CheckUndamaged(); !damage.ok()) {
+    return conclude(Verdict::kCorrupt, Message(damage));
   }
 
   FirstFault first;

@@ -5,6 +5,7 @@
 #include "sim/match/match.h"
 #include "sim/pack/pack.h"
 #include "sim/registry.h"
+#include "state/varint.h"
 
 namespace phalanx {
 namespace {
@@ -39,11 +40,6 @@ Refusal CheckArgument(const State& state, const Command& command, const Argument
   return seen ? Refusal::kNone : Refusal::kHiddenTarget;
 }
 
-void PutVarint(uint32_t value, std::vector<uint8_t>& out) {
-  for (; value >= 128; value >>= 7) out.push_back(static_cast<uint8_t>(value | 128));
-  out.push_back(static_cast<uint8_t>(value));
-}
-
 bool TakeVarint(std::span<const uint8_t>& bytes, uint32_t most, uint32_t& value) {
   uint64_t sum = 0;
   for (int shift = 0; shift < 35 && !bytes.empty(); shift += 7) {
@@ -71,7 +67,7 @@ bool DecodeCommand(std::span<const uint8_t>& bytes, Command& command) {
   for (size_t i = 0; i < command.arguments.size(); ++i) {
     uint32_t zigzag = 0;
     if ((present >> i & 1) != 0 && !TakeVarint(bytes, UINT32_MAX, zigzag)) return false;
-    command.arguments[i] = static_cast<int32_t>((zigzag >> 1) ^ -(zigzag & 1));
+    command.arguments[i] = FromZigZag(zigzag);
   }
   if ((present & kHasText) == 0) return true;
   uint32_t length = 0;
@@ -112,7 +108,7 @@ void EncodeCommands(std::span<const Command> commands, std::vector<uint8_t>& out
       PutVarint(value, out);
     }
     for (const int32_t value : command.arguments) {
-      if (value != 0) PutVarint(static_cast<uint32_t>((value << 1) ^ (value >> 31)), out);
+      if (value != 0) PutVarint(ZigZag(value), out);
     }
     if (command.text.empty()) continue;
     PutVarint(static_cast<uint32_t>(command.text.size()), out);

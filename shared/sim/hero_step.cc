@@ -16,20 +16,6 @@ bool IsShared(const ColumnView& column) {
   return column.kind != Rows::kFixed || column.audience == Audience::kSeen;
 }
 
-// The first row of a pool that is about `agent` or a later one.
-uint32_t LowerBound(const ColumnView& pool, uint32_t agent) {
-  uint32_t low = 0;
-  for (uint32_t high = pool.rows(); low < high;) {
-    const uint32_t middle = (low + high) / 2;
-    if (pool.fields[0].Read(pool.row(middle)) < agent) {
-      low = middle + 1;
-    } else {
-      high = middle;
-    }
-  }
-  return low;
-}
-
 // A step has one agent, in row 0. Real ids would tell a client how many rows the world has.
 void HideIds(const ColumnView& column, AgentId hero, uint8_t* row) {
   for (const Field& field : column.fields) {
@@ -60,8 +46,8 @@ std::vector<uint8_t> CaptureHero(const State& state, uint32_t agent) {
     if (column.kind == Rows::kAgents) put_row(column, agent, 0);
     if (column.kind == Rows::kFixed) put(column.bytes().data(), column.bytes().size());
     if (column.kind != Rows::kPool) continue;
-    const uint32_t first = LowerBound(column, agent);
-    bytes.push_back(static_cast<uint8_t>(LowerBound(column, agent + 1) - first));
+    const uint32_t first = column.FirstRowOf(agent);
+    bytes.push_back(static_cast<uint8_t>(column.FirstRowOf(agent + 1) - first));
     for (uint32_t row = first, last = first + bytes.back(); row < last; ++row) {
       put_row(column, row, kAgentBytes);
     }

@@ -51,7 +51,7 @@ void World::Apply(std::span<const Command> commands) {
   }
 }
 
-uint64_t World::Rehash() { return hash_ = hasher_.Hash(columns(), 0, state_.machine()); }
+uint64_t World::Rehash() { return hash_ = hasher_.Hash(columns(), state_.machine()); }
 
 bool World::ended() const { return Get<Match>().status[0].ending != Ending::kNone; }
 

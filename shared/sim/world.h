@@ -39,7 +39,6 @@ class World {
 
   // Covers all the state and every command so far.
   uint64_t hash() const { return hash_; }
-  std::span<const StateHasher::Block> hash_blocks() const { return hasher_.blocks(); }
 
   template <class Part>
   const Part& Get() const {

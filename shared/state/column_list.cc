@@ -5,6 +5,20 @@
 
 namespace phalanx {
 
+uint32_t ColumnView::FirstRowOf(uint32_t agent) const {
+  if (kind == Rows::kAgents) return agent;
+  uint32_t low = 0;
+  for (uint32_t high = rows(); low < high;) {
+    const uint32_t middle = (low + high) / 2;
+    if (fields[0].Read(row(middle)) < agent) {
+      low = middle + 1;
+    } else {
+      high = middle;
+    }
+  }
+  return low;
+}
+
 bool ColumnView::IsDense() const {
   uint32_t offset = 0;
   for (const Field& field : fields) {

@@ -73,6 +73,9 @@ class ColumnView {
   void Resize(uint32_t rows) { resize_(column_, rows); }
   void Reset(uint32_t row) { reset_(column_, row); }
 
+  // The first row that is about this agent or a later one, in a pool or a column of agents.
+  uint32_t FirstRowOf(uint32_t agent) const;
+
   // Whether the fields, in order, are exactly the bytes of a row.
   bool IsDense() const;
 

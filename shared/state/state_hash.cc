@@ -7,7 +7,7 @@
 
 namespace phalanx {
 
-uint64_t StateHasher::Hash(const ColumnList& columns, uint64_t extra, const Machine& machine) {
+uint64_t StateHasher::Hash(const ColumnList& columns, const Machine& machine) {
   blocks_.clear();
   for (uint32_t column = 0; column < columns.size(); ++column) {
     const uint32_t rows = columns[column].rows();
@@ -20,7 +20,7 @@ uint64_t StateHasher::Hash(const ColumnList& columns, uint64_t extra, const Mach
     block.hash = HashBytes({column.row(block.first_row), rows * column.stride()}, machine.simd);
   });
   const auto* bytes = reinterpret_cast<const uint8_t*>(blocks_.data());
-  return Mix(HashBytes({bytes, blocks_.size() * sizeof(Block)}, machine.simd) ^ Mix(extra));
+  return Mix(HashBytes({bytes, blocks_.size() * sizeof(Block)}, machine.simd));
 }
 
 }  // namespace phalanx

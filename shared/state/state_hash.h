@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <span>
 #include <vector>
 
 #include "state/column_list.h"
@@ -9,10 +8,12 @@
 
 namespace phalanx {
 
-// Hashes columns in blocks of rows. The blocks are hashed in parallel, and two peers that disagree
-// can compare them to find the column and the agents.
+// Hashes columns in blocks of rows, in parallel.
 class StateHasher {
  public:
+  uint64_t Hash(const ColumnList& columns, const Machine& machine);
+
+ private:
   static constexpr uint32_t kBlockRows = 4096;
 
   struct Block {
@@ -21,14 +22,7 @@ class StateHasher {
     uint64_t hash;
   };
 
-  // `extra` stands for whatever else the hash must cover.
-  uint64_t Hash(const ColumnList& columns, uint64_t extra, const Machine& machine);
-
-  // The blocks of the last call, column by column.
-  std::span<const Block> blocks() const { return blocks_; }
-
- private:
-  std::vector<Block> blocks_;
+  std::vector<Block> blocks_;  // Kept, so that a steady tick allocates nothing.
 };
 
 }  // namespace phalanx

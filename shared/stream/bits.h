@@ -7,16 +7,13 @@
 #include <span>
 #include <vector>
 
+#include "state/varint.h"
+
 // Bit strings, low bit first, with exponential Golomb codes. The code of order k spends k + 1 bits
 // on values below 2^k and two more for each doubling, which suits residuals: mostly small, with a
 // long tail.
 
 namespace phalanx {
-
-// 0, -1, 1, -2, ... become 0, 1, 2, 3, ...
-constexpr uint32_t ZigZag(int32_t n) {
-  return static_cast<uint32_t>(n) << 1 ^ static_cast<uint32_t>(n >> 31);
-}
 
 class BitWriter {
  public:
@@ -106,10 +103,7 @@ class BitReader {
     const uint64_t high = (uint64_t{1} << zeros | Get(zeros)) - 1;
     return static_cast<uint32_t>(high << order) | Get(order);
   }
-  int32_t GetSigned(int order = 0) {
-    const uint32_t n = GetGolomb(order);
-    return static_cast<int32_t>(n >> 1 ^ (0U - (n & 1)));
-  }
+  int32_t GetSigned(int order = 0) { return FromZigZag(GetGolomb(order)); }
 
   bool ok() const { return ok_; }
 

@@ -25,21 +25,6 @@ std::vector<uint8_t> Disguise(const ColumnView& column, uint32_t first, uint32_t
   return bytes;
 }
 
-// The first row that is about this agent or a later one.
-uint32_t FirstRow(const ColumnView& column, uint32_t agent) {
-  if (column.kind == Rows::kAgents) return agent;
-  uint32_t low = 0;
-  for (uint32_t high = column.rows(); low < high;) {
-    const uint32_t middle = (low + high) / 2;
-    if (column.fields[0].Read(column.row(middle)) < agent) {
-      low = middle + 1;
-    } else {
-      high = middle;
-    }
-  }
-  return low;
-}
-
 // The names of a game's own columns. Its parts come after the standard ones.
 std::set<std::string> AddedColumns(const State& state) {
   const Setup setup{state.pack(), state.registry(), 1};
@@ -81,7 +66,7 @@ std::vector<uint8_t> KnownRows(const State& state, const ColumnView& column, Onl
   const uint32_t row = agent.index();
   if (!Sees(state, onlooker, agent) || !IsIn(column.audience, onlooker, AllegianceOf(state, row)))
     return {};
-  return Disguise(column, FirstRow(column, row), FirstRow(column, row + 1), agent.raw, hide);
+  return Disguise(column, column.FirstRowOf(row), column.FirstRowOf(row + 1), agent.raw, hide);
 }
 
 void ColumnLog::Update(const State& state, std::span<const uint32_t> columns,
@@ -108,7 +93,7 @@ void ColumnLog::Update(const State& state, std::span<const uint32_t> columns,
       entry.seen = now;
       entry.allegiance = AllegianceOf(state, row);
       Set({index, alias}, entry,
-          Disguise(column, FirstRow(column, row), FirstRow(column, row + 1), alias, rename));
+          Disguise(column, column.FirstRowOf(row), column.FirstRowOf(row + 1), alias, rename));
     }
   }
   for (auto next = entries_.begin(); next != entries_.end();) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "sim/anim/render_inputs.h"
 #include "sim/matching/pose_runs.h"
 
 namespace phalanx {
@@ -11,7 +12,6 @@ namespace {
 // A longer source is followed by its velocity from there on, like any other movement.
 constexpr Fixed kLongestRide = 4_fx;
 constexpr size_t kMostPaths = 4096;
-constexpr int32_t kGlowFadePerSecond = 850;
 
 }  // namespace
 
@@ -40,9 +40,7 @@ const std::vector<Vec2>& Playbook::PathOf(const Ride& ride) const {
                 .away = ride.reach < 0};
   const SourceDef& def = pack_->sources[ride.def];
   const SourceType& type = sources_->TypeOf(source);
-  source.duration =
-      std::max<int64_t>(1, type.duration != nullptr ? type.duration(*pack_, def)
-                                                    : pack_->rate().SubTicks(Abs(def.duration)));
+  source.duration = type.DurationOf(*pack_, def);
   Vec3 position;
   for (SourceStep step; !step.last && std::ssize(path) <= pack_->rate().Ticks(kLongestRide);) {
     step = AdvanceSource(*pack_, type, position, {}, source);
@@ -99,7 +97,7 @@ uint8_t Playbook::Glow(UpdateNumber age) const {
   // The hit fell, on average, in the middle of its update.
   const int64_t ticks = int64_t{age} * ticks_per_update_ + (ticks_per_update_ - 1) / 2;
   const int32_t rate = pack_ ? pack_->rate().per_second : TickRate{}.per_second;
-  return static_cast<uint8_t>(std::max<int64_t>(0, 255 - ticks * kGlowFadePerSecond / rate));
+  return static_cast<uint8_t>(std::max<int64_t>(0, 255 - ticks * RenderInputs::kGlowDecay / rate));
 }
 
 }  // namespace phalanx

@@ -8,7 +8,7 @@
 namespace phalanx {
 namespace {
 
-bool IsFor(const ScriptMessage& message, StageViewer viewer) {
+bool IsFor(const ScriptMessage& message, Onlooker viewer) {
   if (message.slot) return viewer.slot == message.slot.index;
   return !message.team || viewer.team == message.team.index;
 }
@@ -27,7 +27,7 @@ StageLine LineOf(const Scripts& scripts, const ScriptMessage& message) {
 
 }  // namespace
 
-Staging StagingOf(const State& state, StageViewer viewer) {
+Staging StagingOf(const State& state, Onlooker viewer) {
   Staging staging{state.clock().now};
   const Scripts& scripts = state.Get<Scripts>();
   for (const ScriptMessage& message : scripts.messages) {
@@ -38,7 +38,7 @@ Staging StagingOf(const State& state, StageViewer viewer) {
   return staging;
 }
 
-uint64_t StagingDigest(const State& state, StageViewer viewer) {
+uint64_t StagingDigest(const State& state, Onlooker viewer) {
   uint64_t digest = 0;
   for (const ScriptMessage& message : state.Get<Scripts>().messages) {
     if (IsFor(message, viewer)) digest = Mix(digest + message.number);

@@ -7,6 +7,7 @@
 
 #include "math/tick.h"
 #include "state/handles.h"
+#include "stream/audience.h"
 
 namespace phalanx {
 
@@ -45,15 +46,10 @@ struct Staging {
   std::vector<StageTimeline> timelines;
 };
 
-struct StageViewer {
-  std::optional<uint16_t> slot;
-  std::optional<uint8_t> team;
-};
-
-Staging StagingOf(const State& state, StageViewer viewer = {});
+Staging StagingOf(const State& state, Onlooker viewer = {});
 
 // A number that changes when the lines or the timelines do; zero while there are none.
-uint64_t StagingDigest(const State& state, StageViewer viewer);
+uint64_t StagingDigest(const State& state, Onlooker viewer);
 
 std::vector<uint8_t> WriteStaging(const Staging& staging);
 Staging ReadStaging(const wire::Stage& stage);

@@ -42,7 +42,7 @@ struct Sample {
     content.AddTable("kinds", kinds);
   }
 
-  uint64_t Hash() const { return StateHasher().Hash(list, 0, {}); }
+  uint64_t Hash() const { return StateHasher().Hash(list, {}); }
 
   Column<Vec2> position;
   Column<Mark> marks;
@@ -123,16 +123,15 @@ TEST(Validate, NamesEachValueOutOfRangeAndEachDanglingReference) {
                                           "marks, row 1: kind is past the end of kinds"));
 }
 
-TEST(StateHash, OneBitChangesOnlyItsOwnBlock) {
+TEST(StateHash, OneBitOfAnyBlockChangesIt) {
   Sample sample;
-  StateHasher before;
-  StateHasher after;
-  const uint64_t hash = before.Hash(sample.list, 0, {});
-  sample.position[5000].y.raw ^= 1;
-  EXPECT_NE(after.Hash(sample.list, 0, {}), hash);
-  ASSERT_EQ(after.blocks().size(), 3U);
-  for (size_t i = 0; i < 3; ++i)
-    EXPECT_EQ(after.blocks()[i].hash != before.blocks()[i].hash, i == 1);
+  const uint64_t hash = sample.Hash();
+  for (const uint32_t row : {0U, 4095U, 4096U, sample.position.rows() - 1}) {
+    sample.position[row].y.raw ^= 1;
+    EXPECT_NE(sample.Hash(), hash) << row;
+    sample.position[row].y.raw ^= 1;
+  }
+  EXPECT_EQ(sample.Hash(), hash);
 }
 
 TEST(HashBytes, IsXxh3OnEveryPath) {

@@ -6,6 +6,7 @@
 #include <map>
 #include <numeric>
 
+#include "program/summary.h"
 #include "viewer/panels/desk.h"
 
 namespace phalanx::viewer {
@@ -43,7 +44,7 @@ class StrengthPanel final : public DeskPanel {
       Write({12 + (kBar - 4) * side, 24 + 20 * line},
             fmt::format("{}  {}", Name("team", teams[team].name), Thousands(strength[team])), side);
     }
-    Write({10 + kBar / 2, 24}, ClockText(scene().seconds), 0.5F, nullptr, kGold);
+    Write({10 + kBar / 2, 24}, FormatClock(scene().seconds), 0.5F, nullptr, kGold);
     ImGui::End();
   }
 };

@@ -7,11 +7,6 @@
 
 namespace phalanx::viewer {
 
-std::string ClockText(double seconds) {
-  const auto whole = static_cast<int64_t>(seconds);
-  return fmt::format("{}:{:02}", whole / 60, whole % 60);
-}
-
 const char* DeskPanel::Say(const char* english) const { return OwnWords(english, desk_.language); }
 
 std::string DeskPanel::Name(std::string_view table, Text name) const {

@@ -63,9 +63,6 @@ class DeskPanel : public Panel {
   Desk& desk_;
 };
 
-// "12:05".
-std::string ClockText(double seconds);
-
 // Each registers the panels of one file.
 void AddArmyPanels(Desk& desk);
 void AddStoryPanels(Desk& desk);

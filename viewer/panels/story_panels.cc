@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <deque>
 
+#include "program/summary.h"
 #include "viewer/panels/desk.h"
 #include "viewer/panels/words.h"
 
@@ -151,8 +152,9 @@ class ReplayPanel final : public DeskPanel {
         transport->fog ? std::string(pack.Read(pack.slots[*transport->fog].name)) : Say("No fog"),
         76, 'O');
     const double rate = pack.rate().per_second;
-    const std::string label = fmt::format("{} / {}   (%u)", ClockText(standing().tick.count / rate),
-                                          ClockText(transport->last.count / rate));
+    const std::string label =
+        fmt::format("{} / {}   (%u)", FormatClock(standing().tick.count / rate),
+                    FormatClock(transport->last.count / rate));
     Tick tick = standing().tick;
     ImGui::SetNextItemWidth(-1);
     ImGui::SliderScalar("##scrub", ImGuiDataType_U32, &tick.count, &transport->first.count,

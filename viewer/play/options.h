@@ -9,7 +9,7 @@
 
 namespace phalanx::viewer {
 
-// The command line of phalanx-viewer. main.cc says what each is for.
+// The command line of phalanx-viewer. app/program.cc says what each is for.
 struct ViewerOptions {
   std::string source;
   std::string url;

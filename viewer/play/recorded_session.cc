@@ -78,8 +78,7 @@ absl::Status RecordedSession::Play(double seconds) {
   }
   if (fraction_ < 1) return absl::OkStatus();
   fraction_ = kAlmostATick;
-  if (!replay_ || replay_->ending != Replay::Ending::kDamaged) return absl::OkStatus();
-  return CheckFailed(replay_->file.path() + ": is damaged: " + replay_->fault);
+  return replay_ ? replay_->CheckUndamaged() : absl::OkStatus();
 }
 
 absl::Status RecordedSession::Update(double seconds) {

@@ -32,11 +32,6 @@ bool WindowManager::IsOpen(std::string_view name) const {
   return entry != nullptr && entry->open;
 }
 
-bool WindowManager::IsShown(std::string_view name) const {
-  const Entry* entry = Find(name);
-  return entry != nullptr && entry->shown;
-}
-
 void WindowManager::BringUp(Entry& entry) {
   entry.open = true;
   entry.panel->Load();
@@ -98,12 +93,6 @@ void WindowManager::CloseGroup(std::string_view group) {
   stack_.erase(found);
   std::for_each(members.rbegin(), members.rend(), [](Entry* entry) { TakeDown(*entry); });
   Arrange();
-}
-
-bool WindowManager::CloseTop() {
-  if (stack_.empty() || stack_.back().name == kMainGroup) return false;
-  CloseGroup(std::string(stack_.back().name));
-  return true;
 }
 
 void WindowManager::CloseAll() {

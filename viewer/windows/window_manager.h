@@ -67,12 +67,9 @@ class WindowManager {
   void Close(std::string_view name);
   void Toggle(std::string_view name);
   void CloseGroup(std::string_view group);
-  // Closes the top group, unless that is the main one. False if it closed nothing.
-  bool CloseTop();
   void CloseAll();
 
   bool IsOpen(std::string_view name) const;
-  bool IsShown(std::string_view name) const;
 
   // Takes every open panel down and up again, as a change of language needs.
   void Reload();

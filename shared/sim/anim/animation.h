@@ -25,6 +25,7 @@ constexpr uint8_t SlotNumber(Category category, uint32_t pick) {
 // changes only when something happens, and costs neither ticks nor bandwidth in between.
 struct Montage {
   static constexpr int32_t kRateOne = 4096;
+  static constexpr int32_t kSubTicksPerRate = Fixed::kOne / kRateOne;
 
   Tick start;
   uint16_t rate = kRateOne;
@@ -36,7 +37,7 @@ struct Montage {
   Category category() const { return static_cast<Category>(slot / kSlotsPerCategory); }
 
   // Its time at a tick, in 65536ths of a tick at rate 1.
-  int64_t TimeAt(Tick tick) const { return (tick - start) * rate * (Fixed::kOne / kRateOne); }
+  int64_t TimeAt(Tick tick) const { return (tick - start) * rate * kSubTicksPerRate; }
 
   void Describe(auto& f) const {
     f("start", start);

@@ -12,7 +12,6 @@
 namespace phalanx {
 namespace {
 
-constexpr int32_t kSubTicksPerRate = Fixed::kOne / Montage::kRateOne;
 constexpr int32_t kRadiansPerTurnQ16 = 411775;
 
 // Scales speeds of up to `most` so that `unit` comes to `one`, within 32 bits.
@@ -33,7 +32,7 @@ void PassMoveCues(const AnimationSets::Slot& slot, uint32_t agent, Animations& a
                   Outbox<Notify> notifies) {
   Locomotions& gaits = animations.locomotion;
   const int32_t from = gaits.move_time[agent];
-  const int32_t to = from + gaits.move_rate[agent] * kSubTicksPerRate;
+  const int32_t to = from + gaits.move_rate[agent] * Montage::kSubTicksPerRate;
   const int32_t wrapped =
       to >= 0 && to < slot.length ? to : (to % slot.length + slot.length) % slot.length;
   gaits.move_time[agent] = wrapped;
@@ -58,7 +57,7 @@ void PlayMoveSlot(const AnimationSets::Set& set, uint8_t number, AgentRange run,
   std::array<int32_t, AgentRange::kSize> next;
   std::array<int32_t, AgentRange::kSize> crossed;  // In the sign bit.
   for (size_t i = 0, length = slot.length; i < size; ++i) {
-    next[i] = times[i] + (rates[i] & (slots[i] == number ? -1 : 0)) * kSubTicksPerRate;
+    next[i] = times[i] + (rates[i] & (slots[i] == number ? -1 : 0)) * Montage::kSubTicksPerRate;
     const auto last = static_cast<int32_t>(length - 1);
     crossed[i] = next[i] | ((last - next[i]) ^ (last - times[i]));
   }

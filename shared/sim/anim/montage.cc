@@ -16,7 +16,7 @@ bool PlayMontage(const AnimationSets::Set& set, Tick now, uint32_t agent, Montag
                            : PickSlot(set, request.category, animations.stream[agent]);
   if (slot == kNoSlot) return false;
   // Rounded up, so that a notify is never a tick late for want of a 4096th.
-  const int32_t rate = (request.rate.raw + 15) / (Fixed::kOne / Montage::kRateOne);
+  const int32_t rate = (request.rate.raw + 15) / Montage::kSubTicksPerRate;
   montage = {now, static_cast<uint16_t>(std::clamp<int32_t>(rate, 1, UINT16_MAX)), slot,
              request.loop};
   animations.due[agent] = now;

@@ -3,10 +3,8 @@
 namespace phalanx {
 namespace {
 
-constexpr int32_t kStepsPerRate = Fixed::kOne / Montage::kRateOne;
-
 int64_t PassedAt(int32_t rate, Fixed fraction) {
-  return int64_t{rate} * kStepsPerRate * fraction.raw / Fixed::kOne;
+  return int64_t{rate} * Montage::kSubTicksPerRate * fraction.raw / Fixed::kOne;
 }
 
 PoseSlot SlotAt(const AnimationSets::Set& set, uint8_t number, int64_t time, int32_t rate,

@@ -8,9 +8,7 @@
 namespace phalanx {
 namespace {
 
-// Out of 255, each second.
-constexpr int32_t kGlowDecay = 850;
-constexpr int32_t kElementSpeed = 510;
+constexpr int32_t kElementSpeed = 510;  // Out of 255, each second.
 
 // Plain loops over bytes, which the compiler vectorises.
 void FadeRenderInputs(const Rules& rules, Clock clock, AgentRange range, const Agents& agents,
@@ -20,7 +18,7 @@ void FadeRenderInputs(const Rules& rules, Clock clock, AgentRange range, const A
     return static_cast<uint8_t>(std::min(255, clock.rate.Share(yield, clock.now)));
   };
 
-  const uint8_t decay = share(kGlowDecay);
+  const uint8_t decay = share(RenderInputs::kGlowDecay);
   for (uint8_t& glow : std::span(inputs.glow).subspan(range.first, count)) {
     glow = static_cast<uint8_t>(glow - std::min(glow, decay));
   }

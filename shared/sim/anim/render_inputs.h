@@ -13,6 +13,8 @@ class Registry;
 
 // What a shader tints an agent with, each from 0 to 255. The last input is Agents::team.
 struct RenderInputs {
+  static constexpr int32_t kGlowDecay = 850;  // Each second.
+
   using Elements = std::array<uint8_t, 3>;  // By Element.
 
   Column<uint8_t> glow;      // Set by a hit; then it decays.

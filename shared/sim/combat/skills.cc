@@ -5,6 +5,7 @@
 #include "sim/combat/projectiles.h"
 #include "sim/combat/vitals.h"
 #include "sim/motion/bodies.h"
+#include "sim/motion/source_pool.h"
 #include "sim/nav/terrain.h"
 #include "sim/pack/pack_check.h"
 #include "sim/registry.h"
@@ -169,6 +170,54 @@ void FollowNotifies(const Pack& pack, AgentRange range, const Events<Notify>& no
   }
 }
 
+// The source whose end a skill's `source_end` effects wait for: the first that it gives its caster.
+Ref<SourceDef> AwaitedSource(const Pack& pack, const Skill& skill) {
+  for (const Ref<Effect> ref : skill.effects) {
+    if (!ref) continue;
+    const Effect& effect = pack.effects[ref];
+    if (effect.source && effect.to == Recipient::kSelf && effect.on != Moment::kSourceEnd)
+      return effect.source;
+  }
+  return {};
+}
+
+// The source itself says which skill is waiting, so the wait is no state and outlasts the montage.
+void FollowSourceEnds(const Pack& pack, const Agents& agents, const Bodies& bodies,
+                      const Events<SourceEnded>& ended, Outbox<Impact> impacts) {
+  ended.ForEach([&](const SourceEnded& end) {
+    if (end.why != SourceEnd::kFinished) return;
+    for (const Ref<Skill> skill : pack.units[agents.unit[end.agent]].skills) {
+      if (!skill || AwaitedSource(pack, pack.skills[skill]) != end.def) continue;
+      PostEffects(pack, agents, end.agent, {bodies.position[end.agent], {}, skill},
+                  Moment::kSourceEnd, impacts);
+    }
+  });
+}
+
+void CheckSourceEnds(PackCheck& check, const Unit& unit, const Skill& skill) {
+  const Pack& pack = check.pack;
+  const Ref<SourceDef> awaited = AwaitedSource(pack, skill);
+  const auto is_another_giver = [&](Ref<Skill> other) {
+    return other && &pack.skills[other] != &skill &&
+           AwaitedSource(pack, pack.skills[other]) == awaited;
+  };
+  for (const Ref<Effect> ref : skill.effects) {
+    if (!ref || pack.effects[ref].on != Moment::kSourceEnd) continue;
+    const Effect& effect = pack.effects[ref];
+    const auto require = [&](bool holds, const char* cause) {
+      check.Require(
+          holds, pack.units, unit, "skills",
+          "has '" + std::string(pack.Read(skill.name)) + "', whose `source_end` effect " + cause);
+      return holds;
+    };
+    if (!require(bool{awaited}, "needs another that gives `self` a source")) return;
+    require(effect.to != Recipient::kTarget, "has no `target` to go to");
+    require(effect.source != awaited, "would start the same source again for ever");
+    require(std::ranges::none_of(unit.skills, is_another_giver),
+            "waits for a source that another of its skills gives too");
+  }
+}
+
 // A skill whose montage lacks a notify would silently do nothing.
 void CheckNotifies(PackCheck& check, const Unit& unit, const Skill& skill) {
   const Pack& pack = check.pack;
@@ -181,9 +230,9 @@ void CheckNotifies(PackCheck& check, const Unit& unit, const Skill& skill) {
     if (skill.slot != 0 && skill.slot != i + 1) continue;
     const std::vector<AnimationSets::Cue> cues = ResolveSlot(pack, slots[i]).cues;
     for (const Ref<Effect> effect : skill.effects) {
-      if (!effect || pack.effects[effect].on == Moment::kStart) continue;
-      const NotifyKind kind =
-          pack.effects[effect].on == Moment::kHit ? NotifyKind::kHit : NotifyKind::kRelease;
+      const Moment on = effect ? pack.effects[effect].on : Moment::kStart;
+      if (on != Moment::kHit && on != Moment::kRelease) continue;
+      const NotifyKind kind = on == Moment::kHit ? NotifyKind::kHit : NotifyKind::kRelease;
       check.Require(std::any_of(cues.begin(), cues.end(),
                                 [kind](const auto& cue) { return cue.kind == kind; }),
                     pack.units, unit, "skills",
@@ -214,7 +263,9 @@ void CheckSkills(PackCheck& check) {
     check.Require(!unit.dash || std::count(unit.skills.begin(), unit.skills.end(), unit.dash) > 0,
                   pack.units, unit, "dash", "must be one of the unit's `skills`");
     for (const Ref<Skill> skill : unit.skills) {
-      if (skill) CheckNotifies(check, unit, pack.skills[skill]);
+      if (!skill) continue;
+      CheckNotifies(check, unit, pack.skills[skill]);
+      CheckSourceEnds(check, unit, pack.skills[skill]);
     }
   }
 }
@@ -251,7 +302,8 @@ void Skills::Register(Registry& registry) {
   registry.AddSystem<&QueueSkills>("skills", Step::kSkills, Scope::kHero);
   registry.AddSystem<&ApplyEffects>("effects", Step::kSkills, Scope::kHero);
   registry.AddSystem<&FollowNotifies>("skills", Step::kDamage, Scope::kHero);
-  Projectiles::Register(registry);  // It applies the effects of both.
+  registry.AddSystem<&FollowSourceEnds>("skills", Step::kDamage, Scope::kHero);
+  Projectiles::Register(registry);  // It applies their effects with its own.
 }
 
 }  // namespace phalanx

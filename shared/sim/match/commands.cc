@@ -64,8 +64,6 @@ Command AutoBattleCommand(uint8_t slot, bool on) {
   return Make(CommandCode::kAutoBattle, slot, {on ? 1 : 0});
 }
 
-Command ReadyCommand(uint8_t slot) { return Make(CommandCode::kReady, slot); }
-
 Command SurrenderCommand(uint8_t slot) { return Make(CommandCode::kSurrender, slot); }
 
 Command JoinCommand(uint8_t slot, std::string_view player) {

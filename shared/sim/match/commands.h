@@ -70,7 +70,6 @@ HeroInput InputOf(const Command& command);
 Command CastCommand(uint8_t slot, uint32_t skill, AgentId target, std::optional<Vec2> at = {});
 Command AutoBattleCommand(uint8_t slot, bool on);
 
-Command ReadyCommand(uint8_t slot);
 Command SurrenderCommand(uint8_t slot);
 // A hero follows its input while its player is joined, and fights by itself otherwise.
 Command JoinCommand(uint8_t slot, std::string_view player);

@@ -65,6 +65,10 @@ struct Tally {
   uint32_t kills = 0;
   uint32_t losses = 0;
 
+  Tally& operator+=(const Tally& more) {
+    return *this = {damage + more.damage, kills + more.kills, losses + more.losses};
+  }
+
   void Describe(auto& f) const {
     f("damage", damage);
     f("kills", kills);

@@ -39,23 +39,11 @@ Refusal CheckAttack(const State& state, const Command& command) {
 void OrderSquads(State& state, const Command& command, const Order& order) {
   const std::span<Squad> squads =
       std::span(state.Get<Squads>().squads).subspan(command.arguments[0], command.arguments[1]);
-  int64_t x = 0;
-  int64_t y = 0;
-  int64_t living = 0;
-  for (const Squad& squad : squads) {
-    if (squad.alive == 0) continue;
-    x += squad.centre.x.raw;
-    y += squad.centre.y.raw;
-    ++living;
-  }
+  SquadMiddle middle;
+  for (const Squad& squad : squads) middle.Add(squad);
   for (Squad& squad : squads) {
     if (squad.alive == 0) continue;
-    Order own = order;
-    if (order.has_point) {
-      const Vec2 middle{Fixed::FromRaw(x / living), Fixed::FromRaw(y / living)};
-      own.point = state.Get<Terrain>().Confine(order.point + squad.centre - middle);
-    }
-    GiveOrder(squad, own, command.arguments[2] != 0);
+    GiveOrder(squad, middle.ShareOf(order, squad, state.Get<Terrain>()), command.arguments[2] != 0);
   }
 }
 

@@ -3,6 +3,7 @@
 #include "sim/agents.h"
 #include "sim/match/formation.h"
 #include "sim/motion/bodies.h"
+#include "sim/nav/terrain.h"
 #include "sim/pack/pack.h"
 #include "sim/state.h"
 
@@ -49,6 +50,19 @@ void GiveOrder(Squad& squad, const Order& order, bool queue) {
   }
   squad.stage = Stage::kWaiting;
   squad.due = Tick::Never();
+}
+
+void SquadMiddle::Add(const Squad& squad) {
+  if (squad.alive == 0) return;
+  x_ += squad.centre.x.raw;
+  y_ += squad.centre.y.raw;
+  ++living_;
+}
+
+Order SquadMiddle::ShareOf(Order order, const Squad& squad, const Terrain& terrain) const {
+  const Vec2 middle{Fixed::FromRaw(x_ / living_), Fixed::FromRaw(y_ / living_)};
+  if (order.has_point) order.point = terrain.Confine(order.point + squad.centre - middle);
+  return order;
 }
 
 void StandFast(const Agents& agents, const Bodies& bodies, Column<FormationPlace>& places,

@@ -59,6 +59,11 @@ Fixed SourceView::Progress(int64_t time) const {
   return Evaluate(pack.curve_keys[def.time_curve], elapsed, elapsed);
 }
 
+int64_t SourceType::DurationOf(const Pack& pack, const SourceDef& def) const {
+  return std::max<int64_t>(
+      1, duration != nullptr ? duration(pack, def) : pack.rate().SubTicks(Abs(def.duration)));
+}
+
 void BeginSource(const Pack& pack, const SourceType& type, const Terrain& terrain, Vec3 position,
                  Angle yaw, Source& source) {
   const SourceDef& def = pack.sources[source.def];
@@ -74,9 +79,7 @@ void BeginSource(const Pack& pack, const SourceType& type, const Terrain& terrai
     const Vec2 span = source.heading * def.distance;
     source.span = WithZ(span, terrain.GroundAt(terrain.Confine(position.xy() + span)) - position.z);
   }
-  source.duration =
-      std::max<int64_t>(1, type.duration != nullptr ? type.duration(pack, def)
-                                                    : pack.rate().SubTicks(Abs(def.duration)));
+  source.duration = type.DurationOf(pack, def);
   source.elapsed = std::min(pack.rate().SubTicks(def.start_time), source.duration - 1);
   if (type.catches_up && source.elapsed > 0) {
     // It joins the path part of the way along, and still has to end where the path does.

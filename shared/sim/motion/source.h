@@ -114,6 +114,9 @@ struct SourceType {
   int64_t (*duration)(const Pack&, const SourceDef&) = nullptr;
   SourceStretch (*stretch)(const SourceView&, int64_t time) = nullptr;
   void (*check)(PackCheck&, const SourceDef&) = nullptr;
+
+  // In 65536ths of a tick, and at least one.
+  int64_t DurationOf(const Pack& pack, const SourceDef& def) const;
 };
 
 // One tick of one source.

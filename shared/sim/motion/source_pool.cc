@@ -105,10 +105,8 @@ void CheckSources(PackCheck& check) {
     const size_t flaws = check.flaws.size();
     if (type->check != nullptr) type->check(check, def);
     if (check.flaws.size() > flaws || def.start_time == 0_fx) continue;
-    const int64_t duration = type->duration != nullptr ? type->duration(pack, def)
-                                                       : pack.rate().SubTicks(Abs(def.duration));
-    check.Require(pack.rate().SubTicks(def.start_time) < duration, pack.sources, def, "start_time",
-                  "is not before the source's end");
+    check.Require(pack.rate().SubTicks(def.start_time) < type->DurationOf(pack, def), pack.sources,
+                  def, "start_time", "is not before the source's end");
   }
   for (const SourceLeg& leg : pack.legs) {
     check.RequireRising(pack.curve_keys, leg.time_curve);

@@ -6,8 +6,8 @@
 
 namespace phalanx {
 
-uint64_t Pack::AgentCapacity() const {
-  uint64_t agents = settings[0].reserve;
+uint64_t Pack::AgentsAtStart() const {
+  uint64_t agents = 0;
   for (const Army& army : armies) agents += army.count;
   for (const Slot& slot : slots) agents += slot.hero ? 1 : 0;
   return agents;

@@ -80,8 +80,11 @@ struct Pack {
 
   TickRate rate() const { return {settings[0].tick_rate}; }
 
-  // The rows that a world needs: every army, every hero and the reserve.
-  uint64_t AgentCapacity() const;
+  // Every army and every hero.
+  uint64_t AgentsAtStart() const;
+
+  // The rows that a world needs.
+  uint64_t AgentCapacity() const { return AgentsAtStart() + settings[0].reserve; }
 
   std::string_view Read(Text span) const {
     return {reinterpret_cast<const char*>(text.data()) + span.first, span.count};

@@ -37,21 +37,21 @@ void CheckMap(PackCheck& check) {
 
 void CheckPlaces(PackCheck& check) {
   const Pack& pack = check.pack;
-  const Vec2 size = pack.map[0].size();
-  const auto on_map = [size](Vec2 point) { return point.x <= size.x && point.y <= size.y; };
+  const MapGrid& map = pack.map[0];
+  const Vec2 size = map.size();
   const std::string outside = "is outside the map, which is " + std::to_string(size.x.Whole()) +
                               " by " + std::to_string(size.y.Whole()) + " m";
   for (const Slot& slot : pack.slots)
-    check.Require(on_map(slot.at), pack.slots, slot, "at", outside);
+    check.Require(map.Holds(slot.at), pack.slots, slot, "at", outside);
   for (const Gate& gate : pack.gates) {
-    check.Require(on_map(gate.to), pack.gates, gate, "to", outside);
+    check.Require(map.Holds(gate.to), pack.gates, gate, "to", outside);
     check.Require(gate.from.x < gate.to.x && gate.from.y < gate.to.y, pack.gates, gate, "to",
                   "must be north-east of `from`");
   }
   uint64_t squads = pack.slots.size();
   for (const Army& army : pack.armies) {
-    check.Require(on_map(army.at), pack.armies, army, "at", outside);
-    check.Require(on_map(army.target), pack.armies, army, "target", outside);
+    check.Require(map.Holds(army.at), pack.armies, army, "at", outside);
+    check.Require(map.Holds(army.target), pack.armies, army, "target", outside);
     check.Require(army.slot && pack.slots[army.slot].team == army.team, pack.armies, army, "slot",
                   "must be a slot of the army's own team");
     check.Require(army.order != OrderKind::kMove || army.has_target, pack.armies, army, "order",

@@ -61,6 +61,9 @@ struct MapGrid {
     return {cell_size * static_cast<int32_t>(columns), cell_size * static_cast<int32_t>(rows)};
   }
 
+  // For a point with no negative coordinate.
+  constexpr bool Holds(Vec2 point) const { return point.x <= size().x && point.y <= size().y; }
+
   void Describe(auto& f) const {
     f("columns", columns).Range(1, kMaxMapCells).Internal();
     f("rows", rows).Range(1, kMaxMapCells).Internal();

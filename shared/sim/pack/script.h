@@ -70,7 +70,7 @@ enum class Opcode : uint8_t {
   kPoint,
   kJoin,     // How many values to write out as one text.
   kPhrase,   // The same, for a key and its arguments.
-  kCommand,  // A row of the imports.
+  kCommand,  // A row of the imports; in its high half, how many arguments are given.
   kLua,      // A row of the Lua functions.
   kCall,     // A block.
   kStart,    // The same.

@@ -12,8 +12,8 @@
 
 namespace phalanx {
 
-enum class Moment : uint8_t { kStart, kHit, kRelease };
-constexpr std::string_view NamesOf(Moment /*unused*/) { return "start hit release"; }
+enum class Moment : uint8_t { kStart, kHit, kRelease, kSourceEnd };
+constexpr std::string_view NamesOf(Moment /*unused*/) { return "start hit release source_end"; }
 
 enum class Recipient : uint8_t { kTarget, kSelf, kAroundTarget, kAroundSelf };
 constexpr std::string_view NamesOf(Recipient /*unused*/) {
@@ -45,7 +45,8 @@ struct Effect {
 
   void Describe(auto& f) const {
     f("name", name);
-    f("on", on, "The start of the skill, or a notify of its montage");
+    f("on", on,
+      "The start of the skill, a notify of its montage, or the end of its caster's source");
     f("to", to, "Who receives it");
     f("radius", radius, "Metres, for the two kinds of area").Range(0_fx, 200_fx);
     f("affects", affects, "Who in an area receives it");

@@ -31,8 +31,7 @@ bool HasSoundOperand(const Pack& pack, const Instruction& instruction) {
   }
 }
 
-// A call's operand has the number of its arguments in the high half. A command may have gained
-// optional parameters since.
+// A command may have gained optional parameters since the pack was baked.
 void CheckArgumentCount(PackCheck& check, const Instruction& call) {
   const ScriptTables& script = check.pack.script;
   const std::string name(script.Read(script.imports[static_cast<uint32_t>(call.operand)].label));
@@ -112,13 +111,12 @@ void CheckScript(PackCheck& check) {
     check.flaws.push_back({std::string(ScriptFile::kTable), 0, "", "must have one row"});
   CheckCode(check);
 
-  const Vec2 size = pack.map[0].size();
-  const auto on_map = [size](Vec2 point) { return point.x <= size.x && point.y <= size.y; };
+  const MapGrid& map = pack.map[0];
   for (const ScriptArea& area : pack.areas)
-    check.Require(on_map(area.at), pack.areas, area, "at", "is outside the map");
+    check.Require(map.Holds(area.at), pack.areas, area, "at", "is outside the map");
   const TimelineTables& tables = pack.timelines;
   for (const ActorMovement& clip : tables.movement)
-    check.Require(on_map(clip.to), tables.movement, clip, "to", "is outside the map");
+    check.Require(map.Holds(clip.to), tables.movement, clip, "to", "is outside the map");
   for (const ActorAnimation& clip : tables.animation) {
     check.Require(clip.category != Category::kDeath, tables.animation, clip, "category",
                   "is death, which only the dying play");

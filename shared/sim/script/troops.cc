@@ -21,24 +21,15 @@ bool Troops::Includes(const Squad& squad, uint32_t number) const {
 }
 
 void Troops::Give(const Order& order, bool queue, bool gather) {
-  int64_t x = 0;
-  int64_t y = 0;
-  int64_t living = 0;
-  ForEachSquad([&](const Squad& squad) {
-    if (squad.alive == 0) return;
-    x += squad.centre.x.raw;
-    y += squad.centre.y.raw;
-    ++living;
-  });
-  if (living == 0) return;
-  const Vec2 middle{Fixed::FromRaw(x / living), Fixed::FromRaw(y / living)};
+  SquadMiddle middle;
+  ForEachSquad([&](const Squad& squad) { middle.Add(squad); });
+  if (middle.empty()) return;
+  const Terrain& terrain = state_.Get<Terrain>();
+  Order gathering = order;
+  if (order.has_point) gathering.point = terrain.Confine(order.point);
   ForEachSquad([&](Squad& squad) {
     if (squad.alive == 0) return;
-    Order own = order;
-    if (order.has_point)
-      own.point =
-          state_.Get<Terrain>().Confine(order.point + (gather ? Vec2{} : squad.centre - middle));
-    GiveOrder(squad, own, queue);
+    GiveOrder(squad, gather ? gathering : middle.ShareOf(order, squad, terrain), queue);
     work_ += 64;
   });
 }

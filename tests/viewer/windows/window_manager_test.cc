@@ -96,7 +96,7 @@ TEST_F(Windows, AnExclusivePanelHidesNormalAndExclusiveGroupsUntilItCloses) {
   EXPECT_EQ(Calls(), "menu.load menu.activate hud.hide menu.show");
   Open({"help", Layer::kNormal, PanelKind::kExclusive});
   EXPECT_EQ(Drawn(), "plain.draw chat.draw help.draw");
-  EXPECT_TRUE(windows_.CloseTop());
+  windows_.Close("help");
   EXPECT_EQ(Calls(), "help.hide help.deactivate help.unload menu.show menu.uncovered");
   windows_.Close("menu");
   EXPECT_EQ(Calls(), "menu.hide menu.deactivate menu.unload hud.show hud.uncovered");
@@ -107,9 +107,8 @@ TEST_F(Windows, ANormalPanelOpenedUnderAnExclusiveOneWaitsInTheMainGroup) {
   Calls();
   Open({"hud", Layer::kNormal, PanelKind::kNormal});
   EXPECT_EQ(Calls(), "hud.load hud.activate");
-  EXPECT_TRUE(windows_.CloseTop());
-  EXPECT_TRUE(windows_.IsShown("hud"));
-  EXPECT_FALSE(windows_.CloseTop());
+  windows_.Close("menu");
+  EXPECT_EQ(Drawn(), "hud.draw");
   windows_.CloseGroup(WindowManager::kMainGroup);
   EXPECT_FALSE(windows_.IsOpen("hud"));
 }
