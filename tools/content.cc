@@ -152,10 +152,16 @@ absl::Status Init(const ContentOptions& options) {
     if (fs::exists(copy)) PHALANX_RETURN_IF_ERROR(CheckOutput(copy, options.force, {entry.path()}));
     copies.emplace_back(entry.path(), copy);
   }
+  Json::Array files;
   for (const auto& [original, copy] : copies) {
+    files.emplace_back(copy.string());
     fs::create_directories(copy.parent_path());
     PHALANX_ASSIGN_OR_RETURN(const std::vector<uint8_t> bytes, ReadFile(original, kMaxTextBytes));
     PHALANX_RETURN_IF_ERROR(WriteFile(copy, bytes, ReplaceIf(options.force)));
+  }
+  if (options.json) {
+    PrintJson(Json().Set("files", files));
+    return absl::OkStatus();
   }
   fmt::print(
       "Wrote a mod in {0}. Try:\n  phalanx run {0}/scenarios/duel.toml\n  phalanx content check "
@@ -170,6 +176,7 @@ void AddContent(Subcommand& parent, const Registry& registry) {
   const auto options = std::make_shared<ContentOptions>();
   Subcommand init = parent.Add("init", "Write a small working mod to start from");
   init.Text("DIR", options->output, "The folder to write");
+  AddJsonFlag(init, options->json);
   AddForceFlag(init, options->force);
   init.Examples({"phalanx content init my-mod"});
   init.Does([options] { return Init(*options); });

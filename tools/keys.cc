@@ -13,6 +13,7 @@ namespace {
 
 struct KeygenOptions {
   std::string path = "phalanx.key";
+  bool json = false;
   bool force = false;
 };
 
@@ -34,12 +35,17 @@ absl::Status Keygen(const KeygenOptions& options) {
   PHALANX_RETURN_IF_ERROR(CheckWritable(public_path, if_exists));
   const ServerKeys keys = ServerKeys::Generate();
   PHALANX_RETURN_IF_ERROR(WriteFile(options.path, AsBytes(FormatKeyFile(keys)), if_exists, 0600));
-  PHALANX_RETURN_IF_ERROR(
-      WriteFile(public_path, AsBytes(ToHex(PublicKeyOf(keys.signing)) + "\n"), if_exists));
-  fmt::print(
-      "{}: the secrets, for phalanx-server --key-file\n{}: the public key, for phalanx replay "
-      "verify --public-key\n",
-      options.path, public_path);
+  const std::string public_key = ToHex(PublicKeyOf(keys.signing));
+  PHALANX_RETURN_IF_ERROR(WriteFile(public_path, AsBytes(public_key + "\n"), if_exists));
+  if (options.json) {
+    PrintJson(Json()
+                  .Set("file", options.path)
+                  .Set("public_file", public_path)
+                  .Set("public_key", public_key));
+  } else {
+    fmt::print("{}: the secrets, for phalanx-server --key-file\n", options.path);
+    fmt::print("{}: the public key, for phalanx replay verify --public-key\n", public_path);
+  }
   return absl::OkStatus();
 }
 
@@ -89,6 +95,7 @@ void AddKeys(Subcommand& parent) {
   const auto keygen_options = std::make_shared<KeygenOptions>();
   Subcommand keygen = parent.Add("keygen", "Write a server's key file and its public key");
   keygen.Text("[FILE]", keygen_options->path, "The key file to write (phalanx.key)");
+  AddJsonFlag(keygen, keygen_options->json);
   AddForceFlag(keygen, keygen_options->force);
   keygen.Examples({"phalanx keygen server.key"});
   keygen.Does([keygen_options] { return Keygen(*keygen_options); });

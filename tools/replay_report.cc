@@ -34,6 +34,7 @@ struct ReportOptions {
   std::string path;
   std::string output;
   MachineOptions machine;
+  bool json = false;
   bool force = false;
 };
 
@@ -211,7 +212,11 @@ absl::Status Report(ReportOptions& options, const Registry& registry) {
   }
   PHALANX_RETURN_IF_ERROR(
       WriteFile(output, AsBytes(chronicle.Page(replay)), ReplaceIf(options.force)));
-  fmt::print("Wrote {}\n", output);
+  if (options.json) {
+    PrintJson(Json().Set("file", output));
+  } else {
+    fmt::print("Wrote {}\n", output);
+  }
   return absl::OkStatus();
 }
 
@@ -224,6 +229,7 @@ void AddReport(Subcommand& parent, const Registry& registry) {
   report.Text("-o,--output FILE", options->output,
               "The page to write (the replay's name with .html)");
   options->machine.AddTo(report);
+  AddJsonFlag(report, options->json);
   AddForceFlag(report, options->force);
   report.Examples({"phalanx replay report first.phr -o first.html"});
   report.Does([options, &registry] { return Report(*options, registry); });

@@ -19,7 +19,7 @@ struct TraceOptions {
   MachineOptions machine;
   std::optional<uint64_t> seed;
   std::optional<uint32_t> agent;
-  uint32_t from = 0;
+  std::optional<uint32_t> from;
   uint32_t ticks = 90;
   bool poses = false;
 };
@@ -54,14 +54,19 @@ absl::Status Trace(TraceOptions& options, const Registry& registry) {
   std::optional<Replay> replay;
   std::unique_ptr<World> world;
   if (options.scenario.name.ends_with(".phr")) {
+    if (options.seed || options.scenario.agents || !options.scenario.overrides.empty()) {
+      return BadInput(options.scenario.name +
+                      ": is a replay; --seed, --agents and --set need a scenario");
+    }
     PHALANX_ASSIGN_OR_RETURN(replay, ReadReplay(options.scenario.name));
-    PHALANX_ASSIGN_OR_RETURN(world,
-                             SeekTo(*replay, {options.from}, registry, options.machine.Start()));
+    const Tick from{options.from.value_or(replay->start.tick.count)};
+    PHALANX_ASSIGN_OR_RETURN(world, SeekTo(*replay, from, registry, options.machine.Start()));
   } else {
     PHALANX_ASSIGN_OR_RETURN(const auto pack, LoadScenario(options.scenario, registry));
     world = std::make_unique<World>(pack, registry, ChooseSeed(options.seed, *pack, kDefaultSeed),
                                     options.machine.Start());
-    while (world->tick().count < options.from && !world->ended()) ScriptHost().Advance(*world);
+    while (world->tick().count < options.from.value_or(0) && !world->ended())
+      ScriptHost().Advance(*world);
   }
   const AgentId id{*options.agent};
   const Agents& agents = world->Get<Agents>();
@@ -106,7 +111,7 @@ void AddTrace(Subcommand& parent, const Registry& registry) {
   AddScenarioOptions(trace, options->scenario);
   AddSeedOption(trace, options->seed);
   trace.Number("--agent ID", options->agent, 0, UINT32_MAX, "The agent to watch");
-  trace.Number("--from-tick N", options->from, 0, kLastTick, "Where to start (0)");
+  trace.Number("--from-tick N", options->from, 0, kLastTick, "Where to start (the first tick)");
   trace.Number("--ticks N", options->ticks, 1, kLastTick, "Ticks to watch (90)");
   trace.Flag("--poses", options->poses, "Show its motion-matching searches instead");
   options->machine.AddTo(trace);

@@ -251,6 +251,23 @@ TEST_F(Tool, PlayingOnFromATickEndsTheSameUnlessTheSeedChanges) {
   EXPECT_EQ(verified["hash"], other);
 }
 
+TEST_F(Tool, ATraceOfAReplayStartsWhereThatDoesAndTakesNoChanges) {
+  ASSERT_EQ(Phalanx("run s.toml --ticks 60 --record a.phr").code, 0);
+  ASSERT_EQ(Phalanx("run a.phr --from-tick 20 --ticks 20 --record b.phr").code, 0);
+  const Result trace = Phalanx("trace b.phr --agent 0");
+  EXPECT_EQ(trace.code, 0) << trace.err;
+  EXPECT_EQ(trace.out, Phalanx("trace a.phr --agent 0 --from-tick 20 --ticks 20").out);
+  EXPECT_THAT(Failure("trace a.phr --agent 0 --set units.archer.range=30"),
+              AllOf(StartsWith("2 "), HasSubstr("need a scenario")));
+}
+
+TEST_F(Tool, CommandsThatOnlyWriteFilesNameThemInJson) {
+  EXPECT_EQ(Phalanx("keygen k --json")["public_file"], "\"k.pub\"");
+  EXPECT_THAT(Phalanx("content init mod --json")["files"], HasSubstr("\"mod/units.csv\""));
+  ASSERT_EQ(Phalanx("run s.toml --ticks 30 --record a.phr").code, 0);
+  EXPECT_EQ(Phalanx("replay report a.phr --json")["file"], "\"a.html\"");
+}
+
 TEST_F(Tool, DiffNamesTheCellOfContentThatDiffers) {
   Phalanx("run s.toml --ticks 5 --record a.phr --set units.archer.range=20");
   Phalanx("run s.toml --ticks 5 --record b.phr --set units.archer.range=30.5");
