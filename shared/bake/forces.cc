@@ -152,7 +152,7 @@ std::optional<Fixed> ScaleForces(uint32_t agents, Pack& pack, Diagnostics& diagn
   const uint64_t heroes = std::ranges::count_if(
       pack.slots, [](const Slot& slot) { return static_cast<bool>(slot.hero); });
   uint32_t& reserve = pack.settings[0].reserve;
-  const uint64_t before = pack.AgentCapacity() - reserve - heroes;
+  const uint64_t before = pack.AgentsAtStart() - heroes;
   if (before == 0 || agents < heroes + pack.armies.size()) {
     diagnostics.Error(
         Place(fmt::format("--agents {}", agents)),

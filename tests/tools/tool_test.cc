@@ -197,6 +197,24 @@ TEST_F(Tool, ThreadsKernelsAndABuiltPackChangeNothingButTheSeedDoes) {
   EXPECT_EQ(Phalanx("selftest s.toml --ticks 100 --json")["ok"], "true");
 }
 
+// Lua seeds its string hashes from addresses, which differ between processes only.
+TEST_F(Tool, ABattleThatLuaSpawnsInTableOrderMatchesAcrossTwentyProcesses) {
+  folder_.Write("lua.toml", std::string("script = 'a.script'\nreserve = 40\n") + kScenario);
+  folder_.Write("a.script", "lua 'a.lua'\nlua raise()\non start\n  raise\nend\n");
+  folder_.Write("a.lua", R"(function raise()
+  local y = 4
+  for _, size in pairs{ash = 1, birch = 2, cedar = 3, elm = 4, fir = 5, oak = 6, yew = 7} do
+    battle.spawn{team = "blue", unit = "spearman", count = size, at = {52, y}}
+    y = y + 5
+  end
+end)");
+  const Result first = Phalanx("run lua.toml --ticks 10 --json");
+  ASSERT_EQ(Json::Parse(first.out).value().Find("alive")->Find("blue")->Dump(), "37") << first.err;
+  for (int run = 1; run < 20; ++run) {
+    EXPECT_EQ(Phalanx("run lua.toml --ticks 10 --json")["hash"], first["hash"]);
+  }
+}
+
 TEST_F(Tool, ExportedCommandsPlayAgainToTheSameHash) {
   const std::unique_ptr<World> world = NewWorld();
   const auto recorder =
