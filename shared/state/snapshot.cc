@@ -106,7 +106,8 @@ std::span<const uint8_t> BuildColumns(const ColumnList& columns, ColumnFormat fo
   std::vector<flatbuffers::Offset<wire::Column>> saved;
   saved.reserve(columns.size());
   for (const ColumnView& column : columns) saved.push_back(SaveColumn(column, builder));
-  builder.Finish(wire::CreateColumnsDirect(builder, format.version, &saved), format.identifier);
+  builder.Finish(wire::CreateSavedColumnsDirect(builder, format.version, &saved),
+                 format.identifier);
   return {builder.GetBufferPointer(), builder.GetSize()};
 }
 
@@ -138,8 +139,8 @@ Failure LoadColumns(std::span<const uint8_t> bytes, ColumnFormat format, ColumnL
     return LoadColumns(std::vector(bytes.begin(), bytes.end()), format, columns);
   }
   flatbuffers::Verifier verifier(bytes.data(), bytes.size());
-  if (!wire::VerifyColumnsBuffer(verifier)) return the + " is damaged";
-  const wire::Columns& root = *wire::GetColumns(bytes.data());
+  if (!wire::VerifySavedColumnsBuffer(verifier)) return the + " is damaged";
+  const wire::SavedColumns& root = *wire::GetSavedColumns(bytes.data());
   if (root.version() == 0 || root.version() > format.version) {
     return the + " has format " + std::to_string(root.version()) +
            ", and this program reads up to " + std::to_string(format.version);
