@@ -14,7 +14,7 @@ namespace phalanx {
 class State;
 
 // A kind of event that clients may listen for. Its record starts with the AgentId of whom it is
-// about, which decides who may know of it. One about no agent goes to everyone.
+// about, which decides who may know of it. One about no agent has no owner and no team.
 struct PublicEventType {
   static constexpr size_t kMaxBytes = 64;
 

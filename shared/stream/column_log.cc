@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include "sim/registry.h"
+#include "sim/pack/extensions.h"
 #include "stream/messages.h"
 
 namespace phalanx {
@@ -23,21 +23,6 @@ std::vector<uint8_t> Disguise(const ColumnView& column, uint32_t first, uint32_t
     RenameAgents(column.fields, &bytes[at], rename);
   }
   return bytes;
-}
-
-// The names of a game's own columns. Its parts come after the standard ones.
-std::set<std::string> AddedColumns(const State& state) {
-  const Setup setup{state.pack(), state.registry(), 1};
-  const std::vector<PartType>& parts = state.registry().parts();
-  std::set<std::string> names;
-  for (size_t index = StandardRegistry().parts().size(); index < parts.size(); ++index) {
-    void* unused = nullptr;
-    const std::unique_ptr<AnyPart> part = parts[index].make(setup, unused);
-    ColumnList columns(1);
-    part->Declare(columns);
-    for (const ColumnView& column : columns) names.insert(column.name);
-  }
-  return names;
 }
 
 }  // namespace

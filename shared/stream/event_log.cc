@@ -32,7 +32,9 @@ void ForEachSeenEvent(const State& state, const EventChoice& choice, Onlooker on
 }
 
 bool MayHear(const HeardEvent& event, Onlooker onlooker, Allegiance allegiance) {
-  return !event.agent() || IsIn(event.type->audience, onlooker, allegiance);
+  if (event.agent()) return IsIn(event.type->audience, onlooker, allegiance);
+  // With no agent it has no owner or team, so a secret goes to no player.
+  return event.type->audience == Audience::kSeen || !onlooker.team;
 }
 
 }  // namespace

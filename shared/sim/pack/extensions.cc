@@ -2,8 +2,11 @@
 
 #include <array>
 
+#include "sim/ai/node.h"
+#include "sim/motion/source.h"
 #include "sim/pack/pack.h"
 #include "sim/registry.h"
+#include "sim/script/command.h"
 
 namespace phalanx {
 namespace {
@@ -22,6 +25,18 @@ auto CountDeclarations(const Registry& registry) {
   return std::array{registry.parts().size(),        registry.systems().size(),
                     registry.commands().size(),     registry.node_types().size(),
                     registry.source_types().size(), registry.script_commands().size()};
+}
+
+// `names` is the member that holds a type's spellings.
+Failure CheckDistinct(const char* noun, const auto& types, auto names) {
+  std::set<std::string_view> taken;
+  for (const auto* type : types) {
+    for (const std::string_view name : SplitNames(type->*names)) {
+      if (!taken.insert(name).second)
+        return std::string("the registry has two ") + noun + " called '" + std::string(name) + "'";
+    }
+  }
+  return std::nullopt;
 }
 
 }  // namespace
@@ -55,11 +70,30 @@ Failure CheckStamp(const Pack& pack, const Registry& registry) {
 }
 
 Failure CheckNamed(const Registry& registry) {
-  if (!registry.extensions().empty() ||
-      CountDeclarations(registry) == CountDeclarations(StandardRegistry())) {
-    return std::nullopt;
+  if (registry.extensions().empty() &&
+      CountDeclarations(registry) != CountDeclarations(StandardRegistry())) {
+    return "the registry adds to the standard one and names no extension; call AddExtension first";
   }
-  return "the registry adds to the standard one and names no extension; call AddExtension first";
+  if (Failure failure = CheckDistinct("nodes", registry.node_types(), &NodeType::names))
+    return failure;
+  if (Failure failure = CheckDistinct("source types", registry.source_types(), &SourceType::name))
+    return failure;
+  return CheckDistinct("script commands", registry.script_commands(), &ScriptCommand::name);
+}
+
+// A game's parts come after the standard ones.
+std::set<std::string> AddedColumns(const State& state) {
+  const Setup setup{state.pack(), state.registry(), 1};
+  const std::vector<PartType>& parts = state.registry().parts();
+  std::set<std::string> names;
+  for (size_t index = StandardRegistry().parts().size(); index < parts.size(); ++index) {
+    void* unused = nullptr;
+    const std::unique_ptr<AnyPart> part = parts[index].make(setup, unused);
+    ColumnList columns(1);
+    part->Declare(columns);
+    for (const ColumnView& column : columns) names.insert(column.name);
+  }
+  return names;
 }
 
 }  // namespace phalanx

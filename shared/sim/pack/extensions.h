@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include <string>
 
 #include "state/failure.h"
@@ -10,6 +11,7 @@
 namespace phalanx {
 
 class Registry;
+class State;
 struct Pack;
 
 // Writes the registry's extensions and its latest rules version into a new pack.
@@ -21,7 +23,11 @@ std::string DescribeExtensions(const Registry& registry);
 // Why the registry cannot run the pack, which need not have been checked yet.
 Failure CheckStamp(const Pack& pack, const Registry& registry);
 
-// A registry that adds to the standard one must name an extension, or its replays could not.
+// A registry that adds to the standard one must name an extension, or its replays could not. Nor
+// may two nodes, source types or script commands share a name, as the second would never be used.
 Failure CheckNamed(const Registry& registry);
+
+// The names of a game's own columns.
+std::set<std::string> AddedColumns(const State& state);
 
 }  // namespace phalanx
