@@ -4,12 +4,16 @@
 // Units    Metres, seconds and degrees. X is east, Y north and Z up; yaw 0 faces east and grows
 //          anticlockwise. Text is UTF-8.
 // Errors   A function returns PHALANX_OK or a negative code, and then has written nothing but a
-//          list's count. phalanx_last_error has the cause in words. Nothing is thrown.
-// Sizes    Set a struct's `size` to its sizeof, whether the library is to read it or to fill it.
+//          list's count. Later releases may add codes. phalanx_last_error has the cause in words,
+//          which may change. Nothing is thrown.
+// Sizes    Zero a struct and set its `size` to its sizeof, whether the library is to read it or to
+//          fill it. A list's items grow likewise, by `item_size`. phalanx_list, phalanx_argument
+//          and phalanx_instance never change. Ignore bits of `flags` that you do not know.
 // Memory   A pointer that the library gives out is its own. It lasts until the next phalanx_poll
 //          or phalanx_draw on that client.
 // Threads  Any thread may use a client, one at a time. Clients share nothing. The library starts no
-//          thread, and calls back only from within phalanx_poll.
+//          thread, and calls back only from within phalanx_poll. A callback must return: it may
+//          not throw or jump out.
 
 #ifndef PHALANX_CLIENT_H_
 #define PHALANX_CLIENT_H_
@@ -95,6 +99,7 @@ PHALANX_API phalanx_status phalanx_destroy(phalanx_client* client);
 // loading. It succeeds even if the connection has failed: the standing tells of that.
 PHALANX_API phalanx_status phalanx_poll(phalanx_client* client);
 
+// There will be no other states. The last two are final.
 enum {
   PHALANX_CONNECTING = 0,  // Also after a connection is lost. The last picture can still be drawn.
   PHALANX_LOADING = 1,
@@ -123,8 +128,8 @@ typedef struct phalanx_standing {
 
 PHALANX_API phalanx_status phalanx_get_standing(phalanx_client* client, phalanx_standing* standing);
 
-// ---- Playing. Except for phalanx_look, all that follows needs a client that has been PLAYING.
-// ----
+// ---- Playing ----
+// All that follows needs a client that has been PLAYING, but phalanx_look and phalanx_get_events.
 
 // The circle of ground in which a streamed client wants agents and events. At first it is all.
 PHALANX_API phalanx_status phalanx_look(phalanx_client* client, float x, float y, float radius);
@@ -151,7 +156,10 @@ typedef struct phalanx_input {
 
 PHALANX_API phalanx_status phalanx_steer(phalanx_client* client, const phalanx_input* input);
 
-// ---- What a client knows. Each comment names the type of a list's items. ----
+// ---- What a client knows ----
+// Each comment names the type of a list's items. Where a field comes as a double, a flag is 0 or 1,
+// a choice is its place from 0, a moment is a tick, and an agent or a row may be PHALANX_NONE.
+// Whole numbers are exact up to 2^53.
 
 enum {
   PHALANX_EVENT_BATTLE = 0,   // One that it listens for. `values` are its fields, in order.
@@ -226,9 +234,9 @@ typedef struct phalanx_buff {
 // phalanx_buff: those of its hero.
 PHALANX_API phalanx_status phalanx_get_buffs(phalanx_client* client, phalanx_list* buffs);
 
-// double: an agent's fields in a game's own column, in order, and in a pool row after row. The
-// agent is PHALANX_NONE for a column that is about none. PHALANX_ERROR_ABSENT unless this client
-// is in the column's audience and the agent has a row.
+// double: an agent's fields in a game's own column, in order. In a pool they come row after row,
+// and each row starts with the agent. The agent is PHALANX_NONE for a column that is about none.
+// PHALANX_ERROR_ABSENT unless this client is in the column's audience and the agent has a row.
 PHALANX_API phalanx_status phalanx_get_column(phalanx_client* client, const char* column,
                                               uint32_t agent, phalanx_list* values);
 
@@ -281,7 +289,8 @@ typedef struct phalanx_frame {
   uint32_t reserved;
 } phalanx_frame;
 
-// Works out the picture for this moment. With a null lens, every agent is PHALANX_FAR.
+// Works out the picture for this moment. With a null lens, every agent is PHALANX_FAR. A hero that
+// this client steers is never culled, and always PHALANX_NEAR.
 PHALANX_API phalanx_status phalanx_draw(phalanx_client* client, const phalanx_lens* lens,
                                         phalanx_frame* frame);
 

@@ -10,6 +10,7 @@
 #include <string_view>
 #include <vector>
 
+#include "c_api/first_sizes.h"
 #include "math/fixed.h"
 #include "phalanx/client.h"
 
@@ -51,10 +52,6 @@ phalanx_status Guard(const auto& work) noexcept {
   }
 }
 
-// The size with which a struct was first released. Specialise it when that struct grows.
-template <class T>
-inline constexpr size_t kFirstSize = sizeof(T);
-
 void RequireSize(uint32_t size, size_t least, const char* name);
 
 // Copies as much as fits, and zeroes what only a later release knows of.
@@ -63,7 +60,7 @@ void CopyOut(const void* from, size_t size, void* to, size_t room);
 // Members that the caller's release lacks are zero.
 template <class T>
 T Take(const T* given, const char* name) {
-  RequireSize(Given(given, name)->size, kFirstSize<T>, name);
+  RequireSize(Given(given, name)->size, FirstSize(given), name);
   T whole{};
   std::memcpy(&whole, given, std::min<size_t>(given->size, sizeof whole));
   return whole;
@@ -74,7 +71,7 @@ template <class T>
 class Answer {
  public:
   Answer(T* out, const char* name) : out_(Given(out, name)) {
-    RequireSize(out->size, kFirstSize<T>, name);
+    RequireSize(out->size, FirstSize(out), name);
   }
   void Give(T value) const {
     value.size = out_->size;
@@ -91,7 +88,7 @@ class ListAnswer {
  public:
   explicit ListAnswer(phalanx_list* list) : list_(Given(list, "the list")) {
     list->count = 0;
-    RequireSize(list->item_size, kFirstSize<T>, "the list's item");
+    RequireSize(list->item_size, FirstSize(static_cast<T*>(nullptr)), "the list's item");
     if (list->capacity > 0) Given(list->items, "the list's `items`");
   }
   void Give(std::span<const T> items) const {

@@ -161,6 +161,8 @@ void Handle::Poll() {
   presentation = nullptr;
   loop_.Poll(NetTime::zero());
   client.Update(SteadyUnixTime());
+  // Once a pack is gone, a later one may take its address.
+  if (ground_.pack != client.pack()) ground_.pack = nullptr;
   has_played_ |=
       client.state() == ClientState::kPlaying || client.state() == ClientState::kFinished;
 }
@@ -193,7 +195,10 @@ const Handle::Ground& Handle::ground() {
              .version = ground_.version + 1,
              .columns = std::make_unique<State>(Setup{now, registry, 1}, Machine{}),
              .tables = TablesOf(now)};
-  ground_.logged = LoggedColumns(*ground_.columns);
+  const std::set<std::string> added = AddedColumns(*ground_.columns);
+  for (const uint32_t index : LoggedColumns(*ground_.columns)) {
+    if (added.contains(ground_.columns->columns()[index].name)) ground_.shown.push_back(index);
+  }
   ground_.heights.resize(now.heights.size());
   std::ranges::transform(now.heights, ground_.heights.begin(), ToFloat);
   return ground_;

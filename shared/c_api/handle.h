@@ -49,7 +49,7 @@ class Handle {
     uint32_t version = 0;
     std::vector<float> heights;
     std::unique_ptr<State> columns;  // Of one agent: it only describes them.
-    std::vector<uint32_t> logged;
+    std::vector<uint32_t> shown;     // The places of a game's own that have an audience.
     std::optional<ColumnList> tables;
   };
   const Ground& ground();

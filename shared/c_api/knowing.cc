@@ -130,8 +130,8 @@ phalanx_status phalanx_get_column(phalanx_client* client, const char* column, ui
     const Handle::Ground& ground = handle.ground();
     const ColumnList& columns = ground.columns->columns();
     const auto index = std::ranges::find_if(
-        ground.logged, [&](uint32_t logged) { return columns[logged].name == name; });
-    if (index == ground.logged.end()) RefuseName("game's column with an audience called", name);
+        ground.shown, [&](uint32_t shown) { return columns[shown].name == name; });
+    if (index == ground.shown.end()) RefuseName("game's column with an audience called", name);
     const ColumnView& view = columns[*index];
     const std::vector<uint8_t> rows = RowsOf(handle.client, view, {agent});
     Require(rows.size() >= view.stride(), PHALANX_ERROR_ABSENT,
