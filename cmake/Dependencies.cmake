@@ -9,6 +9,9 @@ pkg_check_modules(hwy REQUIRED IMPORTED_TARGET libhwy)
 
 # The client library.
 pkg_check_modules(sodium REQUIRED IMPORTED_TARGET libsodium)
+if(MINGW)  # The DLL holds all that it needs.
+  set_property(TARGET PkgConfig::sodium APPEND PROPERTY INTERFACE_COMPILE_DEFINITIONS SODIUM_STATIC)
+endif()
 pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
 pkg_check_modules(lz4 REQUIRED IMPORTED_TARGET liblz4)
 if(PHALANX_CLIENT_ONLY)

@@ -1,6 +1,8 @@
 # The targets that a game links. They have the same names here, for FetchContent, as in the
 # installed package, and neither way shows a game more than the public headers.
 
+set(Phalanx_CONTENT_DIR ${PROJECT_SOURCE_DIR}/content CACHE INTERNAL "The standard content")
+
 set(PHALANX_SDK_HEADERS ${PROJECT_BINARY_DIR}/sdk/include)
 file(GLOB_RECURSE headers CONFIGURE_DEPENDS include/*.h shared/math/*.h shared/state/*.h shared/sim/*.h)
 add_custom_command(OUTPUT ${PHALANX_SDK_HEADERS}.stamp
@@ -30,7 +32,7 @@ function(phalanx_program_front name library)
   if(TARGET ${library})
     phalanx_front(${name} ${library} phalanx_sdk_extension)
     target_compile_definitions(phalanx_sdk_${name} INTERFACE
-      "$<BUILD_INTERFACE:PHALANX_STANDARD_CONTENT=\"${PROJECT_SOURCE_DIR}/content\">")
+      "$<BUILD_INTERFACE:PHALANX_STANDARD_CONTENT=\"${Phalanx_CONTENT_DIR}\">")
   endif()
 endfunction()
 

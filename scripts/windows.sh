@@ -19,12 +19,33 @@ name=phalanx-client-$("$bin/phalanx" --version | cut -d' ' -f2)-windows-x64
 # shellcheck source=scripts/windows_libraries.sh
 source scripts/windows_libraries.sh
 
+cross_configure() {
+  PKG_CONFIG_LIBDIR=$prefix/lib/pkgconfig cmake -G Ninja --log-level=WARNING --toolchain "$toolchain" \
+    -DCMAKE_FIND_ROOT_PATH="$prefix" -DCMAKE_BUILD_TYPE=Release "$@" >/dev/null
+}
+
 build_library() {
-  PKG_CONFIG_LIBDIR=$prefix/lib/pkgconfig cmake -B "$out/client" -G Ninja --log-level=WARNING \
-    --toolchain "$toolchain" -DCMAKE_FIND_ROOT_PATH="$prefix" -DCMAKE_INCLUDE_PATH=/include \
-    -DCMAKE_BUILD_TYPE=Release -DCMAKE_CXX_FLAGS=-DSODIUM_STATIC -DPHALANX_CLIENT_ONLY=ON \
-    -DPHALANX_WERROR=ON >/dev/null
+  cross_configure -B "$out/client" -DCMAKE_INCLUDE_PATH=/include -DPHALANX_CLIENT_ONLY=ON -DPHALANX_WERROR=ON
   cmake --build "$out/client" -j "$cores" >&2
+}
+
+functions_of_header() { sed -n 's/^PHALANX_API .*[ *]\(phalanx_[a-z_]*\)(.*/\1/p' include/phalanx/client.h; }
+
+# A DLL shows the header's functions and no others, and needs only what Windows has.
+check_library() {
+  local tables
+  tables=$("$triplet-objdump" -p "$1")
+  diff <(functions_of_header | sort) <(sed -n '/Name Pointer. Table/,/^$/s/^\t\[ *[0-9]*\] //p' <<<"$tables" | sort) ||
+    fail 1 "$1 does not export exactly the header's functions"
+  ! grep -i 'DLL Name: lib' <<<"$tables" || fail 1 "$1 needs a DLL that Windows lacks"
+}
+
+# As docs/extensions.md tells a game to.
+build_example_game() {
+  cmake --install "$out/client" --prefix "$prefix" >/dev/null
+  cross_configure -S examples -B "$out/examples" -DCMAKE_PREFIX_PATH="$prefix"
+  cmake --build "$out/examples" -j "$cores" >&2
+  check_library "$out/examples/libvalour_client.dll"
 }
 
 make_zip() {
@@ -35,7 +56,7 @@ make_zip() {
   cp -r "$prefix/licences" LICENSE docs/engines.md "$out/$name"
   {
     printf 'LIBRARY phalanx_client.dll\nEXPORTS\n'
-    sed -n 's/^PHALANX_API .*[ *]\(phalanx_[a-z_]*\)(.*/\1/p' include/phalanx/client.h
+    functions_of_header
   } >"$out/$name/lib/phalanx_client.def"
   (cd "$out/$name/lib" && "$triplet-dlltool" -d phalanx_client.def -l phalanx_client.lib)
   (cd "$out" && zip -qr "$name.zip" "$name")
@@ -71,10 +92,15 @@ play_under_wine() {
     tail -n 2 "$mode.log"
     grep -q "^$mode: $seconds seconds" "$mode.log" || fail 1 "the $mode client stopped early"
   done
+  # No desync says nothing unless the hashes were compared: skirmish has 30 ticks a second.
+  (($(sed -n 's/.* \([0-9]*\) hashes checked.*/\1/p' lockstep.log) >= 30 * seconds)) ||
+    fail 1 "the lockstep client did not check every tick"
 }
 
 mkdir -p "$out"
 build_libraries
 build_library
+check_library "$out/client/bin/phalanx_client.dll"
 make_zip
+build_example_game
 play_under_wine
