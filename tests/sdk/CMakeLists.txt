@@ -2,7 +2,8 @@ phalanx_test(sdk phalanx_c_api phalanx_host phalanx_program)
 target_compile_definitions(sdk_test PRIVATE
   PHALANX_GOLDEN_REPLAYS="${PROJECT_SOURCE_DIR}/tests/golden/replays")
 target_sources(sdk_test PRIVATE ${PROJECT_SOURCE_DIR}/examples/valour/valour.cc)
-set_source_files_properties(${PROJECT_SOURCE_DIR}/examples/valour/valour.cc
+# These two must compile with only the public headers.
+set_source_files_properties(${PROJECT_SOURCE_DIR}/examples/valour/valour.cc heralds.cc
   PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 set(trial ${PROJECT_BINARY_DIR}/sdk/trial)
@@ -12,6 +13,8 @@ add_test(NAME sdk.TheExamplesBuildAgainstTheInstalledPackage
 set_tests_properties(sdk.TheExamplesBuildAgainstTheInstalledPackage PROPERTIES FIXTURES_SETUP examples)
 
 find_package(Python3 3.11 REQUIRED COMPONENTS Interpreter)
+add_test(NAME sdk.released COMMAND ${Python3_EXECUTABLE} -B -m unittest -v test_released
+  WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
 add_test(NAME sdk.examples COMMAND ${Python3_EXECUTABLE} -B -m unittest -v test_examples
   WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
 set(environment

@@ -23,3 +23,18 @@ cmake -S "$folder/game" -B "$folder/game/build" -G Ninja -DCMAKE_PREFIX_PATH="$f
   -DCMAKE_C_FLAGS_INIT='-std=c99 -Wall -Wextra -Wpedantic -Werror' \
   -DCMAKE_CXX_STANDARD_INCLUDE_DIRECTORIES="$folder/game" "${@:3}"
 cmake --build "$folder/game/build" -j 2
+
+# An engine that wants only the C interface has none of the server's libraries, nor pkg-config.
+cat >"$folder/game/c-client/CMakeLists.txt" <<'TEXT'
+cmake_minimum_required(VERSION 3.25)
+project(Engine LANGUAGES C CXX)
+find_package(Phalanx 1.0 REQUIRED COMPONENTS client)
+if(NOT EXISTS ${Phalanx_CONTENT_DIR}/scenarios)
+  message(FATAL_ERROR "there is no content in '${Phalanx_CONTENT_DIR}'")
+endif()
+add_executable(engine main.c join.c)
+target_link_libraries(engine PRIVATE Phalanx::client)
+TEXT
+cmake -S "$folder/game/c-client" -B "$folder/engine" -G Ninja -DCMAKE_PREFIX_PATH="$folder/installed" \
+  -DCMAKE_DISABLE_FIND_PACKAGE_PkgConfig=ON --no-warn-unused-cli
+cmake --build "$folder/engine"

@@ -153,6 +153,8 @@ TEST(Misuse, ABadArgumentIsNamed) {
   EXPECT_THAT(cause(phalanx_look(table.client, 0, 0, NAN)), HasSubstr("the radius"));
   phalanx_list values{nullptr, sizeof(double)};
   EXPECT_THAT(cause(phalanx_get_column(table.client, "health", 1, &values)), HasSubstr("'health'"));
+  EXPECT_THAT(cause(phalanx_get_column(table.client, "gate_open", PHALANX_NONE, &values)),
+              HasSubstr("'gate_open'"));
   EXPECT_THAT(cause(phalanx_get_cell(table.client, "armies", 0, "at", &values)),
               HasSubstr("'armies'"));
   auto frame = Sized<phalanx_frame>();

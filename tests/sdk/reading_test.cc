@@ -70,6 +70,18 @@ TEST_P(Reading, TheMapFogGatesAndScriptAreAsTheScenarioHasThem) {
   EXPECT_STREQ(cues[0].text, "Hold the postern");
 }
 
+TEST_P(Reading, EachPublicTableHasNamesAndAnEnd) {
+  EXPECT_EQ(Name("slots", 1), "blue-1");
+  EXPECT_THAT(table.Get<double>(phalanx_get_cell, "slots", 1, "hero"), ElementsAre(PHALANX_NONE));
+  for (const char* of : {"teams", "slots", "gates", "units", "skills", "buffs", "projectiles"}) {
+    EXPECT_NE(Name(of, 0), "") << of;
+    const char* name = nullptr;
+    EXPECT_EQ(phalanx_get_name(table.client, of, 60000, &name), PHALANX_ERROR_ABSENT) << of;
+  }
+  phalanx_list none{nullptr, sizeof(double)};
+  EXPECT_EQ(phalanx_get_cell(table.client, "slots", 0, "at", &none), PHALANX_ERROR_ABSENT);
+}
+
 TEST_P(Reading, InstancesAreThoseInSightAndTheirFramesAreInTheirFigures) {
   ASSERT_TRUE(table.RunUntil([&] { return table.Standing().art_missing == 0; }));
   std::map<std::string, int> seen;

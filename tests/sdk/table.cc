@@ -33,7 +33,7 @@ std::function<Registry()> make_client_registry = valour::MakeRegistry;
 Registry ClientRegistry() { return make_client_registry(); }
 
 Table::Table(ClientMode mode, const std::function<void(phalanx_options&)>& adjust)
-    : registry_(valour::MakeRegistry()) {
+    : registry_(make_client_registry()) {
   folder_.Write("table.script", kScript);
   ArtPacks art;
   world_.emplace(LoadScenario({folder_.Write("table.toml", kScenario)}, registry_, &art).value(),

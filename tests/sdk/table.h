@@ -16,7 +16,8 @@
 
 namespace phalanx {
 
-// What ClientRegistry gives in this program. A test may put another in its place.
+// What ClientRegistry gives in this program, and a Table's host runs. A test may put another in its
+// place.
 extern std::function<Registry()> make_client_registry;
 
 // A host on loopback, and one client of it that is reached only through the C interface.

@@ -9,6 +9,8 @@
 #include "replay/recorder.h"
 #include "replay/verify.h"
 #include "sim/pack/extensions.h"
+#include "state/hash_bytes.h"
+#include "stream/messages.h"
 #include "tests/io/scratch_folder.h"
 
 namespace phalanx {
@@ -110,6 +112,41 @@ TEST_F(Versions, ADamagedListOfExtensionsIsNotPrinted) {
     EXPECT_EQ(LoadPack(SavePack(pack), registry, loaded),
               "the pack's list of extensions is damaged");
   }
+}
+
+// Clients that players have must go on joining servers of later releases.
+TEST(Declarations, OnlyAGamesOwnAreInTheHashThatALockstepClientMustMatch) {
+  const std::string own = "valour valour rally1024 ";
+  EXPECT_EQ(ExtensionsHash(valour::MakeRegistry()),
+            HashBytes({reinterpret_cast<const uint8_t*>(own.data()), own.size()}));
+}
+
+TEST(Declarations, ANameThatIsTakenIsRefusedAtTheStart) {
+  const NodeType node{.names = "GameChoice Selector"};
+  const SourceType source{.name = "jump"};
+  const ScriptCommand command{.name = "push"};
+  std::array registries{valour::MakeRegistry(), valour::MakeRegistry(), valour::MakeRegistry()};
+  EXPECT_EQ(CheckNamed(registries[0]), std::nullopt);
+  registries[0].AddNodeType(node);
+  registries[1].AddSourceType(source);
+  registries[2].AddScriptCommand(command);
+  EXPECT_EQ(CheckNamed(registries[0]), "the registry has two nodes called 'Selector'");
+  EXPECT_EQ(CheckNamed(registries[1]), "the registry has two source types called 'jump'");
+  EXPECT_EQ(CheckNamed(registries[2]), "the registry has two script commands called 'push'");
+}
+
+TEST(Declarations, NoBuiltInNameStartsWithWhatIsLeftToGames) {
+  const Registry registry = StandardRegistry();
+  const World world(LoadScenario({"demo"}, registry).value(), registry, 1);
+  std::string names = " ";
+  const auto add = [&](std::string_view name) { names.append(name).append(" "); };
+  for (const ColumnView& column : world.columns()) add(column.name);
+  for (const CommandType& type : registry.commands()) add(type.name);
+  for (const PublicEventType& type : registry.public_events()) add(type.name);
+  for (const NodeType* type : registry.node_types()) add(type->names);
+  for (const SourceType* type : registry.source_types()) add(type->name);
+  for (const ScriptCommand* command : registry.script_commands()) add(command->name);
+  EXPECT_THAT(names, testing::Not(testing::ContainsRegex(" [Gg]ame")));
 }
 
 TEST(Declarations, MistakesAreRefusedAsTheyAreMade) {
