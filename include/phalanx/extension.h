@@ -15,4 +15,5 @@
 #include "sim/pool.h"
 #include "sim/registry.h"
 #include "sim/script/command.h"
+#include "sim/script/troops.h"
 #include "sim/space/spatial_index.h"
