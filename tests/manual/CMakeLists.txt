@@ -1,5 +1,1 @@
-find_package(Python3 3.11 REQUIRED COMPONENTS Interpreter)
-add_test(NAME manual.pages COMMAND ${Python3_EXECUTABLE} -B -m unittest -v test_pages
-  WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
-set_tests_properties(manual.pages PROPERTIES ENVIRONMENT
-  "PHALANX_PROGRAMS=${CMAKE_RUNTIME_OUTPUT_DIRECTORY};PHALANX_CACHE=${PROJECT_BINARY_DIR}/cache")
+phalanx_python_test(manual pages)

@@ -1,0 +1,1 @@
+phalanx_python_test(schemas frozen FLATC=${PHALANX_FLATC})
