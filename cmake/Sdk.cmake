@@ -49,7 +49,11 @@ target_link_libraries(phalanx_sdk_client_core INTERFACE
 if(MINGW)
   target_link_options(phalanx_sdk_client_core INTERFACE -static)
 else()
-  target_link_options(phalanx_sdk_client_core INTERFACE LINKER:--no-undefined
+  # Clang leaves a sanitizer's own functions for the program to bring.
+  if(NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
+    target_link_options(phalanx_sdk_client_core INTERFACE LINKER:--no-undefined)
+  endif()
+  target_link_options(phalanx_sdk_client_core INTERFACE
     "$<BUILD_INTERFACE:LINKER:--version-script=${PROJECT_SOURCE_DIR}/client-library/exports.map>")
 endif()
 

@@ -18,6 +18,7 @@
   viewer_test_packages=(xvfb xdotool ffmpeg)
   bench_packages=(librecast-dev libbenchmark-dev libnanoflann-dev)
   windows_packages=(g++-mingw-w64-x86-64-posix wine wine64 dpkg-dev make autoconf automake libtool zip unzip)
+  sanitizer_packages=(clang-19 libclang-rt-19-dev llvm-19)
   lint_packages=(git clang-format-19 clang-tidy-19 clang-tools-19 shellcheck mypy)
 }
 

@@ -87,8 +87,11 @@ TEST(Determinism, AnyNumberOfThreadsGivesTheSameHashes) {
     const Threads threads(count);
     EXPECT_EQ(HashesOn({&threads}), expected) << count;
   }
+}
+
+TEST(Determinism, PiecesInAnyOrderGiveTheSameHashes) {
   const ShuffledThreads shuffled;
-  EXPECT_EQ(HashesOn({&shuffled}), expected);
+  EXPECT_EQ(HashesOn({&shuffled}), HashesOn({}));
 }
 
 TEST(Determinism, EverySimdTargetAgreesWithThePlainLoops) {

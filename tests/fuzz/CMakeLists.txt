@@ -1,0 +1,3 @@
+add_subdirectory(targets)
+add_subdirectory(engine)
+add_subdirectory(checks)

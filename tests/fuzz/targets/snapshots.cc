@@ -1,0 +1,33 @@
+// The first byte names a battle and a moment of it, and edits to its state follow.
+
+#include "tests/fuzz/targets/battles.h"
+#include "tests/fuzz/targets/column_edits.h"
+#include "tests/fuzz/targets/targets.h"
+
+namespace phalanx::fuzz {
+
+bool FeedSnapshot(View input) {
+  const auto [kind, edits] = SoleRecord(input);
+  const Battle& battle = GoldenBattle(kind);
+  const Bytes snapshot =
+      EditAndSave(edits, battle.At(kind / kBattles)->mutable_state().columns(), kSnapshotFormat);
+  World world(battle.pack, Standard(), battle.seed);
+  const uint64_t before = world.hash();
+  if (world.Restore(snapshot)) {
+    Require(world.hash() == before, "a refused snapshot changed the world");
+    return false;
+  }
+  Exercise(world, 5);
+  return true;
+}
+
+std::vector<Bytes> SnapshotSeeds() {
+  std::vector<Bytes> seeds(GoldenBattle(0).At(0)->columns().size());
+  for (uint8_t column = 0; Bytes & seed : seeds) {
+    seed = SoleInput(column, IdleEdit(column));
+    ++column;
+  }
+  return seeds;
+}
+
+}  // namespace phalanx::fuzz

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <array>
+#include <string_view>
+#include <vector>
+
+#include "tests/fuzz/targets/input.h"
+
+namespace phalanx::fuzz {
+
+// A target takes any bytes past the seals and checksums, which a fuzzer cannot guess, and then uses
+// whatever the parser accepts.
+struct Target {
+  std::string_view name;
+  bool (*run)(View input);        // Whether all of it was accepted.
+  std::vector<Bytes> (*seeds)();  // Sound inputs to start from.
+};
+
+bool FeedDatagrams(View input), FeedHost(View input), FeedClient(View input),
+    FeedDeltas(View input), FeedSnapshot(View input), FeedPack(View input), FeedReplay(View input),
+    FeedTables(View input), FeedScript(View input), FeedMap(View input), FeedModel(View input);
+std::vector<Bytes> DatagramSeeds(), HostSeeds(), ClientSeeds(), DeltaSeeds(), SnapshotSeeds(),
+    PackSeeds(), ReplaySeeds(), TableSeeds(), ScriptSeeds(), MapSeeds(), ModelSeeds();
+
+inline constexpr std::array kTargets = {
+    Target{"datagrams", FeedDatagrams, DatagramSeeds}, Target{"host", FeedHost, HostSeeds},
+    Target{"client", FeedClient, ClientSeeds},         Target{"deltas", FeedDeltas, DeltaSeeds},
+    Target{"snapshots", FeedSnapshot, SnapshotSeeds},  Target{"packs", FeedPack, PackSeeds},
+    Target{"replays", FeedReplay, ReplaySeeds},        Target{"tables", FeedTables, TableSeeds},
+    Target{"scripts", FeedScript, ScriptSeeds},        Target{"maps", FeedMap, MapSeeds},
+    Target{"models", FeedModel, ModelSeeds},
+};
+
+}  // namespace phalanx::fuzz
