@@ -68,7 +68,10 @@ for scenario in field melee; do printf '\n%s: %s\n' "$scenario" "${base[$scenari
 awk -f "$(dirname "$0")/cost_plot.awk" "$scratch/points" >"$bin/../cost.svg"
 echo "The plot of cost against agents is $(realpath "$bin/../cost.svg")"
 
-[[ $mode == --tick ]] || for program in "$bin"/bench-*; do
+[[ $mode != --tick ]] || exit 0
+echo
+python3 "$(dirname "$0")/../bench/growth.py" "$bin"
+for program in "$bin"/bench-*; do
   printf '\n%s\n' "${program##*/}"
   "$program"
 done

@@ -1,12 +1,17 @@
 #!/usr/bin/env bash
 # Records the golden battles under the latest rules. Those of earlier rules stay as they are.
-# usage: golden.sh MAKER
+# usage: golden.sh BUILD_DIR
 set -euo pipefail
 cd "$(dirname "$0")/.."
 rules=$(sed -n 's/.*kLatest = \([0-9]*\);.*/\1/p' shared/sim/rules.h)
 folder=tests/golden/replays/rules-$rules
 mkdir -p "$folder"
 for battle in tests/golden/battles/*.toml; do
-  "$1" "$battle" "$folder/$(basename "$battle" .toml).phr"
+  "$1/tests/golden_maker" "$battle" "$folder/$(basename "$battle" .toml).phr"
 done
-git status --short -- "$folder"
+
+# Figures are large, so the packs have only the smallest.
+bare=()
+for unit in swordsman spearman archer cavalry mage hero; do bare+=(--set "units.$unit.model=none"); done
+"$1/bin/phalanx" content build tests/golden/battles/mission.toml "${bare[@]}" -o "tests/golden/packs/rules-$rules"
+git status --short -- tests/golden

@@ -1,4 +1,4 @@
-phalanx_test(golden phalanx_replay)
+phalanx_test(golden phalanx_program phalanx_replay)
 target_compile_definitions(golden_test PRIVATE
   PHALANX_GOLDEN_REPLAYS="${PROJECT_SOURCE_DIR}/tests/golden/replays")
 

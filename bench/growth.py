@@ -1,0 +1,111 @@
+"""Gives the tool a usual input of each kind and one ten times as large, and compares the costs.
+
+usage: growth.py BIN_DIR
+"""
+
+import os
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+
+TOOL = Path(sys.argv[1]).resolve() / "phalanx"
+ARMY = "[[army]]\nteam = 'red'\nunit = 'swordsman'\ncount = 10\nat = [20, 20]\n"
+FIELD = "map = { size = [400, 400] }\n"
+
+
+def write(path: str, text: str) -> None:
+    Path(path).parent.mkdir(parents=True, exist_ok=True)
+    Path(path).write_text(text)
+
+
+def agents(count: int) -> str:
+    return f"run melee --agents {count} --ticks 10 --threads 1"
+
+
+def armies(count: int) -> str:
+    write("battle.toml", FIELD + ARMY * count)
+    return "run battle.toml --ticks 1"
+
+
+def cells(count: int) -> str:
+    side = round(count**0.5)
+    rows = "".join(("." * 15 + ("@" if y % 16 > 3 else ".")) * (side // 16) + "\n" for y in range(side))
+    write("rooms.map", f"type octile\nheight {side}\nwidth {side // 16 * 16}\nmap\n{rows}")
+    write("battle.toml", f"map.file = 'rooms.map'\n{ARMY}order = 'move'\ntarget = [{side - 20}, {side - 20}]")
+    return "run battle.toml --ticks 60"
+
+
+def table_rows(count: int) -> str:
+    write(
+        "mod/units.csv",
+        "id,animations,tree,skills\n" + "".join(f"u{i},swordsman,soldier,slash\n" for i in range(count)),
+    )
+    write("battle.toml", "content = ['mod']\n" + FIELD + ARMY)
+    return "run battle.toml --ticks 1"
+
+
+def trees(count: int) -> str:
+    nodes = "<Sequence>" + "<Sleep msec='10'/>" * 20 + "</Sequence>"
+    forest = "".join(f"<BehaviorTree ID='t{i}'>{nodes}</BehaviorTree>" for i in range(count))
+    write("mod/trees/forest.xml", f"<root>{forest}</root>")
+    write("battle.toml", "content = ['mod']\n" + FIELD + ARMY)
+    return "run battle.toml --ticks 1"
+
+
+def script_blocks(count: int) -> str:
+    blocks = "".join(f"block b{i}\n  total += {i}\n  b{max(i - 1, 0)}\nend\n" for i in range(count))
+    write("long.script", "var total = 0\n" + blocks)
+    write("battle.toml", "script = 'long.script'\n" + FIELD + ARMY)
+    return "run battle.toml --ticks 1"
+
+
+def capture_frames(count: int) -> str:
+    joint = "JOINT j{} {{\nOFFSET 0 -3 1\nCHANNELS 3 Zrotation Xrotation Yrotation\n"
+    bones = "ROOT hips {\nOFFSET 0 90 0\nCHANNELS 3 Xposition Yposition Zposition\n"
+    bones += "".join(joint.format(i) for i in range(30)) + "}\n" * 31
+    frames = "".join(f"0 90 {i}" + f" {i % 7}" * 90 + "\n" for i in range(count))
+    write("walk.bvh", f"HIERARCHY\n{bones}MOTION\nFrames: {count}\nFrame Time: 0.008333\n{frames}")
+    return "content import walk.bvh -o mod --force"
+
+
+def replay_ticks(count: int) -> str:
+    write("battle.toml", FIELD + ARMY * 10)
+    cost(f"run battle.toml --ticks {count} --record long.phr")
+    return "replay verify long.phr --threads 1"
+
+
+def cost(command: str) -> tuple[float, float]:
+    """Seconds of processor time, and megabytes at the peak."""
+    process = subprocess.Popen([TOOL, *command.split()], stdout=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    if status != 0:
+        sys.exit(f"growth: phalanx {command} failed")
+    return usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1000
+
+
+CASES: list[tuple[Callable[[int], str], int]] = [
+    (agents, 100_000),
+    (armies, 500),
+    (cells, 512 * 512),
+    (table_rows, 1000),
+    (trees, 200),
+    (script_blocks, 400),
+    (capture_frames, 3000),
+    (replay_ticks, 9000),
+]
+
+print(f"{'':16}{'usual':>8}{'seconds':>9}{'MB':>6}{'time x':>8}{'memory x':>10}")
+for case, usual in CASES:
+    costs = []
+    for size in (usual, 10 * usual):
+        with tempfile.TemporaryDirectory() as folder:
+            os.chdir(folder)
+            command = case(size)
+            costs.append(min(cost(command) for _ in range(3)))
+    (seconds, memory), (more_seconds, more_memory) = costs
+    name = case.__name__.replace("_", " ")
+    print(
+        f"{name:16}{usual:8}{seconds:9.2f}{memory:6.0f}{more_seconds / seconds:8.1f}{more_memory / memory:10.1f}"
+    )
