@@ -176,6 +176,26 @@ struct Companions {
     imported.hash = imported.hash * 31 + HashBytes(*out);
     return true;
   }
+
+  // Later versions of tinygltf also ask for a size, which Read limits itself. They go to the disk
+  // on their own unless every callback is given.
+  template <class Callbacks = tinygltf::FsCallbacks>
+  Callbacks AsCallbacks() {
+    Callbacks callbacks{};
+    callbacks.FileExists = &Exists;
+    callbacks.ExpandFilePath = [](const std::string& name, void*) { return name; };
+    callbacks.ReadWholeFile = &Read;
+    callbacks.WriteWholeFile = [](std::string*, const std::string&, const std::vector<uint8_t>&,
+                                  void*) { return false; };
+    if constexpr (requires { callbacks.GetFileSizeInBytes; }) {
+      callbacks.GetFileSizeInBytes = [](size_t* size, std::string*, const std::string&, void*) {
+        *size = 0;
+        return true;
+      };
+    }
+    callbacks.user_data = this;
+    return callbacks;
+  }
 };
 
 // An image in a buffer view is read later, once the view has been checked.
@@ -212,8 +232,7 @@ GltfFile::GltfFile(std::span<const uint8_t> bytes, const std::string& path,
   const std::string folder = std::filesystem::path(path).parent_path().string();
   Companions companions{folder.empty() ? "." : folder, imported};
   tinygltf::TinyGLTF reader;
-  reader.SetFsCallbacks({&Companions::Exists, [](const std::string& name, void*) { return name; },
-                         &Companions::Read, nullptr, &companions});
+  reader.SetFsCallbacks(companions.AsCallbacks());
   reader.SetImageLoader(&KeepEncoded, nullptr);
   std::string error;
   std::string warning;
@@ -264,8 +283,10 @@ std::vector<double> GltfFile::Read(int accessor, int width) const {
   values.resize(data.count * wide);
   if (!data.sparse.isSparse) return values;
 
-  const auto& [count, is_sparse, at, with] = data.sparse;
-  const auto size = [](int number) { return static_cast<size_t>(number); };
+  const int count = data.sparse.count;
+  const auto& at = data.sparse.indices;
+  const auto& with = data.sparse.values;
+  const auto size = [](auto number) { return static_cast<size_t>(number); };
   const std::vector<double> places = ReadRun(
       {View(at.bufferView), size(at.byteOffset), 0, size(count), 1, at.componentType, false},
       accessor);

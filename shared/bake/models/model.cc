@@ -123,8 +123,8 @@ LocalPose Model::Sample(const ModelClip& clip, double seconds) const {
       transform.rotation = QuaternionAt(value);
     } else {
       SampleTrack(track, seconds, std::span(value).first(3));
-      (track.path == ModelTrack::Path::kScale ? transform.scale : transform.translation) = {
-          value[0], value[1], value[2]};
+      (track.path == ModelTrack::Path::kScale ? transform.scale : transform.translation) =
+          glm::dvec3(value[0], value[1], value[2]);
     }
   }
   return pose;
