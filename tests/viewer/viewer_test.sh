@@ -151,6 +151,8 @@ case $2 in
     expect 0 '21 frames' "$bin/phalanx-viewer" match.phr --tick 10 --size 161x90 --quality low --video film.mp4
     expect 0 '^h264,162,90,21$' ffprobe -v error -count_frames -of csv=p=0 \
       -show_entries stream=codec_name,width,height,nb_read_frames film.mp4
+    expect 0 '^{"screenshot":"picture.png","tick":27,"video":"end.mp4","frames":4}$' \
+      "${picture[@]}" match.phr --tick 27 --video end.mp4 --json
     expect 2 'film.mp4' "$bin/phalanx-viewer" match.phr --video film.mp4
     expect 3 'needs the program ffmpeg' env PATH=/nowhere "$bin/phalanx-viewer" match.phr --video other.mp4
     ;;
@@ -158,7 +160,7 @@ case $2 in
     expect 3 'there is no OpenGL ES 3' env __EGL_VENDOR_LIBRARY_FILENAMES=/nowhere "${picture[@]}" drill.toml
     expect 3 'cannot open a display' "$bin/phalanx-viewer" drill.toml
     expect 2 'name one thing' "${picture[@]}"
-    expect 2 "no slot 'red1'.*red-1" "${picture[@]}" drill.toml --slot red1
+    expect 2 "no slot 'rad-1'.*red-1" "${picture[@]}" drill.toml --slot rad-1
     expect 2 "no panel 'card'.*cards" "${picture[@]}" drill.toml --panels card
     expect 2 'must be X,Y' "${picture[@]}" drill.toml --camera 1,nan
     [[ ! -e picture.png ]]

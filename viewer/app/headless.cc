@@ -4,6 +4,7 @@
 #include <thread>
 
 #include "io/file.h"
+#include "program/json.h"
 #include "program/log.h"
 #include "viewer/app/video_file.h"
 #include "viewer/app/viewer.h"
@@ -38,8 +39,9 @@ void AwaitMatch(Viewer& viewer, const Session& session, const ViewerOptions& opt
   }
 }
 
-absl::Status Film(Viewer& viewer, Session& session, const RenderTarget& target,
-                  const ViewerOptions& options) {
+// Gives the number of frames.
+absl::StatusOr<int64_t> Film(Viewer& viewer, Session& session, const RenderTarget& target,
+                             const ViewerOptions& options) {
   VideoFile video;
   PHALANX_RETURN_IF_ERROR(video.Start(options.video, options.size));
   std::signal(SIGINT, [](int) { interrupted = 1; });
@@ -64,8 +66,8 @@ absl::Status Film(Viewer& viewer, Session& session, const RenderTarget& target,
     viewer.Update({}, options.size, kFrameSeconds);
   }
   PHALANX_RETURN_IF_ERROR(video.Finish());
-  fmt::print("{}: {} frames\n", options.video, frames);
-  return viewer.status();
+  if (!options.json) fmt::print("{}: {} frames\n", options.video, frames);
+  return frames;
 }
 
 }  // namespace
@@ -78,12 +80,20 @@ absl::Status RunHeadless(Session& session, const ViewerOptions& options) {
   if (session.transport() == nullptr) AwaitMatch(viewer, session, options);
   viewer.Update({}, options.size, 0);
   PHALANX_RETURN_IF_ERROR(viewer.status());
+  Json saved;
   if (!options.screenshot.empty()) {
     viewer.Draw(target.framebuffer());
     PHALANX_RETURN_IF_ERROR(WritePng(target.Read(), options));
-    fmt::print("{}: tick {}\n", options.screenshot, session.standing().tick.count);
+    const uint32_t tick = session.standing().tick.count;
+    saved.Set("screenshot", options.screenshot).Set("tick", tick);
+    if (!options.json) fmt::print("{}: tick {}\n", options.screenshot, tick);
   }
-  return options.video.empty() ? absl::OkStatus() : Film(viewer, session, target, options);
+  if (!options.video.empty()) {
+    PHALANX_ASSIGN_OR_RETURN(const int64_t frames, Film(viewer, session, target, options));
+    saved.Set("video", options.video).Set("frames", frames);
+  }
+  if (options.json) fmt::print("{}\n", saved.Dump());
+  return viewer.status();
 }
 
 }  // namespace phalanx::viewer

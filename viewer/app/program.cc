@@ -37,6 +37,7 @@ void AddPictureOptions(CommandLine& line, ViewerOptions& options) {
   line.Number("--seconds N", options.seconds, 0.01, 1e6,
               "The video's length (default: to the end)");
   line.Flag("--force", options.force, "Overwrite those files");
+  line.Flag("--json", options.json, "Say what was saved as one JSON object");
   line.Custom(
       "--size WxH",
       [&](const std::string& text) -> std::string {
@@ -72,6 +73,8 @@ void AddPictureOptions(CommandLine& line, ViewerOptions& options) {
 absl::Status Show(const ViewerOptions& options, const Registry& registry) {
   if (options.seconds && options.video.empty())
     return BadInput("--seconds is the length of a --video");
+  if (options.json && !options.is_headless())
+    return BadInput("--json describes a --screenshot or a --video");
   for (const std::string& path : {options.screenshot, options.video}) {
     if (!path.empty()) PHALANX_RETURN_IF_ERROR(CheckWritable(path, ReplaceIf(options.force)));
   }

@@ -26,6 +26,7 @@ struct ViewerOptions {
   std::string video;
   std::optional<double> seconds;
   bool force = false;
+  bool json = false;
   Extent size{1280, 720};
   std::string quality = "auto";
   std::vector<float> camera;
