@@ -7,6 +7,7 @@
 #include "bake/field_value.h"
 #include "bake/text.h"
 #include "io/spelling.h"
+#include "program/scenario.h"
 #include "sim/pack/pack.h"
 #include "sim/registry.h"
 
@@ -122,17 +123,6 @@ absl::StatusOr<TimedCommand> ParseOrder(const Json& line, const Pack& pack,
 }
 
 }  // namespace
-
-absl::StatusOr<uint8_t> FindSlot(std::string_view name, const Pack& pack) {
-  std::vector<std::string> known;
-  for (const Slot& slot : pack.slots) known.emplace_back(pack.Read(slot.name));
-  const auto named = std::ranges::find(known, FoldName(name), FoldName);
-  if (named != known.end()) return static_cast<uint8_t>(named - known.begin());
-  for (uint32_t slot = 0; slot < known.size(); ++slot) {
-    if (name == std::to_string(slot)) return static_cast<uint8_t>(slot);
-  }
-  return BadInput(fmt::format("there is no slot {}{}", Quote(name), Suggest(name, known)));
-}
 
 absl::StatusOr<std::vector<TimedCommand>> ReadOrders(const std::string& path, const Pack& pack,
                                                      const Registry& registry) {

@@ -29,7 +29,4 @@ absl::StatusOr<std::vector<TimedCommand>> ReadOrders(const std::string& path, co
 // A command as one such line.
 Json OrderJson(Tick tick, const Command& command, const Pack& pack, const Registry& registry);
 
-// A slot by its name or its number from 0.
-absl::StatusOr<uint8_t> FindSlot(std::string_view name, const Pack& pack);
-
 }  // namespace phalanx

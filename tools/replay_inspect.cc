@@ -4,6 +4,7 @@
 #include <set>
 
 #include "program/log.h"
+#include "program/scenario.h"
 #include "program/summary.h"
 #include "replay/playback.h"
 #include "sim/agents.h"

@@ -18,6 +18,7 @@
 #include "stream/column_log.h"
 #include "stream/event_log.h"
 #include "stream/interpolator.h"
+#include "stream/shots.h"
 #include "stream/staging.h"
 #include "stream/stream_sender.h"
 #include "stream/survey.h"

@@ -5,7 +5,7 @@
 
 #include "assets/pack_parts.h"
 #include "stream/messages.h"
-#include "stream/survey.h"
+#include "stream/public_pack.h"
 
 namespace phalanx {
 namespace {

@@ -9,6 +9,7 @@
 #include "host/peer.h"
 #include "sim/world.h"
 #include "stream/column_log.h"
+#include "stream/shot_spotter.h"
 #include "stream/survey.h"
 
 namespace phalanx {

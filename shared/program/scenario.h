@@ -4,6 +4,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "assets/art.h"
@@ -44,5 +45,8 @@ std::vector<std::string> ScenariosIn(const std::string& folder);
 
 // The seed that the command line gives, or else the scenario's, or else `otherwise`.
 uint64_t ChooseSeed(std::optional<uint64_t> given, const Pack& pack, uint64_t otherwise);
+
+// A slot by its name or its number from 0.
+absl::StatusOr<uint8_t> FindSlot(std::string_view name, const Pack& pack);
 
 }  // namespace phalanx

@@ -5,7 +5,6 @@
 
 #include "sim/agents.h"
 #include "sim/anim/render_inputs.h"
-#include "sim/combat/projectiles.h"
 #include "sim/combat/vision.h"
 #include "sim/combat/vitals.h"
 #include "sim/hero_step.h"
@@ -55,49 +54,7 @@ Ride RideOf(const State& state, std::span<const Source> sources) {
               static_cast<uint8_t>(NearestSteps(AngleOf(source.heading).raw, 256 * grain) * grain)};
 }
 
-// Blanks the words that no row names any more. The others stay where they are, so the tables are
-// the same bytes for both kinds of client.
-void BlankUnusedText(Pack& pack) {
-  auto kept = pack.text;
-  std::ranges::fill(kept, ' ');
-  for (const ColumnView& table : TablesOf(pack)) {
-    for (const Field& field : table.fields) {
-      if (field.type != FieldType::kText) continue;
-      for (uint32_t cell = 0; cell < table.rows() * field.count; ++cell) {
-        const int64_t span = field.Read(table.row(cell / field.count), cell % field.count);
-        const auto first = static_cast<ptrdiff_t>(span & UINT32_MAX);
-        std::copy_n(pack.text.begin() + first, span >> 32, kept.begin() + first);
-      }
-    }
-  }
-  pack.text = std::move(kept);
-}
-
 }  // namespace
-
-Pack PublicPack(const Pack& pack) {
-  Pack open = pack;
-  open.armies.clear();
-  open.settings[0].has_seed = false;
-  open.settings[0].seed = 0;
-  open.settings[0].reserve = 0;
-  for (Slot& slot : open.slots) slot.at = {};
-  open.script = {};
-  TimelineTables& tracks = open.timelines;
-  for (Timeline& timeline : tracks.all) {
-    timeline.animation = {};
-    timeline.movement = {};
-    timeline.signal = {};
-  }
-  tracks.animation.clear();
-  tracks.movement.clear();
-  tracks.signal.clear();
-  tracks.signals.clear();
-  // An area that cannot be captured may be a trap.
-  std::erase_if(open.areas, [](const ScriptArea& area) { return area.capture == 0_fx; });
-  BlankUnusedText(open);
-  return open;
-}
 
 void WatchedGround::Add(Vec2 centre, Fixed radius) {
   const auto square = [](Fixed at, int64_t offset) {
@@ -147,43 +104,6 @@ std::vector<Sighting> Survey(const State& state, std::optional<uint8_t> team,
                          .looks = LooksOf(inputs, agents.status[row], row)});
   }
   return sightings;
-}
-
-std::vector<Shot> ShotSpotter::Spot(const State& state, std::optional<uint8_t> team, int ticks) {
-  const Tick now = state.clock().now;
-  const Terrain& terrain = state.Get<Terrain>();
-  std::vector<Shot> shots;
-  std::vector<uint64_t> told;
-  for (const Projectile& projectile : state.Get<Projectiles>().in_flight) {
-    const auto at = [&](Tick tick) {
-      const Fixed seconds =
-          Fixed::Ratio(tick - projectile.launched, state.pack().rate().per_second);
-      return projectile.After(seconds, state.rules().gravity);
-    };
-    const auto is_seen = [&](Tick tick) {
-      return !team || projectile.team == *team ||
-             state.Get<Vision>().Sees(*team, terrain.Confine(at(tick).xy()));
-    };
-    const uint64_t key = uint64_t{projectile.by.id.raw} << 32 | projectile.launched.count;
-    if (std::ranges::binary_search(told_, key)) {
-      told.push_back(key);
-    } else if (is_seen(now) && projectile.lands > now) {
-      told.push_back(key);
-      // One that flies out of the fog does not say where its flight began.
-      const bool from_launch = now - projectile.launched <= ticks && is_seen(projectile.launched);
-      const Tick start = from_launch ? projectile.launched : now;
-      shots.push_back({start, static_cast<uint32_t>(projectile.lands - start), at(start),
-                       at(projectile.lands), projectile.def.index, projectile.team});
-    }
-  }
-  std::ranges::sort(told);
-  told_ = std::move(told);
-  constexpr int32_t kStripMetres = 16;
-  std::ranges::sort(shots, {}, [](const Shot& shot) {
-    return std::tuple(shot.team, shot.def, shot.from.x.Whole() / kStripMetres, shot.from.y,
-                      shot.from.x);
-  });
-  return shots;
 }
 
 std::vector<uint8_t> HeroOf(const State& state, uint16_t slot) {

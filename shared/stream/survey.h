@@ -8,15 +8,11 @@
 
 #include "sim/pack/pack.h"
 #include "sim/state.h"
-#include "stream/shots.h"
 #include "stream/sighting.h"
 
-// All that a streamed client learns of a battle comes through these functions.
+// What a streamed client may learn of a battle's agents and squads.
 
 namespace phalanx {
-
-// The map and the content, without what fog should hide: the seed, the armies, the starting places.
-Pack PublicPack(const Pack& pack);
 
 // The ground that some client is looking at or near, in squares of 32 m.
 class WatchedGround {
@@ -38,17 +34,6 @@ class WatchedGround {
 // With `watched`, it leaves out all but heroes elsewhere.
 std::vector<Sighting> Survey(const State& state, std::optional<uint8_t> team,
                              const WatchedGround* watched = nullptr);
-
-// Finds the projectiles that have come into a team's sight.
-class ShotSpotter {
- public:
-  // Those that it has not given before, neighbours together. `ticks` have passed since the last
-  // call.
-  std::vector<Shot> Spot(const State& state, std::optional<uint8_t> team, int ticks);
-
- private:
-  std::vector<uint64_t> told_;  // Sorted keys of those in flight.
-};
 
 // A slot's hero as CaptureHero gives it, or no bytes if it has none in the world.
 std::vector<uint8_t> HeroOf(const State& state, uint16_t slot);

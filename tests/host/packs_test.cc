@@ -6,6 +6,7 @@
 
 #include "assets/pack_parts.h"
 #include "program/scenario.h"
+#include "stream/public_pack.h"
 #include "tests/host/fixtures.h"
 
 namespace phalanx {

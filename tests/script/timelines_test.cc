@@ -1,7 +1,7 @@
 #include "client/presenter.h"
 #include "sim/anim/animation.h"
 #include "state/validate.h"
-#include "stream/survey.h"
+#include "stream/public_pack.h"
 #include "tests/script/mission.h"
 
 namespace phalanx {

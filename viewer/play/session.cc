@@ -1,9 +1,9 @@
 #include "viewer/play/session.h"
 
-#include "io/spelling.h"
 #include "lua/script_host.h"
 #include "net/crypto.h"
 #include "program/log.h"
+#include "program/scenario.h"
 #include "replay/playback.h"
 #include "sim/agents.h"
 #include "viewer/play/live_session.h"
@@ -12,14 +12,11 @@
 namespace phalanx::viewer {
 namespace {
 
-absl::StatusOr<std::optional<uint8_t>> FindSlot(const Pack& pack, const std::string& name) {
+absl::StatusOr<std::optional<uint8_t>> ChosenSlot(const Pack& pack, const std::string& name) {
   if (name.empty()) return std::optional<uint8_t>();
-  if (const Ref<Slot> slot = pack.Find(pack.slots, name))
-    return std::optional(static_cast<uint8_t>(slot.index));
-  std::vector<std::string> known;
-  known.reserve(pack.slots.size());
-  for (const Slot& slot : pack.slots) known.emplace_back(pack.Read(slot.name));
-  return BadInput("--slot: there is no slot " + Quote(name) + Suggest(name, known));
+  const absl::StatusOr<uint8_t> slot = FindSlot(name, pack);
+  if (!slot.ok()) return BadInput("--slot: " + Message(slot.status()));
+  return *slot;
 }
 
 // A replay holds only the hashes of its art, which another machine's cache will lack.
@@ -54,7 +51,7 @@ absl::StatusOr<std::unique_ptr<Session>> OpenReplay(const ViewerOptions& options
                            ? tick
                            : std::max(replay.start.tick, LeadInTo(tick, {replay.start.tick_rate}));
   PHALANX_ASSIGN_OR_RETURN(auto world, SeekTo(replay, lead_in, registry, machine));
-  PHALANX_ASSIGN_OR_RETURN(const auto slot, FindSlot(world->pack(), options.slot));
+  PHALANX_ASSIGN_OR_RETURN(const auto slot, ChosenSlot(world->pack(), options.slot));
   PHALANX_ASSIGN_OR_RETURN(Art art, ArtOfReplay(replay, registry));
   auto session =
       std::make_unique<RecordedSession>(std::move(world), std::move(replay), std::move(art), slot);
@@ -67,7 +64,7 @@ absl::StatusOr<std::unique_ptr<Session>> OpenScenario(const ViewerOptions& optio
   ArtPacks packs;
   PHALANX_ASSIGN_OR_RETURN(const auto pack,
                            LoadScenario({options.source, options.agents}, registry, &packs));
-  PHALANX_ASSIGN_OR_RETURN(const auto slot, FindSlot(*pack, options.slot));
+  PHALANX_ASSIGN_OR_RETURN(const auto slot, ChosenSlot(*pack, options.slot));
   // A picture is the same each time, and a match is not.
   const uint64_t seed =
       ChooseSeed(options.seed, *pack, options.is_headless() ? 1 : SecureRandom64());

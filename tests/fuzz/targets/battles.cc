@@ -9,6 +9,7 @@
 #include "replay/playback.h"
 #include "scene/scene_builder.h"
 #include "sim/registry.h"
+#include "stream/shot_spotter.h"
 #include "stream/staging.h"
 #include "stream/stream_sender.h"
 #include "stream/survey.h"

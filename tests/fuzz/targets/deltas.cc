@@ -2,6 +2,7 @@
 
 #include "stream/input_codec.h"
 #include "stream/interpolator.h"
+#include "stream/shot_spotter.h"
 #include "stream/shots.h"
 #include "stream/stream_sender.h"
 #include "stream/survey.h"

@@ -133,7 +133,7 @@ bool FeedClient(View input) {
 std::vector<Bytes> ClientSeeds() {
   std::vector<Bytes> seeds;
   for (uint8_t choice = 0; choice < 3 * kChoices; ++choice) {
-    BareClient client(choice + choice / kChoices * kChoices);
+    BareClient client(static_cast<uint8_t>(choice + choice / kChoices * kChoices));
     Greet(client);
     client.Say(ProgressAt(client.world->tick()));
     for (int tick = 0; tick < 7; ++tick) client.PassTick();

@@ -1,0 +1,54 @@
+#include "stream/public_pack.h"
+
+#include <algorithm>
+
+#include "state/column_list.h"
+
+namespace phalanx {
+namespace {
+
+// Blanks the words that no row names any more. The others stay where they are, so the tables are
+// the same bytes for both kinds of client.
+void BlankUnusedText(Pack& pack) {
+  auto kept = pack.text;
+  std::ranges::fill(kept, ' ');
+  for (const ColumnView& table : TablesOf(pack)) {
+    for (const Field& field : table.fields) {
+      if (field.type != FieldType::kText) continue;
+      for (uint32_t cell = 0; cell < table.rows() * field.count; ++cell) {
+        const int64_t span = field.Read(table.row(cell / field.count), cell % field.count);
+        const auto first = static_cast<ptrdiff_t>(span & UINT32_MAX);
+        std::copy_n(pack.text.begin() + first, span >> 32, kept.begin() + first);
+      }
+    }
+  }
+  pack.text = std::move(kept);
+}
+
+}  // namespace
+
+Pack PublicPack(const Pack& pack) {
+  Pack open = pack;
+  open.armies.clear();
+  open.settings[0].has_seed = false;
+  open.settings[0].seed = 0;
+  open.settings[0].reserve = 0;
+  for (Slot& slot : open.slots) slot.at = {};
+  open.script = {};
+  TimelineTables& tracks = open.timelines;
+  for (Timeline& timeline : tracks.all) {
+    timeline.animation = {};
+    timeline.movement = {};
+    timeline.signal = {};
+  }
+  tracks.animation.clear();
+  tracks.movement.clear();
+  tracks.signal.clear();
+  tracks.signals.clear();
+  // An area that cannot be captured may be a trap.
+  std::erase_if(open.areas, [](const ScriptArea& area) { return area.capture == 0_fx; });
+  BlankUnusedText(open);
+  return open;
+}
+
+}  // namespace phalanx
