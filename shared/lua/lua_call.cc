@@ -1,7 +1,9 @@
 #include "lua/lua_call.h"
 
+#include <lauxlib.h>
+#include <lua.h>
+
 #include <algorithm>
-#include <lua.hpp>
 
 #include "io/spelling.h"
 #include "lua/sandbox.h"

@@ -1,10 +1,13 @@
 #include "lua/sandbox.h"
 
+#include <lauxlib.h>
+#include <lua.h>
+#include <lualib.h>
+
 #include <algorithm>
 #include <clocale>
 #include <cstdlib>
 #include <ctime>
-#include <lua.hpp>
 #include <memory>
 #include <tuple>
 

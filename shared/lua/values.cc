@@ -1,8 +1,10 @@
 #include "lua/values.h"
 
+#include <lauxlib.h>
+#include <lua.h>
+
 #include <bit>
 #include <cmath>
-#include <lua.hpp>
 
 #include "io/spelling.h"
 

@@ -55,9 +55,10 @@ TEST(Events, EachReachesItsAudienceOnceInBothModesOverAPoorLink) {
       EXPECT_EQ(event.type->fields[1].Read(event.record.data()), AgentId::kNone);
     }
     // It owns 20 of its team's 41, and sees 20 of the enemy's 40.
+    // An event about nobody has no owner or team, so only the kind for all who see it arrives.
     EXPECT_EQ(told,
               (std::map<std::string_view, int>{
-                  {"seen", 3 * 61}, {"team", 3 * 41}, {"owner", 3 * 20}, {"about nobody", 9}}));
+                  {"seen", 3 * 61}, {"team", 3 * 41}, {"owner", 3 * 20}, {"about nobody", 3}}));
     EXPECT_TRUE(std::ranges::is_sorted(red.events, {}, &HeardEvent::tick));
     EXPECT_THAT(deaf.events, testing::IsEmpty());
   }

@@ -66,7 +66,7 @@ std::vector<Bytes> DeltaSeeds() {
     const std::vector<Shot> shots = ShotSpotter().Spot(world->state(), {}, 30);
     std::span<const Shot> rest = shots;
     if (!rest.empty()) records.push_back({kShots, EncodeShots(world->tick(), rest, 100)});
-    records.push_back({kAck, StreamAck{4, false, {{true}, {true, false}}}.Encode()});
+    records.push_back({kAck, StreamAck{4, false, {{true}, {true, false}, {}, {}}}.Encode()});
     records.push_back(
         {kInput, EncodeInput({1, {{world->tick(), {.direction = {1_fx, 0_fx}, .buttons = 1}}}})});
     seeds.push_back(JoinRecords(records));

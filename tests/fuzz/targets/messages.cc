@@ -84,7 +84,7 @@ std::vector<Bytes> HostSeeds() {
     say(WriteMessage(wire::CreateOrdersDirect, &bits, 1, 1));
     bits = EncodeInput({1, {{tick + 4, {.direction = {1_fx, 0_fx}, .buttons = 1}}}});
     say(WriteMessage(wire::CreateInputDirect, &bits));
-    bits = StreamAck{2, false, {{true}, {true}}}.Encode();
+    bits = StreamAck{2, false, {{true}, {true}, {}, {}}}.Encode();
     say(WriteMessage(wire::CreateRegionsAckDirect, &bits));
     if (static_cast<ClientMode>(choice % 2) == ClientMode::kLockstep)
       say(WriteMessage(wire::CreateDesync, tick.count, 0));

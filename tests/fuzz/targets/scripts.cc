@@ -12,7 +12,7 @@ namespace {
 // Blocks and expressions, all of which run in the first ticks.
 constexpr std::string_view kBusyScript = R"(var total = 0
 var where = (30, 20)
-block count(n: number, word: text)
+block tally(n: number, word: text)
   while n > 0 and not total >= 1000
     n -= 1
     total += n % 3 * -2.5 / max(n, 1)
@@ -24,7 +24,7 @@ block count(n: number, word: text)
   end
 end
 on start
-  count 3, "one"
+  tally 3, "one"
   spawn blue, mage, 2, where
   play parade
 end
