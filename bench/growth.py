@@ -106,6 +106,5 @@ for case, usual in CASES:
             costs.append(min(cost(command) for _ in range(3)))
     (seconds, memory), (more_seconds, more_memory) = costs
     name = case.__name__.replace("_", " ")
-    print(
-        f"{name:16}{usual:8}{seconds:9.2f}{memory:6.0f}{more_seconds / seconds:8.1f}{more_memory / memory:10.1f}"
-    )
+    ratios = f"{more_seconds / seconds:8.1f}{more_memory / memory:10.1f}"
+    print(f"{name:16}{usual:8}{seconds:9.2f}{memory:6.0f}{ratios}")

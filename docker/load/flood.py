@@ -127,14 +127,16 @@ def flood(programs: Path, seconds: float) -> Flooded:
         answers = len(select.select([stranger], [], [], 0)[0])
         server.process.terminate()
         match = server.finish()[0]
-        flooded = Flooded(
-            sent=sent,
-            answers=answers,
-            joins=server.log.count(" joined ("),
-            dropped=dropped,
-            honest_dropped=json.loads(honest.communicate(timeout=30)[0])["dropped"],
-            late_ticks=late_ticks,
-            p99_ms=match["tick_ms"]["p99"],
-            replay=server.verify("match.phr"),
-        )
-    return flooded
+        joins = server.log.count(" joined (")
+        honest_dropped = json.loads(honest.communicate(timeout=30)[0])["dropped"]
+        replay = server.verify("match.phr")
+    return Flooded(
+        sent=sent,
+        answers=answers,
+        joins=joins,
+        dropped=dropped,
+        honest_dropped=honest_dropped,
+        late_ticks=late_ticks,
+        p99_ms=match["tick_ms"]["p99"],
+        replay=replay,
+    )

@@ -45,6 +45,7 @@ class Refusals(unittest.TestCase):
                 preexec_fn=cap_memory,
                 capture_output=True,
                 text=True,
+                check=False,
             )
             self.assertEqual(done.returncode, 2, done.stderr[:1000])
             self.assertRegex(done.stderr[:1000], rf"\b{limit}\b")
