@@ -195,9 +195,10 @@ const Handle::Ground& Handle::ground() {
              .version = ground_.version + 1,
              .columns = std::make_unique<State>(Setup{now, registry, 1}, Machine{}),
              .tables = TablesOf(now)};
-  const std::set<std::string> added = AddedColumns(*ground_.columns);
+  const std::vector<std::string> added = AddedColumns(*ground_.columns);
   for (const uint32_t index : LoggedColumns(*ground_.columns)) {
-    if (added.contains(ground_.columns->columns()[index].name)) ground_.shown.push_back(index);
+    if (std::ranges::count(added, ground_.columns->columns()[index].name) != 0)
+      ground_.shown.push_back(index);
   }
   ground_.heights.resize(now.heights.size());
   std::ranges::transform(now.heights, ground_.heights.begin(), ToFloat);

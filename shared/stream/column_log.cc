@@ -1,7 +1,6 @@
 #include "stream/column_log.h"
 
 #include <algorithm>
-#include <set>
 
 #include "sim/pack/extensions.h"
 #include "stream/messages.h"
@@ -28,11 +27,11 @@ std::vector<uint8_t> Disguise(const ColumnView& column, uint32_t first, uint32_t
 }  // namespace
 
 std::vector<uint32_t> LoggedColumns(const State& state) {
-  const std::set<std::string> added = AddedColumns(state);
+  const std::vector<std::string> added = AddedColumns(state);
   std::vector<uint32_t> logged;
   for (uint32_t index = 0; index < state.columns().size(); ++index) {
     const ColumnView& column = state.columns()[index];
-    const bool is_added = added.contains(column.name);
+    const bool is_added = std::ranges::count(added, column.name) != 0;
     // Rows that are about no agent have no owner or team, and fog cannot sort those that come and
     // go.
     const bool by_agent = column.kind == Rows::kAgents || column.kind == Rows::kPool;

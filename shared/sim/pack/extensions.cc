@@ -1,5 +1,6 @@
 #include "sim/pack/extensions.h"
 
+#include <algorithm>
 #include <array>
 
 #include "sim/ai/node.h"
@@ -29,11 +30,12 @@ auto CountDeclarations(const Registry& registry) {
 
 // `names` is the member that holds a type's spellings.
 Failure CheckDistinct(const char* noun, const auto& types, auto names) {
-  std::set<std::string_view> taken;
+  std::vector<std::string_view> taken;
   for (const auto* type : types) {
     for (const std::string_view name : SplitNames(type->*names)) {
-      if (!taken.insert(name).second)
+      if (std::ranges::count(taken, name) != 0)
         return std::string("the registry has two ") + noun + " called '" + std::string(name) + "'";
+      taken.push_back(name);
     }
   }
   return std::nullopt;
@@ -82,16 +84,16 @@ Failure CheckNamed(const Registry& registry) {
 }
 
 // A game's parts come after the standard ones.
-std::set<std::string> AddedColumns(const State& state) {
+std::vector<std::string> AddedColumns(const State& state) {
   const Setup setup{state.pack(), state.registry(), 1};
   const std::vector<PartType>& parts = state.registry().parts();
-  std::set<std::string> names;
+  std::vector<std::string> names;
   for (size_t index = StandardRegistry().parts().size(); index < parts.size(); ++index) {
     void* unused = nullptr;
     const std::unique_ptr<AnyPart> part = parts[index].make(setup, unused);
     ColumnList columns(1);
     part->Declare(columns);
-    for (const ColumnView& column : columns) names.insert(column.name);
+    for (const ColumnView& column : columns) names.push_back(column.name);
   }
   return names;
 }

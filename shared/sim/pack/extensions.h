@@ -1,7 +1,7 @@
 #pragma once
 
-#include <set>
 #include <string>
+#include <vector>
 
 #include "state/failure.h"
 
@@ -28,6 +28,6 @@ Failure CheckStamp(const Pack& pack, const Registry& registry);
 Failure CheckNamed(const Registry& registry);
 
 // The names of a game's own columns.
-std::set<std::string> AddedColumns(const State& state);
+std::vector<std::string> AddedColumns(const State& state);
 
 }  // namespace phalanx
