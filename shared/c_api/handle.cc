@@ -1,5 +1,6 @@
 #include "c_api/handle.h"
 
+#include <algorithm>
 #include <mutex>
 #include <stdexcept>
 
