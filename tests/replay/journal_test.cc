@@ -142,6 +142,8 @@ TEST_F(Journal, AStalledKeyframeHoldsNoTicksAndStillHasItsOwnTicksState) {
 TEST_F(Journal, AFullQueueEndsTheRecordingAsIncomplete) {
   const auto platter = std::make_shared<Platter>();
   Recorder recorder(DiskOn(platter), *world_, {.journal = true, .max_waiting_bytes = 20'000});
+  // The pack alone would fill so small a queue.
+  while (recorder.waiting_bytes() != 0) std::this_thread::yield();
   Play(recorder, 5);
   platter->Stall(true);
   Play(recorder, 700);
