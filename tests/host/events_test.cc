@@ -40,11 +40,10 @@ TEST(Events, EachReachesItsAudienceOnceInBothModesOverAPoorLink) {
   AddShout<Audience::kSeen>(registry, "seen");
   AddShout<Audience::kTeam>(registry, "team");
   AddShout<Audience::kOwner>(registry, "owner");
-  for (JoinRequest request : {Lockstep(), Streamed()}) {
+  for (const ClientMode mode : {ClientMode::kLockstep, ClientMode::kStreamed}) {
     Rig rig(kStandoff, {}, 1, {.registry = &registry});
     rig.client_events = {"owner", "unknown", "team", "seen"};
-    request.slot = "red-2";
-    const Rig::Member& red = rig.Join(request, kPoor, registry);
+    const Rig::Member& red = rig.Join({.mode = mode, .slot = "red-2"}, kPoor, registry);
     rig.client_events = {};
     const Rig::Member& deaf = rig.Join({.slot = "red-1"}, kPoor, registry);
     rig.Run(8s);
