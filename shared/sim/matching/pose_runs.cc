@@ -48,10 +48,10 @@ PoseRuns::PoseRuns(const Pack& pack) : pack_(pack), database_of_run_(pack.pose_r
     bone_numbers_.push_back(NumberOfBone(pack, name.bone));
 }
 
-uint32_t PoseRuns::PoseAt(Ref<PoseRun> ref, Fixed time) const {
-  const PoseRun& run = (*this)[ref];
-  const int64_t pose = (time.raw * StepsOf(run) + run.seconds.raw / 2) / run.seconds.raw;
-  return run.roots.first + static_cast<uint32_t>(run.loop ? pose % StepsOf(run) : pose);
+uint32_t PoseRuns::PoseAt(Ref<PoseRun> run, Fixed time) const {
+  const PoseRun& def = (*this)[run];
+  const int64_t pose = (time.raw * StepsOf(def) + def.seconds.raw / 2) / def.seconds.raw;
+  return def.roots.first + static_cast<uint32_t>(def.loop ? pose % StepsOf(def) : pose);
 }
 
 Ref<PoseRun> PoseRuns::RunOf(uint32_t pose) const {
@@ -61,44 +61,44 @@ Ref<PoseRun> PoseRuns::RunOf(uint32_t pose) const {
   return Ref<PoseRun>::At(after - pack_.pose_runs.begin() - 1);
 }
 
-Fixed PoseRuns::TimeOf(Ref<PoseRun> ref, uint32_t pose) const {
-  const PoseRun& run = (*this)[ref];
-  return Scale(run.seconds, pose - run.roots.first, StepsOf(run));
+Fixed PoseRuns::TimeOf(Ref<PoseRun> run, uint32_t pose) const {
+  const PoseRun& def = (*this)[run];
+  return Scale(def.seconds, pose - def.roots.first, StepsOf(def));
 }
 
-Marker PoseRuns::RootAt(Ref<PoseRun> ref, Fixed time) const {
-  const PoseRun& run = (*this)[ref];
+Marker PoseRuns::RootAt(Ref<PoseRun> run, Fixed time) const {
+  const PoseRun& def = (*this)[run];
   const auto root_of = [&](uint32_t pose) {
-    const PoseRoot& root = pack_.pose_roots[run.roots.first + pose];
+    const PoseRoot& root = pack_.pose_roots[def.roots.first + pose];
     return Marker{WithZ(root.position), root.yaw};
   };
-  const Fixed inside = Confine(run, time);
-  Marker root = Between(run, inside, root_of);
+  const Fixed inside = Confine(def, time);
+  Marker root = Between(def, inside, root_of);
   if (inside == time) return root;
 
   const Marker first = root_of(0);
-  const Marker last = root_of(run.roots.count - 1);
-  if (run.loop) {
-    const int32_t laps = (time - inside).raw / run.seconds.raw;
+  const Marker last = root_of(def.roots.count - 1);
+  if (def.loop) {
+    const int32_t laps = (time - inside).raw / def.seconds.raw;
     for (int32_t lap = 0; lap < std::abs(laps); ++lap)
       root = laps > 0 ? last.Carry(SeenFrom(first, root)) : first.Carry(SeenFrom(last, root));
     return root;
   }
-  const Fixed span = Min(run.seconds, kUnchoosableEnd);
-  const Marker inner = Between(run, time < 0_fx ? span : run.seconds - span, root_of);
+  const Fixed span = Min(def.seconds, kUnchoosableEnd);
+  const Marker inner = Between(def, time < 0_fx ? span : def.seconds - span, root_of);
   root.position += Scale(root.position - inner.position, Abs(time - inside).raw, span.raw);
   return root;
 }
 
-Marker PoseRuns::BoneAt(Ref<PoseRun> ref, BoneNumber bone, Fixed time) const {
-  const Slice<BoneName> names = pack_.databases[DatabaseOf(ref)].bones;
+Marker PoseRuns::BoneAt(Ref<PoseRun> run, BoneNumber bone, Fixed time) const {
+  const Slice<BoneName> names = pack_.databases[DatabaseOf(run)].bones;
   const auto numbers = std::span(bone_numbers_).subspan(names.first, names.count);
   const auto slot =
       static_cast<uint32_t>(std::find(numbers.begin(), numbers.end(), bone) - numbers.begin());
   if (slot == names.count) return {};
-  const PoseRun& run = (*this)[ref];
-  return Between(run, Confine(run, time), [&](uint32_t pose) {
-    const PoseBone& stored = pack_.pose_bones[run.bones.first + pose * names.count + slot];
+  const PoseRun& def = (*this)[run];
+  return Between(def, Confine(def, time), [&](uint32_t pose) {
+    const PoseBone& stored = pack_.pose_bones[def.bones.first + pose * names.count + slot];
     const auto metres = [&](size_t axis) {
       return Fixed{stored.position[axis] * (Fixed::kOne / PoseBone::kStepsPerMetre)};
     };
