@@ -9,3 +9,7 @@ file(RELATIVE_PATH installed_content ${CMAKE_INSTALL_FULL_BINDIR}
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/content ${PROJECT_BINARY_DIR}/content SYMBOLIC)
 set_source_files_properties(installation.cc PROPERTIES COMPILE_DEFINITIONS
   "PHALANX_VERSION=\"${PROJECT_VERSION}\";PHALANX_INSTALLED_CONTENT=\"${installed_content}\"")
+
+if(CMAKE_CXX_FLAGS MATCHES "-fsanitize=thread")
+  set_source_files_properties(threads.cc PROPERTIES COMPILE_DEFINITIONS PHALANX_THREAD_SANITIZER)
+endif()

@@ -8,6 +8,8 @@
 #include <algorithm>
 #include <array>
 #include <atomic>
+#include <thread>
+#include <vector>
 
 namespace phalanx {
 
@@ -54,7 +56,13 @@ void Threads::Run(uint32_t pieces, Job job) const {
       }
     }
   };
+#ifdef PHALANX_THREAD_SANITIZER
+  // It cannot see how a prebuilt oneTBB synchronises, and would report races that are not there.
+  std::vector<std::jthread> threads;
+  for (uint32_t own = 0; own < count; ++own) threads.emplace_back(work, own);
+#else
   arena_->tasks.execute([&] { tbb::parallel_for(0U, count, work, tbb::static_partitioner()); });
+#endif
 }
 
 }  // namespace phalanx
