@@ -106,6 +106,10 @@ class Routes(unittest.TestCase):
                 self.assertEqual(server.process.wait(30), 2)
                 self.assertRegex(server.log, r"toml:2: there is no option 'tikcs'.*'ticks'")
 
+    def test_set_changes_the_battle(self) -> None:
+        with Server(PROGRAMS, "demo", "--set", "time_limit=1", "--ticks", "90") as server:
+            self.assertEqual(server.finish()[0]["ticks"], 30)
+
     def test_a_rejoin_secret_ends_with_its_match_even_under_one_seed(self) -> None:
         with Server(
             PROGRAMS, "demo", "--seed", "1", "--ticks", "60", "--repeat", "--record", "m.phr"
