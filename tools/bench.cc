@@ -7,7 +7,6 @@
 #include <ctime>
 #include <numeric>
 
-#include "compress/zstd.h"
 #include "lua/script_host.h"
 #include "program/installation.h"
 #include "program/log.h"
@@ -106,10 +105,10 @@ class ParallelTimer final : public ParallelFor {
   mutable std::array<double, kCores.size()> on_cores_{};
 };
 
-// How long the tick would stop for a snapshot, at the median, and its size once compressed.
+// How long the tick would stop for a snapshot, at the median, and its size in a replay.
 Json MeasureSnapshot(const World& world) {
   std::vector<uint8_t> room;
-  const size_t bytes = Compress(world.Save(room)).size();
+  const size_t bytes = PackedKeyframe::Of(world.tick(), world.Save(room)).chunk.size();
   std::array<double, 5> stops{};
   for (double& stop : stops) {
     const SteadyClock::time_point start = SteadyClock::now();

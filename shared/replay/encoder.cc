@@ -12,6 +12,7 @@ namespace {
 constexpr size_t kWorthCompressing = 256;
 constexpr size_t kLongestRunBytes = size_t{4} << 20;
 constexpr int kRunCompression = 9;
+constexpr int kKeyframeCompression = 3;  // Higher levels take twice as long to save 3% more.
 
 template <class T>
 std::span<const uint8_t> BytesOf(const T& value) {
@@ -46,7 +47,8 @@ void AddToDigest(std::span<const TickRecord> ticks, ReplayDigest& digest) {
 }  // namespace
 
 PackedKeyframe PackedKeyframe::Of(Tick tick, std::span<const uint8_t> snapshot) {
-  return {tick, MakeChunk(ChunkKind::kKeyframe, tick.count, Compress(snapshot))};
+  return {tick,
+          MakeChunk(ChunkKind::kKeyframe, tick.count, Compress(snapshot, kKeyframeCompression))};
 }
 
 ReplayEncoder::ReplayEncoder(const ReplayStart& start, Output output)
