@@ -81,6 +81,11 @@ CHECKED = Target("Hashes checked by bots", lambda run: run.bots("hashes_checked"
 P99 = Target("99th-percentile tick, ms", tick_ms("p99"))
 UPDATES = Target("Updates a second", lambda run: run.streamed("update_hz"))
 MIXED = "--lockstep 1 --streamed 3"
+# With their usual health, two thirds of `field` die in two minutes and the load fades.
+HARDY = " ".join(
+    f"--set units.{unit}.health={health}"
+    for unit, health in {"swordsman": 160, "spearman": 160, "archer": 112, "cavalry": 320}.items()
+)
 
 PROFILES = {
     "smoke": Profile(
@@ -89,7 +94,9 @@ PROFILES = {
         [ticks(450), *clients(8), CHECKED, *SOUND, P99, UPDATES],
     ),
     "full": Profile(
-        Cast("field --min-players 256 --ticks 3600 --threads 1", "--streamed 128 --view-radius 34", 2),
+        Cast(
+            f"field {HARDY} --min-players 256 --ticks 3600 --threads 1", "--streamed 128 --view-radius 37", 2
+        ),
         420,
         [
             ticks(3600),
