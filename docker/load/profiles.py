@@ -95,7 +95,7 @@ PROFILES = {
     ),
     "full": Profile(
         Cast(
-            f"field {HARDY} --min-players 256 --ticks 3600 --threads 1", "--streamed 128 --view-radius 37", 2
+            f"field {HARDY} --min-players 256 --ticks 3600 --threads 1", "--streamed 128 --view-radius 36", 2
         ),
         420,
         [
