@@ -64,6 +64,7 @@ start_server() {
 # With no window manager the window is at the screen's corner, so their pixels are the same.
 start_viewer() {
   needs Xvfb xdotool
+  rm -f display # An earlier one would be taken for this server's.
   Xvfb -displayfd 3 -screen 0 640x360x24 -nolisten tcp -noreset 3>display 2>/dev/null &
   started+=($!)
   await 'Xvfb' test -s display
