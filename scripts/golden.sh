@@ -4,6 +4,11 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 rules=$(sed -n 's/.*kLatest = \([0-9]*\);.*/\1/p' shared/sim/rules.h)
+released=1 # The latest rules version that a release has.
+if ((rules <= released)); then
+  echo "golden: rules $rules are released, so their battles stay as they are. Raise Rules::kLatest first." >&2
+  exit 2
+fi
 folder=tests/golden/replays/rules-$rules
 mkdir -p "$folder"
 for battle in tests/golden/battles/*.toml; do

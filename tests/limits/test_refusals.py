@@ -46,6 +46,7 @@ class Refusals(unittest.TestCase):
                 capture_output=True,
                 text=True,
                 check=False,
+                timeout=60,
             )
             self.assertEqual(done.returncode, 2, done.stderr[:1000])
             self.assertRegex(done.stderr[:1000], rf"\b{limit}\b")

@@ -2,6 +2,8 @@
 # Runs the real viewer, with real input events under Xvfb. usage: viewer_test.sh BIN_DIR CASE
 set -euo pipefail
 bin=$1
+LSAN_OPTIONS=suppressions=$(realpath "$(dirname "$0")")/leaks.supp:print_suppressions=0
+export LSAN_OPTIONS
 folder=$(mktemp -d)
 started=()
 trap 'kill "${started[@]}" 2>/dev/null || true; wait; rm -rf "$folder"' EXIT

@@ -92,8 +92,9 @@ absl::Status RunHeadless(Session& session, const ViewerOptions& options) {
     PHALANX_ASSIGN_OR_RETURN(const int64_t frames, Film(viewer, session, target, options));
     saved.Set("video", options.video).Set("frames", frames);
   }
+  PHALANX_RETURN_IF_ERROR(viewer.status());
   if (options.json) fmt::print("{}\n", saved.Dump());
-  return viewer.status();
+  return absl::OkStatus();
 }
 
 }  // namespace phalanx::viewer

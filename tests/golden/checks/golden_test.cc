@@ -36,7 +36,8 @@ namespace {
 
 using ::testing::IsEmpty;
 
-constexpr const char* kAdvice = "\nIf the change of behaviour is meant, run ./dev golden.";
+constexpr const char* kAdvice =
+    "\nIf the change of behaviour is meant, give it a new rules version and run ./dev golden.";
 
 class Golden : public testing::Test {
  protected:

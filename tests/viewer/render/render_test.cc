@@ -230,3 +230,7 @@ TEST_F(Rendering, PortraitsShareAPageThatGoesWithTheLastCard) {
 
 }  // namespace
 }  // namespace phalanx::viewer
+
+// As ../leaks.supp does for the viewer.
+// NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming)
+extern "C" const char* __lsan_default_suppressions() { return "leak:<unknown module>"; }
