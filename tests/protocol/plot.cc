@@ -1,0 +1,141 @@
+#include "tests/protocol/plot.h"
+
+#include <array>
+#include <cstdlib>
+
+#include "phalanx/extension.h"
+
+namespace phalanx::protocol {
+namespace {
+
+constexpr uint16_t kPlayersJoin = 600;
+constexpr uint32_t kAgents = 81;  // As many as the scenario has, so it is not scaled.
+constexpr uint16_t kTauntCode = 1024;
+
+struct Trophies {
+  Column<uint16_t> kills;
+
+  void Declare(ColumnList& columns) {
+    columns.Add("game_kills", kills, Rows::kAgents, Audience::kTeam);
+  }
+};
+
+struct Taunt {
+  AgentId agent;
+  Fixed volume;
+
+  void Describe(auto& f) const {
+    f("agent", agent);
+    f("volume", volume);
+  }
+};
+
+void CountKills(const Agents& agents, const Events<Death>& deaths, Trophies& trophies) {
+  deaths.ForEach([&](const Death& death) {
+    if (agents.IsAlive(death.killer.id)) ++trophies.kills[death.killer.id.index()];
+  });
+}
+
+void PostTaunt(State& state, const Command& command) {
+  state.Get<Events<Taunt>>().Post({state.Get<Agents>().id[0], {command.arguments[0]}});
+}
+
+// Turns every half second, and presses each button in turn.
+void SteerHero(Client& client, uint16_t step, Fixed east) {
+  if (step % 100 != 0) return;
+  const std::array<Vec2, 4> ways = {{{east, 0_fx}, {east / 2, 0.5_fx}, {}, {0_fx, -0.25_fx}}};
+  const int turn = step / 100;
+  client.Steer({.direction = ways[turn % 4],
+                .buttons = static_cast<uint8_t>(turn % 2 == 0 ? 1 << (turn / 2 % 8) : 0),
+                .aim = {east * (turn % 3), 2_fx}});
+}
+
+void DirectRed(Client& client, uint16_t step) {
+  SteerHero(client, step, 1_fx);
+  if (step == 800) client.Order(MoveCommand(0, {4}, {40_fx, 45_fx}, Angle::FromDegrees(90_fx)));
+  if (step == 900) client.Order(GateCommand(0, 0, true));
+  if (step == 1000) client.Order(HoldCommand(0, {99}));
+  if (step == 1100) client.Order({.code = kTauntCode, .slot = 0, .arguments = {(-2.5_fx).raw}});
+  // From here the fight is far from the camera's centre, and so comes at coarse precision.
+  if (step == 2200) client.Look({{10_fx, 30_fx}, 120_fx});
+}
+
+void DirectBlue(Client& client, uint16_t step) {
+  SteerHero(client, step, -1_fx);
+  if (step == 850) client.Order(FormationCommand(1, {6}, Formation::kWedge));
+  if (step == 1200)
+    const_cast<World*>(client.world())->mutable_state().Get<Vitals>().health[59] -= 4_fx;
+  if (step == 2800) client.Order(SurrenderCommand(1));
+}
+
+}  // namespace
+
+Role RoleOf(uint8_t part) {
+  constexpr ClientMode kLockstep = ClientMode::kLockstep;
+  const std::array<Role, kParts> roles = {{
+      {{.name = "streamed fetcher", .spectate = true}, 1},
+      {{.name = "lockstep fetcher", .mode = kLockstep, .spectate = true}, 300},
+      {{.name = "red", .slot = "red-1"}, kPlayersJoin},
+      {{.name = "blue", .mode = kLockstep, .slot = "blue-1"}, kPlayersJoin},
+      {{.name = "laggard", .mode = kLockstep, .spectate = true}, kPlayersJoin},
+  }};
+  Role role = roles.at(part);
+  role.request.privileged = true;
+  return role;
+}
+
+const Registry& GameRegistry() {
+  static const Registry registry = [] {
+    Registry game = StandardRegistry();
+    game.AddExtension("trophies", 1);
+    game.AddPart<Trophies>();
+    game.AddEvent<Taunt>("game_taunt", Audience::kSeen);
+    game.AddSystem<&CountKills>("game_trophies", Step::kDamage);
+    game.AddCommand({.code = kTauntCode,
+                     .name = "game_taunt",
+                     .arguments = {{.name = "volume",
+                                    .type = Argument::Type::kFixed,
+                                    .min = (-9_fx).raw,
+                                    .max = (9_fx).raw}},
+                     .apply = PostTaunt});
+    return game;
+  }();
+  return registry;
+}
+
+std::unique_ptr<Rig> OpenMatch() {
+  unsetenv("PHALANX_RULES");  // The match has rules 1, whatever the other tests are run under.
+  const std::string scenario = PHALANX_TESTS_DIR "/protocol/protocol-1/match/match.toml";
+  return std::make_unique<Rig>(
+      scenario, HostOptions{.min_players = 3, .art = {0x0123'4567'89AB'CDEF}}, 5,
+      RigOptions{.recording = {.journal = true, .tick_patience = std::chrono::seconds(10)},
+                 .registry = &GameRegistry(),
+                 .agents = kAgents});
+}
+
+void DirectHost(Rig& rig, uint16_t step) {
+  if (step == 1800) rig.host->Kick("laggard", std::nullopt, "too slow", rig.now());
+  rig.Run(kStep);
+}
+
+// After a loss, deltas span several updates, and those have odds of their own.
+bool IsCutOff(uint8_t part, uint16_t step) {
+  return part == kRed && step > 1600 && step % 400 < 60;
+}
+
+ClientOptions OptionsOf(uint8_t part) {
+  return {.most_ticks_per_update = part == kLaggard ? 0 : 4,
+          .events = {"game_taunt", "death", "notify"}};
+}
+
+void DirectClient(Client& client, uint8_t part, uint16_t step, NetTime now) {
+  if (part == kRed && step == kPlayersJoin) client.Look({{70_fx, 30_fx}, 150_fx});
+  if (client.state() == ClientState::kPlaying) {
+    if (part == kRed) DirectRed(client, step);
+    if (part == kBlue) DirectBlue(client, step);
+  }
+  client.Update(now);
+  if (part < kRed && client.pack() != nullptr) client.Close(now);
+}
+
+}  // namespace phalanx::protocol
