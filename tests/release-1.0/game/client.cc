@@ -1,0 +1,5 @@
+#include <phalanx/programs.h>
+
+#include "game.h"
+
+phalanx::Registry phalanx::ClientRegistry() { return drill::MakeRegistry(); }
