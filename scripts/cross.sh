@@ -53,7 +53,7 @@ describe() {
 
 try_target() {
   describe "$1"
-  local folder=$out/$1 source objects=()
+  local folder=$out/$1 source battle objects=() battles=()
   mkdir -p "$folder"
   for source in "$out/core.cc" "${kernels[@]}" tests/golden/runner/main.cc; do
     objects+=("$folder/$(basename "$source" .cc).o")
@@ -61,7 +61,15 @@ try_target() {
       -isystem build/release/generated -c "$source" -o "${objects[-1]}" || return
   done
   "${compile[@]}" "${objects[@]}" "${link[@]}" -o "$folder/$runner" || return
-  "${run[@]}" "$folder/$runner" "$out"/battles/*
+  for battle in "$out"/battles/*; do
+    # An unoptimised or emulated target plays only one large battle of each rules version.
+    case $1:${battle##*/} in
+      *-large_keep.*) ;;
+      *-O0:*-large_* | aarch64:*-large_* | i686:*-large_*) continue ;;
+    esac
+    battles+=("$battle")
+  done
+  "${run[@]}" "$folder/$runner" "${battles[@]}"
 }
 
 (($#)) || set -- "${all_targets[@]}"

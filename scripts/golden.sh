@@ -11,8 +11,17 @@ if ((rules <= released)); then
 fi
 folder=tests/golden/replays/rules-$rules
 mkdir -p "$folder"
+# The scenarios name no rules, so that the same files serve every version.
+export PHALANX_RULES=latest
 for battle in tests/golden/battles/*.toml; do
-  "$1/tests/golden_maker" "$battle" "$folder/$(basename "$battle" .toml).phr"
+  name=$(basename "$battle" .toml)
+  replay=$folder/$name.phr
+  "$1/tests/golden_maker" "$battle" "$replay"
+  # One keyframe of a large battle would outweigh all the other files.
+  if [[ $name == large_* ]]; then
+    "$1/bin/phalanx" replay strip "$replay" -o "$replay.stripped" --force
+    mv "$replay.stripped" "$replay"
+  fi
 done
 
 # Figures are large, so the packs have only the smallest.
