@@ -1,6 +1,5 @@
-phalanx_test(golden phalanx_program phalanx_replay)
-target_compile_definitions(golden_test PRIVATE
-  PHALANX_GOLDEN_REPLAYS="${PROJECT_SOURCE_DIR}/tests/golden/replays")
+phalanx_test(golden phalanx_lua phalanx_program phalanx_replay)
+target_compile_definitions(golden_test PRIVATE PHALANX_GOLDEN="${PROJECT_SOURCE_DIR}/tests/golden")
 
 add_test(NAME golden.TheCoreCheckFindsEachBannedThing
   COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check_core_test.sh ${PROJECT_SOURCE_DIR}/scripts/check_core.sh)

@@ -5,6 +5,7 @@
 #include "program/scenario.h"
 #include "replay/playback.h"
 #include "sim/registry.h"
+#include "tests/golden/checks/golden_files.h"
 
 namespace phalanx {
 namespace {
@@ -12,9 +13,9 @@ namespace {
 // Each folder is `content build` of the mission, by the release that began that rules version.
 TEST(GoldenPacks, OpenWholeAndPlayAsTheirReplayDoes) {
   const Registry registry = StandardRegistry();
-  const std::filesystem::path replays = PHALANX_GOLDEN_REPLAYS;
+  const std::filesystem::path replays = GoldenPath("replays");
   int folders = 0;
-  for (const auto& folder : std::filesystem::directory_iterator(replays / "../packs")) {
+  for (const auto& folder : std::filesystem::directory_iterator(GoldenPath("packs"))) {
     SCOPED_TRACE(folder.path());
     ++folders;
     ArtPacks art_packs;
