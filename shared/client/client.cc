@@ -81,7 +81,7 @@ void Client::Connect(NetTime now) {
   const std::optional<std::vector<uint8_t>> token = options_.token();
   if (!token || is_over()) return;
   connection_.emplace(Connection{{*token, options_.send, now}, Channels(kLimits)});
-  SendReliable(WriteHello(registry_, options_.events));
+  SendReliable(WriteHello(registry_, options_.events, options_.protocols));
   connection_->netcode.Update(now);
 }
 

@@ -18,6 +18,7 @@
 #include "stream/column_log.h"
 #include "stream/event_log.h"
 #include "stream/interpolator.h"
+#include "stream/protocol_range.h"
 #include "stream/shots.h"
 #include "stream/staging.h"
 #include "stream/stream_sender.h"
@@ -55,6 +56,8 @@ struct ClientOptions {
   // Where packs are kept between matches, so that only new ones are downloaded. By default, memory.
   std::shared_ptr<PackStore> packs;
   bool wants_art = false;  // Figures and languages then come, once the client is playing.
+
+  ProtocolRange protocols;  // Those that it offers.
 };
 
 enum class ClientState : uint8_t {
@@ -66,12 +69,13 @@ enum class ClientState : uint8_t {
   kFailed,    // See error().
 };
 
-// What the token made of this client.
+// What the token and the server made of this client.
 struct ClientRole {
   bool lockstep = false;
   std::optional<uint8_t> slot;
   std::optional<uint8_t> team;
   int ticks_per_update = 1;  // Of a stream.
+  uint32_t protocol = 1;     // The highest that both ends speak.
 };
 
 struct MatchResult {
@@ -183,7 +187,7 @@ class Client {
 
   // In client_messages.cc.
   Failure Handle(const std::vector<uint8_t>& bytes, NetTime now);
-  void OnWelcome(const wire::Welcome& welcome);
+  Failure OnWelcome(const wire::Welcome& welcome);
   Failure FetchPacks(NetTime now);
   Failure OnSnapshot(std::span<const uint8_t> compressed, uint64_t hash);
   Failure OnRegions(std::span<const uint8_t> bits, NetTime now);

@@ -71,7 +71,7 @@ Failure Client::Handle(const std::vector<uint8_t>& bytes, NetTime now) {
   } else if (const auto* evidence = message->body_as_Evidence()) {
     OnEvidence(*evidence);
   } else if (const auto* welcome = message->body_as_Welcome()) {
-    OnWelcome(*welcome);
+    return OnWelcome(*welcome);
   } else if (const auto* report = message->body_as_SquadReport()) {
     squads_.clear();
     for (const wire::SquadSummary* squad : *report->squads())
@@ -93,9 +93,13 @@ void Client::Tell(const std::vector<HeardEvent>& events) const {
   for (const HeardEvent& event : events) options_.on_event(event);
 }
 
-void Client::OnWelcome(const wire::Welcome& welcome) {
+Failure Client::OnWelcome(const wire::Welcome& welcome) {
+  if (!options_.protocols.Has(welcome.protocol())) {
+    return "the server chose protocol " + std::to_string(welcome.protocol()) +
+           ", and the client speaks " + options_.protocols.InWords();
+  }
   role_ = {welcome.lockstep(), IndexOrNone(welcome.slot()), IndexOrNone(welcome.team()),
-           welcome.ticks_per_update()};
+           welcome.ticks_per_update(), welcome.protocol()};
   connection_->welcomed = true;
   connection_->clock.reset();
   welcomed_ = true;
@@ -103,6 +107,7 @@ void Client::OnWelcome(const wire::Welcome& welcome) {
   error_.clear();
   packs_.Start(HashesOf(*welcome.simulation()), HashesOf(*welcome.art()));
   if (packs_.pack()) OnLoaded();
+  return std::nullopt;
 }
 
 // Starts afresh all that follows the server's ticks, which go back if it resumes after a power cut.

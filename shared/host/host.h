@@ -16,6 +16,7 @@
 #include "host/stream_feed.h"
 #include "lua/script_host.h"
 #include "net/netcode_server.h"
+#include "stream/protocol_range.h"
 
 namespace phalanx {
 
@@ -56,6 +57,8 @@ struct HostOptions {
   // The hashes of the match's art, for clients that ask, and where those packs are.
   std::vector<uint64_t> art;
   std::shared_ptr<const PackStore> art_store;
+
+  ProtocolRange protocols;  // Each client gets the highest of these that it speaks.
 };
 
 JoinDesk::Options DeskOptionsOf(const World& world, const HostOptions& options);

@@ -118,13 +118,15 @@ bool Host::TakeOrders(Peer& peer, const wire::Orders& orders) {
 }
 
 std::optional<std::string> Host::Objection(const Peer& peer, const wire::Hello& hello) {
-  if (hello.protocol() != kProtocolVersion) {
-    return fmt::format("the client speaks protocol {} and the server protocol {}", hello.protocol(),
-                       kProtocolVersion);
-  }
+  // The rules come first, as they tell a player with an old client more than its protocol does.
   if (const uint32_t rules = world_.pack().settings[0].rules; hello.rules() < rules) {
-    return fmt::format("the match runs under rules {} and the client has rules up to {}", rules,
-                       hello.rules());
+    return fmt::format(
+        "the match runs under rules {} and the client has rules up to {}; update the client", rules,
+        hello.rules());
+  }
+  if (!Negotiate(ProtocolsOf(hello), options_.protocols)) {
+    return fmt::format("the client speaks {} and the server {}", ProtocolsOf(hello).InWords(),
+                       options_.protocols.InWords());
   }
   // A token from before the kick may still be good.
   if (desk_.IsBarred(peer.ticket.player)) return "this player was removed from the match";
@@ -152,6 +154,7 @@ void Host::Admit(Peer& peer, const wire::Hello& hello, NetTime now) {
     }
   }
   peer.stage = Peer::Stage::kLoading;
+  peer.protocol = Negotiate(ProtocolsOf(hello), options_.protocols).value();
   peer.streamed.events = ChooseEvents(world_.registry(), EventsOf(hello));
   options_.log(false, fmt::format("{} joined ({})", Who(peer), Role(ticket, world_.pack())));
   if (ticket.slot) {
@@ -168,7 +171,7 @@ void Host::Admit(Peer& peer, const wire::Hello& hello, NetTime now) {
   const bool lockstep = ticket.mode == ClientMode::kLockstep;
   peer.Send(WriteMessage(wire::CreateWelcomeDirect, lockstep, ticket.slot ? *ticket.slot : -1,
                          ticket.team ? *ticket.team : -1, stream_.ticks_per_update(),
-                         &packs_.SimulationFor(ticket.mode), &packs_.art()));
+                         &packs_.SimulationFor(ticket.mode), &packs_.art(), peer.protocol));
   if (phase_ == Phase::kEnded) SendResult(peer);
 }
 

@@ -40,7 +40,8 @@ struct Peer {
 
   Ticket ticket;
   Stage stage = Stage::kGreeting;
-  NetTime deadline{};  // For greeting, and for leaving.
+  uint32_t protocol = 0;  // The agreed one, once it is admitted.
+  NetTime deadline{};     // For greeting, and for leaving.
   Channels channels{ChannelLimits{}};
   InputQueue input;
   std::set<uint64_t> packs_sent;

@@ -34,13 +34,19 @@ uint64_t ExtensionsHash(const Registry& registry) {
   return HashBytes({reinterpret_cast<const uint8_t*>(names.data()), names.size()});
 }
 
-std::vector<uint8_t> WriteHello(const Registry& registry, const std::vector<std::string>& events) {
+std::vector<uint8_t> WriteHello(const Registry& registry, const std::vector<std::string>& events,
+                                ProtocolRange protocols) {
   return WriteMessageWith([&](flatbuffers::FlatBufferBuilder& builder) {
     const auto named = builder.CreateString(DescribeExtensions(registry));
     const auto names = builder.CreateVectorOfStrings(events);
-    return wire::CreateHello(builder, kProtocolVersion, registry.latest_rules(),
-                             ExtensionsHash(registry), named, names);
+    const uint32_t latest = protocols.latest > protocols.oldest ? protocols.latest : 0;
+    return wire::CreateHello(builder, protocols.oldest, registry.latest_rules(),
+                             ExtensionsHash(registry), named, names, latest);
   });
+}
+
+ProtocolRange ProtocolsOf(const wire::Hello& hello) {
+  return {hello.protocol(), std::max(hello.protocol(), hello.latest_protocol())};
 }
 
 std::vector<std::string> EventsOf(const wire::Hello& hello) {

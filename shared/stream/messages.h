@@ -7,14 +7,13 @@
 #include <vector>
 
 #include "proto/messages_generated.h"
+#include "stream/protocol_range.h"
 
 // The framing of proto/messages.fbs, which the host and the client share.
 
 namespace phalanx {
 
 class Registry;
-
-inline constexpr uint32_t kProtocolVersion = 1;
 
 // The largest pack or snapshot, compressed or not.
 inline constexpr size_t kMaxTransferBytes = size_t{1} << 30;
@@ -29,7 +28,11 @@ inline constexpr size_t kMostEventTypes = 64;
 uint64_t ExtensionsHash(const Registry& registry);
 
 // A client's first message.
-std::vector<uint8_t> WriteHello(const Registry& registry, const std::vector<std::string>& events);
+std::vector<uint8_t> WriteHello(const Registry& registry, const std::vector<std::string>& events,
+                                ProtocolRange protocols = {});
+
+// The protocols that it offers.
+ProtocolRange ProtocolsOf(const wire::Hello& hello);
 
 // The names that it lists, up to the limit.
 std::vector<std::string> EventsOf(const wire::Hello& hello);

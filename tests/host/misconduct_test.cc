@@ -51,7 +51,7 @@ class RawClient {
 };
 
 Message Hello(uint32_t protocol, uint32_t rules) {
-  return WriteMessage(wire::CreateHello, protocol, rules, ExtensionsHash(TestRegistry()), 0, 0);
+  return WriteMessage(wire::CreateHello, protocol, rules, ExtensionsHash(TestRegistry()), 0, 0, 0);
 }
 
 // One sound message of each kind that a player sends.
@@ -89,9 +89,8 @@ TEST(Misconduct, AnotherProtocolOrOlderRulesAreRefusedWithBothVersions) {
   Rig rig(kStandoff);
   RawClient newer(rig, Streamed(), 1);
   newer.Say(Hello(77, Rules::kLatest));
-  EXPECT_THAT(
-      rig.warnings,
-      Contains(HasSubstr(fmt::format("protocol 77 and the server protocol {}", kProtocolVersion))));
+  EXPECT_THAT(rig.warnings,
+              Contains(HasSubstr("protocol 77 and the server " + ProtocolRange{}.InWords())));
   RawClient older(rig, Streamed(), 2);
   older.Say(Hello(kProtocolVersion, 0));
   EXPECT_THAT(rig.warnings,

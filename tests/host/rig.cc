@@ -90,7 +90,8 @@ Rig::Member& Rig::Join(JoinRequest request, const LinkConditions& link, const Re
           .events = client_events,
           .on_event = [&member](const HeardEvent& event) { member.events.push_back(event); },
           .packs = client_packs,
-          .wants_art = clients_want_art},
+          .wants_art = clients_want_art,
+          .protocols = client_protocols},
       now());
   return member;
 }

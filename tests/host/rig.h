@@ -65,9 +65,11 @@ class Rig {
   std::vector<std::string> warnings;
   std::vector<DesyncReport> desyncs;
   std::optional<Host> host;
-  std::shared_ptr<PackStore> client_packs;  // For the clients that join next, as are the next two.
+  std::shared_ptr<PackStore>
+      client_packs;  // For the clients that join next, as are the next three.
   bool clients_want_art = false;
   std::vector<std::string> client_events;
+  ProtocolRange client_protocols;
   std::deque<Member> members;
 
  private:

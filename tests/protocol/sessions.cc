@@ -123,6 +123,7 @@ Transcript PlayLive(Rig& rig) {
         ClientOptions options = OptionsOf(part);
         options.token = [&link] { return link.token; };
         options.send = link.send;
+        options.protocols = {1, 1};
         options.packs = packs;
         client.emplace(GameRegistry(), options, rig.now());
       }
