@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(Phalanx VERSION 1.0.0 LANGUAGES CXX)
+project(Phalanx VERSION 1.1.0 LANGUAGES CXX)
 
 option(PHALANX_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(PHALANX_INSTALL "Add the install rules" ${PROJECT_IS_TOP_LEVEL})

@@ -30,8 +30,9 @@ absl::StatusOr<std::unique_ptr<HostedMatch>> HostedMatch::Load(MatchPlan plan,
                              SeekTo(*replay, replay->last_tick(), registry, machine));
     match->art_ = ArtPacks::InCache(replay->start.art);
     // A build's art is in its own folder, and a lost cache can be baked again.
-    if (ArtPacks named;
-        !plan.scenario.name.empty() && LoadScenario(plan.scenario, registry, &named).ok())
+    ScenarioChoice source = plan.scenario;
+    source.rules = std::to_string(replay->start.rules);
+    if (ArtPacks named; !source.name.empty() && LoadScenario(source, registry, &named).ok())
       match->art_.store = named.store;
   } else {
     if (plan.scenario.name.empty()) return BadInput("a new match needs a SCENARIO");

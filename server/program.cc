@@ -58,6 +58,8 @@ int RunServer(const Registry& registry, int argc, const char* const* argv, const
   line.Flag("--probe", options.probe,
             "Only ask the server with these options for /healthz; exit 0 or 1");
   line.AlsoFromEnvironment();
+  // The baker reads PHALANX_RULES itself, as the variable does not apply to builds.
+  AddRulesOption(line, options.scenario.rules);
   line.Examples({"phalanx-server skirmish", "phalanx-server skirmish --lan",
                  "phalanx-server field --agents 20000 --min-players 4 --record field.phr",
                  "phalanx-server --key-file server.key --listen 0.0.0.0:7777 --public-address "

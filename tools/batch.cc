@@ -218,19 +218,23 @@ std::string BattlesCsv(const BatchOptions& options, const std::vector<Variant>& 
 
 void PrintTotals(const BatchOptions& options, const std::vector<Variant>& variants,
                  const Totals& all) {
+  Json json = all.ToJson().Set("rules", variants[0].pack->rules());
   if (options.sweep_key.empty()) {
-    options.json ? PrintJson(all.ToJson()) : all.Print();
+    options.json ? PrintJson(json) : all.Print();
     return;
   }
   Json::Array sweep;
   for (const Variant& variant : variants) {
     const Totals totals({&variant, 1});
-    sweep.push_back(totals.ToJson().Set("key", options.sweep_key).Set("value", variant.value));
+    sweep.push_back(totals.ToJson()
+                        .Set("key", options.sweep_key)
+                        .Set("value", variant.value)
+                        .Set("rules", variant.pack->rules()));
     if (options.json) continue;
     fmt::print("{}{} = {}: ", sweep.size() > 1 ? "\n" : "", options.sweep_key, variant.value);
     totals.Print();
   }
-  if (options.json) PrintJson(all.ToJson().Set("sweep", sweep));
+  if (options.json) PrintJson(json.Set("sweep", sweep));
 }
 
 absl::Status Batch(BatchOptions& options, const Registry& registry) {

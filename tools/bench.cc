@@ -195,7 +195,8 @@ Json Measure(World& world, uint32_t ticks, Recorder* recorder, const ParallelTim
       .Set("simd", SimdName(world.state().machine().simd))
       .Set("bytes_per_agent", Rounded(static_cast<double>(world.columns().Bytes()) / rows, 1))
       .Set("memory_bytes_per_agent", Rounded(PeakMemoryBytes() / rows, 1))
-      .Set("hash", FormatHash(world.hash()));
+      .Set("hash", FormatHash(world.hash()))
+      .Set("rules", world.pack().rules());
   if (parallel != nullptr) result.Set("scaling", parallel->Estimate(sum(milliseconds)));
   return result;
 }

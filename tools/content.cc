@@ -11,6 +11,7 @@
 #include "bake/text.h"
 #include "program/installation.h"
 #include "program/summary.h"
+#include "sim/registry.h"
 #include "state/hash_bytes.h"
 #include "tools/nodes.h"
 #include "tools/options.h"
@@ -31,11 +32,12 @@ struct ContentOptions {
 };
 
 // A mod's tables and art, and each of its scenarios.
-void CheckMod(const std::string& folder, const Registry& registry, Diagnostics& diagnostics) {
-  const absl::StatusOr<std::string> standard = FindStandardContent();
-  diagnostics.Add(standard.status());
-  if (!standard.ok()) return;
-  const BakeOptions options{.standard_content = *standard, .cache = FindCache()};
+void CheckMod(const ScenarioChoice& choice, const Registry& registry, Diagnostics& diagnostics) {
+  const absl::StatusOr<BakeOptions> chosen = BakeOptionsFor(choice, registry);
+  diagnostics.Add(chosen.status());
+  if (!chosen.ok()) return;
+  const BakeOptions& options = *chosen;
+  const std::string& folder = choice.name;
   ArtSources sources;
   const absl::StatusOr<Pack> pack = BakeMod(folder, options, registry, &sources);
   diagnostics.Add(pack.ok() ? BakeArt(*pack, sources, options).status() : pack.status());
@@ -62,7 +64,7 @@ absl::Status Check(const ContentOptions& options, const Registry& registry) {
   if (IsPackFolder(path)) {
     CheckBuild(path, registry, diagnostics);
   } else if (fs::is_directory(path, ignored)) {
-    CheckMod(path, registry, diagnostics);
+    CheckMod(options.scenario, registry, diagnostics);
   } else {
     ArtPacks art;
     diagnostics.Add(LoadScenario(options.scenario, registry, &art).status());
@@ -93,9 +95,10 @@ absl::Status BuildFile(const ContentOptions& options, const Registry& registry) 
   return absl::OkStatus();
 }
 
-absl::StatusOr<std::vector<std::string>> ScenariosToBuild(const std::string& path) {
+absl::StatusOr<std::vector<std::string>> ScenariosToBuild(const std::string& path,
+                                                          const BakeOptions& options) {
   if (std::error_code error; !fs::is_directory(path, error)) {
-    PHALANX_ASSIGN_OR_RETURN(const std::string source, FindScenarioSource(path));
+    PHALANX_ASSIGN_OR_RETURN(const std::string source, FindScenarioSource(path, options));
     return std::vector{source};
   }
   Diagnostics diagnostics;
@@ -109,12 +112,10 @@ absl::StatusOr<std::vector<std::string>> ScenariosToBuild(const std::string& pat
 absl::Status Build(const ContentOptions& options, const Registry& registry) {
   if (options.output.empty()) return BadInput("content build needs -o OUT");
   if (options.output.ends_with(".pack")) return BuildFile(options, registry);
-  const auto& [path, agents, overrides] = options.scenario;
-  PHALANX_ASSIGN_OR_RETURN(const std::string standard, FindStandardContent());
-  PHALANX_ASSIGN_OR_RETURN(const auto scenarios, ScenariosToBuild(path));
-  PHALANX_ASSIGN_OR_RETURN(
-      const std::vector<SealedPack> packs,
-      BakePacks(scenarios, {standard, agents, overrides, FindCache()}, registry));
+  PHALANX_ASSIGN_OR_RETURN(const BakeOptions bake, BakeOptionsFor(options.scenario, registry));
+  PHALANX_ASSIGN_OR_RETURN(const auto scenarios, ScenariosToBuild(options.scenario.name, bake));
+  PHALANX_ASSIGN_OR_RETURN(const std::vector<SealedPack> packs,
+                           BakePacks(scenarios, bake, registry));
   PHALANX_ASSIGN_OR_RETURN(const FolderChanges changes,
                            WritePackFolder(packs, options.output, ReplaceIf(options.force)));
   Json::Array list;
@@ -183,6 +184,7 @@ void AddContent(Subcommand& parent, const Registry& registry) {
 
   Subcommand check = parent.Add("check", "List every error in a scenario or a mod");
   check.Text("PATH", options->scenario.name, "A scenario, a mod's folder or a build");
+  AddRulesOption(check, options->scenario.rules);
   AddJsonFlag(check, options->json);
   check.Examples({"phalanx content check gates.toml", "phalanx content check my-mod"});
   check.Does([options, &registry] { return Check(*options, registry); });
@@ -202,15 +204,15 @@ void AddContent(Subcommand& parent, const Registry& registry) {
   Subcommand nodes = parent.Add("nodes", "Print the tree nodes as a palette for Groot2");
   nodes.Examples({"phalanx content nodes > palette.xml"});
   nodes.Does([&registry] {
-    fmt::print("{}", NodePalette(registry));
+    fmt::print("{}", NodePalette(registry.ForRules(registry.latest_rules())));
     return absl::OkStatus();
   });
 
   Subcommand reference = parent.Add("reference", "Print every table, key and command, as Markdown");
   reference.Examples({"phalanx content reference > reference.md"});
   reference.Does([&registry] {
-    fmt::print("{}",
-               ContentReference(registry) + NodeReference(registry) + ScriptReference(registry));
+    const Registry latest = registry.ForRules(registry.latest_rules());
+    fmt::print("{}", ContentReference(latest) + NodeReference(latest) + ScriptReference(latest));
     return absl::OkStatus();
   });
 }

@@ -11,6 +11,7 @@
 #include "bake/models/import.h"
 #include "bake/models/settings_writer.h"
 #include "bake/packs/build.h"
+#include "bake/rules_choice.h"
 #include "bake/text.h"
 #include "bake/toml.h"
 #include "io/spelling.h"
@@ -29,6 +30,7 @@ struct CharacterOptions {
   std::string output;
   std::string name;
   std::string meshes;
+  std::string rules;
   std::string from;
   double scale = 0;
   bool append = false;
@@ -145,8 +147,10 @@ absl::Status Import(const CharacterOptions& options) {
 
 absl::Status Export(const CharacterOptions& options, const Registry& registry) {
   if (options.output.empty()) return BadInput("content export needs -o DIR");
-  PHALANX_ASSIGN_OR_RETURN(const std::string standard, FindStandardContent());
-  const BakeOptions bake{.standard_content = standard, .cache = FindCache()};
+  PHALANX_ASSIGN_OR_RETURN(const BakeOptions bake,
+                           BakeOptionsFor({.rules = options.rules}, registry));
+  const std::string standard =
+      StandardContentFor(bake.standard_content, bake.rules.value_or(Rules::kLatest));
   const std::string& from = options.from.empty() ? standard : options.from;
   ArtSources sources;
   std::error_code error;
@@ -206,6 +210,7 @@ void AddCharacterCommands(Subcommand& content, const Registry& registry) {
   out.Text("UNIT", options->subject, "A unit's id");
   out.Text("-o,--output DIR", options->output, "The folder to write");
   out.Text("--content PATH", options->from, "The mod or the scenario that has the unit");
+  AddRulesOption(out, options->rules);
   AddJsonFlag(out, options->json);
   AddForceFlag(out, options->force);
   out.Examples({"phalanx content export archer -o archer",

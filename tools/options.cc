@@ -14,6 +14,7 @@ void AddScenarioOptions(Subcommand& command, ScenarioChoice& choice) {
                  "Scale the armies and the ground to N agents");
   command.Texts("--set KEY=VALUE", choice.overrides,
                 "Override a value, such as units.archer.range=30");
+  AddRulesOption(command, choice.rules);
 }
 
 void AddSeedOption(Subcommand& command, std::optional<uint64_t>& seed) {

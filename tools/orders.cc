@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "bake/field_value.h"
+#include "bake/rules_choice.h"
 #include "bake/text.h"
 #include "io/spelling.h"
 #include "program/scenario.h"
@@ -74,8 +75,9 @@ absl::StatusOr<const CommandType*> FindType(const Json& line, const Registry& re
     if (FoldName(type.name) == FoldName(TextOf(*name))) return &type;
     known.emplace_back(type.name);
   }
-  return BadInput(
-      fmt::format("there is no command {}{}", Quote(TextOf(*name)), Suggest(TextOf(*name), known)));
+  return BadInput(NeedsRulesOr(TextOf(*name), registry,
+                               fmt::format("there is no command {}{}", Quote(TextOf(*name)),
+                                           Suggest(TextOf(*name), known))));
 }
 
 absl::Status CheckKeys(const Json& line, const CommandType& type) {
@@ -126,6 +128,7 @@ absl::StatusOr<TimedCommand> ParseOrder(const Json& line, const Pack& pack,
 
 absl::StatusOr<std::vector<TimedCommand>> ReadOrders(const std::string& path, const Pack& pack,
                                                      const Registry& registry) {
+  const Registry resolved = registry.ForRules(pack.rules());
   Diagnostics diagnostics;
   const std::string text = ReadText(path, diagnostics).value_or("");
   std::vector<TimedCommand> orders;
@@ -137,7 +140,7 @@ absl::StatusOr<std::vector<TimedCommand>> ReadOrders(const std::string& path, co
     const absl::StatusOr<Json> line = Json::Parse(Trim(written));
     if (line.ok() && Member(*line, "refused") != nullptr) continue;
     absl::StatusOr<TimedCommand> order =
-        line.ok() ? ParseOrder(*line, pack, registry) : line.status();
+        line.ok() ? ParseOrder(*line, pack, resolved) : line.status();
     if (order.ok()) {
       order->place = place;
       orders.push_back(*std::move(order));

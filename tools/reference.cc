@@ -44,18 +44,22 @@ std::string DefaultOf(const Field& field, const uint8_t* blank_row) {
   return fmt::format("{}", fmt::join(values, " "));
 }
 
+std::string RulesNote(RulesRange rules) {
+  return rules.first > 1 ? fmt::format(" (from rules {})", rules.first) : "";
+}
+
 std::string TableReference(ColumnView& table) {
   table.Resize(1);
   std::string rows;
   for (const Field& field : table.fields) {
     if (field.internal || field.doc.empty()) continue;
-    rows += fmt::format("| `{}` | {} | {} | {} |\n", field.name, Takes(field),
-                        DefaultOf(field, table.row(0)), field.doc);
+    rows += fmt::format("| `{}` | {} | {} | {}{} |\n", field.name, Takes(field),
+                        DefaultOf(field, table.row(0)), field.doc, RulesNote(field.rules));
   }
   if (rows.empty()) return "";
   return fmt::format(
-      "\n## {}\n\n| Key | Takes | Default | Meaning |\n| --- | --- | --- | --- |\n{}", table.name,
-      rows);
+      "\n## {}{}\n\n| Key | Takes | Default | Meaning |\n| --- | --- | --- | --- |\n{}", table.name,
+      RulesNote(table.rules), rows);
 }
 
 }  // namespace
@@ -65,7 +69,7 @@ std::string ContentReference(const Registry& registry) {
       "# Reference\n\nEvery table, command, tree node and script word, as `phalanx content "
       "reference` prints them.\n";
   Pack blank;
-  for (ColumnView& table : TablesOf(blank)) page += TableReference(table);
+  for (ColumnView& table : AllTablesOf(blank)) page += TableReference(table);
 
   page +=
       "\n## Commands\n\n| Command | Code | Arguments, with the optional ones in brackets |\n"
@@ -79,7 +83,8 @@ std::string ContentReference(const Registry& registry) {
                                       choices, argument.required ? "" : "]"));
     }
     if (!type.text.empty()) arguments.push_back(fmt::format("[`{}`]", type.text));
-    page += fmt::format("| `{}` | {} | {} |\n", type.name, type.code, fmt::join(arguments, ", "));
+    page += fmt::format("| `{}`{} | {} | {} |\n", type.name, RulesNote(type.rules), type.code,
+                        fmt::join(arguments, ", "));
   }
   return page;
 }

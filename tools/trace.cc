@@ -54,9 +54,10 @@ absl::Status Trace(TraceOptions& options, const Registry& registry) {
   std::optional<Replay> replay;
   std::unique_ptr<World> world;
   if (options.scenario.name.ends_with(".phr")) {
-    if (options.seed || options.scenario.agents || !options.scenario.overrides.empty()) {
+    if (options.seed || options.scenario.agents || !options.scenario.overrides.empty() ||
+        !options.scenario.rules.empty()) {
       return BadInput(options.scenario.name +
-                      ": is a replay; --seed, --agents and --set need a scenario");
+                      ": is a replay; --seed, --agents, --set and --rules need a scenario");
     }
     PHALANX_ASSIGN_OR_RETURN(replay, ReadReplay(options.scenario.name));
     const Tick from{options.from.value_or(replay->start.tick.count)};

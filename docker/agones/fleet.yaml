@@ -22,7 +22,7 @@ spec:
           securityContext: { fsGroup: 10001 }
           containers:
             - name: phalanx
-              image: phalanx:1.0.0 # Push the image, and put its name here.
+              image: phalanx:1.1.0 # Push the image, and put its name here.
               args: [phalanx-server, --key-file, /keys/server.key, --threads, "2", --log-json]
               resources:
                 requests: { cpu: "2", memory: 512Mi }

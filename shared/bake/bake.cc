@@ -13,12 +13,15 @@
 #include "bake/matching/database_baker.h"
 #include "bake/merge_rows.h"
 #include "bake/overrides.h"
+#include "bake/packs/filters.h"
+#include "bake/rules_choice.h"
 #include "bake/scripts/mission.h"
 #include "bake/text.h"
 #include "bake/toml.h"
 #include "bake/trees/tree_compiler.h"
 #include "io/spelling.h"
 #include "sim/pack/extensions.h"
+#include "sim/registry.h"
 #include "state/validate.h"
 
 namespace phalanx {
@@ -56,11 +59,39 @@ std::vector<std::string> ContentTables(const ColumnList& tables) {
   return names;
 }
 
+std::optional<SourceNode> ReadScenario(const std::string& path, Diagnostics& diagnostics) {
+  std::optional<SourceNode> scenario = ReadToml(path, diagnostics);
+  const SourceNode* format = scenario ? scenario->Find("format") : nullptr;
+  if (format == nullptr || format->text == std::to_string(kScenarioFormat)) return scenario;
+  diagnostics.Error(format->place, fmt::format("has format {}, and this program reads format {}",
+                                               Quote(format->text), kScenarioFormat));
+  return std::nullopt;
+}
+
+absl::StatusOr<uint32_t> RulesOfScenario(const SourceNode& scenario, const Registry& registry) {
+  const SourceNode* key = scenario.Find("rules");
+  if (key == nullptr) return 1;
+  // A file that said "latest" would play differently after an upgrade.
+  const absl::StatusOr<uint32_t> rules =
+      FoldName(key->text) == "latest"
+          ? BadInput(fmt::format("rules takes a number, such as {}", registry.latest_rules()))
+          : ParseRules(key->text, registry);
+  if (rules.ok()) return rules;
+  return BadInput(key->place.ToString() + ": " + Message(rules.status()));
+}
+
+Pack EmptyPack(uint32_t rules) {
+  Pack pack;
+  pack.settings[0].rules = rules;
+  return pack;
+}
+
 class Baker {
  public:
-  Baker(const BakeOptions& options, const Registry& registry, ArtSources* art)
-      : options_(options), registry_(registry), art_(art) {
-    content_.AddFolder(options.standard_content, Place("the standard content"));
+  Baker(const BakeOptions& options, uint32_t rules, const Registry& registry, ArtSources* art)
+      : options_(options), registry_(registry.ForRules(rules)), art_(art), pack_(EmptyPack(rules)) {
+    content_.AddFolder(StandardContentFor(options.standard_content, rules),
+                       Place("the standard content"));
   }
 
   absl::StatusOr<Pack> BakeMod(const std::string& folder) {
@@ -71,31 +102,32 @@ class Baker {
     return Finish();
   }
 
-  absl::StatusOr<Pack> BakeScenario(const std::string& path) {
+  absl::StatusOr<Pack> BakeScenario(const std::string& path, SourceNode scenario,
+                                    const Diagnostics& so_far) {
     place_ = Place(path);
-    std::optional<SourceNode> scenario = ReadToml(path, diagnostics_);
-    if (!scenario || !HasKnownFormat(*scenario)) return diagnostics_.ToStatus();
+    diagnostics_.Add(so_far.ToStatus());
     const std::string folder = std::filesystem::path(path).parent_path().string();
-    AddMods(*scenario, folder);
-    content_.TakeFrom(*scenario);
+    AddMods(scenario, folder);
+    content_.TakeFrom(scenario);
     for (const std::string& setting : options_.overrides)
-      ApplyOverride(setting, *scenario, content_, diagnostics_);
-    if (scenario->Find("name") == nullptr) {
-      scenario->Set(SourceNode::Scalar("name", "Battle", place_));
+      ApplyOverride(setting, scenario, content_, diagnostics_);
+    scenario.Set(SourceNode::Scalar("rules", std::to_string(pack_.rules()), place_));
+    if (scenario.Find("name") == nullptr) {
+      scenario.Set(SourceNode::Scalar("name", "Battle", place_));
     }
 
     content_.NameRows(binder_);
-    for (const ScenarioList& list : kPlainLists) NameRows(*scenario, list);
+    for (const ScenarioList& list : kPlainLists) NameRows(scenario, list);
     BindContent();
-    BindSettings(*scenario);
-    BindForces(*scenario, binder_, pack_, diagnostics_);
+    BindSettings(scenario);
+    BindForces(scenario, binder_, pack_, diagnostics_);
     for (const ScenarioList& list : kPlainLists)
-      binder_.BindRows(scenario->EntriesOf(list.key), list.table);
+      binder_.BindRows(scenario.EntriesOf(list.key), list.table);
 
     Fixed scale = 1_fx;
     if (options_.agents && diagnostics_.ok())
       scale = ScaleForces(*options_.agents, pack_, diagnostics_).value_or(1_fx);
-    if (const SourceNode* map = scenario->Find("map")) {
+    if (const SourceNode* map = scenario.Find("map")) {
       map_place_ = map->place;
       BakeGround(*map, folder, scale, binder_, pack_, diagnostics_);
     } else {
@@ -103,7 +135,7 @@ class Baker {
     }
     // A script's mistakes would mostly be echoes of those before it.
     if (diagnostics_.ok()) {
-      BakeMission(*scenario, folder, scale, content_.folders(), registry_, binder_, pack_,
+      BakeMission(scenario, folder, scale, content_.folders(), registry_, binder_, pack_,
                   diagnostics_);
     }
     return Finish();
@@ -115,14 +147,6 @@ class Baker {
     content_.BindRows(binder_);
     CompileTrees(content_.trees(), registry_, binder_, pack_, diagnostics_);
     if (diagnostics_.ok()) BakePoseDatabases(content_.models(), binder_, pack_, diagnostics_);
-  }
-
-  bool HasKnownFormat(const SourceNode& scenario) {
-    const SourceNode* format = scenario.Find("format");
-    if (format == nullptr || format->text == std::to_string(kScenarioFormat)) return true;
-    diagnostics_.Error(format->place, fmt::format("has format {}, and this program reads format {}",
-                                                  Quote(format->text), kScenarioFormat));
-    return false;
   }
 
   void AddMods(const SourceNode& scenario, const std::string& folder) {
@@ -148,6 +172,13 @@ class Baker {
     for (const ScenarioList& list : kForces) others.emplace_back(list.key);
     for (const ScenarioList& list : kPlainLists) others.emplace_back(list.key);
     others.insert(others.end(), content_.names().begin(), content_.names().end());
+    for (const ColumnView& table : tables_) {
+      const SourceNode* later =
+          table.rules.first > pack_.rules() ? scenario.Find(table.name) : nullptr;
+      if (later == nullptr) continue;
+      diagnostics_.Error(later->place, NeedsRules(table.name, table.rules.first));
+      others.push_back(table.name);
+    }
     binder_.BindRow(scenario, *tables_.Find("settings"), 0, others);
     pack_.settings[0].has_seed = scenario.Find("seed") != nullptr;
   }
@@ -169,27 +200,51 @@ class Baker {
   }
 
   const BakeOptions& options_;
-  const Registry& registry_;
+  const Registry registry_;
   ArtSources* art_;
   Place place_;
   std::optional<Place> map_place_;
   Diagnostics diagnostics_;
   Pack pack_;
-  ColumnList tables_ = TablesOf(pack_);
-  Binder binder_{tables_, diagnostics_};
-  Content content_{tables_, ContentTables(tables_), diagnostics_};
+  ColumnList tables_ = AllTablesOf(pack_);  // So that a key of later rules can be named as one.
+  Binder binder_{tables_, diagnostics_, pack_.rules()};
+  Content content_{tables_, ContentTables(TablesOf(pack_)), diagnostics_};
 };
 
 }  // namespace
 
 absl::StatusOr<Pack> BakeScenario(const std::string& path, const BakeOptions& options,
                                   const Registry& registry, ArtSources* art) {
-  return Baker(options, registry, art).BakeScenario(path);
+  Diagnostics diagnostics;
+  std::optional<SourceNode> scenario = ReadScenario(path, diagnostics);
+  if (!scenario) return diagnostics.ToStatus();
+  PHALANX_ASSIGN_OR_RETURN(const uint32_t own_rules, RulesOfScenario(*scenario, registry));
+  const bool by_default = !options.rules && scenario->Find("rules") == nullptr;
+  absl::StatusOr<Pack> pack = Baker(options, options.rules.value_or(own_rules), registry, art)
+                                  .BakeScenario(path, *std::move(scenario), diagnostics);
+  if (pack.ok() && by_default && options.on_default_rules) options.on_default_rules(path);
+  return pack;
 }
 
 absl::StatusOr<Pack> BakeMod(const std::string& folder, const BakeOptions& options,
                              const Registry& registry, ArtSources* art) {
-  return Baker(options, registry, art).BakeMod(folder);
+  const auto bake = [&](uint32_t rules) {
+    return Baker(options, rules, registry, art).BakeMod(folder);
+  };
+  if (options.rules) return bake(*options.rules);
+  Diagnostics reported_by_their_own_bakes;
+  uint32_t rules = 0;
+  for (const std::string& path : ScenariosToBake(folder, reported_by_their_own_bakes)) {
+    if (const auto scenario = ReadScenario(path, reported_by_their_own_bakes))
+      rules = std::max(rules, RulesOfScenario(*scenario, registry).value_or(0));
+  }
+  if (rules != 0) return bake(rules);
+  // With no scenario to say, a mod is sound if it is sound under any rules.
+  absl::StatusOr<Pack> latest = bake(registry.latest_rules());
+  for (rules = registry.latest_rules() - 1; !latest.ok() && rules > 0; --rules) {
+    if (absl::StatusOr<Pack> earlier = bake(rules); earlier.ok()) return earlier;
+  }
+  return latest;
 }
 
 }  // namespace phalanx

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -18,7 +19,10 @@ struct BakeOptions {
   // Each is KEY=VALUE: "units.archer.range=30", "time_limit=60", "army.2.count=500".
   std::vector<std::string> overrides;
 
-  std::string cache;  // A folder in which baked figures are kept; or empty.
+  std::string cache;              // A folder in which baked figures are kept; or empty.
+  std::optional<uint32_t> rules;  // Overrides the scenario's key.
+  // Told of a scenario that has rules 1 only because nothing chose its rules.
+  std::function<void(const std::string& scenario)> on_default_rules;
 };
 
 // What a bake leaves for making the art, which the simulation does not need.
@@ -33,7 +37,8 @@ struct ArtSources {
 absl::StatusOr<Pack> BakeScenario(const std::string& path, const BakeOptions& options,
                                   const Registry& registry, ArtSources* art = nullptr);
 
-// Bakes a mod's tables over the standard content, with no map or armies.
+// Bakes a mod's tables over the standard content, with no map or armies. Unless the options
+// say otherwise, it has the latest rules that any of its scenarios has.
 absl::StatusOr<Pack> BakeMod(const std::string& folder, const BakeOptions& options,
                              const Registry& registry, ArtSources* art = nullptr);
 

@@ -6,6 +6,7 @@
 #include <cstring>
 
 #include "bake/field_value.h"
+#include "bake/rules_choice.h"
 #include "bake/text.h"
 #include "io/spelling.h"
 #include "math/curve.h"
@@ -133,8 +134,13 @@ Binder::Places Binder::BindRecord(const SourceNode& source, std::span<const Fiel
     if (field.internal) continue;
     if (const auto member = given.find(FoldName(field.name)); member != given.end()) {
       places[field.name] = member->second->place;
-      BindField(*member->second, field, record);
-    } else if (field.required && suggestions.find(Quote(field.name)) == std::string::npos) {
+      if (field.rules.Has(rules_)) {
+        BindField(*member->second, field, record);
+      } else {
+        diagnostics_.Error(member->second->place, NeedsRules(field.name, field.rules.first));
+      }
+    } else if (field.required && field.rules.Has(rules_) &&
+               suggestions.find(Quote(field.name)) == std::string::npos) {
       diagnostics_.Error(source.place, fmt::format("{} is missing{}{}", Quote(field.name),
                                                    field.doc.empty() ? "" : ": ", field.doc));
     }

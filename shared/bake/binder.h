@@ -22,9 +22,9 @@ namespace phalanx {
 // or its values in order; in a cell, "0:1 0.5:2 1:0" is three rows of two values.
 class Binder {
  public:
-  // Slices and texts are appended to `tables`.
-  Binder(ColumnList& tables, Diagnostics& diagnostics)
-      : tables_(tables), diagnostics_(diagnostics) {}
+  // Slices and texts are appended to `tables`. A field of later `rules` is an error.
+  Binder(ColumnList& tables, Diagnostics& diagnostics, uint32_t rules = 1)
+      : tables_(tables), diagnostics_(diagnostics), rules_(rules) {}
 
   // Gives a row the name by which references find it. False if the name is taken.
   bool Name(std::string_view table, const SourceNode& name, uint32_t row);
@@ -74,6 +74,7 @@ class Binder {
 
   ColumnList& tables_;
   Diagnostics& diagnostics_;
+  uint32_t rules_;
   std::map<std::string, std::map<std::string, NamedRow>, std::less<>>
       names_;  // By table, folded name.
   std::map<std::pair<std::string, uint32_t>, Places> places_;

@@ -2,6 +2,7 @@
 
 #include "c_api/handle.h"
 #include "sim/match/commands.h"
+#include "sim/pack/pack.h"
 
 namespace phalanx::c_api {
 namespace {
@@ -84,6 +85,10 @@ phalanx_status phalanx_order(phalanx_client* client, const char* command,
     Require(!Is(order, CommandCode::kInput), PHALANX_ERROR_ARGUMENT,
             "hero input goes through phalanx_steer");
     order.slot = handle.slot();
+    if (type->rules.first > 1 && !type->rules.Has(handle.pack().rules())) {
+      throw Misuse{PHALANX_ERROR_ARGUMENT, "'" + name + "' needs a match with `rules = " +
+                                               std::to_string(type->rules.first) + "`"};
+    }
     Require(handle.client.Order(order), PHALANX_ERROR_FULL, "too many orders are waiting");
   });
 }

@@ -3,15 +3,23 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cstdlib>
 #include <filesystem>
+#include <mutex>
+#include <set>
 
 #include "assets/pack_parts.h"
 #include "bake/packs/build.h"
 #include "bake/packs/pack_folder.h"
+#include "bake/rules_choice.h"
+#include "bake/text.h"
 #include "io/file.h"
 #include "io/spelling.h"
+#include "program/command_line.h"
 #include "program/installation.h"
+#include "program/log.h"
 #include "replay/replay.h"
+#include "sim/registry.h"
 #include "state/snapshot.h"
 
 namespace phalanx {
@@ -86,7 +94,53 @@ absl::StatusOr<std::shared_ptr<const Pack>> ReadBuild(const std::string& folder,
   return pack;
 }
 
+// A build keeps the rules that it was made with.
+absl::StatusOr<std::shared_ptr<const Pack>> CheckOwnRules(
+    const ScenarioChoice& choice, const Registry& registry,
+    absl::StatusOr<std::shared_ptr<const Pack>> pack) {
+  if (!pack.ok() || choice.rules.empty()) return pack;
+  PHALANX_ASSIGN_OR_RETURN(const uint32_t rules, ParseRules(choice.rules, registry));
+  if (rules == (*pack)->rules()) return pack;
+  return BadInput(fmt::format("{}: was built with rules {}; --rules needs the scenario's source",
+                              choice.name, (*pack)->rules()));
+}
+
+// Once for each file, though a sweep or a server bakes it many times.
+void SuggestRulesKey(const std::string& scenario) {
+  static std::mutex mutex;
+  static std::set<std::string> told;
+  if (const std::scoped_lock lock(mutex); !told.insert(scenario).second) return;
+  Log(LogLevel::kInfo,
+      "{}: has no `rules` key, so it plays as in release 1.0; to move on, put `rules = {}` on its "
+      "first line",
+      scenario, Rules::kLatest);
+}
+
 }  // namespace
+
+void AddRulesOption(Subcommand& command, std::string& rules) {
+  command.Text("--rules N|latest", rules, "The rules version, in place of the scenario's own");
+}
+
+absl::StatusOr<BakeOptions> BakeOptionsFor(const ScenarioChoice& choice, const Registry& registry) {
+  PHALANX_ASSIGN_OR_RETURN(const std::string standard, FindStandardContent());
+  BakeOptions options{standard, choice.agents, choice.overrides, FindCache(), {}, SuggestRulesKey};
+  const char* variable = std::getenv("PHALANX_RULES");
+  std::string_view given_by = "PHALANX_RULES";
+  std::string_view text = variable != nullptr ? variable : "";
+  for (const std::string_view setting : choice.overrides) {
+    const size_t equals = setting.find('=');
+    if (equals != std::string::npos && FoldName(Trim(setting.substr(0, equals))) == "rules")
+      std::tie(given_by, text) = std::pair("--set", Trim(setting.substr(equals + 1)));
+  }
+  if (!choice.rules.empty())
+    std::tie(given_by, text) = std::pair("--rules", std::string_view(choice.rules));
+  if (text.empty()) return options;
+  const absl::StatusOr<uint32_t> rules = ParseRules(text, registry);
+  if (!rules.ok()) return BadInput(fmt::format("{}: {}", given_by, Message(rules.status())));
+  options.rules = *rules;
+  return options;
+}
 
 ArtPacks ArtPacks::InCache(std::vector<uint64_t> hashes) {
   return {std::move(hashes), std::make_shared<PackStore>(FindCache())};
@@ -103,8 +157,10 @@ absl::StatusOr<Art> ArtPacks::Open() const {
 }
 
 // A file of that name comes before a standard scenario.
-absl::StatusOr<std::string> FindScenarioSource(const std::string& name) {
-  PHALANX_ASSIGN_OR_RETURN(const std::string standard, FindStandardContent());
+absl::StatusOr<std::string> FindScenarioSource(const std::string& name,
+                                               const BakeOptions& options) {
+  const std::string standard =
+      StandardContentFor(options.standard_content, options.rules.value_or(Rules::kLatest));
   std::error_code error;
   if (name.find_first_of("./") != std::string::npos || fs::is_regular_file(name, error))
     return name;
@@ -112,6 +168,11 @@ absl::StatusOr<std::string> FindScenarioSource(const std::string& name) {
   for (const std::string& path : ScenariosIn(standard)) {
     known.push_back(fs::path(path).stem().string());
     if (FoldName(known.back()) == FoldName(name)) return path;
+  }
+  for (const std::string& path : ScenariosIn(options.standard_content)) {
+    if (FoldName(fs::path(path).stem().string()) == FoldName(name))
+      return BadInput(
+          fmt::format("the standard scenario {} needs `--rules {}`", Quote(name), Rules::kLatest));
   }
   return BadInput(fmt::format("{} is neither a file nor a standard scenario{}", Quote(name),
                               Suggest(name, known)));
@@ -137,18 +198,20 @@ absl::StatusOr<std::shared_ptr<const Pack>> LoadScenario(const ScenarioChoice& c
                            given.extension() != ".toml" && !LooksLikePack(choice.name);
   if (is_build || is_in_build) {
     PHALANX_RETURN_IF_ERROR(CheckUnchanged(choice));
-    return is_build ? ReadBuild(choice.name, "", registry, art)
-                    : ReadBuild(given.parent_path(), given.filename(), registry, art);
+    return CheckOwnRules(choice, registry,
+                         is_build
+                             ? ReadBuild(choice.name, "", registry, art)
+                             : ReadBuild(given.parent_path(), given.filename(), registry, art));
   }
   if (art != nullptr) *art = ArtPacks::InCache({});
   if (fs::is_regular_file(choice.name, error)) {
-    if (LooksLikePack(choice.name)) return ReadPack(choice, registry);
+    if (LooksLikePack(choice.name))
+      return CheckOwnRules(choice, registry, ReadPack(choice, registry));
     if (LooksLikeReplay(choice.name))
       return BadInput(choice.name + ": is a replay, not a scenario");
   }
-  PHALANX_ASSIGN_OR_RETURN(const std::string standard, FindStandardContent());
-  PHALANX_ASSIGN_OR_RETURN(const std::string path, FindScenarioSource(choice.name));
-  const BakeOptions options{standard, choice.agents, choice.overrides, FindCache()};
+  PHALANX_ASSIGN_OR_RETURN(const BakeOptions options, BakeOptionsFor(choice, registry));
+  PHALANX_ASSIGN_OR_RETURN(const std::string path, FindScenarioSource(choice.name, options));
   ArtSources sources;
   PHALANX_ASSIGN_OR_RETURN(Pack pack, BakeScenario(path, options, registry, &sources));
   if (art != nullptr) {

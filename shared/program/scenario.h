@@ -14,11 +14,22 @@
 
 namespace phalanx {
 
+class Subcommand;
+struct BakeOptions;
+
 struct ScenarioChoice {
   std::string name;  // A .toml file, a standard scenario, a built pack, or BUILD[/SCENARIO].
   std::optional<uint32_t> agents;
   std::vector<std::string> overrides;  // Each is KEY=VALUE.
+  std::string rules;  // A version or "latest", which overrides the scenario's key; or empty.
 };
+
+// Adds --rules.
+void AddRulesOption(Subcommand& command, std::string& rules);
+
+// The options with which to bake a choice. Its rules come from --rules, or else from
+// `--set rules=N`, or else from PHALANX_RULES.
+absl::StatusOr<BakeOptions> BakeOptionsFor(const ScenarioChoice& choice, const Registry& registry);
 
 // The packs that draw a battle, and where they are kept.
 struct ArtPacks {
@@ -38,7 +49,7 @@ absl::StatusOr<std::shared_ptr<const Pack>> LoadScenario(const ScenarioChoice& c
                                                          ArtPacks* art = nullptr);
 
 // The file of a scenario that is given by its path or by a standard name.
-absl::StatusOr<std::string> FindScenarioSource(const std::string& name);
+absl::StatusOr<std::string> FindScenarioSource(const std::string& name, const BakeOptions& options);
 
 // The scenario files in a content folder, in name order.
 std::vector<std::string> ScenariosIn(const std::string& folder);

@@ -37,7 +37,8 @@ Json SummaryJson(const World& world) {
       .Set("seed", status.seed)
       .Set("agents", pack.AgentsAtStart())
       .Set("alive", std::move(alive))
-      .Set("agent_ticks", status.agent_ticks);
+      .Set("agent_ticks", status.agent_ticks)
+      .Set("rules", pack.rules());
   return summary;
 }
 

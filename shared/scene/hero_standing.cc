@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "scene/scene_builder.h"
-#include "sim/combat/skills.h"
+#include "sim/combat/cooldowns.h"
 #include "sim/combat/vitals.h"
 #include "sim/motion/bodies.h"
 
@@ -17,9 +17,10 @@ HeroStanding ReadHero(const State& state, uint32_t row) {
                     .health = ToFloat(state.Get<Vitals>().health[row]),
                     .resource = ToFloat(state.Get<Vitals>().resource[row]),
                     .steered = (agents.status[row] & status::kSteered) != 0};
-  for (size_t skill = 0; skill < kSkillSlots; ++skill) {
-    hero.cooldown[skill] = static_cast<float>(state.Get<Skills>().cooldown[row][skill]) /
-                           static_cast<float>(state.pack().rate().per_second);
+  for (uint32_t skill = 0; skill < kSkillSlots; ++skill) {
+    hero.cooldown[skill] =
+        static_cast<float>(state.Get<Cooldowns>().TicksLeft(row, skill, state.clock().now)) /
+        static_cast<float>(state.pack().rate().per_second);
   }
   return hero;
 }

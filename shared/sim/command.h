@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "math/fixed.h"
+#include "state/rules_range.h"
 
 namespace phalanx {
 
@@ -80,6 +81,7 @@ struct CommandType {
   // Optional: what the arguments' types cannot say.
   Refusal (*check)(const State&, const Command&) = nullptr;
   void (*apply)(State&, const Command&) = nullptr;
+  RulesRange rules;
 };
 
 // Why the state would refuse a command now. A tick ignores the commands that it refuses, so any

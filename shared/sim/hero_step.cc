@@ -94,7 +94,8 @@ Failure HeroStep::Load(std::span<const uint8_t> hero) {
 void HeroStep::Advance(const std::optional<HeroInput>& input) {
   state_.BeginTick();
   if (input) SteerHero(state_, 0, *input);
-  for (const Step step : {Step::kSkills, Step::kMovement, Step::kAnimation, Step::kDamage}) {
+  for (const Step step :
+       {Step::kTimers, Step::kSkills, Step::kMovement, Step::kAnimation, Step::kDamage}) {
     for (const System& system : state_.registry().systems()) {
       if (system.step == step && system.scope == Scope::kHero) state_.Run(system);
     }

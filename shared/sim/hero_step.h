@@ -19,7 +19,7 @@ std::vector<uint8_t> CaptureHero(const State& state, uint32_t agent);
 // agent, so it needs no World and cannot drift from it.
 class HeroStep {
  public:
-  // The pack needs no armies and no seed. The registry must outlive this.
+  // The pack needs no armies and no seed.
   HeroStep(std::shared_ptr<const Pack> pack, const Registry& registry);
 
   // Takes untrusted bytes from CaptureHero. After a failure the hero is as it was.

@@ -25,6 +25,7 @@ struct PublicEventType {
 
   // Appends the records of the tick that has just been made, end to end.
   void (*gather)(const State&, std::vector<uint8_t>& records) = nullptr;
+  RulesRange rules;
 
   template <class Record>
   static PublicEventType Of(std::string_view name, Audience audience,

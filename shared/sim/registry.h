@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string_view>
 #include <type_traits>
 #include <vector>
@@ -10,6 +11,7 @@
 #include "sim/events.h"
 #include "sim/public_event.h"
 #include "sim/state.h"
+#include "sim/system.h"
 
 namespace phalanx {
 
@@ -18,21 +20,17 @@ struct PackCheck;
 struct ScriptCommand;
 struct SourceType;
 
-// kHero marks what a client also uses, on a state of one agent, to predict its hero.
-enum class Scope : uint8_t { kWorld, kHero };
-
 struct PartType {
   const void* tag;
   Scope scope;
   std::unique_ptr<AnyPart> (*make)(const Setup&, void*& part);
+  RulesRange rules;
+  bool from_game = false;
 };
 
-struct System {
-  std::string_view name;
-  Step step;
-  Scope scope;
-  bool ranged;
-  void (*run)(State&, AgentRange, uint32_t lane);
+struct PackCheckType {
+  void (*run)(PackCheck&);
+  RulesRange rules;
 };
 
 // A game's additions, under the name by which packs and replays ask for them.
@@ -47,8 +45,8 @@ struct Extension {
   bool operator==(const Extension&) const = default;
 };
 
-// Everything that a battle is made of. The built-in systems are added with the same calls as a
-// game's own. Names and types passed by reference must outlive the registry.
+// Everything that a battle is made of, for every rules version. The built-in systems are added with
+// the same calls as a game's own. Names and types passed by reference must outlive the registry.
 class Registry {
  public:
   // Comes before a game's other calls. Raise the version with every change that can alter a hash.
@@ -59,20 +57,20 @@ class Registry {
   //   void Declare(ColumnList&);          to hash and save its columns
   //   void BeginTick();
   //   Failure Check(const State&) const;  for what the columns' ranges cannot say
-  template <class Part>
-  void AddPart(Scope scope = Scope::kWorld) {
-    parts_.push_back({&kPartTag<Part>, scope, [](const Setup& setup, void*& part) {
-                        auto holder = std::make_unique<Holder<Part>>(setup);
-                        part = &holder->part;
-                        return std::unique_ptr<AnyPart>(std::move(holder));
-                      }});
+  // A part that replaces another in some rules versions is found under their common base, `As`.
+  template <class Part, class As = Part>
+  void AddPart(Scope scope = Scope::kWorld, RulesRange rules = {}) {
+    const auto make = [](const Setup& setup, void*& part) {
+      auto holder = std::make_unique<Holder<Part>>(setup);
+      part = static_cast<As*>(&holder->part);
+      return std::unique_ptr<AnyPart>(std::move(holder));
+    };
+    parts_.push_back({&kPartTag<As>, scope, make, rules, adding_game_});
   }
-
   template <class Event>
-  void AddEvent() {
-    AddPart<Events<Event>>();
+  void AddEvent(RulesRange rules = {}) {
+    AddPart<Events<Event>>(Scope::kWorld, rules);
   }
-
   // An event that clients can listen for too. It has a Describe, and starts with the AgentId of
   // whom it is about.
   template <class Event>
@@ -84,25 +82,33 @@ class Registry {
     }));
   }
 
-  // Adds a function to the end of a step. It is given whatever its parameters ask for: any part,
-  // `const Pack&`, `const Rules&`, `const Machine&`, `Clock`, `Outbox<Event>` or `State&`. If it
-  // asks for an `AgentRange` it runs in parallel, once for each range, and may write only those
-  // agents.
+  // Adds a function to the end of a step. SystemFunction says what its parameters may be.
   template <auto Function>
-  void AddSystem(std::string_view name, Step step, Scope scope = Scope::kWorld) {
-    using Call = Caller<Function, decltype(Function)>;
-    systems_.push_back({name, step, scope, Call::kRanged, &Call::Run});
+  void AddSystem(std::string_view name, Step step, Scope scope = Scope::kWorld,
+                 RulesRange rules = {}) {
+    AddSystem({name, step, SystemFunction::Of<Function>(), scope, rules});
+  }
+  void AddSystem(System system);
+
+  // Each of these types has its own range of rules. If a game's name is that of a built-in which
+  // came after release 1.0, the game keeps the name and the built-in gets kBuiltInPrefix.
+  void AddCommand(CommandType type);
+  void AddSourceType(const SourceType& type);
+  void AddNodeType(const NodeType& type);
+  void AddScriptCommand(const ScriptCommand& command);
+  void AddPackCheck(void (*check)(PackCheck&), RulesRange rules = {}) {
+    pack_checks_.push_back({check, rules});
   }
 
-  void AddCommand(CommandType type);
-  void AddSourceType(const SourceType& type) { source_types_.push_back(&type); }
-  void AddNodeType(const NodeType& type) { node_types_.push_back(&type); }
-  void AddScriptCommand(const ScriptCommand& command) { script_commands_.push_back(&command); }
-  void AddPackCheck(void (*check)(PackCheck&)) { pack_checks_.push_back(check); }
-
-  // These two are for Phalanx itself. Rules versions come in order, and new packs get the last.
+  // These three are for Phalanx itself. Rules versions come in order.
   void AddRules(const Rules& rules);
   void Publish(PublicEventType type);
+  void EndBuiltIns() { adding_game_ = true; }  // What is added from here on is a game's.
+
+  // A copy with only what one rules version has. A world resolves its own once, as it is built.
+  Registry ForRules(uint32_t version) const;
+  // For a name that ForRules has left out, the first version that has it.
+  std::optional<uint32_t> LaterRulesWith(std::string_view name) const;
 
   uint32_t latest_rules() const { return rules_.back().version; }
   const Rules& RulesOf(uint32_t version) const { return rules_.at(version - 1); }
@@ -114,7 +120,7 @@ class Registry {
   const std::vector<const SourceType*>& source_types() const { return source_types_; }
   const std::vector<const NodeType*>& node_types() const { return node_types_; }
   const std::vector<const ScriptCommand*>& script_commands() const { return script_commands_; }
-  const std::vector<void (*)(PackCheck&)>& pack_checks() const { return pack_checks_; }
+  const std::vector<PackCheckType>& pack_checks() const { return pack_checks_; }
 
   const NodeType* FindNodeType(std::string_view name) const;  // By any of its spellings.
   const CommandType* FindCommand(uint16_t code) const;
@@ -146,39 +152,13 @@ class Registry {
     Part part;
   };
 
-  // What a system is called with. Each overload supplies one type of parameter.
-  struct Supplies {
-    State& state;
-    AgentRange agents;
-    uint32_t lane;
+  template <class Type>
+  void YieldName(std::string_view games_names, Type& built_in, std::string_view Type::* names);
+  template <class Type>
+  void YieldName(std::string_view games_names, const Type*& built_in,
+                 std::string_view Type::* names);
 
-    AgentRange Give(AgentRange* /*type*/) const { return agents; }
-    Clock Give(Clock* /*type*/) const { return state.clock(); }
-    State& Give(State* /*type*/) const { return state; }
-    const Pack& Give(Pack* /*type*/) const { return state.pack(); }
-    const Rules& Give(Rules* /*type*/) const { return state.rules(); }
-    const Machine& Give(Machine* /*type*/) const { return state.machine(); }
-    template <class Event>
-    Outbox<Event> Give(Outbox<Event>* /*type*/) const {
-      return state.Get<Events<Event>>().outbox(lane);
-    }
-    template <class Part>
-    Part& Give(Part* /*type*/) const {
-      return state.Get<Part>();
-    }
-  };
-
-  template <auto Function, class Signature>
-  struct Caller;
-  template <auto Function, class... Parameters>
-  struct Caller<Function, void (*)(Parameters...)> {
-    static constexpr bool kRanged = (std::is_same_v<Parameters, AgentRange> || ...);
-    static void Run(State& state, AgentRange agents, uint32_t lane) {
-      const Supplies supplies{state, agents, lane};
-      Function(supplies.Give(static_cast<std::remove_cvref_t<Parameters>*>(nullptr))...);
-    }
-  };
-
+  bool adding_game_ = false;
   std::vector<Rules> rules_{Rules{}};
   std::vector<Extension> extensions_;
   std::vector<PublicEventType> public_events_;
@@ -188,7 +168,9 @@ class Registry {
   std::vector<const SourceType*> source_types_;
   std::vector<const NodeType*> node_types_;
   std::vector<const ScriptCommand*> script_commands_;
-  std::vector<void (*)(PackCheck&)> pack_checks_;
+  std::vector<PackCheckType> pack_checks_;
+  std::vector<std::pair<std::string_view, uint32_t>> later_names_;
+  std::vector<std::shared_ptr<const void>> renamed_;  // Owns renamed built-ins and their names.
 };
 
 // The built-in parts, systems and commands. A game adds its own to the result.

@@ -9,6 +9,7 @@ namespace phalanx {
 
 struct Pack;
 class Registry;
+struct SystemFunction;
 
 // The agents' rows from `first` up to `last`: the unit of parallel work. Ranges are cut the same
 // way whatever the number of threads.

@@ -11,18 +11,20 @@
 namespace phalanx {
 
 State::State(const Setup& setup, Machine machine)
-    : setup_(setup),
-      rules_(setup.registry.RulesOf(setup.pack.settings[0].rules)),
+    : registry_(std::make_unique<Registry>(setup.registry.ForRules(setup.pack.rules()))),
+      setup_{setup.pack, *registry_, setup.agents},
+      rules_(registry_->RulesOf(setup.pack.rules())),
       machine_(machine),
-      columns_(setup.agents) {
+      columns_(setup.agents, rules_.version) {
   for (const PartType& type : registry().parts()) {
     void* part = nullptr;
     parts_.push_back(type.make(setup_, part));
     parts_.back()->Declare(columns_);
     entries_.push_back({type.tag, part});
   }
-  columns_.KeepForRules(rules_.version);
 }
+
+State::~State() = default;
 
 void* State::Find(const void* tag) const {
   for (const Entry& entry : entries_) {
@@ -42,19 +44,19 @@ void State::BeginTick() {
 }
 
 void State::Run(const System& system) {
-  if (!system.ranged) {
-    system.run(*this, {0, setup_.agents}, setup_.ranges());
+  if (!system.function.ranged) {
+    system.function.run(*this, {0, setup_.agents}, setup_.ranges());
     return;
   }
   machine_.ForEach(setup_.ranges(), [&](uint32_t lane) {
     const uint32_t first = lane * AgentRange::kSize;
-    system.run(*this, {first, std::min(first + AgentRange::kSize, setup_.agents)}, lane);
+    system.function.run(*this, {first, std::min(first + AgentRange::kSize, setup_.agents)}, lane);
   });
 }
 
 void State::Initialise(AgentRange spawned) {
   for (const System& system : registry().systems()) {
-    if (system.step == Step::kSpawn) system.run(*this, spawned, setup_.ranges());
+    if (system.step == Step::kSpawn) system.function.run(*this, spawned, setup_.ranges());
   }
 }
 

@@ -18,6 +18,7 @@ struct System;
 
 // The steps of a tick between its commands and its hash, in order.
 enum class Step : uint8_t {
+  kTimers,  // Counters run down.
   kScripts,
   kPerception,
   kTrees,
@@ -53,7 +54,9 @@ class AnyPart {
 // One of each part in a registry. A World has one for all its agents, a HeroStep one for one.
 class State {
  public:
+  // Takes from the registry only what the pack's rules have.
   State(const Setup& setup, Machine machine);
+  ~State();
   State(const State&) = delete;
   State& operator=(const State&) = delete;
 
@@ -95,6 +98,7 @@ class State {
 
   void* Find(const void* tag) const;
 
+  std::unique_ptr<const Registry> registry_;
   Setup setup_;
   Rules rules_;
   Machine machine_;

@@ -43,20 +43,33 @@ std::string ColumnView::Label(const Field& field, uint32_t element) const {
 }
 
 ColumnView& ColumnList::AddState(std::string_view name, ColumnView view, Rows kind,
-                                 Audience audience) {
+                                 Audience audience, RulesRange rules) {
   view.name = name;
+  view.rules = rules;
   view.kind = kind;
   view.audience = audience;
   if (!view.IsDense()) {
     throw std::logic_error(view.name + ": Describe must list every member, in order");
   }
-  if (Find(name) != nullptr) throw std::logic_error(view.name + ": the column is declared twice");
+  if (!rules.Has(rules_)) return left_out_ = std::move(view);
+  if (ColumnView* taken = Find(name)) {
+    if (taken->rules.first == 1)
+      throw std::logic_error(view.name + ": the column is declared twice");
+    taken->name.insert(0, kBuiltInPrefix);
+  }
   if (kind == Rows::kAgents) view.Resize(agents_);
   return views_.emplace_back(std::move(view));
 }
 
 void ColumnList::KeepForRules(uint32_t rules) {
-  std::erase_if(views_, [rules](const ColumnView& view) { return view.since_rules > rules; });
+  std::erase_if(views_, [rules](const ColumnView& view) { return !view.rules.Has(rules); });
+  for (ColumnView& view : views_)
+    std::erase_if(view.fields, [rules](const Field& field) { return !field.rules.Has(rules); });
+}
+
+void ColumnList::KeepPackFile(std::string_view pack_file) {
+  std::erase_if(views_,
+                [pack_file](const ColumnView& view) { return view.pack_file != pack_file; });
 }
 
 const ColumnView* ColumnList::Find(std::string_view name) const {

@@ -30,7 +30,8 @@ class ColumnView {
   std::vector<Field> fields;
   Rows kind = Rows::kAny;
   Audience audience = Audience::kNobody;
-  uint32_t since_rules = 1;  // The first rules version that hashes and saves it.
+  RulesRange rules;
+  std::string_view pack_file;  // Of a table: the file of a build that holds it.
 
   template <class Row>
   static ColumnView Of(Column<Row>& column) {
@@ -56,10 +57,6 @@ class ColumnView {
   template <class T>
   ColumnView& Range(T low, T high) {
     for (Field& field : fields) field.Range(low, high);
-    return *this;
-  }
-  ColumnView& Since(uint32_t rules) {
-    since_rules = rules;
     return *this;
   }
 
@@ -95,14 +92,15 @@ class ColumnView {
 // The one list of a state's or a pack's columns. It borrows them, so they must stay where they are.
 class ColumnList {
  public:
-  explicit ColumnList(uint32_t agents = 0) : agents_(agents) {}
+  explicit ColumnList(uint32_t agents = 0, uint32_t rules = 1) : agents_(agents), rules_(rules) {}
 
-  // Declares a column of state. One of Rows::kAgents is given its rows here.
+  // Declares a column of state. One of Rows::kAgents is given its rows here. If the list's rules
+  // are outside `rules`, the column stays empty and is neither hashed nor saved.
   template <class Row>
   ColumnView& Add(std::string_view name, Column<Row>& column, Rows kind,
-                  Audience audience = Audience::kNobody) {
+                  Audience audience = Audience::kNobody, RulesRange rules = {}) {
     static_assert(std::has_unique_object_representations_v<Row>, "Padding would reach the hash");
-    return AddState(name, ColumnView::Of(column), kind, audience);
+    return AddState(name, ColumnView::Of(column), kind, audience, rules);
   }
 
   // Declares a table of content. Its records may have padding, as they are saved field by field.
@@ -113,8 +111,9 @@ class ColumnList {
     return views_.back();
   }
 
-  // Drops the columns that a rules version does not have yet.
+  // Drops the tables, and the fields of tables, that a rules version does not have.
   void KeepForRules(uint32_t rules);
+  void KeepPackFile(std::string_view pack_file);
 
   const ColumnView* Find(std::string_view name) const;
   ColumnView* Find(std::string_view name);
@@ -131,9 +130,12 @@ class ColumnList {
   size_t Bytes() const;
 
  private:
-  ColumnView& AddState(std::string_view name, ColumnView view, Rows kind, Audience audience);
+  ColumnView& AddState(std::string_view name, ColumnView view, Rows kind, Audience audience,
+                       RulesRange rules);
 
   uint32_t agents_;
+  uint32_t rules_;
+  ColumnView left_out_;  // What Add returns for a column of other rules.
   std::vector<ColumnView> views_;
 };
 

@@ -50,6 +50,16 @@ Field& Field::Internal() {
   return *this;
 }
 
+Field& Field::Secret() {
+  secret = true;
+  return *this;
+}
+
+Field& Field::Since(uint32_t first_rules) {
+  rules.first = first_rules;
+  return *this;
+}
+
 int64_t Field::Read(const uint8_t* row, uint32_t element) const {
   const uint32_t bytes = SizeOf(type);
   const uint8_t* at = row + offset + element * bytes;

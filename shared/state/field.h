@@ -12,6 +12,7 @@
 #include "math/tick.h"
 #include "math/vector.h"
 #include "state/handles.h"
+#include "state/rules_range.h"
 
 namespace phalanx {
 
@@ -52,11 +53,15 @@ struct Field {
   std::string_view doc;
   bool required = false;  // A source file must give it, and a reference cannot be none.
   bool internal = false;  // The baker works it out; a source file cannot give it.
+  bool secret = false;    // In a table that streamed clients get, they get its default instead.
+  RulesRange rules;       // Of a table's field. A pack of other rules does not hold it.
 
   Field& Range(int64_t low, int64_t high);
   Field& Range(Fixed low, Fixed high) { return Range(low.raw, high.raw); }
   Field& Required();
   Field& Internal();
+  Field& Secret();
+  Field& Since(uint32_t first_rules);
 
   uint32_t size() const { return SizeOf(type) * count; }
 

@@ -23,12 +23,12 @@ const Message* Read(const std::vector<uint8_t>& bytes) {
 // The built-in ones are left out. The rules version speaks for them, and a release that adds one
 // must not lock out the clients that players already have.
 uint64_t ExtensionsHash(const Registry& registry) {
-  const Registry standard = StandardRegistry();
   std::string names;
-  for (size_t i = standard.systems().size(); i < registry.systems().size(); ++i)
-    names.append(registry.systems()[i].name).append(" ");
-  for (size_t i = standard.commands().size(); i < registry.commands().size(); ++i) {
-    const CommandType& type = registry.commands()[i];
+  for (const System& system : registry.systems()) {
+    if (system.from_game) names.append(system.name).append(" ");
+  }
+  for (const CommandType& type : registry.commands()) {
+    if (type.code < CommandType::kFirstGameCode) continue;
     names.append(type.name).append(std::to_string(type.code)).append(" ");
   }
   return HashBytes({reinterpret_cast<const uint8_t*>(names.data()), names.size()});

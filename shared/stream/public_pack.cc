@@ -25,26 +25,24 @@ void BlankUnusedText(Pack& pack) {
   pack.text = std::move(kept);
 }
 
+void ResetSecretFields(ColumnView& table) {
+  const uint32_t rows = table.rows();
+  table.Resize(rows + 1);  // The extra row holds the defaults.
+  for (const Field& field : table.fields) {
+    for (uint32_t row = 0; field.secret && row < rows; ++row)
+      std::copy_n(table.row(rows) + field.offset, field.size(), table.row(row) + field.offset);
+  }
+  table.Resize(rows);
+}
+
 }  // namespace
 
 Pack PublicPack(const Pack& pack) {
   Pack open = pack;
-  open.armies.clear();
-  open.settings[0].has_seed = false;
-  open.settings[0].seed = 0;
-  open.settings[0].reserve = 0;
-  for (Slot& slot : open.slots) slot.at = {};
-  open.script = {};
-  TimelineTables& tracks = open.timelines;
-  for (Timeline& timeline : tracks.all) {
-    timeline.animation = {};
-    timeline.movement = {};
-    timeline.signal = {};
+  for (ColumnView& table : TablesOf(open)) {
+    if (table.audience == Audience::kNobody) table.Resize(0);
+    if (std::ranges::any_of(table.fields, &Field::secret)) ResetSecretFields(table);
   }
-  tracks.animation.clear();
-  tracks.movement.clear();
-  tracks.signal.clear();
-  tracks.signals.clear();
   // An area that cannot be captured may be a trap.
   std::erase_if(open.areas, [](const ScriptArea& area) { return area.capture == 0_fx; });
   BlankUnusedText(open);

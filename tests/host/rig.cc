@@ -45,9 +45,11 @@ const Registry& TestRegistry() {
 
 Rig::Rig(const std::string& scenario, HostOptions options, uint64_t seed, const RigOptions& extras)
     : network(kServer, seed, std::chrono::seconds(1'800'000'000)),
-      world(Must(LoadScenario(
-                {extras.agents ? scenario : folder.Write("battle.toml", scenario), extras.agents},
-                *extras.registry)),
+      world(Must(LoadScenario({extras.agents ? scenario : folder.Write("battle.toml", scenario),
+                               extras.agents,
+                               {},
+                               extras.rules},
+                              *extras.registry)),
             *extras.registry, seed),
       journal(Must(Recorder::Create(folder.Path("battle.phr"), IfExists::kRefuse, world,
                                     extras.recording))) {

@@ -23,6 +23,7 @@ struct RigOptions {
   RecorderOptions recording;
   const Registry* registry = &TestRegistry();
   std::optional<uint32_t> agents;  // If given, the scenario is the name of a standard one.
+  std::string rules = "latest";
 };
 
 // A host, its journal and its clients in one process, on virtual time.

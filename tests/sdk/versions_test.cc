@@ -18,23 +18,27 @@ namespace {
 
 using ::testing::HasSubstr;
 
+constexpr uint32_t kNext = Rules::kLatest + 1;
+
 struct Footfalls {
   Column<uint32_t> count;
 
-  void Declare(ColumnList& columns) { columns.Add("footfalls", count, Rows::kAgents).Since(2); }
+  void Declare(ColumnList& columns) {
+    columns.Add("footfalls", count, Rows::kAgents, Audience::kNobody, SinceRules(kNext));
+  }
 };
 
-// It counts under any rules, so that only `Since` keeps it out of the first's hashes.
 void CountFootfalls(AgentRange range, const Bodies& bodies, Footfalls& footfalls) {
   for (const uint32_t row : range) footfalls.count[row] += bodies.velocity[row] != Vec2{} ? 1 : 0;
 }
 
-// A later release, in whose second rules bodies lie for 1 s and not 3 s, and steps are counted.
+// A later release, in whose new rules bodies lie for 1 s and not 3 s, and steps are counted.
 Registry NextRelease() {
   Registry registry = StandardRegistry();
-  registry.AddRules({.version = Rules::kLatest + 1, .corpse_seconds = 1_fx});
+  registry.AddRules({.version = kNext, .corpse_seconds = 1_fx});
   registry.AddPart<Footfalls>();
-  registry.AddSystem<&CountFootfalls>("footfalls", Step::kMovement);
+  registry.AddSystem<&CountFootfalls>("footfalls", Step::kMovement, Scope::kWorld,
+                                      SinceRules(kNext));
   return registry;
 }
 
@@ -42,7 +46,7 @@ class Versions : public testing::Test {
  protected:
   // Records a short fight, and gives the ticks from its first death until that body has gone.
   int64_t Record(const Registry& registry) {
-    World world(LoadScenario({"demo"}, registry).value(), registry, 1);
+    World world(LoadScenario({.name = "demo", .rules = "latest"}, registry).value(), registry, 1);
     const auto recorder =
         Recorder::Create(path, IfExists::kReplace, world, {.keyframe_ticks = 50}).value();
     const Column<Life>& life = world.Get<Agents>().life;
@@ -70,7 +74,7 @@ class Versions : public testing::Test {
   bool has_footfalls = false;
 };
 
-TEST_F(Versions, SecondRulesChangeABehaviourAndAddAColumn) {
+TEST_F(Versions, NewRulesChangeABehaviourAndAddAColumn) {
   ASSERT_EQ(StandardRegistry().latest_rules(), Rules::kLatest);
   EXPECT_EQ(Record(StandardRegistry()), 3 * 30 + 1);
   EXPECT_FALSE(has_footfalls);
@@ -78,10 +82,10 @@ TEST_F(Versions, SecondRulesChangeABehaviourAndAddAColumn) {
   EXPECT_TRUE(has_footfalls);
   EXPECT_EQ(Verify(path, NextRelease()), "ok");
   EXPECT_THAT(Verify(path, StandardRegistry()),
-              HasSubstr("runs under rules 2, and this program has rules up to 1"));
+              HasSubstr("runs under rules 3, and this program has rules up to 2"));
 }
 
-TEST_F(Versions, TheStoredReplaysOfTheFirstRulesVerifyBesideTheSecond) {
+TEST_F(Versions, TheStoredReplaysVerifyBesideNewRules) {
   int replays = 0;
   for (const auto& entry : std::filesystem::recursive_directory_iterator(PHALANX_GOLDEN_REPLAYS)) {
     if (!entry.is_regular_file()) continue;

@@ -25,8 +25,9 @@ const Registry& TestRegistry() {
 Pack Bake(const std::string& scenario, const Files& files, const Registry& registry) {
   const ScratchFolder folder;
   for (const auto& [name, content] : files) folder.Write(name, content);
-  return OrThrow(
-      BakeScenario(folder.Write("test.toml", scenario), {*FindStandardContent()}, registry));
+  return OrThrow(BakeScenario(
+      folder.Write("test.toml", scenario),
+      {.standard_content = *FindStandardContent(), .rules = registry.latest_rules()}, registry));
 }
 
 std::string BakeErrors(const std::string& scenario, const Files& files) {

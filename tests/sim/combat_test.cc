@@ -43,7 +43,8 @@ class Fight : public Battle {
       : Battle(BakeWith(armies, changes, settings)) {}
 
   void Use(uint32_t row, uint32_t slot, uint32_t target) {
-    Edit<Skills>().Enqueue({row, IdOf(target), {}, state().clock().After(Skills::kPatience), slot});
+    Edit<Skills>().Enqueue(
+        {row, IdOf(target), {}, state().clock().After(SkillQueue::kPatience), slot});
   }
   void Cast(uint32_t row, uint32_t target) {
     Use(row, 1, target);

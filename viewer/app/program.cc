@@ -5,6 +5,7 @@
 #include "io/file.h"
 #include "phalanx/programs.h"
 #include "program/game.h"
+#include "program/scenario.h"
 #include "program/threads.h"
 #include "viewer/app/viewer.h"
 
@@ -106,6 +107,7 @@ int RunViewer(const Registry& registry, int argc, const char* const* argv, const
   line.Text("--key-file FILE", options.key_file, "The server's key file, to join as an admin");
   line.Number("--seed N", options.seed, 0, UINT64_MAX, "Of a scenario");
   line.Number("--agents N", options.agents, 1, kMaxAgents, "Scale a scenario to this many");
+  AddRulesOption(line, options.rules);
   line.Number("--tick N", options.tick, 0, INT32_MAX,
               "Where to start; on a server, when to take the picture");
   viewer::AddPictureOptions(line, options);

@@ -20,6 +20,7 @@ struct ViewerOptions {
   bool spectate = false;
   std::optional<uint64_t> seed;
   std::optional<uint32_t> agents;
+  std::string rules;
   std::optional<uint32_t> tick;
 
   std::string screenshot;

@@ -25,7 +25,10 @@ absl::StatusOr<Art> ArtOfReplay(const Replay& replay, const Registry& registry) 
   const auto is_there = [&](uint64_t hash) { return packs.store->Find(hash).has_value(); };
   if (!packs.hashes.empty() && std::ranges::all_of(packs.hashes, is_there)) return packs.Open();
   ArtPacks standard;
-  PHALANX_RETURN_IF_ERROR(LoadScenario({"skirmish"}, registry, &standard).status());
+  PHALANX_RETURN_IF_ERROR(
+      LoadScenario({.name = "skirmish", .rules = std::to_string(replay.start.rules)}, registry,
+                   &standard)
+          .status());
   packs.store = standard.store;
   if (!std::ranges::all_of(packs.hashes, is_there)) {
     Log(LogLevel::kWarning,
@@ -39,8 +42,8 @@ absl::StatusOr<Art> ArtOfReplay(const Replay& replay, const Registry& registry) 
 
 absl::StatusOr<std::unique_ptr<Session>> OpenReplay(const ViewerOptions& options,
                                                     const Registry& registry, Machine machine) {
-  if (options.seed || options.agents)
-    return BadInput(options.source + ": is a replay; --seed and --agents need a scenario");
+  if (options.seed || options.agents || !options.rules.empty())
+    return BadInput(options.source + ": is a replay; --seed, --agents and --rules need a scenario");
   PHALANX_ASSIGN_OR_RETURN(Replay replay, ReadReplay(options.source));
   if (replay.ending != Replay::Ending::kClosed) {
     Log(LogLevel::kWarning, "{}: {}; it plays up to tick {}", options.source, replay.fault,
@@ -62,8 +65,9 @@ absl::StatusOr<std::unique_ptr<Session>> OpenReplay(const ViewerOptions& options
 absl::StatusOr<std::unique_ptr<Session>> OpenScenario(const ViewerOptions& options,
                                                       const Registry& registry, Machine machine) {
   ArtPacks packs;
-  PHALANX_ASSIGN_OR_RETURN(const auto pack,
-                           LoadScenario({options.source, options.agents}, registry, &packs));
+  PHALANX_ASSIGN_OR_RETURN(
+      const auto pack,
+      LoadScenario({options.source, options.agents, {}, options.rules}, registry, &packs));
   PHALANX_ASSIGN_OR_RETURN(const auto slot, ChosenSlot(*pack, options.slot));
   // A picture is the same each time, and a match is not.
   const uint64_t seed =

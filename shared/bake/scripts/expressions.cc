@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "bake/decimal.h"
+#include "bake/rules_choice.h"
 #include "io/spelling.h"
 
 namespace phalanx {
@@ -179,8 +180,9 @@ ScriptExpression ExpressionReader::ReadFunction() {
   const std::string name = tokens_.Take().text;
   const Callable* callable = names_.FindCallable(name);
   if (callable == nullptr) {
-    throw ScriptMistake{fmt::format("there is no function {}{}", Quote(name),
-                                    Suggest(name, names_.CallableNames(true)))};
+    throw ScriptMistake{NeedsRulesOr(name, names_.registry(),
+                                     fmt::format("there is no function {}{}", Quote(name),
+                                                 Suggest(name, names_.CallableNames(true))))};
   }
   if (callable->result == ScriptType::kNothing)
     throw ScriptMistake{fmt::format("{} gives no value; put it on a line of its own", Quote(name))};

@@ -31,7 +31,7 @@ std::string Callable::Usage() const {
 }
 
 ScriptNames::ScriptNames(Pack& pack, const Registry& registry, const Languages& languages)
-    : pack_(pack), languages_(languages) {
+    : pack_(pack), registry_(registry), languages_(languages) {
   for (const ScriptCommand* command : registry.script_commands())
     callables_.push_back({std::string(command->name), command->parameters, command->result});
 }
@@ -60,6 +60,11 @@ std::vector<std::string> ScriptNames::CallableNames(bool with_result) const {
 }
 
 void ScriptNames::AddCallable(Callable callable) {
+  // A script's own name hides a built-in that came after release 1.0.
+  std::erase_if(callables_, [&](const Callable& other) {
+    return other.opcode == Opcode::kCommand && FoldName(other.name) == FoldName(callable.name) &&
+           FindScriptCommand(registry_, other.name)->rules.first > 1;
+  });
   if (const Callable* other = FindCallable(callable.name)) {
     throw ScriptMistake{fmt::format("{} is already the name of {}", Quote(callable.name),
                                     other->opcode == Opcode::kCall  ? "a block"

@@ -37,6 +37,7 @@ class ScriptNames {
   ScriptNames(Pack& pack, const Registry& registry, const Languages& languages);
 
   Pack& pack() const { return pack_; }
+  const Registry& registry() const { return registry_; }
   const Languages& languages() const { return languages_; }
   ScriptText AddText(std::string_view words) const;
   // A copy that lasts as long as this does, for a parameter's name.
@@ -61,6 +62,7 @@ class ScriptNames {
 
  private:
   Pack& pack_;
+  const Registry& registry_;
   const Languages& languages_;
   std::vector<Callable> callables_;
   std::deque<std::string> kept_;

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "bake/rules_choice.h"
 #include "io/spelling.h"
 
 namespace phalanx {
@@ -279,9 +280,10 @@ void BlockCompiler::Call(ScriptTokens& tokens, bool only_blocks, bool starts) {
       known = names_.CallableNames(false);
       for (const std::string_view word : SplitNames(kStatementWords)) known.emplace_back(word);
     }
-    throw ScriptMistake{fmt::format("there is no {} {}{}",
-                                    only_blocks ? "block" : "command or block", Quote(name),
-                                    Suggest(name, known))};
+    throw ScriptMistake{
+        NeedsRulesOr(name, names_.registry(),
+                     fmt::format("there is no {} {}{}", only_blocks ? "block" : "command or block",
+                                 Quote(name), Suggest(name, known)))};
   }
   if (callable->opcode == Opcode::kCommand && callable->result != ScriptType::kNothing) {
     throw ScriptMistake{fmt::format(

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "bake/rules_choice.h"
 #include "io/spelling.h"
 #include "sim/registry.h"
 
@@ -264,8 +265,10 @@ class Drafter {
     std::vector<std::string> known;
     if (type == nullptr) {
       for (const NodeType* other : registry_.node_types()) known.emplace_back(other->name());
-      diagnostics_.Error(element.place,
-                         fmt::format("there is no node {}{}", Quote(name), Suggest(name, known)));
+      diagnostics_.Error(
+          element.place,
+          NeedsRulesOr(name, registry_,
+                       fmt::format("there is no node {}{}", Quote(name), Suggest(name, known))));
       return nullptr;
     }
     for (const PortType& port : type->ports) known.emplace_back(port.name);

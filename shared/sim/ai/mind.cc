@@ -1,6 +1,7 @@
 #include "sim/ai/mind.h"
 
 #include "sim/combat/buffs.h"
+#include "sim/combat/cooldowns.h"
 #include "sim/combat/skills.h"
 #include "sim/combat/vitals.h"
 #include "sim/match/squads.h"
@@ -21,6 +22,7 @@ Mind::Mind(State& whole, uint32_t lane)
       bodies(whole.Get<Bodies>()),
       vitals(whole.Get<Vitals>()),
       skills(whole.Get<Skills>()),
+      cooldowns(whole.Get<Cooldowns>()),
       buffs(whole.Get<Buffs>()),
       contacts(whole.Get<Contacts>()),
       clock(whole.clock()),

@@ -12,6 +12,7 @@
 
 namespace phalanx {
 
+class Cooldowns;
 class SpatialIndex;
 class Terrain;
 struct Bodies;
@@ -43,6 +44,7 @@ class Mind {
   const Bodies& bodies;
   const Vitals& vitals;
   const Skills& skills;
+  const Cooldowns& cooldowns;
   const Buffs& buffs;
   const Contacts& contacts;
   const Clock clock;

@@ -159,10 +159,11 @@ void Minds::Register(Registry& registry) {
   registry.AddEvent<WayRequest>();
   registry.AddEvent<BoardWrite>();
   registry.AddEvent<Teleport>();
-  registry.AddSystem<&ClearMinds>("trees", Step::kSpawn);
-  registry.AddSystem<&Think>("trees", Step::kTrees);
-  registry.AddSystem<&FindWays>("routes", Step::kTrees);
-  registry.AddSystem<&ApplySharedChanges>("trees", Step::kTrees);
 }
+
+const SystemFunction kClearMinds = SystemFunction::Of<&ClearMinds>();
+const SystemFunction kThink = SystemFunction::Of<&Think>();
+const SystemFunction kFindWays = SystemFunction::Of<&FindWays>();
+const SystemFunction kApplySharedChanges = SystemFunction::Of<&ApplySharedChanges>();
 
 }  // namespace phalanx

@@ -7,6 +7,7 @@
 #include "sim/ai/node.h"
 #include "sim/pack/pack.h"
 #include "sim/pool.h"
+#include "sim/setup.h"
 
 namespace phalanx {
 
@@ -97,5 +98,10 @@ struct TreeTrace {
 
   void BeginTick() { steps.clear(); }
 };
+
+extern const SystemFunction kClearMinds;
+extern const SystemFunction kThink;
+extern const SystemFunction kFindWays;
+extern const SystemFunction kApplySharedChanges;
 
 }  // namespace phalanx

@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "sim/pack/tree.h"
+#include "state/rules_range.h"
 
 namespace phalanx {
 
@@ -56,6 +57,7 @@ struct NodeType {
 
   uint8_t least_children = 0;
   uint8_t most_children = 0;
+  RulesRange rules;
 
   std::string_view name() const { return names.substr(0, names.find(' ')); }
 };

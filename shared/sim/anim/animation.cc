@@ -161,8 +161,9 @@ void Animations::Register(Registry& registry) {
   registry.AddPart<AnimationSets>();
   registry.AddPart<Animations>(Scope::kHero);
   registry.AddEvent<Notify>();
-  registry.AddSystem<&StartAnimating>("animation", Step::kSpawn);
-  registry.AddSystem<&Animate>("animation", Step::kAnimation, Scope::kHero);
 }
+
+const SystemFunction kStartAnimating = SystemFunction::Of<&StartAnimating>();
+const SystemFunction kAnimate = SystemFunction::Of<&Animate>();
 
 }  // namespace phalanx

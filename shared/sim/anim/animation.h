@@ -6,6 +6,7 @@
 #include "math/angle.h"
 #include "math/random.h"
 #include "sim/pack/clip.h"
+#include "sim/setup.h"
 #include "state/column.h"
 #include "state/failure.h"
 
@@ -114,5 +115,8 @@ struct Notify {
   NotifyKind kind;
   Category category;
 };
+
+extern const SystemFunction kStartAnimating;
+extern const SystemFunction kAnimate;
 
 }  // namespace phalanx

@@ -64,10 +64,9 @@ void RenderInputs::Declare(ColumnList& columns) {
   columns.Add("element_target", element_target, Rows::kAgents, Audience::kSeen);
 }
 
-void RenderInputs::Register(Registry& registry) {
-  registry.AddPart<RenderInputs>(Scope::kHero);
-  registry.AddSystem<&StartDissolved>("animation", Step::kSpawn);
-  registry.AddSystem<&FadeRenderInputs>("animation", Step::kAnimation, Scope::kHero);
-}
+void RenderInputs::Register(Registry& registry) { registry.AddPart<RenderInputs>(Scope::kHero); }
+
+const SystemFunction kStartDissolved = SystemFunction::Of<&StartDissolved>();
+const SystemFunction kFadeRenderInputs = SystemFunction::Of<&FadeRenderInputs>();
 
 }  // namespace phalanx

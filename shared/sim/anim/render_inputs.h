@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "sim/pack/buff.h"
+#include "sim/setup.h"
 #include "state/column.h"
 
 namespace phalanx {
@@ -25,5 +26,8 @@ struct RenderInputs {
   void Declare(ColumnList& columns);
   static void Register(Registry& registry);
 };
+
+extern const SystemFunction kStartDissolved;
+extern const SystemFunction kFadeRenderInputs;
 
 }  // namespace phalanx

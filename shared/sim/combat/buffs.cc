@@ -17,8 +17,8 @@ namespace {
 constexpr uint8_t kSetByBuffs = status::kInvulnerable | status::kNoCollision | status::kRooted |
                                 status::kTranslucent | status::kBuffed;
 
-void Dose(const Pack& pack, Clock clock, AgentRange range, Buffs& buffs, Vitals& vitals,
-          Outbox<Blow> blows, Outbox<Heal> heals) {
+void TickBuffs(const Pack& pack, Clock clock, AgentRange range, Buffs& buffs, Vitals& vitals,
+               Outbox<Blow> blows, Outbox<Heal> heals) {
   for (Buff& buff : buffs.pool.In(range)) {
     const BuffDef& def = pack.buffs[buff.def];
     if (buff.lent) continue;
@@ -244,10 +244,11 @@ void Buffs::Declare(ColumnList& columns) {
 void Buffs::Register(Registry& registry) {
   registry.AddPart<Buffs>(Scope::kHero);
   registry.AddEvent<BuffRequest>();
-  registry.AddSystem<&Dose>("buffs", Step::kSkills, Scope::kHero);
-  registry.AddSystem<&FollowHosts>("buffs", Step::kMovement);
-  registry.AddSystem<&BreakTies>("buffs", Step::kDamage);
-  registry.AddSystem<&UpdateBuffs>("buffs", Step::kDamage, Scope::kHero);
 }
+
+const SystemFunction kTickBuffs = SystemFunction::Of<&TickBuffs>();
+const SystemFunction kFollowHosts = SystemFunction::Of<&FollowHosts>();
+const SystemFunction kBreakTies = SystemFunction::Of<&BreakTies>();
+const SystemFunction kUpdateBuffs = SystemFunction::Of<&UpdateBuffs>();
 
 }  // namespace phalanx

@@ -5,6 +5,7 @@
 #include "sim/agents.h"
 #include "sim/pack/pack.h"
 #include "sim/pool.h"
+#include "sim/setup.h"
 
 namespace phalanx {
 
@@ -66,5 +67,10 @@ struct Buffs {
   void Declare(ColumnList& columns);
   static void Register(Registry& registry);
 };
+
+extern const SystemFunction kTickBuffs;
+extern const SystemFunction kFollowHosts;
+extern const SystemFunction kBreakTies;
+extern const SystemFunction kUpdateBuffs;
 
 }  // namespace phalanx

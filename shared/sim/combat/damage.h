@@ -3,6 +3,7 @@
 #include <cstdint>
 
 #include "sim/agents.h"
+#include "sim/setup.h"
 
 namespace phalanx {
 
@@ -22,6 +23,12 @@ struct Blow {
   Delivery delivery = Delivery::kAimed;
 };
 
+// The event of a blow that was not dodged, with what is left of its damage, in 65536ths.
+struct Hit {
+  Blow blow;
+  int64_t damage;
+};
+
 // The event of a blow's doing harm. It is posted only where a script may be listening.
 struct Wound {
   Author by;
@@ -36,5 +43,8 @@ struct Heal {
 };
 
 void RegisterDamage(Registry& registry);
+
+extern const SystemFunction kLandHits;
+extern const SystemFunction kApplyHeals;
 
 }  // namespace phalanx

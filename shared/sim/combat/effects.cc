@@ -2,6 +2,7 @@
 
 #include "sim/combat/buffs.h"
 #include "sim/combat/damage.h"
+#include "sim/combat/damage_formula.h"
 #include "sim/combat/projectiles.h"
 #include "sim/combat/skills.h"
 #include "sim/motion/bodies.h"
@@ -10,6 +11,7 @@
 #include "sim/pack/pack.h"
 #include "sim/space/spatial_index.h"
 #include "sim/state.h"
+#include "sim/system.h"
 
 namespace phalanx {
 namespace {
@@ -22,8 +24,9 @@ constexpr uint32_t kMostStruckInCell = 24;
 
 class EffectApplier {
  public:
-  explicit EffectApplier(State& state)
-      : pack_(state.pack()),
+  EffectApplier(State& state, BoostFormula boost)
+      : boost_(boost),
+        pack_(state.pack()),
         terrain_(state.Get<Terrain>()),
         index_(state.Get<SpatialIndex>()),
         agents_(state.Get<Agents>()),
@@ -103,9 +106,7 @@ class EffectApplier {
   void Receive(const Impact& impact, SourceRequest request) const {
     const Effect& effect = pack_.effects[impact.effect];
     const auto boosted = [&](Fixed base, Fixed charge) {
-      const Fixed points = buffs_.PointsOf(pack_, agents_, impact.by, effect.attribute);
-      const int64_t factor = ((1_fx + points / 100) * (1_fx + charge)).raw;
-      return Fixed::FromRaw(std::min<int64_t>(base.raw * factor / Fixed::kOne, INT32_MAX));
+      return boost_(base, buffs_.PointsOf(pack_, agents_, impact.by, effect.attribute), charge);
     };
     if (effect.damage != 0_fx) {
       blows_.Post({impact.by, request.agent,
@@ -118,6 +119,7 @@ class EffectApplier {
     if (effect.source) sources_.Post(request);
   }
 
+  BoostFormula boost_;
   const Pack& pack_;
   const Terrain& terrain_;
   const SpatialIndex& index_;
@@ -131,11 +133,15 @@ class EffectApplier {
   Events<SourceRequest>& sources_;
 };
 
+void ApplyEffects(State& state) { ApplyImpacts(state, ExactBoost); }
+
 }  // namespace
 
-void ApplyEffects(State& state, Events<Impact>& impacts) {
-  const EffectApplier applier(state);
-  impacts.Drain([&](const Impact& impact) { applier.Apply(impact); });
+void ApplyImpacts(State& state, BoostFormula boost) {
+  const EffectApplier applier(state, boost);
+  state.Get<Events<Impact>>().Drain([&](const Impact& impact) { applier.Apply(impact); });
 }
+
+const SystemFunction kApplyEffects = SystemFunction::Of<&ApplyEffects>();
 
 }  // namespace phalanx

@@ -4,6 +4,7 @@
 
 #include "sim/agents.h"
 #include "sim/events.h"
+#include "sim/setup.h"
 
 namespace phalanx {
 
@@ -21,7 +22,12 @@ struct Impact {
   uint32_t caster = 0;  // Its row, for a skill's.
 };
 
+// How an attribute's points and a charge raise an effect's damage or healing.
+using BoostFormula = Fixed (*)(Fixed base, Fixed points, Fixed charge);
+
 // Finds who receives each impact, and posts the blows, buffs and sources that follow.
-void ApplyEffects(State& state, Events<Impact>& impacts);
+void ApplyImpacts(State& state, BoostFormula boost);
+
+extern const SystemFunction kApplyEffects;
 
 }  // namespace phalanx

@@ -142,9 +142,9 @@ void Projectiles::Register(Registry& registry) {
   registry.AddPart<Projectiles>();
   registry.AddPart<Landings>();
   registry.AddEvent<Launch>();
-  registry.AddSystem<&LandProjectiles>("projectiles", Step::kDamage);
-  registry.AddSystem<&ApplyEffects>("effects", Step::kDamage, Scope::kHero);
-  registry.AddSystem<&LaunchProjectiles>("projectiles", Step::kDamage);
 }
+
+const SystemFunction kLandProjectiles = SystemFunction::Of<&LandProjectiles>();
+const SystemFunction kLaunchProjectiles = SystemFunction::Of<&LaunchProjectiles>();
 
 }  // namespace phalanx

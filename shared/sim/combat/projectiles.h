@@ -54,4 +54,7 @@ struct Projectiles {
   static void Register(Registry& registry);
 };
 
+extern const SystemFunction kLandProjectiles;
+extern const SystemFunction kLaunchProjectiles;
+
 }  // namespace phalanx

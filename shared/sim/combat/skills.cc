@@ -1,6 +1,7 @@
 #include "sim/combat/skills.h"
 
 #include "sim/anim/montage.h"
+#include "sim/combat/cooldowns.h"
 #include "sim/combat/effects.h"
 #include "sim/combat/projectiles.h"
 #include "sim/combat/vitals.h"
@@ -45,6 +46,7 @@ struct Starter {
   const Agents& agents;
   Vitals& vitals;
   Skills& skills;
+  Cooldowns& cooldowns;
   Intents& intents;
   Animations& animations;
   Outbox<Impact> impacts;
@@ -57,7 +59,7 @@ struct Starter {
     const Ref<Skill> ref = pack.units[agents.unit[row]].skills[request.slot];
     if (!ref) return true;
     const Skill& skill = pack.skills[ref];
-    if (skills.cast[row].skill || skills.cooldown[row][request.slot] != 0 ||
+    if (skills.cast[row].skill || cooldowns.TicksLeft(row, request.slot, clock.now) != 0 ||
         vitals.resource[row] < skill.cost) {
       return false;
     }
@@ -68,7 +70,7 @@ struct Starter {
     cast->momentum =
         static_cast<uint16_t>((Min(Length(bodies.velocity[row]), top_speed) / top_speed).raw / 256);
     vitals.resource[row] -= skill.cost;
-    skills.cooldown[row][request.slot] = static_cast<uint16_t>(clock.rate.Ticks(skill.cooldown));
+    cooldowns.Start(row, request.slot, clock.now, clock.rate.Ticks(skill.cooldown));
     if (cast->aim != bodies.position[row])
       intents.yaw[row] = AngleOf(cast->aim - bodies.position[row]);
     PostEffects(pack, agents, row, *cast, Moment::kStart, impacts);
@@ -112,12 +114,8 @@ struct Starter {
 };
 
 void StartSkills(State& state, Clock clock, AgentRange range, const Events<SkillRequest>& requests,
-                 Skills& skills, Outbox<Postponed> postponed, Outbox<Impact> impacts,
-                 Outbox<Planted> planted) {
-  auto* cooldown = reinterpret_cast<uint16_t*>(&skills.cooldown[range.first]);
-  for (size_t i = 0; i < size_t{range.last - range.first} * kSkillSlots; ++i) {
-    cooldown[i] = static_cast<uint16_t>(cooldown[i] - (cooldown[i] != 0 ? 1 : 0));
-  }
+                 Skills& skills, SkillQueue& queue, Outbox<Postponed> postponed,
+                 Outbox<Impact> impacts, Outbox<Planted> planted) {
   const Starter starter{state.pack(),
                         state.Get<Terrain>(),
                         state.Get<SpatialIndex>(),
@@ -127,11 +125,12 @@ void StartSkills(State& state, Clock clock, AgentRange range, const Events<Skill
                         state.Get<Agents>(),
                         state.Get<Vitals>(),
                         skills,
+                        state.Get<Cooldowns>(),
                         state.Get<Intents>(),
                         state.Get<Animations>(),
                         impacts,
                         planted};
-  for (SkillRequest& request : skills.queue.In(range)) {
+  for (SkillRequest& request : queue.requests.In(range)) {
     if (starter.TryToStart(request)) request.expires = {};
   }
   for (const SkillRequest& request : requests.From(range)) {
@@ -139,21 +138,21 @@ void StartSkills(State& state, Clock clock, AgentRange range, const Events<Skill
   }
 }
 
-void TrimQueues(Skills& skills, Tick now) {
-  skills.queue.RemoveIf([now](const SkillRequest& request) { return request.expires <= now; });
-  for (std::span<SkillRequest> rest = skills.queue; !rest.empty();) {
+void TrimQueues(SkillQueue& queue, Tick now) {
+  queue.requests.RemoveIf([now](const SkillRequest& request) { return request.expires <= now; });
+  for (std::span<SkillRequest> rest = queue.requests; !rest.empty();) {
     const std::span<SkillRequest> own = TakeFirstAgent(rest);
-    for (size_t i = 0; i + Skills::kQueueLength < own.size(); ++i) own[i].expires = {};
+    for (size_t i = 0; i + SkillQueue::kLength < own.size(); ++i) own[i].expires = {};
   }
-  skills.queue.RemoveIf([](const SkillRequest& request) { return request.expires == Tick{}; });
+  queue.requests.RemoveIf([](const SkillRequest& request) { return request.expires == Tick{}; });
 }
 
 void QueueSkills(Clock clock, const Events<Postponed>& postponed, const Events<Planted>& planted,
-                 Agents& agents, Skills& skills) {
+                 Agents& agents, SkillQueue& queue) {
   planted.ForEach([&](const Planted& event) { agents.status[event.agent] |= status::kBusy; });
-  postponed.ForEach([&](const Postponed& event) { skills.queue.Stage(event.request); });
-  skills.queue.Commit();
-  TrimQueues(skills, clock.now);
+  postponed.ForEach([&](const Postponed& event) { queue.requests.Stage(event.request); });
+  queue.requests.Commit();
+  TrimQueues(queue, clock.now);
 }
 
 void FollowNotifies(const Pack& pack, AgentRange range, const Events<Notify>& notifies,
@@ -279,16 +278,18 @@ bool InRange(const Pack& pack, const Agents& agents, const Bodies& bodies, const
   return LengthSquared(bodies.At(target) - bodies.At(agent)) <= Square(reach);
 }
 
-void Skills::Enqueue(const SkillRequest& request) {
-  queue.Stage(request);
-  queue.Commit();
+void SkillQueue::Enqueue(const SkillRequest& request) {
+  requests.Stage(request);
+  requests.Commit();
   TrimQueues(*this, {});
 }
 
 void Skills::Declare(ColumnList& columns) {
   columns.Add("cast", cast, Rows::kAgents, Audience::kOwner);
-  columns.Add("cooldown", cooldown, Rows::kAgents, Audience::kOwner);
-  columns.Add("skill_queue", queue, Rows::kPool, Audience::kOwner);
+}
+
+void SkillQueue::Declare(ColumnList& columns) {
+  columns.Add("skill_queue", requests, Rows::kPool, Audience::kOwner);
 }
 
 void Skills::Register(Registry& registry) {
@@ -298,12 +299,11 @@ void Skills::Register(Registry& registry) {
   registry.AddEvent<Postponed>();
   registry.AddEvent<Planted>();
   registry.AddEvent<Impact>();
-  registry.AddSystem<&StartSkills>("skills", Step::kSkills, Scope::kHero);
-  registry.AddSystem<&QueueSkills>("skills", Step::kSkills, Scope::kHero);
-  registry.AddSystem<&ApplyEffects>("effects", Step::kSkills, Scope::kHero);
-  registry.AddSystem<&FollowNotifies>("skills", Step::kDamage, Scope::kHero);
-  registry.AddSystem<&FollowSourceEnds>("skills", Step::kDamage, Scope::kHero);
-  Projectiles::Register(registry);  // It applies their effects with its own.
 }
+
+const SystemFunction kStartSkills = SystemFunction::Of<&StartSkills>();
+const SystemFunction kQueueSkills = SystemFunction::Of<&QueueSkills>();
+const SystemFunction kFollowNotifies = SystemFunction::Of<&FollowNotifies>();
+const SystemFunction kFollowSourceEnds = SystemFunction::Of<&FollowSourceEnds>();
 
 }  // namespace phalanx

@@ -5,6 +5,7 @@
 
 #include "sim/agents.h"
 #include "sim/pool.h"
+#include "sim/setup.h"
 
 namespace phalanx {
 
@@ -44,15 +45,7 @@ struct SkillRequest {
 };
 
 struct Skills {
-  static constexpr uint32_t kQueueLength = 3;
-  static constexpr Fixed kPatience = 0.4_fx;  // Seconds that a request waits.
-
   Column<Cast> cast;
-  Column<std::array<uint16_t, kSkillSlots>> cooldown;  // Ticks left.
-  Pool<SkillRequest> queue;
-
-  // Adds a request from outside the tick's phases. A full queue drops its oldest.
-  void Enqueue(const SkillRequest& request);
 
   // Stops the skill, so that its later notifies do nothing.
   void Cancel(uint32_t agent, Agents& agents) {
@@ -64,8 +57,25 @@ struct Skills {
   static void Register(Registry& registry);
 };
 
+// The requests that are waiting for a skill to become possible.
+struct SkillQueue {
+  static constexpr uint32_t kLength = 3;
+  static constexpr Fixed kPatience = 0.4_fx;  // Seconds that a request waits.
+
+  Pool<SkillRequest> requests;
+
+  // Adds a request from outside the tick's phases. A full queue drops its oldest.
+  void Enqueue(const SkillRequest& request);
+  void Declare(ColumnList& columns);
+};
+
 // Whether `target` is within a skill's range of `agent`, edge to edge, with some metres to spare.
 bool InRange(const Pack& pack, const Agents& agents, const Bodies& bodies, const Skill& skill,
              uint32_t agent, uint32_t target, Fixed slack = {});
+
+extern const SystemFunction kStartSkills;
+extern const SystemFunction kQueueSkills;
+extern const SystemFunction kFollowNotifies;
+extern const SystemFunction kFollowSourceEnds;
 
 }  // namespace phalanx

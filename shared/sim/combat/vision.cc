@@ -141,14 +141,13 @@ Vision::View Vision::Survey(const Terrain& terrain, Cell square) const {
   return view;
 }
 
-void Vision::Register(Registry& registry) {
-  registry.AddPart<Vision>();
-  registry.AddSystem<&RedrawFog>("vision", Step::kPerception);
-}
+void Vision::Register(Registry& registry) { registry.AddPart<Vision>(); }
 
 bool TeamSees(const State& state, uint32_t team, uint32_t agent) {
   return state.Get<Agents>().team[agent] == team ||
          state.Get<Vision>().Sees(team, state.Get<Bodies>().position[agent]);
 }
+
+const SystemFunction kRedrawFog = SystemFunction::Of<&RedrawFog>();
 
 }  // namespace phalanx

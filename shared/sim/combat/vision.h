@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "sim/nav/terrain.h"
+#include "sim/setup.h"
 
 namespace phalanx {
 
@@ -66,5 +67,7 @@ class Vision {
 
 // Whether a team sees the agent in a row: always its own, and everyone when there is no fog.
 bool TeamSees(const State& state, uint32_t team, uint32_t agent);
+
+extern const SystemFunction kRedrawFog;
 
 }  // namespace phalanx

@@ -95,13 +95,11 @@ Failure Vitals::Check(const State& state) const {
 void Vitals::Register(Registry& registry) {
   registry.AddPart<Vitals>(Scope::kHero);
   registry.AddEvent<Death>();
-  registry.AddSystem<&FillVitals>("damage", Step::kSpawn);
-  registry.AddSystem<&Regenerate>("skills", Step::kSkills, Scope::kHero);
-  RegisterDamage(registry);
-  registry.AddSystem<&Die>("damage", Step::kDamage);
-  registry.AddSystem<&ApplySourceRequests>("sources", Step::kDamage, Scope::kHero);
-  Buffs::Register(registry);
-  registry.AddSystem<&RemoveCorpses>("damage", Step::kDamage);
 }
+
+const SystemFunction kFillVitals = SystemFunction::Of<&FillVitals>();
+const SystemFunction kRegenerate = SystemFunction::Of<&Regenerate>();
+const SystemFunction kDie = SystemFunction::Of<&Die>();
+const SystemFunction kRemoveCorpses = SystemFunction::Of<&RemoveCorpses>();
 
 }  // namespace phalanx

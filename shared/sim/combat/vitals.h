@@ -2,6 +2,7 @@
 
 #include "math/fixed.h"
 #include "sim/agents.h"
+#include "sim/setup.h"
 #include "state/column.h"
 #include "state/failure.h"
 
@@ -25,5 +26,10 @@ struct Death {
   AgentId victim;
   Author killer;
 };
+
+extern const SystemFunction kFillVitals;
+extern const SystemFunction kRegenerate;
+extern const SystemFunction kDie;
+extern const SystemFunction kRemoveCorpses;
 
 }  // namespace phalanx

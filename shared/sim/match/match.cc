@@ -60,8 +60,6 @@ void Match::Register(Registry& registry) {
   registry.AddEvent<Presence>();
   registry.AddEvent<Spawned>();
   registry.AddEvent<Despawned>();
-  registry.AddSystem<&RespawnHeroes>("match", Step::kDamage);
-  registry.AddSystem<&Judge>("match", Step::kDamage);
 }
 
 Fixed EngagedShare(const State& state) {
@@ -82,5 +80,8 @@ Fixed EngagedShare(const State& state) {
   }
   return Fixed::Ratio(engaged, std::max<int64_t>(1, std::ssize(index.sorted())));
 }
+
+const SystemFunction kRespawnHeroes = SystemFunction::Of<&RespawnHeroes>();
+const SystemFunction kJudge = SystemFunction::Of<&Judge>();
 
 }  // namespace phalanx

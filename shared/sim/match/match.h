@@ -102,4 +102,7 @@ struct Match {
 // The share of living agents that have an enemy within reach of their first skill.
 Fixed EngagedShare(const State& state);
 
+extern const SystemFunction kRespawnHeroes;
+extern const SystemFunction kJudge;
+
 }  // namespace phalanx

@@ -332,9 +332,10 @@ void Squads::Register(Registry& registry) {
   registry.AddPart<Squads>();
   registry.AddPart<Routes>();
   registry.AddPart<Drill>();
-  registry.AddSystem<&MeasureSquads>("squads", Step::kPerception);
-  registry.AddSystem<&FollowOrders>("squads", Step::kPerception);
-  registry.AddSystem<&DressSquads>("squads", Step::kPerception);
 }
+
+const SystemFunction kMeasureSquads = SystemFunction::Of<&MeasureSquads>();
+const SystemFunction kFollowOrders = SystemFunction::Of<&FollowOrders>();
+const SystemFunction kDressSquads = SystemFunction::Of<&DressSquads>();
 
 }  // namespace phalanx

@@ -25,9 +25,9 @@ void Press(State& state, uint32_t row, uint32_t slot, AgentId target, Vec2 aim) 
     const Vec2 moving = state.Get<Intents>().velocity[row];
     aim = (moving != Vec2{} ? Split(moving).direction : Direction(bodies.yaw[row])) * skill.range;
   }
-  state.Get<Skills>().Enqueue({row, target,
-                               state.Get<Terrain>().Confine(bodies.position[row] + aim),
-                               state.clock().After(Skills::kPatience), slot});
+  state.Get<SkillQueue>().Enqueue({row, target,
+                                   state.Get<Terrain>().Confine(bodies.position[row] + aim),
+                                   state.clock().After(SkillQueue::kPatience), slot});
 }
 
 // Hands a seat's hero to its player or to its tree, as the seat says.

@@ -171,4 +171,8 @@ class SquadMiddle {
 void StandFast(const Agents& agents, const Bodies& bodies, Column<FormationPlace>& places,
                Squad& squad);
 
+extern const SystemFunction kMeasureSquads;
+extern const SystemFunction kFollowOrders;
+extern const SystemFunction kDressSquads;
+
 }  // namespace phalanx

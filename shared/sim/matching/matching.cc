@@ -214,9 +214,6 @@ void Matching::Register(Registry& registry) {
   registry.AddPart<Matching>(Scope::kHero);
   registry.AddPart<PoseSearches>();
   registry.AddPart<PoseTrace>();
-  registry.AddSystem<&StartMatching>("matching", Step::kSpawn);
-  registry.AddSystem<&PlayStrides>("matching", Step::kAnimation, Scope::kHero);
-  registry.AddSystem<&SearchPoses>("matching", Step::kAnimation, Scope::kHero);
 }
 
 Pose PoseOf(const State& state, uint32_t agent, Fixed fraction, Detail detail) {
@@ -231,5 +228,9 @@ Pose PoseOf(const State& state, uint32_t agent, Fixed fraction, Detail detail) {
   return SamplePose(sets, unit, animations.locomotion.At(agent), animations.transition[agent], now,
                     fraction, detail);
 }
+
+const SystemFunction kStartMatching = SystemFunction::Of<&StartMatching>();
+const SystemFunction kPlayStrides = SystemFunction::Of<&PlayStrides>();
+const SystemFunction kSearchPoses = SystemFunction::Of<&SearchPoses>();
 
 }  // namespace phalanx

@@ -8,6 +8,7 @@
 #include "sim/matching/blend_stack.h"
 #include "sim/matching/history.h"
 #include "sim/pool.h"
+#include "sim/setup.h"
 
 namespace phalanx {
 
@@ -73,5 +74,9 @@ struct PoseSearches {
 
 // Any agent's pose, whether its unit has a matcher or not. See SamplePose.
 Pose PoseOf(const State& state, uint32_t agent, Fixed fraction, Detail detail);
+
+extern const SystemFunction kStartMatching;
+extern const SystemFunction kPlayStrides;
+extern const SystemFunction kSearchPoses;
 
 }  // namespace phalanx

@@ -154,9 +154,10 @@ PHALANX_WIDE void FindContacts(const Machine& machine, Clock clock, AgentRange r
 void Contacts::Register(Registry& registry) {
   registry.AddPart<Contacts>();
   registry.AddPart<Crowd>();
-  registry.AddSystem<&DescribeCrowd>("contacts", Step::kPerception);
-  registry.AddSystem<&GatherCrowd>("contacts", Step::kPerception);
-  registry.AddSystem<&FindContacts>("contacts", Step::kPerception);
 }
+
+const SystemFunction kDescribeCrowd = SystemFunction::Of<&DescribeCrowd>();
+const SystemFunction kGatherCrowd = SystemFunction::Of<&GatherCrowd>();
+const SystemFunction kFindContacts = SystemFunction::Of<&FindContacts>();
 
 }  // namespace phalanx

@@ -32,4 +32,8 @@ struct Contacts {
   static void Register(Registry& registry);
 };
 
+extern const SystemFunction kDescribeCrowd;
+extern const SystemFunction kGatherCrowd;
+extern const SystemFunction kFindContacts;
+
 }  // namespace phalanx

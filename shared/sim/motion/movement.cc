@@ -248,7 +248,8 @@ void RegisterMovement(Registry& registry) {
   registry.AddPart<Intents>(Scope::kHero);
   Contacts::Register(registry);
   Sources::Register(registry);
-  registry.AddSystem<&MoveAgents>("movement", Step::kMovement, Scope::kHero);
 }
+
+const SystemFunction kMoveAgents = SystemFunction::Of<&MoveAgents>();
 
 }  // namespace phalanx

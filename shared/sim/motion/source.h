@@ -6,6 +6,7 @@
 
 #include "math/tick.h"
 #include "sim/pack/source.h"
+#include "state/rules_range.h"
 
 namespace phalanx {
 
@@ -114,6 +115,7 @@ struct SourceType {
   int64_t (*duration)(const Pack&, const SourceDef&) = nullptr;
   SourceStretch (*stretch)(const SourceView&, int64_t time) = nullptr;
   void (*check)(PackCheck&, const SourceDef&) = nullptr;
+  RulesRange rules;
 
   // In 65536ths of a tick, and at least one.
   int64_t DurationOf(const Pack& pack, const SourceDef& def) const;

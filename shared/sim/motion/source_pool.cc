@@ -115,6 +115,25 @@ void CheckSources(PackCheck& check) {
   }
 }
 
+// Admits the requests so far and drops the sources that have ended.
+void ApplySourceRequests(const Pack& pack, Clock clock, const State& state,
+                         Events<SourceRequest>& requests, Sources& sources,
+                         Outbox<SourceEnded> ended) {
+  const Agents& agents = state.Get<Agents>();
+  requests.Drain([&](const SourceRequest& request) {
+    if (agents.IsAlive(request.agent)) sources.pool.Stage(FromRequest(pack, request, clock.now));
+  });
+  sources.pool.Commit();
+  for (std::span<Source> rest = sources.pool; !rest.empty();) {
+    const std::span<Source> own = TakeFirstAgent(rest);
+    for (size_t i = 0; i < own.size(); ++i) {
+      if (own[i].phase == SourcePhase::kAdded)
+        Admit(pack.sources[own[i].def], own.first(i), own[i], ended);
+    }
+  }
+  sources.pool.RemoveIf([](const Source& source) { return source.phase == SourcePhase::kEnded; });
+}
+
 }  // namespace
 
 Sources::Sources(const Setup& setup) {
@@ -149,24 +168,6 @@ void EndSource(Source& source, SourceEnd why, Outbox<SourceEnded> ended) {
   ended.Post({source.agent, source.def, source.applied, why});
 }
 
-void ApplySourceRequests(const Pack& pack, Clock clock, const State& state,
-                         Events<SourceRequest>& requests, Sources& sources,
-                         Outbox<SourceEnded> ended) {
-  const Agents& agents = state.Get<Agents>();
-  requests.Drain([&](const SourceRequest& request) {
-    if (agents.IsAlive(request.agent)) sources.pool.Stage(FromRequest(pack, request, clock.now));
-  });
-  sources.pool.Commit();
-  for (std::span<Source> rest = sources.pool; !rest.empty();) {
-    const std::span<Source> own = TakeFirstAgent(rest);
-    for (size_t i = 0; i < own.size(); ++i) {
-      if (own[i].phase == SourcePhase::kAdded)
-        Admit(pack.sources[own[i].def], own.first(i), own[i], ended);
-    }
-  }
-  sources.pool.RemoveIf([](const Source& source) { return source.phase == SourcePhase::kEnded; });
-}
-
 Vec3 PredictSource(const State& state, Source source, Fixed seconds) {
   const Pack& pack = state.pack();
   const SourceType& type = state.Get<Sources>().TypeOf(source);
@@ -198,8 +199,9 @@ void Sources::Register(Registry& registry) {
   registry.AddPart<Sources>(Scope::kHero);
   registry.AddEvent<SourceRequest>();
   registry.AddEvent<SourceEnded>();
-  registry.AddSystem<&ApplySourceRequests>("sources", Step::kMovement, Scope::kHero);
-  registry.AddSystem<&FollowTargets>("sources", Step::kMovement);
 }
+
+const SystemFunction kApplySourceRequests = SystemFunction::Of<&ApplySourceRequests>();
+const SystemFunction kFollowTargets = SystemFunction::Of<&FollowTargets>();
 
 }  // namespace phalanx

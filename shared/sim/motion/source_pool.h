@@ -6,6 +6,7 @@
 #include "sim/events.h"
 #include "sim/motion/source.h"
 #include "sim/pool.h"
+#include "sim/setup.h"
 
 namespace phalanx {
 
@@ -55,16 +56,14 @@ class Sources {
 
 void EndSource(Source& source, SourceEnd why, Outbox<SourceEnded> ended);
 
-// Admits the requests so far and drops the sources that have ended.
-void ApplySourceRequests(const Pack& pack, Clock clock, const State& state,
-                         Events<SourceRequest>& requests, Sources& sources,
-                         Outbox<SourceEnded> ended);
-
 // Where a source alone will have taken its agent after some time, if nothing is in the way and its
 // target stays put. Time after its end adds nothing.
 Vec3 PredictSource(const State& state, Source source, Fixed seconds);
 
 // The same for one that has not been applied: for aiming previews and AI.
 Vec3 PredictSource(const State& state, const SourceRequest& request, Fixed seconds);
+
+extern const SystemFunction kApplySourceRequests;
+extern const SystemFunction kFollowTargets;
 
 }  // namespace phalanx

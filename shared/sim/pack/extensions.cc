@@ -44,7 +44,6 @@ Failure CheckDistinct(const char* noun, const auto& types, auto names) {
 }  // namespace
 
 void StampPack(const Registry& registry, Pack& pack) {
-  pack.settings[0].rules = registry.latest_rules();
   for (const Extension& extension : registry.extensions())
     pack.extensions.push_back({pack.AddText(extension.name), extension.version});
 }
@@ -76,22 +75,26 @@ Failure CheckNamed(const Registry& registry) {
       CountDeclarations(registry) != CountDeclarations(StandardRegistry())) {
     return "the registry adds to the standard one and names no extension; call AddExtension first";
   }
-  if (Failure failure = CheckDistinct("nodes", registry.node_types(), &NodeType::names))
-    return failure;
-  if (Failure failure = CheckDistinct("source types", registry.source_types(), &SourceType::name))
-    return failure;
-  return CheckDistinct("script commands", registry.script_commands(), &ScriptCommand::name);
+  for (uint32_t version = 1; version <= registry.latest_rules(); ++version) {
+    const Registry rules = registry.ForRules(version);
+    for (const Failure& failure :
+         {CheckDistinct("nodes", rules.node_types(), &NodeType::names),
+          CheckDistinct("source types", rules.source_types(), &SourceType::name),
+          CheckDistinct("script commands", rules.script_commands(), &ScriptCommand::name)}) {
+      if (failure) return failure;
+    }
+  }
+  return std::nullopt;
 }
 
-// A game's parts come after the standard ones.
 std::vector<std::string> AddedColumns(const State& state) {
   const Setup setup{state.pack(), state.registry(), 1};
-  const std::vector<PartType>& parts = state.registry().parts();
   std::vector<std::string> names;
-  for (size_t index = StandardRegistry().parts().size(); index < parts.size(); ++index) {
+  for (const PartType& type : state.registry().parts()) {
+    if (!type.from_game) continue;
     void* unused = nullptr;
-    const std::unique_ptr<AnyPart> part = parts[index].make(setup, unused);
-    ColumnList columns(1);
+    const std::unique_ptr<AnyPart> part = type.make(setup, unused);
+    ColumnList columns(1, state.pack().rules());
     part->Declare(columns);
     for (const ColumnView& column : columns) names.push_back(column.name);
   }

@@ -14,7 +14,7 @@ class Registry;
 class State;
 struct Pack;
 
-// Writes the registry's extensions and its latest rules version into a new pack.
+// Writes the registry's extensions into a new pack.
 void StampPack(const Registry& registry, Pack& pack);
 
 // "no extensions", "the extension valour 1", "the extensions valour 1 and weather 3".

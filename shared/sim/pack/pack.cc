@@ -20,61 +20,67 @@ Text Pack::AddText(std::string_view words) {
   return span;
 }
 
-ColumnList TablesOf(const Pack& pack) {
+ColumnList AllTablesOf(const Pack& pack) {
   Pack& p = const_cast<Pack&>(pack);
   ColumnList list;
-  const auto add = [&list]<class Row>(Column<Row>& table) { list.AddTable(Row::kTable, table); };
-  list.AddTable("text", p.text);
-  list.AddTable("settings", p.settings).kind = Rows::kFixed;
-  add(p.extensions);
-  add(p.teams);
-  add(p.slots);
-  add(p.armies);
-  list.AddTable("map", p.map).kind = Rows::kFixed;
-  list.AddTable("walls", p.walls).Range(0, 1);
-  list.AddTable("heights", p.heights).Range(0_fx, kMaxHeight / 2);
-  add(p.gates);
-  add(p.areas);
-  const auto add_all = [&add](auto&... tables) { (add(tables), ...); };
+  // Every table says which file of a build holds it, and whether streamed clients may have it.
+  struct Placement {
+    std::string_view pack_file;
+    Audience audience;
+    RulesRange rules;
+  };
+  constexpr Placement kSecret{kPackFiles[0], Audience::kNobody};
+  constexpr Placement kScenario{kPackFiles[0], Audience::kSeen};
+  constexpr Placement kTables{kPackFiles[1], Audience::kSeen};
+  constexpr Placement kAnimation{kPackFiles[2], Audience::kSeen};
+  constexpr Placement kMap{kPackFiles[3], Audience::kSeen};
+  const auto add_named = [&list](Placement placement, std::string_view name,
+                                 auto& table) -> ColumnView& {
+    ColumnView& view = list.AddTable(name, table);
+    view.pack_file = placement.pack_file;
+    view.audience = placement.audience;
+    view.rules = placement.rules;
+    return view;
+  };
+  const auto add = [&]<class... Row>(Placement placement, Column<Row>&... tables) {
+    (add_named(placement, Row::kTable, tables), ...);
+  };
+
+  add_named(kScenario, "text", p.text);
+  add_named(kScenario, "settings", p.settings).kind = Rows::kFixed;
+  add(kScenario, p.extensions, p.teams, p.slots);
+  add(kSecret, p.armies);
+  add_named(kMap, "map", p.map).kind = Rows::kFixed;
+  add_named(kMap, "walls", p.walls).Range(0, 1);
+  add_named(kMap, "heights", p.heights).Range(0_fx, kMaxHeight / 2);
+  add(kScenario, p.gates, p.areas);
+
   ScriptTables& s = p.script;
-  add_all(s.file, s.text, s.code, s.blocks, s.variables, s.imports, s.lua, s.filters, s.triggers,
-          s.groups);
+  add(kSecret, s.file, s.text, s.code, s.blocks, s.variables, s.imports, s.lua, s.filters,
+      s.triggers, s.groups);
   TimelineTables& t = p.timelines;
-  add_all(t.all, t.camera, t.animation, t.movement, t.effect, t.weather, t.subtitle, t.fade,
-          t.signal, t.cue, t.signals);
-  add(p.units);
-  add(p.skills);
-  add(p.effects);
-  add(p.projectiles);
-  add(p.buffs);
-  add(p.counters);
-  add(p.trees);
-  add(p.tree_nodes);
-  add(p.tree_ports);
-  list.AddTable("boards", p.boards).kind = Rows::kFixed;
-  add(p.animations);
-  add(p.animation_slots);
-  add(p.clips);
-  add(p.notifies);
-  add(p.windows);
-  add(p.matchers);
-  add(p.database_uses);
-  add(p.databases);
-  add(p.pose_clips);
-  add(p.schemas);
-  add(p.pose_channels);
-  add(p.pose_groups);
-  add(p.feature_scales);
-  add(p.pose_runs);
-  add(p.pose_roots);
-  add(p.pose_bones);
-  add(p.bone_names);
-  add(p.pose_features);
-  add(p.tree_poses);
-  add(p.sources);
-  add(p.legs);
-  add(p.curve_keys);
-  add(p.path_keys);
+  add(kScenario, t.all, t.camera);
+  add(kSecret, t.animation, t.movement);
+  add(kScenario, t.effect, t.weather, t.subtitle, t.fade);
+  add(kSecret, t.signal);
+  add(kScenario, t.cue);
+  add(kSecret, t.signals);
+
+  add(kTables, p.units, p.skills, p.effects, p.projectiles, p.buffs, p.counters, p.trees,
+      p.tree_nodes, p.tree_ports);
+  add_named(kTables, "boards", p.boards).kind = Rows::kFixed;
+  add(kAnimation, p.animations, p.animation_slots, p.clips, p.notifies, p.windows, p.matchers,
+      p.database_uses, p.databases, p.pose_clips, p.schemas, p.pose_channels, p.pose_groups,
+      p.feature_scales, p.pose_runs, p.pose_roots, p.pose_bones, p.bone_names, p.pose_features,
+      p.tree_poses);
+  add(kTables, p.sources, p.legs, p.curve_keys);
+  add(kAnimation, p.path_keys);
+  return list;
+}
+
+ColumnList TablesOf(const Pack& pack) {
+  ColumnList list = AllTablesOf(pack);
+  list.KeepForRules(pack.rules());
   return list;
 }
 
@@ -82,7 +88,7 @@ std::vector<uint8_t> SavePack(const Pack& pack) { return SaveColumns(TablesOf(pa
 
 Failure LoadPack(std::span<const uint8_t> bytes, const Registry& registry, Pack& pack) {
   pack = {};
-  ColumnList tables = TablesOf(pack);
+  ColumnList tables = AllTablesOf(pack);
   if (Failure failure = LoadColumns(bytes, kPackFormat, tables)) return failure;
   if (Failure failure = CheckStamp(pack, registry)) return failure;
   const std::vector<Flaw> flaws = CheckPack(pack, registry);

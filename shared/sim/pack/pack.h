@@ -78,6 +78,7 @@ struct Pack {
   Column<CurveKey> curve_keys;
   Column<PathKey> path_keys;
 
+  uint32_t rules() const { return settings[0].rules; }
   TickRate rate() const { return {settings[0].tick_rate}; }
 
   // Every army and every hero.
@@ -101,7 +102,13 @@ struct Pack {
   }
 };
 
-// The pack's tables by name, borrowed. Those of a const pack are for reading only.
+// The files into which a build splits a pack. Streamed clients get a censored copy of the first.
+inline constexpr std::array<std::string_view, 4> kPackFiles = {"scenario", "tables", "animation",
+                                                               "map"};
+
+// The tables of every rules version by name, borrowed. Those of a const pack are for reading only.
+ColumnList AllTablesOf(const Pack& pack);
+// The same, with only the tables and fields that the pack's own rules have.
 ColumnList TablesOf(const Pack& pack);
 
 // Everything that makes a pack unfit to run. A World trusts a pack for which this is empty.

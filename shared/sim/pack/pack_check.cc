@@ -68,7 +68,8 @@ void CheckPlaces(PackCheck& check) {
 
 std::vector<Flaw> CheckPack(const Pack& pack, const Registry& registry) {
   const ColumnList tables = TablesOf(pack);
-  PackCheck check{pack, registry, Validate(tables, nullptr, kMostFlaws)};
+  const Registry resolved = registry.ForRules(pack.rules());
+  PackCheck check{pack, resolved, Validate(tables, nullptr, kMostFlaws)};
   CheckMap(check);
   CheckLimit(check, Army::kTable, pack.AgentCapacity(), kMaxAgents, "agents");
   CheckLimit(check, Team::kTable, pack.teams.size(), kMaxTeams, "teams");
@@ -80,7 +81,7 @@ std::vector<Flaw> CheckPack(const Pack& pack, const Registry& registry) {
   if (!check.flaws.empty()) return check.flaws;
 
   CheckPlaces(check);
-  for (const auto& check_content : registry.pack_checks()) check_content(check);
+  for (const PackCheckType& type : resolved.pack_checks()) type.run(check);
   return check.flaws;
 }
 

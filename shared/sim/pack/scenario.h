@@ -22,19 +22,28 @@ struct Settings {
   uint32_t reserve = 0;
   bool last_team_wins = true;
   uint32_t pose_searches = 256;
+  Fixed critical_factor = 2_fx;
+  Fixed dodge_limit = 0.75_fx;
 
   void Describe(auto& f) const {
     f("name", name, "Shown to players");
-    f("rules", rules).Range(1, UINT32_MAX).Internal();
-    f("has_seed", has_seed).Internal();
-    f("seed", seed, "The match seed, unless the command line gives one");
+    f("rules", rules, "The rules version; without the key it plays as in release 1.0")
+        .Range(1, UINT32_MAX);
+    f("has_seed", has_seed).Internal().Secret();
+    f("seed", seed, "The match seed, unless the command line gives one").Secret();
     f("tick_rate", tick_rate, "Ticks a second").Range(kMinTickRate, kMaxTickRate);
     f("time_limit", time_limit, "Seconds until a draw").Range(1, 1'000'000);
     f("fog", fog, "Whether a team sees only what its agents see");
-    f("reserve", reserve, "Room for agents spawned later").Range(0, kMaxAgents);
+    f("reserve", reserve, "Room for agents spawned later").Range(0, kMaxAgents).Secret();
     f("last_team_wins", last_team_wins, "If false, only the script or the time limit ends it");
     f("pose_searches", pose_searches, "The most motion-matching searches a tick, besides heroes'")
         .Range(1, kMaxAgents);
+    f("critical_factor", critical_factor, "Multiplies the damage of a critical blow")
+        .Range(1_fx, 10_fx)
+        .Since(2);
+    f("dodge_limit", dodge_limit, "The largest share of aimed blows that agility can dodge")
+        .Range(0_fx, 1_fx)
+        .Since(2);
   }
 };
 
@@ -95,7 +104,8 @@ struct Slot {
     f("hero", hero, "The unit that the player steers");
     f("respawn", respawn, "Seconds until a dead hero returns; 0 for never").Range(0_fx, 3600_fx);
     f("at", at, "Where the hero appears; by default just behind the slot's first army")
-        .Range(0_fx, kMaxMapSize);
+        .Range(0_fx, kMaxMapSize)
+        .Secret();
   }
 };
 

@@ -204,13 +204,13 @@ struct Timeline {
     f("next", next, "The timeline that takes over at its end");
     f("skippable", skippable, "Whether players may skip it");
     f("camera", camera, "Cuts and dolly paths").Range(0, kMostClips);
-    f("animation", animation, "What actors play").Range(0, kMostClips);
-    f("movement", movement, "Where actors go").Range(0, kMostClips);
+    f("animation", animation, "What actors play").Range(0, kMostClips).Secret();
+    f("movement", movement, "Where actors go").Range(0, kMostClips).Secret();
     f("effect", effect, "Things to draw in the world").Range(0, kMostClips);
     f("weather", weather, "Keys of the weather").Range(0, kMostClips);
     f("subtitle", subtitle, "Lines of speech").Range(0, kMostClips);
     f("fade", fade, "Keys of a colour over the picture").Range(0, kMostClips);
-    f("signal", signal, "Moments that the script hears of").Range(0, kMostClips);
+    f("signal", signal, "Moments that the script hears of").Range(0, kMostClips).Secret();
     f("cue", cue, "Sounds, videos and 2D animations").Range(0, kMostClips);
   }
 };

@@ -34,6 +34,7 @@ struct ScriptCommand {
 
   // The arguments have been checked against the parameters.
   void (*run)(ScriptCall&) = nullptr;
+  RulesRange rules;
 };
 
 const ScriptCommand* FindScriptCommand(const Registry& registry, std::string_view name);

@@ -156,11 +156,12 @@ void RegisterScripts(Registry& registry) {
   registry.AddEvent<ScriptReport>();
   Timelines::Register(registry);
   RegisterAnswers(registry);
-  registry.AddSystem<&RunScripts>("scripts", Step::kScripts);
-  registry.AddSystem<&WatchBattle>("scripts", Step::kDamage);
   RegisterMissionCommands(registry);
   RegisterArmyCommands(registry);
   RegisterScriptQueries(registry);
 }
+
+const SystemFunction kRunScripts = SystemFunction::Of<&RunScripts>();
+const SystemFunction kWatchBattle = SystemFunction::Of<&WatchBattle>();
 
 }  // namespace phalanx

@@ -147,4 +147,7 @@ class Scripts {
 // Scripts, their triggers, areas and timelines, and the built-in script commands.
 void RegisterScripts(Registry& registry);
 
+extern const SystemFunction kRunScripts;
+extern const SystemFunction kWatchBattle;
+
 }  // namespace phalanx

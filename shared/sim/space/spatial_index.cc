@@ -82,11 +82,10 @@ SpatialIndex::SpatialIndex(const Setup& setup)
   for (const Unit& unit : setup.pack.units) largest_radius_ = Max(largest_radius_, unit.radius);
 }
 
-void SpatialIndex::Register(Registry& registry) {
-  registry.AddPart<SpatialIndex>();
-  registry.AddSystem<&IndexBuilder::FindCells>("index", Step::kPerception);
-  registry.AddSystem<&IndexBuilder::Sort>("index", Step::kPerception);
-  registry.AddSystem<&IndexBuilder::Gather>("index", Step::kPerception);
-}
+void SpatialIndex::Register(Registry& registry) { registry.AddPart<SpatialIndex>(); }
+
+const SystemFunction kFindIndexCells = SystemFunction::Of<&IndexBuilder::FindCells>();
+const SystemFunction kSortIndex = SystemFunction::Of<&IndexBuilder::Sort>();
+const SystemFunction kGatherIndex = SystemFunction::Of<&IndexBuilder::Gather>();
 
 }  // namespace phalanx

@@ -125,4 +125,8 @@ class SpatialIndex {
 // The bits of every team but one.
 constexpr uint32_t EnemiesOf(uint32_t team) { return 0xFFFF ^ (1U << team); }
 
+extern const SystemFunction kFindIndexCells;
+extern const SystemFunction kSortIndex;
+extern const SystemFunction kGatherIndex;
+
 }  // namespace phalanx

@@ -64,7 +64,7 @@ INSTANTIATE_TEST_SUITE_P(Each, GoldenStandardScenario, testing::ValuesIn(kStanda
 TEST_P(GoldenStandardScenario, GivesTheHashOfTheFirstReleaseUnderRulesOne) {
   const StandardRun& run = GetParam();
   const Registry registry = StandardRegistry();
-  const auto pack = LoadScenario({.name = run.name, .agents = run.agents}, registry);
+  const auto pack = LoadScenario({.name = run.name, .agents = run.agents, .rules = "1"}, registry);
   ASSERT_TRUE(pack.ok()) << Message(pack.status());
   World world(*pack, registry, ChooseSeed({}, **pack, 1));
   ScriptHost scripts;

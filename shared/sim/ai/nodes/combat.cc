@@ -3,6 +3,7 @@
 #include "sim/ai/nodes/node_types.h"
 #include "sim/ai/nodes/steering.h"
 #include "sim/combat/buffs.h"
+#include "sim/combat/cooldowns.h"
 #include "sim/combat/skills.h"
 #include "sim/combat/vitals.h"
 #include "sim/match/squads.h"
@@ -27,9 +28,8 @@ const Skill* SkillOf(const Mind& mind, const TreePort& port, uint32_t& slot) {
                                                        : nullptr;
 }
 
-// A cooldown of 1 is over by the time that skills start on this tick.
 bool IsReady(const Mind& mind, const Skill& skill, uint32_t slot) {
-  return mind.skills.cooldown[mind.row][slot] <= 1 &&
+  return mind.cooldowns.TicksLeft(mind.row, slot, mind.clock.now) == 0 &&
          mind.vitals.resource[mind.row] >= skill.cost && !mind.skills.cast[mind.row].skill;
 }
 
@@ -111,7 +111,7 @@ Status CastSkill(Mind& mind, const Node& node) {
   const Skill* skill = SkillOf(mind, node.ports[1], slot);
   if (skill == nullptr) return kFailure;
   SkillRequest request{
-      .agent = mind.row, .expires = mind.clock.After(Skills::kPatience), .slot = slot};
+      .agent = mind.row, .expires = mind.clock.After(SkillQueue::kPatience), .slot = slot};
   if (skill->aim != Aim::kSelf) {
     request.target = mind.Agent(node.ports[0]);
     if (!IsTargetable(mind, request.target) || !Reaches(mind, *skill, request.target.index()))
