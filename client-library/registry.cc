@@ -1,4 +1,5 @@
 #include "phalanx/extension.h"
 #include "phalanx/programs.h"
+#include "sim/standard_registry.h"
 
 phalanx::Registry phalanx::ClientRegistry() { return StandardRegistry(); }

@@ -5,8 +5,8 @@
 #include <numeric>
 #include <utility>
 
-#include "sim/agents.h"
-#include "sim/motion/bodies.h"
+#include "sim/agents/agents.h"
+#include "sim/agents/bodies.h"
 
 namespace phalanx {
 namespace {

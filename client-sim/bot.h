@@ -14,6 +14,8 @@
 
 namespace phalanx {
 
+class Registry;
+
 // What a bot measured from the moment that it first played.
 struct BotFigures {
   std::optional<NetTime> join_time;

@@ -4,7 +4,7 @@
 
 #include "compress/zstd.h"
 #include "net/wire.h"
-#include "sim/agents.h"
+#include "sim/agents/agents.h"
 #include "stream/survey.h"
 
 namespace phalanx {

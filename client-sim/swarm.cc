@@ -13,7 +13,7 @@
 #include "host/keys.h"
 #include "net/netcode_server.h"
 #include "program/threads.h"
-#include "sim/registry.h"
+#include "sim/core/registry.h"
 
 namespace phalanx {
 namespace {

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "client/client.h"
+#include "sim/match/player_commands.h"
 
 namespace phalanx {
 

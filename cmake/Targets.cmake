@@ -1,4 +1,5 @@
-# A folder is a target: its sources are the .cc files in and below it.
+# A folder is a target: its sources are the .cc files in and below it, but for those of the
+# targets within it.
 
 # Adds each folder directly under `parent` that has a CMakeLists.txt.
 function(phalanx_add_folders parent)
@@ -16,6 +17,13 @@ endfunction()
 function(phalanx_configure_target target)
   cmake_parse_arguments(ARG "" "MAIN" "PUBLIC;PRIVATE" ${ARGN})
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cc)
+  file(GLOB_RECURSE inner_lists RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CMakeLists.txt)
+  list(REMOVE_ITEM inner_lists CMakeLists.txt)
+  foreach(list IN LISTS inner_lists)
+    get_filename_component(folder ${list} DIRECTORY)
+    file(GLOB_RECURSE inner_sources ${folder}/*.cc)
+    list(REMOVE_ITEM sources ${inner_sources})
+  endforeach()
   if(ARG_MAIN)
     list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/main.cc)
   endif()

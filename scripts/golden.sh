@@ -3,7 +3,7 @@
 # usage: golden.sh BUILD_DIR
 set -euo pipefail
 cd "$(dirname "$0")/.."
-rules=$(sed -n 's/.*kLatest = \([0-9]*\);.*/\1/p' shared/sim/rules.h)
+rules=$(sed -n 's/.*kLatest = \([0-9]*\);.*/\1/p' shared/sim/core/rules.h)
 released=1 # The latest rules version that a release has.
 if ((rules <= released)); then
   echo "golden: rules $rules are released, so their battles stay as they are. Raise Rules::kLatest first." >&2

@@ -13,6 +13,8 @@
 
 namespace phalanx {
 
+class Registry;
+
 // One match of a server: its world, its recording and its host.
 class HostedMatch {
  public:

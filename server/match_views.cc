@@ -3,11 +3,11 @@
 #include <algorithm>
 
 #include "program/summary.h"
-#include "sim/agents.h"
-#include "sim/match/match.h"
-#include "sim/motion/bodies.h"
+#include "sim/agents/agents.h"
+#include "sim/agents/bodies.h"
+#include "sim/content/pack.h"
+#include "sim/core/match_state.h"
 #include "sim/nav/terrain.h"
-#include "sim/pack/pack.h"
 
 namespace phalanx {
 namespace {

@@ -16,8 +16,8 @@
 #include "server/match_errands.h"
 #include "server/match_files.h"
 #include "server/match_views.h"
-#include "sim/match/match.h"
-#include "sim/registry.h"
+#include "sim/core/match_state.h"
+#include "sim/core/registry.h"
 
 namespace phalanx {
 namespace {

@@ -9,7 +9,7 @@
 #include "program/progress.h"
 #include "program/statistics.h"
 #include "program/summary.h"
-#include "sim/match/match.h"
+#include "sim/core/match_state.h"
 #include "tools/csv.h"
 #include "tools/options.h"
 #include "tools/tool.h"

@@ -7,13 +7,14 @@
 #include <ctime>
 #include <numeric>
 
+#include "inspect/engagement.h"
 #include "lua/script_host.h"
 #include "program/installation.h"
 #include "program/log.h"
 #include "program/progress.h"
 #include "program/summary.h"
 #include "replay/recorder.h"
-#include "sim/match/match.h"
+#include "sim/core/match_state.h"
 #include "tools/options.h"
 #include "tools/tool.h"
 

@@ -11,7 +11,7 @@
 #include "bake/text.h"
 #include "program/installation.h"
 #include "program/summary.h"
-#include "sim/registry.h"
+#include "sim/core/registry.h"
 #include "state/hash_bytes.h"
 #include "tools/nodes.h"
 #include "tools/options.h"

@@ -17,6 +17,7 @@
 #include "io/spelling.h"
 #include "program/installation.h"
 #include "program/log.h"
+#include "sim/core/rules.h"
 #include "tools/content.h"
 #include "tools/options.h"
 

@@ -3,12 +3,12 @@
 #include <fmt/format.h>
 
 #include "bake/decimal.h"
-#include "sim/agents.h"
-#include "sim/anim/animation.h"
-#include "sim/combat/vision.h"
+#include "sim/agents/agents.h"
+#include "sim/agents/bodies.h"
+#include "sim/animation/animation.h"
 #include "sim/combat/vitals.h"
-#include "sim/motion/bodies.h"
-#include "sim/pack/pack.h"
+#include "sim/content/pack.h"
+#include "sim/vision/vision.h"
 #include "sim/world.h"
 
 namespace phalanx {

@@ -1,5 +1,6 @@
 #include "phalanx/programs.h"
-#include "sim/registry.h"
+#include "sim/core/registry.h"
+#include "sim/standard_registry.h"
 
 int main(int argc, char** argv) {
   return phalanx::RunTool(phalanx::StandardRegistry(), argc, argv);

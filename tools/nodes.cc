@@ -7,8 +7,8 @@
 #include <pugixml.hpp>
 #include <sstream>
 
-#include "sim/ai/node.h"
-#include "sim/registry.h"
+#include "sim/core/node_type.h"
+#include "sim/core/registry.h"
 
 namespace phalanx {
 namespace {

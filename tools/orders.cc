@@ -9,8 +9,8 @@
 #include "bake/text.h"
 #include "io/spelling.h"
 #include "program/scenario.h"
-#include "sim/pack/pack.h"
-#include "sim/registry.h"
+#include "sim/content/pack.h"
+#include "sim/core/registry.h"
 
 namespace phalanx {
 namespace {

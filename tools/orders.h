@@ -7,7 +7,7 @@
 #include "bake/diagnostics.h"
 #include "math/tick.h"
 #include "program/json.h"
-#include "sim/command.h"
+#include "sim/core/command.h"
 
 namespace phalanx {
 

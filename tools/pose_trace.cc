@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "sim/matching/pose_report.h"
+#include "inspect/pose_report.h"
 
 namespace phalanx {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "sim/state.h"
+#include "sim/core/state.h"
 
 namespace phalanx {
 

@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "sim/pack/pack.h"
-#include "sim/registry.h"
+#include "sim/content/pack.h"
+#include "sim/core/registry.h"
 
 namespace phalanx {
 namespace {

@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "sim/registry.h"
+#include "sim/core/registry.h"
 #include "sim/script/command.h"
 #include "sim/script/triggers.h"
 

@@ -2,11 +2,11 @@
 
 #include "lua/script_host.h"
 #include "replay/playback.h"
-#include "sim/agents.h"
-#include "sim/ai/minds.h"
+#include "sim/agents/agents.h"
+#include "sim/agents/bodies.h"
+#include "sim/ai/think.h"
+#include "sim/animation/motion_matching/pose_choice.h"
 #include "sim/combat/skills.h"
-#include "sim/matching/pose_choice.h"
-#include "sim/motion/bodies.h"
 #include "tools/options.h"
 #include "tools/pose_trace.h"
 #include "tools/tool.h"
@@ -42,7 +42,7 @@ void PrintThought(const World& world, uint32_t row) {
   std::string outcome =
       fmt::format("{} at ({:.1f}, {:.1f}) m/s", NameOf(world.Get<Intents>().stance[row]),
                   Real(wanted.x), Real(wanted.y));
-  if (const AgentId target = world.Get<Minds>().TargetOf(row))
+  if (const AgentId target = world.Get<TreeMemory>().TargetOf(row))
     outcome += fmt::format(", target {}", target.raw);
   if (const Ref<Skill> skill = world.Get<Skills>().cast[row].skill)
     outcome += fmt::format(", using {}", pack.Read(pack.skills[skill].name));

@@ -10,9 +10,10 @@
 #include "bake/bake.h"
 #include "bench/matching/kd_tree.h"
 #include "program/installation.h"
-#include "sim/matching/pose_choice.h"
+#include "sim/animation/motion_matching/pose_choice.h"
+#include "sim/standard_registry.h"
 #include "sim/world.h"
-#include "tests/matching/course.h"
+#include "tests/sim/animation/motion_matching/course.h"
 
 namespace phalanx {
 namespace {

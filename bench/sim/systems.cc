@@ -9,13 +9,14 @@
 #include <stdexcept>
 
 #include "program/scenario.h"
-#include "sim/agents.h"
-#include "sim/ai/minds.h"
-#include "sim/match/commands.h"
-#include "sim/match/squads.h"
-#include "sim/motion/bodies.h"
-#include "sim/motion/source_pool.h"
-#include "sim/registry.h"
+#include "sim/agents/agents.h"
+#include "sim/agents/bodies.h"
+#include "sim/agents/squads.h"
+#include "sim/ai/think.h"
+#include "sim/core/registry.h"
+#include "sim/core/standard_commands.h"
+#include "sim/root_motion/source_pool.h"
+#include "sim/standard_registry.h"
 #include "sim/world.h"
 #include "tests/io/scratch_folder.h"
 
@@ -98,8 +99,8 @@ army = [{ team = "red", unit = "swordsman", count = 10000, at = [150, 150], orde
   state.counters["ns_per_evaluation"] =
       stopwatch.milliseconds["trees"] * 1e6 / 10000 / static_cast<double>(state.iterations());
   state.counters["bytes_per_agent"] =
-      sizeof(Minds::Memory) +
-      static_cast<double>(world.Get<Minds>().pages.size() * sizeof(MindPage)) / 10000;
+      sizeof(TreeMemory::Memory) +
+      static_cast<double>(world.Get<TreeMemory>().pages.size() * sizeof(TreeMemoryPage)) / 10000;
 }
 
 void BlastOfFiveThousand(benchmark::State& state) {

@@ -10,7 +10,8 @@
 #include <deque>
 
 #include "program/scenario.h"
-#include "sim/registry.h"
+#include "sim/core/registry.h"
+#include "sim/standard_registry.h"
 #include "sim/world.h"
 #include "stream/region_codec.h"
 #include "stream/region_model.h"

@@ -9,7 +9,8 @@
 #include "program/command_line.h"
 #include "program/scenario.h"
 #include "scene/scene_builder.h"
-#include "sim/registry.h"
+#include "sim/core/registry.h"
+#include "sim/standard_registry.h"
 #include "viewer/render/headless_context.h"
 #include "viewer/render/renderer.h"
 

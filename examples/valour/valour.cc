@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "sim/standard_registry.h"
+
 namespace valour {
 namespace {
 

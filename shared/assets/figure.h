@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "assets/tables.h"
-#include "sim/pack/pack.h"
+#include "sim/content/pack.h"
 
 // A character as a renderer needs it. docs/figures.md has the layout and a shader. The axes are the
 // simulation's: X ahead, Y left and Z up, in metres from where the agent stands.

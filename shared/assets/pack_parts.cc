@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "sim/core/pack_check.h"
 #include "state/hash_bytes.h"
 #include "state/snapshot.h"
 

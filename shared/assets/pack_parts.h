@@ -4,9 +4,11 @@
 
 #include "assets/manifest.h"
 #include "assets/pack_file.h"
-#include "sim/pack/pack.h"
+#include "sim/content/pack.h"
 
 namespace phalanx {
+
+class Registry;
 
 // The simulation's pack as four assets that change for different reasons, so that a changed cell
 // does not send the map again: "scenario", "tables", "animation" and "map", in that order.

@@ -20,8 +20,9 @@
 #include "bake/toml.h"
 #include "bake/trees/tree_compiler.h"
 #include "io/spelling.h"
-#include "sim/pack/extensions.h"
-#include "sim/registry.h"
+#include "sim/core/extensions.h"
+#include "sim/core/pack_check.h"
+#include "sim/core/registry.h"
 #include "state/validate.h"
 
 namespace phalanx {

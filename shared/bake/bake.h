@@ -8,9 +8,11 @@
 
 #include "bake/models/model_library.h"
 #include "io/status.h"
-#include "sim/pack/pack.h"
+#include "sim/content/pack.h"
 
 namespace phalanx {
+
+class Registry;
 
 struct BakeOptions {
   std::string standard_content;  // A folder.

@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "bake/binder.h"
-#include "sim/pack/pack.h"
+#include "sim/content/pack.h"
 
 namespace phalanx {
 

@@ -3,7 +3,7 @@
 #include <string>
 
 #include "bake/binder.h"
-#include "sim/pack/pack.h"
+#include "sim/content/pack.h"
 
 namespace phalanx {
 

@@ -5,7 +5,7 @@
 #include <filesystem>
 
 #include "io/spelling.h"
-#include "sim/registry.h"
+#include "sim/core/registry.h"
 
 namespace phalanx {
 

@@ -6,7 +6,7 @@
 
 #include "net/token.h"
 #include "phalanx/programs.h"
-#include "sim/pack/extensions.h"
+#include "sim/core/extensions.h"
 #include "stream/messages.h"
 
 namespace phalanx::c_api {

@@ -11,7 +11,7 @@
 #include "client/presenter.h"
 #include "net/udp.h"
 #include "scene/scene_builder.h"
-#include "sim/registry.h"
+#include "sim/core/registry.h"
 
 namespace phalanx::c_api {
 

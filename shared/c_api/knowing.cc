@@ -1,7 +1,7 @@
 #include "c_api/handle.h"
 #include "scene/hero_standing.h"
 #include "sim/combat/buffs.h"
-#include "sim/match/match.h"
+#include "sim/core/match_state.h"
 
 namespace phalanx::c_api {
 namespace {

@@ -1,8 +1,8 @@
 #include <cmath>
 
 #include "c_api/handle.h"
-#include "sim/match/commands.h"
-#include "sim/pack/pack.h"
+#include "sim/content/pack.h"
+#include "sim/core/standard_commands.h"
 
 namespace phalanx::c_api {
 namespace {

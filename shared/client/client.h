@@ -25,6 +25,8 @@
 #include "stream/survey.h"
 
 namespace phalanx {
+
+class Registry;
 namespace wire {
 struct Evidence;
 struct ServerMessage;

@@ -5,7 +5,7 @@
 #include <deque>
 
 #include "net/channels.h"
-#include "sim/command.h"
+#include "sim/core/command.h"
 
 namespace phalanx {
 

@@ -11,6 +11,8 @@
 
 namespace phalanx {
 
+class Registry;
+
 // Gets a match's packs: from the store if they are there, and otherwise from the server.
 class PackFetcher {
  public:

@@ -4,9 +4,9 @@
 #include <cmath>
 #include <utility>
 
-#include "sim/agents.h"
-#include "sim/motion/bodies.h"
-#include "sim/pack/pack.h"
+#include "sim/agents/agents.h"
+#include "sim/agents/bodies.h"
+#include "sim/content/pack.h"
 
 namespace phalanx {
 namespace {

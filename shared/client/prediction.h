@@ -13,6 +13,8 @@
 
 namespace phalanx {
 
+class Registry;
+
 // Where to draw a hero.
 struct Placement {
   Vec3 position;

@@ -2,8 +2,8 @@
 
 #include <utility>
 
-#include "sim/ai/minds.h"
-#include "sim/matching/pose_choice.h"
+#include "sim/ai/think.h"
+#include "sim/animation/motion_matching/pose_choice.h"
 #include "stream/messages.h"
 
 namespace phalanx {

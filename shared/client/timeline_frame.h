@@ -3,7 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "sim/pack/pack.h"
+#include "sim/content/pack.h"
 
 namespace phalanx {
 

@@ -5,7 +5,7 @@
 #include <optional>
 #include <vector>
 
-#include "sim/command.h"
+#include "sim/core/command.h"
 #include "stream/input_codec.h"
 
 namespace phalanx {

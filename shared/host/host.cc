@@ -6,8 +6,8 @@
 
 #include "host/stage_feed.h"
 #include "replay/recorder.h"
-#include "sim/match/match.h"
-#include "sim/registry.h"
+#include "sim/core/match_state.h"
+#include "sim/core/registry.h"
 #include "state/hash_bytes.h"
 #include "stream/messages.h"
 #include "stream/survey.h"

@@ -6,8 +6,8 @@
 
 #include "host/host.h"
 #include "io/spelling.h"
-#include "sim/pack/extensions.h"
-#include "sim/pack/pack.h"
+#include "sim/content/pack.h"
+#include "sim/core/extensions.h"
 #include "stream/messages.h"
 
 namespace phalanx {

@@ -1,7 +1,7 @@
 #include "host/lockstep_feed.h"
 
 #include "compress/zstd.h"
-#include "sim/pack/pack.h"
+#include "sim/content/pack.h"
 #include "stream/messages.h"
 
 namespace phalanx {

@@ -8,7 +8,7 @@
 #include "assets/pack_store.h"
 #include "host/ticket.h"
 #include "net/channels.h"
-#include "sim/pack/pack.h"
+#include "sim/content/pack.h"
 
 namespace phalanx {
 

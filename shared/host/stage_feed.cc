@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "sim/pack/pack.h"
+#include "sim/content/pack.h"
 #include "stream/staging.h"
 
 namespace phalanx {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <set>
 
-#include "sim/match/match.h"
-#include "sim/registry.h"
+#include "sim/core/match_state.h"
+#include "sim/core/registry.h"
 #include "stream/messages.h"
 #include "stream/survey.h"
 
@@ -147,7 +147,8 @@ void StreamFeed::ReportSquads(Peer& peer) const {
 Refusal StreamFeed::Translate(const Ticket& ticket, Command command,
                               std::vector<Command>& parts) const {
   const auto view = outlooks_.find(Eyes(ticket));
-  const std::vector<Argument>& arguments = world_.registry().FindCommand(command.code)->arguments;
+  const CommandType& type = *world_.registry().FindCommand(command.code);
+  const std::vector<Argument>& arguments = type.arguments;
   for (size_t i = 0; i < arguments.size(); ++i) {
     int32_t& value = command.arguments[i];
     if (arguments[i].type != Argument::Type::kAgent || value == Command::kAbsent) continue;
@@ -158,8 +159,7 @@ Refusal StreamFeed::Translate(const Ticket& ticket, Command command,
     value = static_cast<int32_t>(id.raw);
   }
   parts = {command};
-  if (arguments.size() < 2 || arguments[0].name != "squad" || arguments[1].name != "count")
-    return Refusal::kNone;
+  if (!type.to_squads) return Refusal::kNone;
 
   const std::vector<uint16_t> own = SquadsOf(world_.state(), ticket.slot, ticket.team);
   const int64_t first = command.arguments[0];

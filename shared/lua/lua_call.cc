@@ -8,7 +8,7 @@
 #include "io/spelling.h"
 #include "lua/sandbox.h"
 #include "lua/values.h"
-#include "sim/registry.h"
+#include "sim/core/registry.h"
 
 namespace phalanx {
 namespace {
@@ -19,7 +19,7 @@ constexpr Purpose kLuaSeed("lua");
 // What one call sees of the battle: `vars`, `battle` and `print`.
 class LuaCall {
  public:
-  LuaCall(const State& state, const Question& question, std::vector<LooseValue> known)
+  LuaCall(const State& state, const PendingLuaCall& question, std::vector<LooseValue> known)
       : variables(std::move(known)), state_(state), pack_(state.pack()), question_(question) {}
 
   void Run(lua_State* lua) {
@@ -169,7 +169,7 @@ class LuaCall {
 
   const State& state_;
   const Pack& pack_;
-  const Question& question_;
+  const PendingLuaCall& question_;
 };
 
 }  // namespace
@@ -178,7 +178,7 @@ LooseValue Loosen(const Scripts& scripts, ScriptValue value) {
   return {value, value.has_text() ? std::string(scripts.TextOf(value)) : ""};
 }
 
-int64_t AnswerQuestion(const State& state, const Question& question,
+int64_t AnswerQuestion(const State& state, const PendingLuaCall& question,
                        std::vector<LooseValue>& variables, std::vector<Command>& commands) {
   const ScriptTables& script = state.pack().script;
   const uint32_t seed = Dice{state.clock().dice.seed}.Roll(question.number, kLuaSeed);

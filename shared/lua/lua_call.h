@@ -3,14 +3,14 @@
 #include <cstdint>
 #include <vector>
 
-#include "sim/script/answers.h"
+#include "sim/script/lua_answers.h"
 
 namespace phalanx {
 
 // Runs one call in a sandbox of its own, and appends its answer. A call that fails changes nothing.
 // `variables` are the script's, as the calls before it on this tick left them. Returns the steps
 // that it took.
-int64_t AnswerQuestion(const State& state, const Question& question,
+int64_t AnswerQuestion(const State& state, const PendingLuaCall& question,
                        std::vector<LooseValue>& variables, std::vector<Command>& commands);
 
 // A value of the state, with its text.

@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "lua/lua_call.h"
-#include "sim/events.h"
-#include "sim/match/commands.h"
+#include "sim/core/events.h"
+#include "sim/core/standard_commands.h"
 
 namespace phalanx {
 namespace {
@@ -13,14 +13,14 @@ constexpr int kMostNotesPerTick = 20;
 
 std::vector<Command> AnswersFor(const State& state) {
   std::vector<Command> answers;
-  const std::vector<Question> questions = OpenQuestions(state, ScriptHost::kMostCallsPerTick);
+  const std::vector<PendingLuaCall> questions = OpenQuestions(state, ScriptHost::kMostCallsPerTick);
   if (questions.empty()) return answers;
   const Scripts& scripts = state.Get<Scripts>();
   std::vector<LooseValue> variables;
   variables.reserve(scripts.variables.size());
   for (const ScriptValue value : scripts.variables) variables.push_back(Loosen(scripts, value));
   int64_t steps = 0;
-  for (const Question& question : questions) {
+  for (const PendingLuaCall& question : questions) {
     if (steps < ScriptHost::kMostStepsPerTick)
       steps += AnswerQuestion(state, question, variables, answers);
   }

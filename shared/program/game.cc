@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "program/installation.h"
-#include "sim/pack/extensions.h"
+#include "sim/core/extensions.h"
 
 namespace phalanx {
 

@@ -19,7 +19,9 @@
 #include "program/installation.h"
 #include "program/log.h"
 #include "replay/replay.h"
-#include "sim/registry.h"
+#include "sim/core/pack_check.h"
+#include "sim/core/registry.h"
+#include "sim/core/rules.h"
 #include "state/snapshot.h"
 
 namespace phalanx {

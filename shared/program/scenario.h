@@ -10,9 +10,11 @@
 #include "assets/art.h"
 #include "assets/pack_store.h"
 #include "io/status.h"
-#include "sim/pack/pack.h"
+#include "sim/content/pack.h"
 
 namespace phalanx {
+
+class Registry;
 
 class Subcommand;
 struct BakeOptions;

@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 
 #include "program/statistics.h"
-#include "sim/match/match.h"
-#include "sim/pack/pack.h"
+#include "sim/content/pack.h"
+#include "sim/core/match_state.h"
 
 namespace phalanx {
 

@@ -4,7 +4,8 @@
 
 #include <algorithm>
 
-#include "sim/pack/pack.h"
+#include "sim/content/pack.h"
+#include "sim/core/pack_check.h"
 
 namespace phalanx {
 namespace {

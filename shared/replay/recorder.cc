@@ -2,8 +2,8 @@
 
 #include <filesystem>
 
-#include "sim/match/match.h"
-#include "sim/pack/pack.h"
+#include "sim/content/pack.h"
+#include "sim/core/match_state.h"
 
 namespace phalanx {
 namespace {

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "sim/command.h"
+#include "sim/core/command.h"
 
 namespace phalanx {
 

@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "scene/scene_builder.h"
+#include "sim/agents/bodies.h"
 #include "sim/combat/cooldowns.h"
 #include "sim/combat/vitals.h"
-#include "sim/motion/bodies.h"
 
 namespace phalanx {
 

@@ -6,7 +6,7 @@
 #include <span>
 
 #include "scene/scene.h"
-#include "sim/agents.h"
+#include "sim/agents/agents.h"
 
 namespace phalanx {
 

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "math/fixed.h"
-#include "sim/limits.h"
+#include "sim/content/limits.h"
 
 // One frame of a battle, as any renderer wants it. Lengths are metres; X is east, Y north and Z up.
 

@@ -3,11 +3,13 @@
 #include <algorithm>
 
 #include "scene/instance_sorter.h"
-#include "sim/agents.h"
-#include "sim/anim/render_inputs.h"
+#include "sim/agents/agents.h"
+#include "sim/animation/motion_matching/matching.h"
+#include "sim/animation/render_inputs.h"
 #include "sim/combat/vitals.h"
-#include "sim/match/match.h"
-#include "sim/matching/matching.h"
+#include "sim/core/match_state.h"
+#include "sim/core/registry.h"
+#include "sim/core/source_type.h"
 
 namespace phalanx {
 namespace {
@@ -50,8 +52,10 @@ void SceneBuilder::Begin(const Pack& pack, const Art& art, TickTime time) {
     fiery_.clear();
     for (const ProjectileDef& def : pack.projectiles) fiery_.push_back(LeavesFire(pack, def));
     blast_radius_.clear();
-    for (const SourceDef& def : pack.sources)
-      blast_radius_.push_back(pack.Read(def.type) == "radial_force" ? ToFloat(def.radius) : 0);
+    for (const SourceDef& def : pack.sources) {
+      const bool radial = registry_.FindSourceType(pack.Read(def.type))->radial;
+      blast_radius_.push_back(radial ? ToFloat(def.radius) : 0);
+    }
   }
   wardrobe_->Update(art, scene_);
   scene_.seconds = (time.tick.count + double{ToFloat(time.fraction)}) / pack.rate().per_second;

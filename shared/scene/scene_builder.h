@@ -13,6 +13,8 @@
 
 namespace phalanx {
 
+class Registry;
+
 class InstanceSorter;
 
 // Turns a world or a client into a Scene, once a frame. It needs no graphics library, and in a

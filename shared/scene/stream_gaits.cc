@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "scene/scene.h"
-#include "sim/pack/pack.h"
+#include "sim/content/pack.h"
 
 namespace phalanx {
 namespace {

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "client/server_clock.h"
-#include "sim/anim/animation_sets.h"
+#include "sim/animation/animation_sets.h"
 #include "stream/stream_receiver.h"
 
 namespace phalanx {

@@ -6,7 +6,7 @@
 
 #include "scene/instance_sorter.h"
 #include "scene/scene_builder.h"
-#include "sim/registry.h"
+#include "sim/core/registry.h"
 
 namespace phalanx {
 namespace {

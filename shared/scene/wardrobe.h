@@ -4,7 +4,7 @@
 
 #include "assets/art.h"
 #include "scene/scene.h"
-#include "sim/anim/pose.h"
+#include "sim/animation/pose.h"
 
 namespace phalanx {
 

@@ -4,14 +4,14 @@
 
 #include "scene/instance_sorter.h"
 #include "scene/scene_builder.h"
-#include "sim/agents.h"
-#include "sim/anim/render_inputs.h"
+#include "sim/agents/agents.h"
+#include "sim/agents/bodies.h"
+#include "sim/animation/motion_matching/matching.h"
+#include "sim/animation/render_inputs.h"
 #include "sim/combat/projectiles.h"
-#include "sim/combat/vision.h"
 #include "sim/combat/vitals.h"
-#include "sim/matching/matching.h"
-#include "sim/motion/bodies.h"
-#include "sim/motion/source_pool.h"
+#include "sim/root_motion/source_pool.h"
+#include "sim/vision/vision.h"
 #include "state/wide.h"
 
 namespace phalanx {

@@ -2,9 +2,10 @@
 
 #include <cstring>
 
-#include "sim/agents.h"
-#include "sim/match/match.h"
-#include "sim/registry.h"
+#include "sim/agents/agents.h"
+#include "sim/core/match_state.h"
+#include "sim/core/registry.h"
+#include "sim/match/player_commands.h"
 
 namespace phalanx {
 namespace {

@@ -6,8 +6,8 @@
 #include <span>
 #include <vector>
 
-#include "sim/match/commands.h"
-#include "sim/state.h"
+#include "sim/core/standard_commands.h"
+#include "sim/core/state.h"
 
 namespace phalanx {
 

@@ -4,28 +4,29 @@
 
 #include "sim/schedule.h"
 
-#include "sim/ai/minds.h"
-#include "sim/anim/animation.h"
-#include "sim/anim/render_inputs.h"
+#include "sim/ai/think.h"
+#include "sim/animation/animation.h"
+#include "sim/animation/motion_matching/matching.h"
+#include "sim/animation/render_inputs.h"
 #include "sim/combat/buffs.h"
 #include "sim/combat/damage.h"
 #include "sim/combat/damage_formula.h"
 #include "sim/combat/effects.h"
 #include "sim/combat/projectiles.h"
 #include "sim/combat/skills.h"
-#include "sim/combat/vision.h"
 #include "sim/combat/vitals.h"
+#include "sim/core/registry.h"
+#include "sim/crowd/contacts.h"
+#include "sim/crowd/movement.h"
 #include "sim/legacy/countdown_cooldowns.h"
 #include "sim/legacy/rounded_damage.h"
-#include "sim/match/match.h"
-#include "sim/match/squads.h"
-#include "sim/matching/matching.h"
-#include "sim/motion/contacts.h"
-#include "sim/motion/movement.h"
-#include "sim/motion/source_pool.h"
-#include "sim/registry.h"
+#include "sim/match/spawn.h"
+#include "sim/match/victory.h"
+#include "sim/root_motion/source_pool.h"
 #include "sim/script/scripts.h"
-#include "sim/space/spatial_index.h"
+#include "sim/spatial/spatial_index.h"
+#include "sim/squads/orders.h"
+#include "sim/vision/vision.h"
 
 namespace phalanx {
 
@@ -46,16 +47,16 @@ void AddSchedule(Registry& registry) {
       {"index",       kPerception, kFindIndexCells,              kWorld, kAll},
       {"index",       kPerception, kSortIndex,                   kWorld, kAll},
       {"index",       kPerception, kGatherIndex,                 kWorld, kAll},
-      {"contacts",    kPerception, kDescribeCrowd,               kWorld, kAll},
-      {"contacts",    kPerception, kGatherCrowd,                 kWorld, kAll},
+      {"contacts",    kPerception, kBuildContactBodies,               kWorld, kAll},
+      {"contacts",    kPerception, kSortContactBodies,                 kWorld, kAll},
       {"contacts",    kPerception, kFindContacts,                kWorld, kAll},
       {"squads",      kPerception, kMeasureSquads,               kWorld, kAll},
       {"squads",      kPerception, kFollowOrders,                kWorld, kAll},
-      {"squads",      kPerception, kDressSquads,                 kWorld, kAll},
+      {"squads",      kPerception, kReformSquads,                 kWorld, kAll},
       {"vision",      kPerception, kRedrawFog,                   kWorld, kAll},
 
       {"trees",       kTrees,      kThink,                       kWorld, kAll},
-      {"routes",      kTrees,      kFindWays,                    kWorld, kAll},
+      {"routes",      kTrees,      kResolveRoutes,                    kWorld, kAll},
       {"trees",       kTrees,      kApplySharedChanges,          kWorld, kAll},
 
       {"skills",      kSkills,     kStartSkills,                 kHero,  kAll},
@@ -71,7 +72,7 @@ void AddSchedule(Registry& registry) {
       {"buffs",       kMovement,   kFollowHosts,                 kWorld, kAll},
 
       {"animation",   kAnimation,  kAnimate,                     kHero,  kAll},
-      {"matching",    kAnimation,  kPlayStrides,                 kHero,  kAll},
+      {"matching",    kAnimation,  kAdvanceClips,                 kHero,  kAll},
       {"matching",    kAnimation,  kSearchPoses,                 kHero,  kAll},
       {"animation",   kAnimation,  kFadeRenderInputs,            kHero,  kAll},
 
@@ -87,14 +88,14 @@ void AddSchedule(Registry& registry) {
       {"damage",      kDamage,     kApplyHeals,                  kHero,  kAll},
       {"damage",      kDamage,     kDie,                         kWorld, kAll},
       {"sources",     kDamage,     kApplySourceRequests,         kHero,  kAll},
-      {"buffs",       kDamage,     kBreakTies,                   kWorld, kAll},
+      {"buffs",       kDamage,     kBreakAttachments,                   kWorld, kAll},
       {"buffs",       kDamage,     kUpdateBuffs,                 kHero,  kAll},
       {"damage",      kDamage,     kRemoveCorpses,               kWorld, kAll},
       {"match",       kDamage,     kRespawnHeroes,               kWorld, kAll},
-      {"match",       kDamage,     kJudge,                       kWorld, kAll},
-      {"scripts",     kDamage,     kWatchBattle,                 kWorld, kAll},
+      {"match",       kDamage,     kCheckVictory,                kWorld, kAll},
+      {"scripts",     kDamage,     kFireTriggers,                 kWorld, kAll},
 
-      {"trees",       kSpawn,      kClearMinds,                  kWorld, kAll},
+      {"trees",       kSpawn,      kClearTreeMemory,                  kWorld, kAll},
       {"animation",   kSpawn,      kStartAnimating,              kWorld, kAll},
       {"matching",    kSpawn,      kStartMatching,               kWorld, kAll},
       {"animation",   kSpawn,      kStartDissolved,              kWorld, kAll},

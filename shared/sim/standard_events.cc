@@ -2,9 +2,9 @@
 
 #include "sim/standard_events.h"
 
-#include "sim/anim/animation.h"
+#include "sim/animation/animation.h"
 #include "sim/combat/vitals.h"
-#include "sim/registry.h"
+#include "sim/core/registry.h"
 
 namespace phalanx {
 namespace {

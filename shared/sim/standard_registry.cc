@@ -1,24 +1,30 @@
-#include "sim/agents.h"
-#include "sim/ai/minds.h"
-#include "sim/anim/animation.h"
-#include "sim/anim/render_inputs.h"
+#include "sim/standard_registry.h"
+
+#include "sim/agents/agents.h"
+#include "sim/agents/rows.h"
+#include "sim/agents/squads.h"
+#include "sim/ai/think.h"
+#include "sim/animation/animation.h"
+#include "sim/animation/motion_matching/matching.h"
+#include "sim/animation/render_inputs.h"
 #include "sim/combat/buffs.h"
 #include "sim/combat/damage.h"
 #include "sim/combat/projectiles.h"
 #include "sim/combat/skills.h"
-#include "sim/combat/vision.h"
 #include "sim/combat/vitals.h"
+#include "sim/core/match_state.h"
+#include "sim/core/registry.h"
+#include "sim/core/standard_commands.h"
+#include "sim/crowd/movement.h"
 #include "sim/legacy/countdown_cooldowns.h"
-#include "sim/match/commands.h"
-#include "sim/match/match.h"
-#include "sim/match/squads.h"
-#include "sim/matching/matching.h"
-#include "sim/motion/movement.h"
-#include "sim/registry.h"
+#include "sim/match/player_commands.h"
 #include "sim/schedule.h"
 #include "sim/script/scripts.h"
-#include "sim/space/spatial_index.h"
+#include "sim/spatial/spatial_index.h"
+#include "sim/squads/orders.h"
+#include "sim/squads/squad_commands.h"
 #include "sim/standard_events.h"
+#include "sim/vision/vision.h"
 
 namespace phalanx {
 
@@ -31,9 +37,9 @@ Registry StandardRegistry() {
   registry.AddPart<Agents>(Scope::kHero);
   SpatialIndex::Register(registry);
   RegisterMovement(registry);
-  Squads::Register(registry);
+  RegisterSquads(registry);
   Vision::Register(registry);
-  Minds::Register(registry);
+  RegisterTrees(registry);
   Animations::Register(registry);
   Matching::Register(registry);
   RenderInputs::Register(registry);
@@ -45,7 +51,10 @@ Registry StandardRegistry() {
   Vitals::Register(registry);
   RegisterDamage(registry);
   Buffs::Register(registry);
-  Match::Register(registry);
+  registry.AddPart<Match>();
+  registry.AddEvent<Presence>();
+  registry.AddEvent<Spawned>();
+  registry.AddEvent<Despawned>();
   RegisterSquadCommands(registry);
   RegisterPlayerCommands(registry);
   RegisterScripts(registry);

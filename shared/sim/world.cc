@@ -1,9 +1,9 @@
 #include "sim/world.h"
 
-#include "sim/match/match.h"
+#include "sim/content/pack.h"
+#include "sim/core/match_state.h"
+#include "sim/core/registry.h"
 #include "sim/match/spawn.h"
-#include "sim/pack/pack.h"
-#include "sim/registry.h"
 #include "state/hash_bytes.h"
 #include "state/snapshot.h"
 

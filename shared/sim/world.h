@@ -5,8 +5,9 @@
 #include <span>
 #include <vector>
 
-#include "sim/command.h"
-#include "sim/state.h"
+#include "sim/core/command.h"
+#include "sim/core/state.h"
+#include "sim/match/check_command.h"
 #include "state/state_hash.h"
 
 namespace phalanx {

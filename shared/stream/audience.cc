@@ -1,8 +1,8 @@
 #include "stream/audience.h"
 
-#include "sim/agents.h"
-#include "sim/combat/vision.h"
-#include "sim/match/squads.h"
+#include "sim/agents/agents.h"
+#include "sim/agents/squads.h"
+#include "sim/vision/vision.h"
 
 namespace phalanx {
 

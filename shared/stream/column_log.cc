@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "sim/pack/extensions.h"
+#include "sim/core/extensions.h"
 #include "stream/messages.h"
 
 namespace phalanx {

@@ -10,7 +10,7 @@
 #include <utility>
 #include <vector>
 
-#include "sim/state.h"
+#include "sim/core/state.h"
 #include "stream/audience.h"
 #include "stream/team_view.h"
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <map>
 
-#include "sim/motion/bodies.h"
-#include "sim/registry.h"
+#include "sim/agents/bodies.h"
+#include "sim/core/registry.h"
 #include "stream/messages.h"
 
 namespace phalanx {

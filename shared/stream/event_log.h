@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "sim/public_event.h"
+#include "sim/core/public_event.h"
 #include "stream/audience.h"
 #include "stream/stream_sender.h"
 
@@ -15,6 +15,8 @@
 // a streamed one is sent them reliably.
 
 namespace phalanx {
+
+class Registry;
 
 namespace wire {
 struct Events;

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "math/tick.h"
-#include "sim/match/commands.h"
+#include "sim/core/standard_commands.h"
 
 namespace phalanx {
 

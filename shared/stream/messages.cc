@@ -2,8 +2,8 @@
 
 #include <string>
 
-#include "sim/pack/extensions.h"
-#include "sim/registry.h"
+#include "sim/core/extensions.h"
+#include "sim/core/registry.h"
 #include "state/hash_bytes.h"
 
 namespace phalanx {

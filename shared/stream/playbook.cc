@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "sim/anim/render_inputs.h"
-#include "sim/matching/pose_runs.h"
+#include "sim/animation/motion_matching/pose_runs.h"
+#include "sim/animation/render_inputs.h"
 
 namespace phalanx {
 namespace {
@@ -71,7 +71,7 @@ Montage Playbook::Playing(const Track& track, Tick tick) const {
   return holds || montage.TimeAt(tick) < set.slots[montage.slot].length ? montage : Montage{};
 }
 
-Stride Playbook::Play(const Pace& pace, Tick tick) const {
+PlayingClip Playbook::Play(const Pace& pace, Tick tick) const {
   if (!pack_ || pace.run.index >= pack_->pose_runs.rows()) return {};
   const PoseRun& run = pack_->pose_runs[pace.run];
   const int64_t passed =
@@ -81,10 +81,10 @@ Stride Playbook::Play(const Pace& pace, Tick tick) const {
   return {.time = Confine(run, Fixed::FromRaw(time)),
           .chosen = pace.told + -std::min<int64_t>(ticks_per_update_, pace.told.count),
           .run = pace.run,
-          .rate = static_cast<uint16_t>(pace.rate * (Stride::kRateOne / Pace::kRateOne))};
+          .rate = static_cast<uint16_t>(pace.rate * (PlayingClip::kRateOne / Pace::kRateOne))};
 }
 
-bool Playbook::Keeps(const Pace& pace, const Stride& truth, Tick tick) const {
+bool Playbook::Keeps(const Pace& pace, const PlayingClip& truth, Tick tick) const {
   if (pace.run != truth.run) return false;
   if (!truth) return true;
   const PoseRun& run = pack_->pose_runs[truth.run];

@@ -6,12 +6,14 @@
 #include <unordered_map>
 #include <vector>
 
-#include "sim/anim/animation_sets.h"
-#include "sim/matching/blend_stack.h"
-#include "sim/motion/source_pool.h"
+#include "sim/animation/animation_sets.h"
+#include "sim/animation/motion_matching/blend_stack.h"
+#include "sim/root_motion/source_pool.h"
 #include "stream/track.h"
 
 namespace phalanx {
+
+class Registry;
 
 // What both ends of a stream work out from the pack, so that it need not be sent: where a source
 // leads, when a montage ends and how a glow fades. One thread at a time may use it.
@@ -36,9 +38,9 @@ class Playbook {
     return unit < has_matcher_.size() && has_matcher_[unit] != 0;
   }
   // Where a pace has played to by a tick, blending in over the update that told of it; or none.
-  Stride Play(const Pace& pace, Tick tick) const;
+  PlayingClip Play(const Pace& pace, Tick tick) const;
   // Whether that is within Pace::kError of the truth.
-  bool Keeps(const Pace& pace, const Stride& truth, Tick tick) const;
+  bool Keeps(const Pace& pace, const PlayingClip& truth, Tick tick) const;
   // The hit glow, so many updates after the one that told of the hit.
   uint8_t Glow(UpdateNumber age) const;
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sim/pack/pack.h"
+#include "sim/content/pack.h"
 
 namespace phalanx {
 

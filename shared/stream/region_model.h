@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <cstdlib>
 
-#include "sim/limits.h"
+#include "sim/content/limits.h"
 #include "stream/odds.h"
 #include "stream/sighting.h"
 

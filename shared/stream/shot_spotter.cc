@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <tuple>
 
+#include "sim/agents/bodies.h"
 #include "sim/combat/projectiles.h"
-#include "sim/combat/vision.h"
-#include "sim/motion/bodies.h"
-#include "sim/pack/pack.h"
+#include "sim/content/pack.h"
+#include "sim/vision/vision.h"
 
 namespace phalanx {
 

@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "sim/state.h"
+#include "sim/core/state.h"
 #include "stream/shots.h"
 
 namespace phalanx {

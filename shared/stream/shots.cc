@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "sim/limits.h"
+#include "sim/content/limits.h"
 #include "stream/bits.h"
 #include "stream/track.h"
 

@@ -40,11 +40,11 @@ void FollowYaw(Angle yaw, bool known, UpdateNumber now, Track& track) {
   track.yaw = static_cast<uint8_t>(nearest);
 }
 
-Pace PaceOf(const Stride& stride, Tick now) {
+Pace PaceOf(const PlayingClip& stride, Tick now) {
   if (!stride) return {};
   return {now, stride.run,
           static_cast<uint16_t>(NearestSteps(stride.time.raw, Fixed::kOne / Pace::kStepsPerSecond)),
-          static_cast<uint8_t>(NearestSteps(stride.rate, Stride::kRateOne / Pace::kRateOne))};
+          static_cast<uint8_t>(NearestSteps(stride.rate, PlayingClip::kRateOne / Pace::kRateOne))};
 }
 
 }  // namespace

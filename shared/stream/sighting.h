@@ -14,8 +14,8 @@ struct Sighting {
   Vec2 position;
   Fixed altitude;  // As in Track.
   Montage montage;
-  Ride ride;      // The source that moves it most.
-  Stride stride;  // The newest that motion matching plays, if any.
+  Ride ride;           // The source that moves it most.
+  PlayingClip stride;  // The newest that motion matching plays, if any.
   Angle yaw;
   uint16_t unit = 0;
   uint8_t team = 0;

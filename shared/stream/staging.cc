@@ -1,8 +1,8 @@
 #include "stream/staging.h"
 
+#include "sim/core/state.h"
 #include "sim/script/scripts.h"
 #include "sim/script/timelines.h"
-#include "sim/state.h"
 #include "stream/messages.h"
 
 namespace phalanx {

@@ -3,15 +3,15 @@
 #include <algorithm>
 #include <tuple>
 
-#include "sim/agents.h"
-#include "sim/anim/render_inputs.h"
-#include "sim/combat/vision.h"
+#include "sim/agents/agents.h"
+#include "sim/agents/bodies.h"
+#include "sim/agents/squads.h"
+#include "sim/animation/motion_matching/matching.h"
+#include "sim/animation/render_inputs.h"
 #include "sim/combat/vitals.h"
+#include "sim/core/match_state.h"
 #include "sim/hero_step.h"
-#include "sim/match/match.h"
-#include "sim/match/squads.h"
-#include "sim/matching/matching.h"
-#include "sim/motion/bodies.h"
+#include "sim/vision/vision.h"
 
 namespace phalanx {
 namespace {
@@ -40,9 +40,9 @@ Ride RideOf(const State& state, std::span<const Source> sources) {
   if (source.phase != SourcePhase::kRunning) return {};
   // The aim of a force that does not depend on it is left out: it may be a hidden attacker's place.
   const SourceType& type = state.Get<Sources>().TypeOf(source);
-  const Vec3 end = type.point != nullptr         ? source.span + source.drift + source.pending
-                   : type.name == "radial_force" ? source.aim - source.start
-                                                 : Vec3{};
+  const Vec3 end = type.point != nullptr ? source.span + source.drift + source.pending
+                   : type.radial         ? source.aim - source.start
+                                         : Vec3{};
   const int32_t steps =
       NearestSteps(Dot(end.xy(), source.heading).raw, Fixed::kOne / Ride::kReachPerMetre);
   // A short path needs no finer a heading than a yaw has.
@@ -84,7 +84,7 @@ std::vector<Sighting> Survey(const State& state, std::optional<uint8_t> team,
     const bool rides = !sources.empty() && sources[0].agent == row;
     const std::span<const Source> own = rides ? TakeFirstAgent(sources) : sources.first(0);
     const bool matches = !matched.empty() && matched[0].agent == row;
-    const Stride stride = matches ? TakeFirstAgent(matched)[0].playing() : Stride{};
+    const PlayingClip stride = matches ? TakeFirstAgent(matched)[0].playing() : PlayingClip{};
     const Vec2 at = bodies.position[row];
     if (watched != nullptr && !watched->Has(at) && (agents.status[row] & status::kHero) == 0)
       continue;

@@ -6,8 +6,8 @@
 #include <optional>
 #include <vector>
 
-#include "sim/pack/pack.h"
-#include "sim/state.h"
+#include "sim/content/pack.h"
+#include "sim/core/state.h"
 #include "stream/sighting.h"
 
 // What a streamed client may learn of a battle's agents and squads.

@@ -8,9 +8,9 @@
 #include "math/angle.h"
 #include "math/tick.h"
 #include "math/vector.h"
-#include "sim/anim/animation.h"
-#include "sim/pack/matching.h"
-#include "sim/pack/source.h"
+#include "sim/animation/animation.h"
+#include "sim/content/motion_matching.h"
+#include "sim/content/root_motion.h"
 
 namespace phalanx {
 

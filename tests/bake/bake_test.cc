@@ -3,7 +3,8 @@
 #include <gmock/gmock.h>
 #include <stb_image_write.h>
 
-#include "sim/registry.h"
+#include "sim/core/registry.h"
+#include "sim/standard_registry.h"
 #include "tests/io/scratch_folder.h"
 
 namespace phalanx {

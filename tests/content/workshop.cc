@@ -5,7 +5,8 @@
 #include <cstdlib>
 
 #include "bake/packs/build.h"
-#include "sim/registry.h"
+#include "sim/core/registry.h"
+#include "sim/standard_registry.h"
 
 namespace phalanx {
 

@@ -2,8 +2,9 @@
 
 #include <map>
 
-#include "sim/agents.h"
-#include "sim/registry.h"
+#include "sim/agents/agents.h"
+#include "sim/core/registry.h"
+#include "sim/standard_registry.h"
 #include "tests/host/fixtures.h"
 
 namespace phalanx {

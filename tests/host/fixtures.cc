@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
-#include "sim/agents.h"
-#include "sim/combat/vision.h"
-#include "sim/motion/bodies.h"
+#include "sim/agents/agents.h"
+#include "sim/agents/bodies.h"
+#include "sim/vision/vision.h"
 
 namespace phalanx {
 

@@ -1,7 +1,5 @@
 // Whole matches: a host and real clients on the simulated network.
 
-#include "sim/match/match.h"
-
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
@@ -10,11 +8,13 @@
 
 #include "client-sim/audit.h"
 #include "replay/verify.h"
-#include "sim/agents.h"
+#include "sim/agents/agents.h"
+#include "sim/agents/bodies.h"
+#include "sim/agents/squads.h"
 #include "sim/combat/vitals.h"
-#include "sim/match/squads.h"
-#include "sim/motion/bodies.h"
-#include "sim/registry.h"
+#include "sim/core/match_state.h"
+#include "sim/core/registry.h"
+#include "sim/standard_registry.h"
 #include "tests/host/fixtures.h"
 
 namespace phalanx {

@@ -8,7 +8,8 @@
 
 #include "assets/pack_parts.h"
 #include "replay/verify.h"
-#include "sim/registry.h"
+#include "sim/core/registry.h"
+#include "sim/core/rules.h"
 #include "stream/input_codec.h"
 #include "stream/messages.h"
 #include "tests/host/fixtures.h"

@@ -2,7 +2,7 @@
 
 #include "client/presenter.h"
 #include "replay/verify.h"
-#include "sim/match/match.h"
+#include "sim/core/match_state.h"
 #include "tests/host/fixtures.h"
 
 namespace phalanx {

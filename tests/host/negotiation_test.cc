@@ -2,7 +2,7 @@
 
 #include <gmock/gmock.h>
 
-#include "sim/registry.h"
+#include "sim/core/registry.h"
 #include "stream/messages.h"
 #include "tests/host/fixtures.h"
 

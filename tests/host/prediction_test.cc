@@ -5,10 +5,10 @@
 #include <random>
 #include <set>
 
+#include "sim/agents/bodies.h"
 #include "sim/combat/skills.h"
-#include "sim/match/match.h"
-#include "sim/motion/bodies.h"
-#include "sim/motion/source_pool.h"
+#include "sim/core/match_state.h"
+#include "sim/root_motion/source_pool.h"
 #include "tests/host/fixtures.h"
 
 namespace phalanx {

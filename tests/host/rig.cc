@@ -6,10 +6,11 @@
 #include <stdexcept>
 
 #include "program/scenario.h"
-#include "sim/match/match.h"
-#include "sim/motion/bodies.h"
-#include "sim/motion/source_pool.h"
-#include "sim/registry.h"
+#include "sim/agents/bodies.h"
+#include "sim/core/match_state.h"
+#include "sim/core/registry.h"
+#include "sim/root_motion/source_pool.h"
+#include "sim/standard_registry.h"
 
 namespace phalanx {
 namespace {

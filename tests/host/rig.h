@@ -15,6 +15,8 @@
 
 namespace phalanx {
 
+class Registry;
+
 // The standard registry, and a command that knocks the hero of slot 0 back.
 const Registry& TestRegistry();
 inline Command ShoveCommand(uint8_t slot) { return {.code = 1500, .slot = slot}; }

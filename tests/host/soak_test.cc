@@ -6,8 +6,8 @@
 #include <cstdlib>
 #include <random>
 
-#include "sim/match/match.h"
-#include "sim/motion/bodies.h"
+#include "sim/agents/bodies.h"
+#include "sim/core/match_state.h"
 #include "tests/host/fixtures.h"
 
 namespace phalanx {

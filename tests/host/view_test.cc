@@ -7,12 +7,13 @@
 #include <map>
 
 #include "client-sim/audit.h"
-#include "sim/agents.h"
-#include "sim/anim/render_inputs.h"
+#include "sim/agents/agents.h"
+#include "sim/agents/bodies.h"
+#include "sim/animation/render_inputs.h"
 #include "sim/combat/projectiles.h"
-#include "sim/match/match.h"
-#include "sim/motion/bodies.h"
-#include "sim/registry.h"
+#include "sim/core/match_state.h"
+#include "sim/core/registry.h"
+#include "sim/standard_registry.h"
 #include "tests/host/fixtures.h"
 
 namespace phalanx {

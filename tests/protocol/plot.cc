@@ -4,6 +4,8 @@
 #include <cstdlib>
 
 #include "phalanx/extension.h"
+#include "sim/match/player_commands.h"
+#include "sim/standard_registry.h"
 
 namespace phalanx::protocol {
 namespace {

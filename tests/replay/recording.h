@@ -10,8 +10,9 @@
 #include "replay/playback.h"
 #include "replay/recorder.h"
 #include "replay/verify.h"
-#include "sim/match/commands.h"
-#include "sim/registry.h"
+#include "sim/core/registry.h"
+#include "sim/core/standard_commands.h"
+#include "sim/standard_registry.h"
 #include "tests/io/scratch_folder.h"
 
 namespace phalanx {

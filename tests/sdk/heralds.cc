@@ -1,5 +1,7 @@
 #include "tests/sdk/heralds.h"
 
+#include "sim/standard_registry.h"
+
 namespace heralds {
 namespace {
 

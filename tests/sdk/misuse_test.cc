@@ -6,6 +6,7 @@
 #include <stdexcept>
 
 #include "examples/valour/valour.h"
+#include "sim/standard_registry.h"
 #include "tests/sdk/table.h"
 
 namespace phalanx {

@@ -11,7 +11,7 @@
 #include "host/host.h"
 #include "net/udp.h"
 #include "phalanx/client.h"
-#include "sim/registry.h"
+#include "sim/core/registry.h"
 #include "tests/io/scratch_folder.h"
 
 namespace phalanx {

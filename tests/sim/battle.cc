@@ -5,6 +5,7 @@
 #include "bake/bake.h"
 #include "program/installation.h"
 #include "sim/combat/vitals.h"
+#include "sim/standard_registry.h"
 #include "tests/io/scratch_folder.h"
 
 namespace phalanx {

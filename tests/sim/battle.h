@@ -8,11 +8,11 @@
 #include <string>
 #include <vector>
 
-#include "sim/agents.h"
-#include "sim/match/commands.h"
-#include "sim/motion/bodies.h"
-#include "sim/pack/pack.h"
-#include "sim/registry.h"
+#include "sim/agents/agents.h"
+#include "sim/agents/bodies.h"
+#include "sim/content/pack.h"
+#include "sim/core/registry.h"
+#include "sim/core/standard_commands.h"
 #include "sim/world.h"
 
 namespace phalanx {

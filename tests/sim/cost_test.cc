@@ -4,7 +4,7 @@
 #include <new>
 
 #include "sim/combat/damage.h"
-#include "sim/selection.h"
+#include "sim/core/selection.h"
 #include "tests/sim/battle.h"
 
 namespace {

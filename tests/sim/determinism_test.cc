@@ -4,11 +4,13 @@
 #include <numeric>
 #include <thread>
 
+#include "inspect/engagement.h"
 #include "program/threads.h"
-#include "sim/combat/vision.h"
+#include "sim/agents/squads.h"
+#include "sim/core/match_state.h"
 #include "sim/hero_step.h"
-#include "sim/match/match.h"
-#include "sim/match/squads.h"
+#include "sim/standard_registry.h"
+#include "sim/vision/vision.h"
 #include "state/diff.h"
 #include "state/snapshot.h"
 #include "tests/sim/battle.h"

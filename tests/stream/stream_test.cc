@@ -6,7 +6,7 @@
 #include <random>
 
 #include "net/channels.h"
-#include "sim/limits.h"
+#include "sim/content/limits.h"
 #include "stream/interpolator.h"
 #include "stream/region_codec.h"
 #include "stream/stream_packet.h"

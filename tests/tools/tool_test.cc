@@ -13,8 +13,9 @@
 #include "program/statistics.h"
 #include "replay/recorder.h"
 #include "sim/combat/vitals.h"
-#include "sim/match/commands.h"
-#include "sim/registry.h"
+#include "sim/core/registry.h"
+#include "sim/core/standard_commands.h"
+#include "sim/standard_registry.h"
 #include "tests/io/scratch_folder.h"
 #include "tools/csv.h"
 

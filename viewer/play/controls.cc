@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <glm/geometric.hpp>
 
+#include "sim/match/player_commands.h"
+
 namespace phalanx::viewer {
 namespace {
 

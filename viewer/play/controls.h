@@ -4,6 +4,7 @@
 #include <optional>
 #include <set>
 
+#include "sim/match/player_commands.h"
 #include "viewer/play/camera_rig.h"
 #include "viewer/play/session.h"
 #include "viewer/render/particles.h"

@@ -4,12 +4,12 @@
 
 #include <algorithm>
 
+#include "inspect/pose_report.h"
 #include "scene/scene.h"
-#include "sim/agents.h"
-#include "sim/ai/minds.h"
-#include "sim/matching/matching.h"
-#include "sim/matching/pose_report.h"
-#include "sim/motion/source_pool.h"
+#include "sim/agents/agents.h"
+#include "sim/ai/think.h"
+#include "sim/animation/motion_matching/matching.h"
+#include "sim/root_motion/source_pool.h"
 #include "sim/world.h"
 #include "stream/stream_receiver.h"
 

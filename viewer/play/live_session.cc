@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <thread>
 
-#include "sim/agents.h"
+#include "sim/agents/agents.h"
 #include "state/field.h"
 
 namespace phalanx::viewer {

@@ -4,10 +4,10 @@
 
 #include "lua/script_host.h"
 #include "replay/playback.h"
-#include "sim/agents.h"
-#include "sim/ai/minds.h"
-#include "sim/match/match.h"
-#include "sim/matching/pose_choice.h"
+#include "sim/agents/agents.h"
+#include "sim/ai/think.h"
+#include "sim/animation/motion_matching/pose_choice.h"
+#include "sim/core/match_state.h"
 
 namespace phalanx::viewer {
 

@@ -5,7 +5,7 @@
 #include "program/log.h"
 #include "program/scenario.h"
 #include "replay/playback.h"
-#include "sim/agents.h"
+#include "sim/agents/agents.h"
 #include "viewer/play/live_session.h"
 #include "viewer/play/recorded_session.h"
 

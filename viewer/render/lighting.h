@@ -3,7 +3,7 @@
 #include <array>
 #include <glm/vec4.hpp>
 
-#include "sim/pack/timeline.h"
+#include "sim/content/timeline.h"
 #include "viewer/render/view.h"
 
 namespace phalanx::viewer {

@@ -4,9 +4,9 @@
 #include <glm/geometric.hpp>
 #include <numbers>
 
+#include "sim/content/pack.h"
+#include "sim/core/rules.h"
 #include "sim/nav/terrain.h"
-#include "sim/pack/pack.h"
-#include "sim/rules.h"
 #include "viewer/render/noise.h"
 #include "viewer/render/view.h"
 

@@ -5,8 +5,8 @@
 #include <glm/ext/matrix_clip_space.hpp>
 #include <glm/ext/matrix_transform.hpp>
 
+#include "sim/content/pack.h"
 #include "sim/nav/terrain.h"
-#include "sim/pack/pack.h"
 
 namespace phalanx::viewer {
 namespace {

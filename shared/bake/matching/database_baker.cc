@@ -10,7 +10,7 @@
 #include "bake/matching/search_tree.h"
 #include "bake/models/guess.h"
 #include "io/spelling.h"
-#include "sim/matching/pose_runs.h"
+#include "sim/animation/motion_matching/pose_runs.h"
 
 namespace phalanx {
 namespace {
@@ -236,7 +236,7 @@ class DatabaseBaker {
     const Partner& partner = partners_[run.index];
     for (uint32_t step = 0; step < runs[run].roots.count; ++step) {
       const Fixed time = runs.TimeOf(run, runs[run].roots.first + step);
-      const ClipPerformer self(runs, run, time);
+      const ClipPoseSource self(runs, run, time);
       const Marker now = self.At(kRootBone, {});
       const PartnerPerformer target(pack_, partner.take, partner.start.value_or(Marker{}),
                                     partner.speed, time);

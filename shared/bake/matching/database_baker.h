@@ -2,7 +2,7 @@
 
 #include "bake/binder.h"
 #include "bake/models/model_library.h"
-#include "sim/pack/pack.h"
+#include "sim/content/pack.h"
 
 namespace phalanx {
 

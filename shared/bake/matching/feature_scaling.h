@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "sim/matching/features.h"
+#include "sim/animation/motion_matching/features.h"
 
 namespace phalanx {
 

@@ -4,7 +4,7 @@
 #include <string>
 
 #include "bake/models/take.h"
-#include "sim/matching/features.h"
+#include "sim/animation/motion_matching/features.h"
 
 namespace phalanx {
 
@@ -12,7 +12,7 @@ namespace phalanx {
 PoseRun SampleRun(const Take& take, double speed, std::span<const std::string> bones, Pack& pack);
 
 // The target of a clip: someone who plays a take from `start`, or who stands there with none.
-class PartnerPerformer final : public Performer {
+class PartnerPerformer final : public PoseSource {
  public:
   PartnerPerformer(const Pack& pack, const Take* take, Marker start, double speed, Fixed now)
       : pack_(pack), take_(take), start_(start), speed_(speed), now_(now) {}

@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "sim/matching/block_kernel.h"
-#include "sim/matching/pose_runs.h"
+#include "sim/animation/motion_matching/block_kernel.h"
+#include "sim/animation/motion_matching/pose_runs.h"
 
 namespace phalanx {
 namespace {

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "bake/models/take.h"
-#include "sim/pack/clip.h"
+#include "sim/content/clip.h"
 
 // What a model's file does not say. Each guess is written to the settings file, to be corrected.
 

@@ -5,7 +5,7 @@
 #include "bake/models/model_settings.h"
 #include "bake/toml.h"
 #include "io/spelling.h"
-#include "sim/pack/pack.h"
+#include "sim/content/pack.h"
 #include "state/field.h"
 
 namespace phalanx {

@@ -8,7 +8,7 @@
 
 #include "bake/models/take.h"
 #include "bake/source.h"
-#include "sim/pack/clip.h"
+#include "sim/content/clip.h"
 
 namespace phalanx {
 

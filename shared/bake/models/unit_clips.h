@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "sim/pack/pack.h"
+#include "sim/content/pack.h"
 
 namespace phalanx {
 

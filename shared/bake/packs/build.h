@@ -10,6 +10,8 @@
 
 namespace phalanx {
 
+class Registry;
+
 // Bakes scenarios, each with all that it needs. A scenario's pack is named "scenarios/STEM".
 absl::StatusOr<std::vector<SealedPack>> BakePacks(std::span<const std::string> scenarios,
                                                   const BakeOptions& options,

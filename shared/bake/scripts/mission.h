@@ -4,9 +4,11 @@
 #include <string>
 
 #include "bake/binder.h"
-#include "sim/pack/pack.h"
+#include "sim/content/pack.h"
 
 namespace phalanx {
+
+class Registry;
 
 // Bakes the script and the timelines that a scenario names, once the rest of the pack is there.
 // `scale` is what --agents has done to the ground.

@@ -4,7 +4,7 @@
 
 #include "bake/scripts/tokens.h"
 #include "io/spelling.h"
-#include "sim/registry.h"
+#include "sim/core/registry.h"
 
 namespace phalanx {
 namespace {

@@ -12,6 +12,8 @@
 
 namespace phalanx {
 
+class Registry;
+
 // Whatever can be called: a command, a block or a Lua function.
 struct Callable {
   std::string name;

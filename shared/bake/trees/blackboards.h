@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "bake/diagnostics.h"
-#include "sim/pack/tree.h"
+#include "sim/content/tree.h"
 
 namespace phalanx {
 

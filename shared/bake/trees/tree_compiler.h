@@ -2,9 +2,11 @@
 
 #include "bake/binder.h"
 #include "bake/trees/tree_library.h"
-#include "sim/pack/pack.h"
+#include "sim/content/pack.h"
 
 namespace phalanx {
+
+class Registry;
 
 // Gives the trees their rows, so that units and skills can refer to them.
 void NameTrees(const TreeLibrary& library, Binder& binder);

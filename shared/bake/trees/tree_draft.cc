@@ -6,7 +6,7 @@
 
 #include "bake/rules_choice.h"
 #include "io/spelling.h"
-#include "sim/registry.h"
+#include "sim/core/registry.h"
 
 namespace phalanx {
 namespace {

@@ -6,10 +6,12 @@
 #include "bake/binder.h"
 #include "bake/trees/blackboards.h"
 #include "bake/trees/tree_library.h"
-#include "sim/ai/node.h"
-#include "sim/pack/pack.h"
+#include "sim/content/pack.h"
+#include "sim/core/node_type.h"
 
 namespace phalanx {
+
+class Registry;
 
 // A port is a variable or a constant to be read later, or else a number that is known already.
 struct DraftPort {

@@ -8,7 +8,7 @@
 
 #include "bake/text.h"
 #include "io/spelling.h"
-#include "sim/limits.h"
+#include "sim/content/limits.h"
 
 namespace phalanx {
 namespace {

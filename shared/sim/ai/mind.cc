@@ -1,19 +1,22 @@
 #include "sim/ai/mind.h"
 
+#include "sim/agents/bodies.h"
+#include "sim/agents/squads.h"
+#include "sim/ai/compiled_trees.h"
 #include "sim/combat/buffs.h"
 #include "sim/combat/cooldowns.h"
 #include "sim/combat/skills.h"
 #include "sim/combat/vitals.h"
-#include "sim/match/squads.h"
-#include "sim/motion/bodies.h"
-#include "sim/motion/contacts.h"
+#include "sim/core/state.h"
+#include "sim/crowd/contacts.h"
 #include "sim/nav/terrain.h"
-#include "sim/space/spatial_index.h"
-#include "sim/state.h"
+#include "sim/spatial/spatial_index.h"
 
 namespace phalanx {
 
-Mind::Mind(State& whole, uint32_t lane)
+Mind::Mind(const State& whole, Squads& all_squads, Intents& all_intents,
+           Outbox<SkillRequest> skills_out, Outbox<Teleport> teleports_out,
+           Outbox<BoardWrite> boards_out)
     : state(whole),
       pack(whole.pack()),
       terrain(whole.Get<Terrain>()),
@@ -26,16 +29,17 @@ Mind::Mind(State& whole, uint32_t lane)
       buffs(whole.Get<Buffs>()),
       contacts(whole.Get<Contacts>()),
       clock(whole.clock()),
-      squads(whole.Get<Squads>()),
-      intents(whole.Get<Intents>()),
-      skill_requests(whole.Get<Events<SkillRequest>>().outbox(lane)),
-      teleports(whole.Get<Events<Teleport>>().outbox(lane)),
-      minds_(whole.Get<Minds>()),
-      board_writes_(whole.Get<Events<BoardWrite>>().outbox(lane)) {}
+      squads(all_squads),
+      intents(all_intents),
+      skill_requests(skills_out),
+      teleports(teleports_out),
+      tree_memory_(whole.Get<TreeMemory>()),
+      board_writes_(boards_out) {}
 
 Status Mind::RunTraced(const Node& node) {
   const size_t entry = trace->steps.size();
-  trace->steps.push_back({state.Get<Forest>().RowOf(node), trace->depth++, Status::kRunning});
+  trace->steps.push_back(
+      {state.Get<CompiledTrees>().RowOf(node), trace->depth++, Status::kRunning});
   const Status status = Finish(node, node.run(*this, node));
   --trace->depth;
   trace->steps[entry].status = status;
@@ -45,7 +49,7 @@ Status Mind::RunTraced(const Node& node) {
 const uint8_t* Mind::BytesOf(const TreePort& port) const {
   return port.scope == PortScope::kAgent
              ? memory + port.offset
-             : &minds_.boards[BoardOffset(pack, port, agents.team[row])];
+             : &tree_memory_.boards[BoardOffset(pack, port, agents.team[row])];
 }
 
 int64_t Mind::ReadVariable(const TreePort& port) const {

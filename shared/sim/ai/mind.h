@@ -5,10 +5,10 @@
 #include <vector>
 
 #include "math/vector.h"
-#include "sim/agents.h"
-#include "sim/ai/minds.h"
-#include "sim/ai/node.h"
-#include "sim/events.h"
+#include "sim/agents/agents.h"
+#include "sim/ai/think.h"
+#include "sim/core/events.h"
+#include "sim/core/node_type.h"
 
 namespace phalanx {
 
@@ -34,7 +34,9 @@ constexpr int64_t ToValue(Vec2 v) {
 // intent and place to write.
 class Mind {
  public:
-  Mind(State& whole, uint32_t lane);
+  Mind(const State& whole, Squads& all_squads, Intents& all_intents,
+       Outbox<SkillRequest> skills_out, Outbox<Teleport> teleports_out,
+       Outbox<BoardWrite> boards_out);
 
   const State& state;  // For a game's own columns.
   const Pack& pack;
@@ -128,7 +130,7 @@ class Mind {
   Status RunTraced(const Node& node);
   int64_t ReadVariable(const TreePort& port) const;
 
-  const Minds& minds_;
+  const TreeMemory& tree_memory_;
   const Outbox<BoardWrite> board_writes_;
 };
 

@@ -2,14 +2,14 @@
 
 #include <utility>
 
-#include "sim/anim/animation.h"
-#include "sim/anim/render_inputs.h"
+#include "sim/agents/bodies.h"
+#include "sim/animation/animation.h"
+#include "sim/animation/render_inputs.h"
 #include "sim/combat/damage.h"
 #include "sim/combat/skills.h"
 #include "sim/combat/vitals.h"
-#include "sim/motion/bodies.h"
+#include "sim/core/registry.h"
 #include "sim/nav/terrain.h"
-#include "sim/registry.h"
 
 namespace phalanx {
 namespace {
@@ -55,7 +55,7 @@ void FollowHosts(const Agents& agents, const Buffs& buffs, Bodies& bodies, Inten
 }
 
 // When either half of an attachment ends, so does the other.
-void BreakTies(Clock clock, const Agents& agents, Buffs& buffs) {
+void BreakAttachments(Clock clock, const Agents& agents, Buffs& buffs) {
   for (Buff& buff : buffs.pool) {
     if (!buff.host) continue;
     if (agents.IsAlive(buff.host) && agents.IsAlive(buff.agent) && buff.ends > clock.now) continue;
@@ -66,9 +66,9 @@ void BreakTies(Clock clock, const Agents& agents, Buffs& buffs) {
   }
 }
 
-class BuffKeeper {
+class BuffUpdater {
  public:
-  explicit BuffKeeper(State& state)
+  explicit BuffUpdater(State& state)
       : state_(state),
         pack_(state.pack()),
         clock_(state.clock()),
@@ -91,7 +91,7 @@ class BuffKeeper {
     // Nobody is in two attachments, so none can form a chain, let alone a loop.
     const uint32_t host = request.host.index();
     const auto is_free = [&](uint32_t row) {
-      return !buffs_.IsTied(row) && buffs_.pool.Of(row).size() < kMaxBuffsPerAgent;
+      return !buffs_.IsAttached(row) && buffs_.pool.Of(row).size() < kMaxBuffsPerAgent;
     };
     if (!agents_.IsAlive(request.host) || host == request.agent || !is_free(host) ||
         !is_free(request.agent))
@@ -107,7 +107,7 @@ class BuffKeeper {
 
   // Merges an agent's new buffs into its old ones, ends those that are over, and updates the rest
   // of its state to match.
-  void Settle(std::span<Buff> own) {
+  void MergeAndExpire(std::span<Buff> own) {
     const uint32_t row = own[0].agent;
     bool changed = false;
     for (size_t i = 0; i < own.size(); ++i) {
@@ -204,12 +204,14 @@ class BuffKeeper {
   Buffs& buffs_;
 };
 
+// It takes the whole State, as a buff that transforms its bearer runs every spawn system.
 void UpdateBuffs(State& state, Events<BuffRequest>& requests, Buffs& buffs) {
-  BuffKeeper keeper(state);
-  requests.Drain([&](const BuffRequest& request) { keeper.Request(request); });
+  BuffUpdater updater(state);
+  requests.Drain([&](const BuffRequest& request) { updater.Request(request); });
   buffs.pool.Commit();
-  for (std::span<Buff> rest = buffs.pool; !rest.empty();) keeper.Settle(TakeFirstAgent(rest));
-  buffs.pool.RemoveIf([&](const Buff& buff) { return !keeper.IsLive(buff); });
+  for (std::span<Buff> rest = buffs.pool; !rest.empty();)
+    updater.MergeAndExpire(TakeFirstAgent(rest));
+  buffs.pool.RemoveIf([&](const Buff& buff) { return !updater.IsLive(buff); });
 }
 
 }  // namespace
@@ -231,7 +233,7 @@ const Buff* Buffs::Find(uint32_t agent, Ref<BuffDef> def) const {
   return nullptr;
 }
 
-bool Buffs::IsTied(uint32_t agent) const {
+bool Buffs::IsAttached(uint32_t agent) const {
   const std::span<const Buff> own = pool.Of(agent);
   return std::any_of(own.begin(), own.end(),
                      [](const Buff& buff) { return buff.lent || buff.host; });
@@ -248,7 +250,7 @@ void Buffs::Register(Registry& registry) {
 
 const SystemFunction kTickBuffs = SystemFunction::Of<&TickBuffs>();
 const SystemFunction kFollowHosts = SystemFunction::Of<&FollowHosts>();
-const SystemFunction kBreakTies = SystemFunction::Of<&BreakTies>();
+const SystemFunction kBreakAttachments = SystemFunction::Of<&BreakAttachments>();
 const SystemFunction kUpdateBuffs = SystemFunction::Of<&UpdateBuffs>();
 
 }  // namespace phalanx

@@ -2,10 +2,10 @@
 
 #include <cstdint>
 
-#include "sim/agents.h"
-#include "sim/pack/pack.h"
-#include "sim/pool.h"
-#include "sim/setup.h"
+#include "sim/agents/agents.h"
+#include "sim/content/pack.h"
+#include "sim/core/pool.h"
+#include "sim/core/setup.h"
 
 namespace phalanx {
 
@@ -62,7 +62,7 @@ struct Buffs {
   const Buff* Find(uint32_t agent, Ref<BuffDef> def) const;
 
   // Whether an agent is either half of an attachment.
-  bool IsTied(uint32_t agent) const;
+  bool IsAttached(uint32_t agent) const;
 
   void Declare(ColumnList& columns);
   static void Register(Registry& registry);
@@ -70,7 +70,7 @@ struct Buffs {
 
 extern const SystemFunction kTickBuffs;
 extern const SystemFunction kFollowHosts;
-extern const SystemFunction kBreakTies;
+extern const SystemFunction kBreakAttachments;
 extern const SystemFunction kUpdateBuffs;
 
 }  // namespace phalanx

@@ -3,7 +3,7 @@
 #include <array>
 
 #include "math/tick.h"
-#include "sim/limits.h"
+#include "sim/content/limits.h"
 #include "state/column.h"
 
 namespace phalanx {

@@ -1,24 +1,24 @@
 #include "sim/combat/damage.h"
 
-#include "sim/ai/minds.h"
-#include "sim/anim/montage.h"
-#include "sim/anim/render_inputs.h"
+#include "sim/agents/squads.h"
+#include "sim/agents/tree_memory.h"
+#include "sim/animation/montage.h"
+#include "sim/animation/render_inputs.h"
 #include "sim/combat/damage_formula.h"
 #include "sim/combat/skills.h"
 #include "sim/combat/vitals.h"
-#include "sim/match/match.h"
-#include "sim/match/squads.h"
-#include "sim/pack/pack.h"
-#include "sim/registry.h"
+#include "sim/content/pack.h"
+#include "sim/core/match_state.h"
+#include "sim/core/registry.h"
 
 namespace phalanx {
 namespace {
 
 // Every blow of the tick lands before anyone dies, so two agents can kill each other.
 void LandHits(const Pack& pack, const AnimationSets& sets, const Squads& squads, Clock clock,
-              const Events<Hit>& hits, Agents& agents, Vitals& vitals, Skills& skills, Minds& minds,
-              Animations& animations, RenderInputs& inputs, Match& match, Outbox<Death> deaths,
-              Outbox<Wound> wounds) {
+              const Events<Hit>& hits, Agents& agents, Vitals& vitals, Skills& skills,
+              TreeMemory& tree_memory, Animations& animations, RenderInputs& inputs, Match& match,
+              Outbox<Death> deaths, Outbox<Wound> wounds) {
   const bool scripted = !pack.script.triggers.empty();
   hits.ForEach([&](const Hit& hit) {
     const Blow& blow = hit.blow;
@@ -39,7 +39,7 @@ void LandHits(const Pack& pack, const AnimationSets& sets, const Squads& squads,
     if (blow.delivery == Delivery::kDose) return;
 
     inputs.glow[victim] = 255;
-    minds.woken[victim] = 1;
+    tree_memory.woken[victim] = 1;
     const Ref<Skill> skill = skills.cast[victim].skill;
     if (health == 0_fx || (skill && !pack.skills[skill].interruptible)) return;
     skills.Cancel(victim, agents);

@@ -2,8 +2,8 @@
 
 #include <cstdint>
 
-#include "sim/agents.h"
-#include "sim/setup.h"
+#include "sim/agents/agents.h"
+#include "sim/core/setup.h"
 
 namespace phalanx {
 

@@ -1,6 +1,6 @@
 #include "sim/combat/damage_formula.h"
 
-#include "sim/system.h"
+#include "sim/core/system.h"
 
 namespace phalanx {
 namespace {

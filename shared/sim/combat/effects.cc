@@ -1,17 +1,17 @@
 #include "sim/combat/effects.h"
 
+#include "sim/agents/bodies.h"
 #include "sim/combat/buffs.h"
 #include "sim/combat/damage.h"
 #include "sim/combat/damage_formula.h"
 #include "sim/combat/projectiles.h"
 #include "sim/combat/skills.h"
-#include "sim/motion/bodies.h"
-#include "sim/motion/source_pool.h"
+#include "sim/content/pack.h"
+#include "sim/core/state.h"
+#include "sim/core/system.h"
 #include "sim/nav/terrain.h"
-#include "sim/pack/pack.h"
-#include "sim/space/spatial_index.h"
-#include "sim/state.h"
-#include "sim/system.h"
+#include "sim/root_motion/source_pool.h"
+#include "sim/spatial/spatial_index.h"
 
 namespace phalanx {
 namespace {
@@ -22,31 +22,19 @@ constexpr Fixed kReachSlack = 0.75_fx;
 // casters would each strike all of the others.
 constexpr uint32_t kMostStruckInCell = 24;
 
-class EffectApplier {
+class EffectApplier : private EffectContext {
  public:
-  EffectApplier(State& state, BoostFormula boost)
-      : boost_(boost),
-        pack_(state.pack()),
-        terrain_(state.Get<Terrain>()),
-        index_(state.Get<SpatialIndex>()),
-        agents_(state.Get<Agents>()),
-        bodies_(state.Get<Bodies>()),
-        buffs_(state.Get<Buffs>()),
-        blows_(state.Get<Events<Blow>>()),
-        heals_(state.Get<Events<Heal>>()),
-        launches_(state.Get<Events<Launch>>()),
-        buff_requests_(state.Get<Events<BuffRequest>>()),
-        sources_(state.Get<Events<SourceRequest>>()) {}
+  explicit EffectApplier(const EffectContext& context) : EffectContext(context) {}
 
   void Apply(const Impact& impact) const {
-    const Effect& effect = pack_.effects[impact.effect];
-    const bool has_target = agents_.IsAlive(impact.target);
-    const Vec3 point = WithZ(impact.aim, terrain_.GroundAt(impact.aim));
+    const Effect& effect = pack.effects[impact.effect];
+    const bool has_target = agents.IsAlive(impact.target);
+    const Vec3 point = WithZ(impact.aim, terrain.GroundAt(impact.aim));
     // A projectile acts from where it has landed, and a skill from its caster.
-    const Vec3 origin = impact.skill ? bodies_.At(impact.caster) : point;
-    const Vec3 aim = has_target && impact.skill ? bodies_.At(impact.target.index()) : point;
+    const Vec3 origin = impact.skill ? bodies.At(impact.caster) : point;
+    const Vec3 aim = has_target && impact.skill ? bodies.At(impact.target.index()) : point;
     if (LengthSquared((aim - origin).xy()) < Square(effect.beyond)) return;
-    if (effect.projectile) launches_.Post({impact.by, effect.projectile, impact.target, aim.xy()});
+    if (effect.projectile) launches.Post({impact.by, effect.projectile, impact.target, aim.xy()});
 
     switch (effect.to) {
       case Recipient::kSelf:
@@ -72,29 +60,29 @@ class EffectApplier {
   // A blow needs its target within reach, in front and not behind a wall.
   bool Reaches(const Impact& impact) const {
     const uint32_t target = impact.target.index();
-    const Vec2 from = bodies_.position[impact.caster];
-    const Vec2 to = bodies_.position[target];
-    return InRange(pack_, agents_, bodies_, pack_.skills[impact.skill], impact.caster, target,
+    const Vec2 from = bodies.position[impact.caster];
+    const Vec2 to = bodies.position[target];
+    return InRange(pack, agents, bodies, pack.skills[impact.skill], impact.caster, target,
                    kReachSlack) &&
-           Dot(to - from, CoarseDirection(bodies_.yaw[impact.caster])) >= 0_fx &&
-           terrain_.IsClear(from, to);
+           Dot(to - from, CoarseDirection(bodies.yaw[impact.caster])) >= 0_fx &&
+           terrain.IsClear(from, to);
   }
 
   void Spread(const Impact& impact, Vec3 centre, AgentId follow) const {
-    const Effect& effect = pack_.effects[impact.effect];
+    const Effect& effect = pack.effects[impact.effect];
     const uint32_t enemies = EnemiesOf(impact.team);
     const uint32_t teams = effect.affects == Side::kEnemies  ? enemies
                            : effect.affects == Side::kAllies ? ~enemies
                                                              : UINT32_MAX;
     const auto reach = [&](uint32_t row, uint32_t team, Vec2 position) {
-      if ((teams >> team & 1) != 0 && terrain_.IsClear(centre.xy(), position))
+      if ((teams >> team & 1) != 0 && terrain.IsClear(centre.xy(), position))
         Receive(impact, {row, {}, centre, follow, true});
     };
     // The caster is tested apart, as a client that predicts its hero has no index.
     const uint32_t caster = impact.skill ? impact.caster : UINT32_MAX;
-    if (impact.skill && Within(bodies_.position[caster] - centre.xy(), effect.radius))
-      reach(caster, impact.team, bodies_.position[caster]);
-    index_.ForEachWithin(
+    if (impact.skill && Within(bodies.position[caster] - centre.xy(), effect.radius))
+      reach(caster, impact.team, bodies.position[caster]);
+    index.ForEachWithin(
         centre.xy(), effect.radius,
         [&](const Neighbour& other) {
           if (other.row != caster) reach(other.row, other.team, other.position);
@@ -104,44 +92,28 @@ class EffectApplier {
 
   // `request` says who receives the effect, and from where.
   void Receive(const Impact& impact, SourceRequest request) const {
-    const Effect& effect = pack_.effects[impact.effect];
+    const Effect& effect = pack.effects[impact.effect];
     const auto boosted = [&](Fixed base, Fixed charge) {
-      return boost_(base, buffs_.PointsOf(pack_, agents_, impact.by, effect.attribute), charge);
+      return boost(base, buffs.PointsOf(pack, agents, impact.by, effect.attribute), charge);
     };
     if (effect.damage != 0_fx) {
-      blows_.Post({impact.by, request.agent,
-                   boosted(effect.damage, effect.charge * impact.momentum),
-                   effect.to == Recipient::kTarget ? Delivery::kAimed : Delivery::kArea});
+      blows.Post({impact.by, request.agent, boosted(effect.damage, effect.charge * impact.momentum),
+                  effect.to == Recipient::kTarget ? Delivery::kAimed : Delivery::kArea});
     }
-    if (effect.heal != 0_fx) heals_.Post({request.agent, boosted(effect.heal, {})});
-    if (effect.buff) buff_requests_.Post({request.agent, effect.buff, impact.by, impact.target});
+    if (effect.heal != 0_fx) heals.Post({request.agent, boosted(effect.heal, {})});
+    if (effect.buff) buff_requests.Post({request.agent, effect.buff, impact.by, impact.target});
     request.def = effect.source;
-    if (effect.source) sources_.Post(request);
+    if (effect.source) sources.Post(request);
   }
-
-  BoostFormula boost_;
-  const Pack& pack_;
-  const Terrain& terrain_;
-  const SpatialIndex& index_;
-  const Agents& agents_;
-  const Bodies& bodies_;
-  const Buffs& buffs_;
-  Events<Blow>& blows_;
-  Events<Heal>& heals_;
-  Events<Launch>& launches_;
-  Events<BuffRequest>& buff_requests_;
-  Events<SourceRequest>& sources_;
 };
-
-void ApplyEffects(State& state) { ApplyImpacts(state, ExactBoost); }
 
 }  // namespace
 
-void ApplyImpacts(State& state, BoostFormula boost) {
-  const EffectApplier applier(state, boost);
-  state.Get<Events<Impact>>().Drain([&](const Impact& impact) { applier.Apply(impact); });
+void ApplyImpacts(const EffectContext& context, Events<Impact>& impacts) {
+  const EffectApplier applier(context);
+  impacts.Drain([&](const Impact& impact) { applier.Apply(impact); });
 }
 
-const SystemFunction kApplyEffects = SystemFunction::Of<&ApplyEffects>();
+const SystemFunction kApplyEffects = SystemFunction::Of<&ApplyEffects<ExactBoost>>();
 
 }  // namespace phalanx

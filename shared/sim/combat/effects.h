@@ -2,13 +2,21 @@
 
 #include <cstdint>
 
-#include "sim/agents.h"
-#include "sim/events.h"
-#include "sim/setup.h"
+#include "sim/agents/agents.h"
+#include "sim/core/events.h"
+#include "sim/core/setup.h"
 
 namespace phalanx {
 
-class State;
+class SpatialIndex;
+class Terrain;
+struct Blow;
+struct Bodies;
+struct BuffRequest;
+struct Buffs;
+struct Heal;
+struct Launch;
+struct SourceRequest;
 
 // The event of an effect's coming due.
 struct Impact {
@@ -25,8 +33,36 @@ struct Impact {
 // How an attribute's points and a charge raise an effect's damage or healing.
 using BoostFormula = Fixed (*)(Fixed base, Fixed points, Fixed charge);
 
-// Finds who receives each impact, and posts the blows, buffs and sources that follow.
-void ApplyImpacts(State& state, BoostFormula boost);
+// What effects read, and the events that they post.
+struct EffectContext {
+  BoostFormula boost;
+  const Pack& pack;
+  const Terrain& terrain;
+  const SpatialIndex& index;
+  const Agents& agents;
+  const Bodies& bodies;
+  const Buffs& buffs;
+  Events<Blow>& blows;
+  Events<Heal>& heals;
+  Events<Launch>& launches;
+  Events<BuffRequest>& buff_requests;
+  Events<SourceRequest>& sources;
+};
+
+// Finds who receives each impact, and posts the blows, buffs and root-motion sources that follow.
+void ApplyImpacts(const EffectContext& context, Events<Impact>& impacts);
+
+// The same as a system, for one rules version's formula.
+template <BoostFormula kBoost>
+void ApplyEffects(const Pack& pack, const Terrain& terrain, const SpatialIndex& index,
+                  const Agents& agents, const Bodies& bodies, const Buffs& buffs,
+                  Events<Impact>& impacts, Events<Blow>& blows, Events<Heal>& heals,
+                  Events<Launch>& launches, Events<BuffRequest>& buff_requests,
+                  Events<SourceRequest>& sources) {
+  ApplyImpacts({kBoost, pack, terrain, index, agents, bodies, buffs, blows, heals, launches,
+                buff_requests, sources},
+               impacts);
+}
 
 extern const SystemFunction kApplyEffects;
 

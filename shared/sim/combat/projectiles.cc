@@ -1,12 +1,12 @@
 #include "sim/combat/projectiles.h"
 
+#include "sim/agents/bodies.h"
 #include "sim/combat/buffs.h"
 #include "sim/combat/effects.h"
-#include "sim/motion/bodies.h"
+#include "sim/core/pack_check.h"
+#include "sim/core/registry.h"
 #include "sim/nav/terrain.h"
-#include "sim/pack/pack_check.h"
-#include "sim/registry.h"
-#include "sim/space/spatial_index.h"
+#include "sim/spatial/spatial_index.h"
 
 namespace phalanx {
 namespace {

@@ -1,16 +1,16 @@
 #include "sim/combat/skills.h"
 
-#include "sim/anim/montage.h"
+#include "sim/agents/bodies.h"
+#include "sim/animation/montage.h"
 #include "sim/combat/cooldowns.h"
 #include "sim/combat/effects.h"
 #include "sim/combat/projectiles.h"
 #include "sim/combat/vitals.h"
-#include "sim/motion/bodies.h"
-#include "sim/motion/source_pool.h"
+#include "sim/core/pack_check.h"
+#include "sim/core/registry.h"
 #include "sim/nav/terrain.h"
-#include "sim/pack/pack_check.h"
-#include "sim/registry.h"
-#include "sim/space/spatial_index.h"
+#include "sim/root_motion/source_pool.h"
+#include "sim/spatial/spatial_index.h"
 
 namespace phalanx {
 namespace {
@@ -22,7 +22,7 @@ struct Postponed {
 
 // The event of an agent's having to stand for a skill. Its status changes a phase later, as other
 // ranges are reading their targets'.
-struct Planted {
+struct SkillRooted {
   uint32_t agent;
 };
 
@@ -36,7 +36,7 @@ void PostEffects(const Pack& pack, const Agents& agents, uint32_t agent, const C
 }
 
 // Starts the skills of one range of agents.
-struct Starter {
+struct SkillStarter {
   const Pack& pack;
   const Terrain& terrain;
   const SpatialIndex& index;
@@ -50,7 +50,7 @@ struct Starter {
   Intents& intents;
   Animations& animations;
   Outbox<Impact> impacts;
-  Outbox<Planted> planted;
+  Outbox<SkillRooted> rooted;
 
   // False if the request should wait. One that can never start counts as dealt with.
   bool TryToStart(const SkillRequest& request) const {
@@ -78,7 +78,7 @@ struct Starter {
                                  skill.play_rate};
     if (PlayMontage(sets.Of(agents.unit[row]), clock.now, row, montage, animations)) {
       skills.cast[row] = *cast;
-      if (!skill.mobile) planted.Post({row});
+      if (!skill.mobile) rooted.Post({row});
     } else {  // With nothing to play, there is nothing to wait for.
       PostEffects(pack, agents, row, *cast, Moment::kRelease, impacts);
       PostEffects(pack, agents, row, *cast, Moment::kHit, impacts);
@@ -113,23 +113,14 @@ struct Starter {
   }
 };
 
-void StartSkills(State& state, Clock clock, AgentRange range, const Events<SkillRequest>& requests,
-                 Skills& skills, SkillQueue& queue, Outbox<Postponed> postponed,
-                 Outbox<Impact> impacts, Outbox<Planted> planted) {
-  const Starter starter{state.pack(),
-                        state.Get<Terrain>(),
-                        state.Get<SpatialIndex>(),
-                        state.Get<AnimationSets>(),
-                        state.Get<Bodies>(),
-                        clock,
-                        state.Get<Agents>(),
-                        state.Get<Vitals>(),
-                        skills,
-                        state.Get<Cooldowns>(),
-                        state.Get<Intents>(),
-                        state.Get<Animations>(),
-                        impacts,
-                        planted};
+void StartSkills(const Pack& pack, const Terrain& terrain, const SpatialIndex& index,
+                 const AnimationSets& sets, const Bodies& bodies, Clock clock, AgentRange range,
+                 const Agents& agents, const Events<SkillRequest>& requests, Vitals& vitals,
+                 Skills& skills, Cooldowns& cooldowns, SkillQueue& queue, Intents& intents,
+                 Animations& animations, Outbox<Postponed> postponed, Outbox<Impact> impacts,
+                 Outbox<SkillRooted> rooted) {
+  const SkillStarter starter{pack,   terrain, index,     sets,    bodies,     clock,   agents,
+                             vitals, skills,  cooldowns, intents, animations, impacts, rooted};
   for (SkillRequest& request : queue.requests.In(range)) {
     if (starter.TryToStart(request)) request.expires = {};
   }
@@ -147,9 +138,9 @@ void TrimQueues(SkillQueue& queue, Tick now) {
   queue.requests.RemoveIf([](const SkillRequest& request) { return request.expires == Tick{}; });
 }
 
-void QueueSkills(Clock clock, const Events<Postponed>& postponed, const Events<Planted>& planted,
+void QueueSkills(Clock clock, const Events<Postponed>& postponed, const Events<SkillRooted>& rooted,
                  Agents& agents, SkillQueue& queue) {
-  planted.ForEach([&](const Planted& event) { agents.status[event.agent] |= status::kBusy; });
+  rooted.ForEach([&](const SkillRooted& event) { agents.status[event.agent] |= status::kBusy; });
   postponed.ForEach([&](const Postponed& event) { queue.requests.Stage(event.request); });
   queue.requests.Commit();
   TrimQueues(queue, clock.now);
@@ -297,7 +288,7 @@ void Skills::Register(Registry& registry) {
   registry.AddPart<Skills>(Scope::kHero);
   registry.AddEvent<SkillRequest>();
   registry.AddEvent<Postponed>();
-  registry.AddEvent<Planted>();
+  registry.AddEvent<SkillRooted>();
   registry.AddEvent<Impact>();
 }
 

@@ -3,9 +3,9 @@
 #include <array>
 #include <cstdint>
 
-#include "sim/agents.h"
-#include "sim/pool.h"
-#include "sim/setup.h"
+#include "sim/agents/agents.h"
+#include "sim/core/pool.h"
+#include "sim/core/setup.h"
 
 namespace phalanx {
 

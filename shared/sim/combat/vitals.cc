@@ -1,15 +1,16 @@
 #include "sim/combat/vitals.h"
 
-#include "sim/anim/montage.h"
+#include "sim/agents/bodies.h"
+#include "sim/agents/rows.h"
+#include "sim/agents/squads.h"
+#include "sim/animation/montage.h"
 #include "sim/combat/buffs.h"
 #include "sim/combat/damage.h"
 #include "sim/combat/skills.h"
-#include "sim/match/match.h"
-#include "sim/match/spawn.h"
-#include "sim/motion/bodies.h"
-#include "sim/motion/source_pool.h"
-#include "sim/pack/pack.h"
-#include "sim/registry.h"
+#include "sim/content/pack.h"
+#include "sim/core/match_state.h"
+#include "sim/core/registry.h"
+#include "sim/root_motion/source_pool.h"
 
 namespace phalanx {
 namespace {
@@ -63,6 +64,7 @@ void Die(const Pack& pack, const Rules& rules, const AnimationSets& sets, Squads
   });
 }
 
+// It takes the whole State, as it resets a row in every column.
 void RemoveCorpses(State& state, const Rules& rules, Clock clock, AgentRange range,
                    const Agents& agents) {
   const int32_t ticks = clock.rate.Ticks(rules.corpse_seconds);

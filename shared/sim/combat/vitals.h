@@ -1,8 +1,8 @@
 #pragma once
 
 #include "math/fixed.h"
-#include "sim/agents.h"
-#include "sim/setup.h"
+#include "sim/agents/agents.h"
+#include "sim/core/setup.h"
 #include "state/column.h"
 #include "state/failure.h"
 

@@ -1,6 +1,6 @@
 #include "sim/legacy/countdown_cooldowns.h"
 
-#include "sim/system.h"
+#include "sim/core/system.h"
 
 namespace phalanx::legacy {
 namespace {

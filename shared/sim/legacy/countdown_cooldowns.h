@@ -1,7 +1,7 @@
 #pragma once
 
 #include "sim/combat/cooldowns.h"
-#include "sim/setup.h"
+#include "sim/core/setup.h"
 
 namespace phalanx::legacy {
 

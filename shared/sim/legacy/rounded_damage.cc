@@ -2,7 +2,7 @@
 
 #include "sim/combat/damage_formula.h"
 #include "sim/combat/effects.h"
-#include "sim/system.h"
+#include "sim/core/system.h"
 
 namespace phalanx::legacy {
 namespace {
@@ -11,8 +11,6 @@ Fixed RoundedBoost(Fixed base, Fixed points, Fixed charge) {
   const int64_t factor = ((1_fx + points / 100) * (1_fx + charge)).raw;
   return Fixed::FromRaw(std::min<int64_t>(base.raw * factor / Fixed::kOne, INT32_MAX));
 }
-
-void ApplyEffects(State& state) { ApplyImpacts(state, RoundedBoost); }
 
 void ComputeDamage(const Pack& pack, const Counters& counters, const Agents& agents,
                    const Buffs& buffs, Clock clock, const Events<Blow>& blows, Outbox<Hit> hits) {
@@ -27,7 +25,7 @@ void ComputeDamage(const Pack& pack, const Counters& counters, const Agents& age
 
 }  // namespace
 
-const SystemFunction kApplyEffects = SystemFunction::Of<&ApplyEffects>();
+const SystemFunction kApplyEffects = SystemFunction::Of<&ApplyEffects<RoundedBoost>>();
 const SystemFunction kComputeDamage = SystemFunction::Of<&ComputeDamage>();
 
 }  // namespace phalanx::legacy

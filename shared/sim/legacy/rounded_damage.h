@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sim/setup.h"
+#include "sim/core/setup.h"
 
 namespace phalanx::legacy {
 

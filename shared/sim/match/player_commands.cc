@@ -1,19 +1,21 @@
 // The commands to a hero and to the match.
 
+#include "sim/match/player_commands.h"
+
+#include "sim/agents/bodies.h"
 #include "sim/combat/skills.h"
-#include "sim/match/commands.h"
-#include "sim/match/match.h"
-#include "sim/motion/bodies.h"
+#include "sim/content/pack.h"
+#include "sim/core/match_state.h"
+#include "sim/core/registry.h"
+#include "sim/core/standard_commands.h"
 #include "sim/nav/terrain.h"
-#include "sim/pack/pack.h"
-#include "sim/registry.h"
 
 namespace phalanx {
 namespace {
 
 using Type = Argument::Type;
 
-Seat& SeatOf(State& state, const Command& command) {
+PlayerSlotState& SlotStateOf(State& state, const Command& command) {
   return state.Get<Match>().seats[command.slot];
 }
 
@@ -31,7 +33,7 @@ void Press(State& state, uint32_t row, uint32_t slot, AgentId target, Vec2 aim) 
 }
 
 // Hands a seat's hero to its player or to its tree, as the seat says.
-void ChooseDriver(State& state, const Seat& seat) {
+void ChooseDriver(State& state, const PlayerSlotState& seat) {
   Agents& agents = state.Get<Agents>();
   if (!agents.IsAlive(seat.hero)) return;
   const uint32_t row = seat.hero.index();
@@ -53,7 +55,7 @@ Refusal CheckInput(const State& state, const Command& command) {
 }
 
 void ApplyInput(State& state, const Command& command) {
-  Seat& seat = SeatOf(state, command);
+  PlayerSlotState& seat = SlotStateOf(state, command);
   seat.joined = true;  // A file of orders need not say so.
   ChooseDriver(state, seat);
   if (state.Get<Agents>().IsAlive(seat.hero)) SteerHero(state, seat.hero.index(), InputOf(command));
@@ -70,7 +72,7 @@ Refusal CheckCast(const State& state, const Command& command) {
 }
 
 void ApplyCast(State& state, const Command& command) {
-  const uint32_t row = SeatOf(state, command).hero.index();
+  const uint32_t row = SlotStateOf(state, command).hero.index();
   const Vec2 point{{command.arguments[2]}, {command.arguments[3]}};
   const Vec2 aim =
       point.x.raw == Command::kAbsent ? Vec2{} : point - state.Get<Bodies>().position[row];
@@ -78,23 +80,23 @@ void ApplyCast(State& state, const Command& command) {
 }
 
 void ApplyAutoBattle(State& state, const Command& command) {
-  SeatOf(state, command).auto_battle = command.arguments[0] != 0;
-  ChooseDriver(state, SeatOf(state, command));
+  SlotStateOf(state, command).auto_battle = command.arguments[0] != 0;
+  ChooseDriver(state, SlotStateOf(state, command));
 }
 
-void ApplyReady(State& state, const Command& command) { SeatOf(state, command).ready = true; }
+void ApplyReady(State& state, const Command& command) { SlotStateOf(state, command).ready = true; }
 
 void ApplySurrender(State& state, const Command& command) {
-  SeatOf(state, command).surrendered = true;
+  SlotStateOf(state, command).surrendered = true;
 }
 
 // A spectator comes and goes with no slot.
 template <bool kJoined>
 void ApplyPresence(State& state, const Command& command) {
   if (command.slot == Command::kNoSlot) return;
-  SeatOf(state, command).joined = kJoined;
+  SlotStateOf(state, command).joined = kJoined;
   state.Get<Events<Presence>>().Post({Ref<Slot>::At(command.slot), kJoined, command.text});
-  ChooseDriver(state, SeatOf(state, command));
+  ChooseDriver(state, SlotStateOf(state, command));
 }
 
 Refusal CheckGate(const State& state, const Command& command) {

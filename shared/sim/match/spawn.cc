@@ -2,14 +2,16 @@
 
 #include <optional>
 
-#include "sim/agents.h"
-#include "sim/combat/vision.h"
-#include "sim/events.h"
-#include "sim/match/army_layout.h"
-#include "sim/match/match.h"
-#include "sim/motion/bodies.h"
+#include "sim/agents/agents.h"
+#include "sim/agents/bodies.h"
+#include "sim/content/army_layout.h"
+#include "sim/core/events.h"
+#include "sim/core/match_state.h"
+#include "sim/core/state.h"
+#include "sim/core/system.h"
 #include "sim/nav/routes.h"
-#include "sim/state.h"
+#include "sim/squads/orders.h"
+#include "sim/vision/vision.h"
 
 namespace phalanx {
 namespace {
@@ -76,6 +78,15 @@ void Populate(State& state, Ref<Squad> ref, const auto& where) {
   state.Get<Match>().alive[squad.team] += squad.size;
   state.Initialise(squad.members());
   if (!state.pack().script.triggers.empty()) state.Get<Events<Spawned>>().Post({ref});
+}
+
+// It takes the whole State, as spawning writes to every column.
+void RespawnHeroes(State& state, Clock clock, Match& match) {
+  for (uint32_t slot = 0; slot < match.seats.rows(); ++slot) {
+    if (match.seats[slot].respawn_due > clock.now) continue;
+    match.seats[slot].respawn_due = Tick::Never();
+    if (!match.seats[slot].surrendered) SpawnHero(state, Ref<Slot>::At(slot));
+  }
 }
 
 }  // namespace
@@ -158,7 +169,7 @@ void SpawnHero(State& state, Ref<Slot> ref) {
   const bool holds = army != pack.armies.end() && army->order != OrderKind::kAttack;
   GiveOrder(squads[squad], {.kind = holds ? OrderKind::kStop : OrderKind::kAttack}, false);
 
-  Seat& seat = state.Get<Match>().seats[ref.index];
+  PlayerSlotState& seat = state.Get<Match>().seats[ref.index];
   seat.hero = agents.id[row];
   if (seat.joined && !seat.auto_battle) agents.status[row] |= status::kSteered;
 }
@@ -176,20 +187,6 @@ void SpawnScenario(State& state) {
   }
 }
 
-void ClearRow(State& state, uint32_t row) {
-  Agents& agents = state.Get<Agents>();
-  const AgentId id = agents.id[row];
-  const Ref<Squad> squad = agents.squad[row];
-  if (!state.pack().script.triggers.empty() && agents.life[row] != Life::kAbsent) {
-    state.Get<Events<Despawned>>()
-        .outbox(row / AgentRange::kSize)
-        .Post({id, agents.unit[row], squad});
-  }
-  for (ColumnView& column : state.columns()) {
-    if (column.kind == Rows::kAgents) column.Reset(row);
-  }
-  agents.id[row] = id;
-  agents.squad[row] = squad;
-}
+const SystemFunction kRespawnHeroes = SystemFunction::Of<&RespawnHeroes>();
 
 }  // namespace phalanx

@@ -2,7 +2,7 @@
 
 #include <cstdlib>
 
-#include "sim/pack/pack.h"
+#include "sim/content/pack.h"
 #include "state/column_list.h"
 
 namespace phalanx {

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "math/vector.h"
-#include "sim/setup.h"
+#include "sim/core/setup.h"
 #include "state/column.h"
 
 namespace phalanx {

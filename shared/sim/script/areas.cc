@@ -2,10 +2,10 @@
 
 #include <array>
 
-#include "sim/agents.h"
+#include "sim/agents/agents.h"
+#include "sim/core/state.h"
 #include "sim/script/triggers.h"
-#include "sim/space/spatial_index.h"
-#include "sim/state.h"
+#include "sim/spatial/spatial_index.h"
 
 namespace phalanx {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <cstdint>
 
-#include "sim/pack/pack.h"
-#include "sim/setup.h"
+#include "sim/content/pack.h"
+#include "sim/core/setup.h"
 
 namespace phalanx {
 

@@ -1,6 +1,6 @@
 #include "sim/script/command.h"
 
-#include "sim/registry.h"
+#include "sim/core/registry.h"
 
 namespace phalanx {
 namespace {

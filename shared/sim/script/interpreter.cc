@@ -1,6 +1,6 @@
 #include "sim/script/interpreter.h"
 
-#include "sim/events.h"
+#include "sim/core/events.h"
 #include "sim/script/command.h"
 
 namespace phalanx {

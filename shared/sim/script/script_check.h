@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sim/pack/pack_check.h"
+#include "sim/core/pack_check.h"
 
 namespace phalanx {
 

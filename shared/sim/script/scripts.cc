@@ -2,13 +2,13 @@
 
 #include <algorithm>
 
-#include "sim/match/army_layout.h"
-#include "sim/registry.h"
-#include "sim/script/answers.h"
+#include "sim/content/army_layout.h"
+#include "sim/core/registry.h"
 #include "sim/script/areas.h"
 #include "sim/script/command.h"
 #include "sim/script/commands/standard_commands.h"
 #include "sim/script/interpreter.h"
+#include "sim/script/lua_answers.h"
 #include "sim/script/script_check.h"
 #include "sim/script/timelines.h"
 #include "sim/script/triggers.h"
@@ -34,7 +34,7 @@ void RunScripts(State& state, const Pack& pack) {
 }
 
 // Events do not outlast their tick, so they become runs here, which are state.
-void WatchBattle(State& state, const Pack& pack) {
+void FireTriggers(State& state, const Pack& pack) {
   if (pack.script.file.empty()) return;
   FireBattleTriggers(state);
   WatchAreas(state);
@@ -162,6 +162,6 @@ void RegisterScripts(Registry& registry) {
 }
 
 const SystemFunction kRunScripts = SystemFunction::Of<&RunScripts>();
-const SystemFunction kWatchBattle = SystemFunction::Of<&WatchBattle>();
+const SystemFunction kFireTriggers = SystemFunction::Of<&FireTriggers>();
 
 }  // namespace phalanx

@@ -6,8 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "sim/core/setup.h"
 #include "sim/script/value.h"
-#include "sim/setup.h"
 #include "state/failure.h"
 
 namespace phalanx {
@@ -148,6 +148,6 @@ class Scripts {
 void RegisterScripts(Registry& registry);
 
 extern const SystemFunction kRunScripts;
-extern const SystemFunction kWatchBattle;
+extern const SystemFunction kFireTriggers;
 
 }  // namespace phalanx

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "sim/match/commands.h"
-#include "sim/match/match.h"
-#include "sim/registry.h"
+#include "sim/core/match_state.h"
+#include "sim/core/registry.h"
+#include "sim/core/standard_commands.h"
 #include "sim/script/triggers.h"
 #include "sim/script/troops.h"
 

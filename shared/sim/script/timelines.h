@@ -3,9 +3,11 @@
 #include <array>
 #include <cstdint>
 
-#include "sim/pack/pack.h"
+#include "sim/content/pack.h"
 
 namespace phalanx {
+
+class Registry;
 
 class ColumnList;
 class State;

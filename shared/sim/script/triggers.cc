@@ -4,11 +4,11 @@
 
 #include "sim/combat/damage.h"
 #include "sim/combat/vitals.h"
-#include "sim/match/match.h"
+#include "sim/core/match_state.h"
+#include "sim/core/state.h"
 #include "sim/match/spawn.h"
-#include "sim/motion/source_pool.h"
+#include "sim/root_motion/source_pool.h"
 #include "sim/script/scripts.h"
-#include "sim/state.h"
 
 namespace phalanx {
 namespace {

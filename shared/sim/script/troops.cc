@@ -1,9 +1,10 @@
 #include "sim/script/troops.h"
 
-#include "sim/anim/montage.h"
+#include "sim/animation/montage.h"
 #include "sim/combat/skills.h"
-#include "sim/motion/source_pool.h"
 #include "sim/nav/terrain.h"
+#include "sim/root_motion/source_pool.h"
+#include "sim/squads/orders.h"
 
 namespace phalanx {
 

@@ -2,10 +2,10 @@
 
 #include <cstdint>
 
-#include "sim/agents.h"
-#include "sim/match/squads.h"
+#include "sim/agents/agents.h"
+#include "sim/agents/squads.h"
+#include "sim/core/state.h"
 #include "sim/script/scripts.h"
-#include "sim/state.h"
 
 namespace phalanx {
 

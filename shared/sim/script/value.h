@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "math/vector.h"
-#include "sim/pack/pack.h"
+#include "sim/content/pack.h"
 
 namespace phalanx {
 

@@ -3,7 +3,7 @@
 #include <memory>
 #include <vector>
 
-#include "sim/pack/pack.h"
+#include "sim/content/pack.h"
 #include "sim/world.h"
 #include "tests/fuzz/targets/input.h"
 

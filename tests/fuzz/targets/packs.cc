@@ -5,6 +5,7 @@
 
 #include "assets/art.h"
 #include "compress/lz4.h"
+#include "sim/core/pack_check.h"
 #include "tests/fuzz/targets/battles.h"
 #include "tests/fuzz/targets/column_edits.h"
 #include "tests/fuzz/targets/targets.h"

@@ -2,6 +2,7 @@
 
 #include "bake/scripts/script_compiler.h"
 #include "bake/text.h"
+#include "sim/core/pack_check.h"
 #include "state/validate.h"
 #include "tests/fuzz/targets/battles.h"
 #include "tests/fuzz/targets/targets.h"

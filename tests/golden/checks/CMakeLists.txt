@@ -4,3 +4,5 @@ target_compile_definitions(golden_test PRIVATE PHALANX_GOLDEN="${PROJECT_SOURCE_
 add_test(NAME golden.TheCoreCheckFindsEachBannedThing
   COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check_core_test.sh ${PROJECT_SOURCE_DIR}/scripts/check_core.sh)
 set_tests_properties(golden.TheCoreCheckFindsEachBannedThing PROPERTIES SKIP_RETURN_CODE 77)
+add_test(NAME golden.TheLayerCheckFindsEachBackwardInclude
+  COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check_layers_test.sh ${PROJECT_SOURCE_DIR}/scripts/check_layers.sh)

@@ -8,12 +8,13 @@
 #include <set>
 
 #include "replay/playback.h"
-#include "sim/agents.h"
+#include "sim/agents/agents.h"
+#include "sim/agents/bodies.h"
 #include "sim/combat/vitals.h"
-#include "sim/motion/bodies.h"
-#include "sim/motion/source.h"
-#include "sim/motion/source_pool.h"
-#include "sim/pack/pack.h"
+#include "sim/content/pack.h"
+#include "sim/root_motion/source.h"
+#include "sim/root_motion/source_pool.h"
+#include "sim/standard_registry.h"
 #include "tests/golden/checks/golden_files.h"
 #include "tests/golden/checks/spy_registry.h"
 

@@ -6,7 +6,8 @@
 
 #include "program/threads.h"
 #include "replay/verify.h"
-#include "sim/registry.h"
+#include "sim/core/registry.h"
+#include "sim/standard_registry.h"
 #include "tests/golden/checks/golden_files.h"
 
 namespace {

@@ -6,7 +6,8 @@
 #include "replay/playback.h"
 #include "replay/recorder.h"
 #include "replay/verify.h"
-#include "sim/registry.h"
+#include "sim/core/registry.h"
+#include "sim/standard_registry.h"
 #include "tests/golden/checks/golden_files.h"
 #include "tests/io/scratch_folder.h"
 

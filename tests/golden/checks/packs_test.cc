@@ -4,7 +4,8 @@
 
 #include "program/scenario.h"
 #include "replay/playback.h"
-#include "sim/registry.h"
+#include "sim/core/registry.h"
+#include "sim/standard_registry.h"
 #include "tests/golden/checks/golden_files.h"
 
 namespace phalanx {

@@ -5,7 +5,8 @@
 #include "lua/script_host.h"
 #include "program/scenario.h"
 #include "replay/replay.h"
-#include "sim/registry.h"
+#include "sim/core/registry.h"
+#include "sim/standard_registry.h"
 #include "tests/golden/checks/golden_files.h"
 
 namespace phalanx {

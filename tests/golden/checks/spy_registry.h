@@ -4,8 +4,8 @@
 #include <set>
 #include <string>
 
-#include "sim/ai/node.h"
-#include "sim/registry.h"
+#include "sim/core/node_type.h"
+#include "sim/core/registry.h"
 #include "sim/script/command.h"
 
 namespace phalanx {

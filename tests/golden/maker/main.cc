@@ -3,7 +3,8 @@
 #include "program/scenario.h"
 #include "replay/playback.h"
 #include "replay/recorder.h"
-#include "sim/registry.h"
+#include "sim/core/registry.h"
+#include "sim/standard_registry.h"
 #include "tests/golden/maker/players.h"
 #include "tests/golden/runner/flat_battle.h"
 

@@ -3,11 +3,11 @@
 #include <algorithm>
 
 #include "math/random.h"
-#include "sim/agents.h"
-#include "sim/match/commands.h"
-#include "sim/match/squads.h"
-#include "sim/pack/pack.h"
-#include "sim/registry.h"
+#include "sim/agents/agents.h"
+#include "sim/agents/squads.h"
+#include "sim/content/pack.h"
+#include "sim/core/registry.h"
+#include "sim/core/standard_commands.h"
 
 namespace phalanx {
 namespace {

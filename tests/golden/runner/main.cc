@@ -8,8 +8,10 @@
 #include <cstdlib>
 #include <string>
 
-#include "sim/pack/pack.h"
-#include "sim/registry.h"
+#include "sim/content/pack.h"
+#include "sim/core/pack_check.h"
+#include "sim/core/registry.h"
+#include "sim/standard_registry.h"
 #include "sim/world.h"
 #include "tests/golden/runner/flat_battle.h"
 

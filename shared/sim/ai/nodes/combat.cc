@@ -1,21 +1,21 @@
 // The nodes that choose targets and use skills.
 
+#include "sim/agents/squads.h"
 #include "sim/ai/nodes/node_types.h"
 #include "sim/ai/nodes/steering.h"
 #include "sim/combat/buffs.h"
 #include "sim/combat/cooldowns.h"
 #include "sim/combat/skills.h"
 #include "sim/combat/vitals.h"
-#include "sim/match/squads.h"
 #include "sim/nav/terrain.h"
-#include "sim/space/spatial_index.h"
+#include "sim/spatial/spatial_index.h"
 
 namespace phalanx {
 namespace {
 
 using enum Status;
 
-enum class Quarry : uint8_t { kEnemy, kAlly, kWoundedAlly };
+enum class TargetKind : uint8_t { kEnemy, kAlly, kWoundedAlly };
 
 // Where many enemies stand behind a wall, a search gives up after this many lines of sight.
 constexpr int kMostSightLines = 8;
@@ -44,15 +44,15 @@ bool Reaches(const Mind& mind, const Skill& skill, uint32_t target) {
 // Searching is the dearest thing that a tree does. So an agent keeps its target, and looks for one
 // or for a nearer one only now and then, or at once if it has just lost one or been woken.
 Status FindTarget(Mind& mind, const Node& node) {
-  const auto quarry = static_cast<Quarry>(node.ports[1].constant);
+  const auto kind = static_cast<TargetKind>(node.ports[1].constant);
   const uint32_t enemies = EnemiesOf(mind.agents.team[mind.row]);
-  const uint32_t teams = quarry == Quarry::kEnemy ? enemies : ~enemies;
+  const uint32_t teams = kind == TargetKind::kEnemy ? enemies : ~enemies;
   const Vec2 here = mind.bodies.position[mind.row];
   Fixed radius = mind.Number(node.ports[2]);
   radius = radius > 0_fx ? Min(radius, mind.unit->sight) : mind.unit->range;
   const auto suits = [&](uint32_t row) {
     return row != mind.row &&
-           (quarry != Quarry::kWoundedAlly ||
+           (kind != TargetKind::kWoundedAlly ||
             mind.vitals.health[row] < mind.pack.units[mind.agents.unit[row]].health * kWounded);
   };
 
@@ -139,7 +139,8 @@ Status BuffsWouldTake(Mind& mind, const Node& node) {
     const BuffDef& buff = mind.pack.buffs[effect.buff];
     const bool on_self = effect.to == Recipient::kSelf || effect.to == Recipient::kAroundSelf;
     if ((buff.attach || !on_self) && !mind.agents.IsAlive(target)) return true;
-    if (buff.attach) return mind.buffs.IsTied(mind.row) || mind.buffs.IsTied(target.index());
+    if (buff.attach)
+      return mind.buffs.IsAttached(mind.row) || mind.buffs.IsAttached(target.index());
     const Buff* held = mind.buffs.Find(on_self ? mind.row : target.index(), effect.buff);
     return held != nullptr && buff.stacking != Stacking::kExtend &&
            (buff.stacking != Stacking::kStack || held->stacks >= buff.max_stacks);

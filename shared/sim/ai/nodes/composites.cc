@@ -2,9 +2,10 @@
 
 #include <utility>
 
+#include "sim/ai/compiled_trees.h"
 #include "sim/ai/mind.h"
 #include "sim/ai/nodes/node_types.h"
-#include "sim/state.h"
+#include "sim/core/state.h"
 
 namespace phalanx {
 namespace {
@@ -115,7 +116,7 @@ Status InRandomOrder(Mind& mind, const Node& node) {
   for (uint32_t tried = mind.Load<uint32_t>(node.state) & all; tried != all || cursor != 0;
        cursor = 0) {
     if (cursor == 0) {
-      const uint32_t draw = mind.state.Get<Forest>().RowOf(node) * 32 + std::popcount(tried);
+      const uint32_t draw = mind.state.Get<CompiledTrees>().RowOf(node) * 32 + std::popcount(tried);
       uint32_t left = all & ~tried;
       for (uint32_t skip = mind.clock.dice.Roll(mind.agents.id[mind.row].raw, kRandomChild, draw) %
                            std::popcount(left);

@@ -1,13 +1,13 @@
 // Questions about agents and squads. One about an agent who is not alive fails.
 
+#include "sim/agents/bodies.h"
+#include "sim/agents/squads.h"
 #include "sim/ai/mind.h"
 #include "sim/ai/nodes/node_types.h"
 #include "sim/combat/buffs.h"
 #include "sim/combat/vitals.h"
-#include "sim/match/squads.h"
-#include "sim/motion/bodies.h"
-#include "sim/motion/source_pool.h"
-#include "sim/state.h"
+#include "sim/core/state.h"
+#include "sim/root_motion/source_pool.h"
 
 namespace phalanx {
 namespace {

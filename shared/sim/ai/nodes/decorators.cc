@@ -2,9 +2,10 @@
 
 #include <utility>
 
+#include "sim/ai/compiled_trees.h"
 #include "sim/ai/mind.h"
 #include "sim/ai/nodes/node_types.h"
-#include "sim/state.h"
+#include "sim/core/state.h"
 
 namespace phalanx {
 namespace {
@@ -83,7 +84,7 @@ Status RunOnce(Mind& mind, const Node& node) {
 Status ByChance(Mind& mind, const Node& node) {
   if (std::exchange(mind.memory[node.state], 1) == 0) {
     const Fixed roll = mind.clock.dice.Fraction(mind.agents.id[mind.row].raw, kChance,
-                                                mind.state.Get<Forest>().RowOf(node));
+                                                mind.state.Get<CompiledTrees>().RowOf(node));
     if (roll >= mind.Number(node.ports[0])) return kFailure;
   }
   return mind.Run(*node.first_child());

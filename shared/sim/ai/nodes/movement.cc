@@ -3,9 +3,9 @@
 
 #include "sim/ai/nodes/node_types.h"
 #include "sim/ai/nodes/steering.h"
-#include "sim/match/formation.h"
 #include "sim/nav/terrain.h"
-#include "sim/space/spatial_index.h"
+#include "sim/spatial/spatial_index.h"
+#include "sim/squads/formation.h"
 
 namespace phalanx {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "sim/ai/node.h"
+#include "sim/core/node_type.h"
 
 namespace phalanx {
 

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "sim/agents/bodies.h"
 #include "sim/ai/mind.h"
-#include "sim/motion/bodies.h"
-#include "sim/motion/contacts.h"
+#include "sim/crowd/contacts.h"
 
 namespace phalanx {
 

@@ -4,7 +4,7 @@
 
 #include "sim/combat/buffs.h"
 #include "sim/combat/damage.h"
-#include "sim/match/army_layout.h"
+#include "sim/content/army_layout.h"
 #include "sim/match/spawn.h"
 #include "sim/script/commands/standard_commands.h"
 #include "sim/script/troops.h"

@@ -2,8 +2,9 @@
 
 #include <algorithm>
 
-#include "sim/match/commands.h"
-#include "sim/match/match.h"
+#include "sim/core/match_state.h"
+#include "sim/core/standard_commands.h"
+#include "sim/match/player_commands.h"
 #include "sim/script/commands/standard_commands.h"
 #include "sim/script/timelines.h"
 

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "sim/agents/bodies.h"
 #include "sim/combat/vitals.h"
-#include "sim/match/match.h"
-#include "sim/motion/bodies.h"
+#include "sim/core/match_state.h"
 #include "sim/nav/terrain.h"
 #include "sim/script/areas.h"
 #include "sim/script/commands/standard_commands.h"
@@ -118,7 +118,7 @@ void QueryIsOpen(ScriptCall& call) {
       ScriptValue::Of(call.state.Get<Terrain>().gate_open[call.RowOf<Gate>(0).index] != 0);
 }
 
-const Seat& SeatAsked(const ScriptCall& call) {
+const PlayerSlotState& SeatAsked(const ScriptCall& call) {
   return call.state.Get<Match>().seats[call.RowOf<Slot>(0).index];
 }
 

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "sim/registry.h"
+#include "sim/core/registry.h"
 #include "sim/script/command.h"
 
 namespace phalanx {

@@ -1,0 +1,1 @@
+phalanx_library(inspect PUBLIC phalanx_sim)

@@ -1,0 +1,29 @@
+#include "sim/agents/agents.h"
+
+#include "sim/agents/squads.h"
+#include "sim/content/pack.h"
+#include "sim/core/state.h"
+
+namespace phalanx {
+
+void Agents::Declare(ColumnList& columns) {
+  columns.Add("id", id, Rows::kAgents, Audience::kOwner);
+  columns.Add("life", life, Rows::kAgents, Audience::kSeen);
+  columns.Add("unit", unit, Rows::kAgents, Audience::kSeen);
+  columns.Add("team", team, Rows::kAgents, Audience::kSeen).Range(0U, kMaxTeams - 1);
+  // A hero's client gets the bare number, having no squads to check it against. Squads::Check does.
+  columns.Add("squad", squad, Rows::kAgents, Audience::kOwner).fields[0].table = {};
+  columns.Add("status", status, Rows::kAgents, Audience::kSeen);
+  columns.Add("since", since, Rows::kAgents, Audience::kSeen);
+}
+
+Failure Agents::Check(const State& state) const {
+  for (uint32_t row = 0; row < rows(); ++row) {
+    if (life[row] != Life::kAbsent && (!unit[row] || team[row] >= state.pack().teams.size())) {
+      return "agent " + std::to_string(row) + " has no unit or no team";
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace phalanx

@@ -1,0 +1,82 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "sim/animation/motion_matching/blend_stack.h"
+#include "sim/animation/motion_matching/history.h"
+#include "sim/core/pool.h"
+#include "sim/core/setup.h"
+
+namespace phalanx {
+
+class ColumnList;
+class Registry;
+class State;
+
+// A run that was left by a jump. What it had just played cannot be chosen for a while.
+struct RecentClip {
+  Fixed time;
+  Tick left;
+  Ref<PoseRun> run;
+  uint16_t played = 0;  // Ticks.
+
+  void Describe(auto& f) const {
+    f("time", time).Range(0_fx, 1000_fx);
+    f("left", left);
+    f("run", run);
+    f("played", played);
+  }
+};
+
+// All that motion matching keeps for one agent.
+struct MatchedAgent {
+  uint32_t agent = 0;
+  Tick due;  // When it next searches, if the cap allows.
+  Vec2 last_position;
+  BlendStack stack;
+  PoseHistory history;
+  std::array<RecentClip, 2> left;  // Newest first.
+
+  const PlayingClip& playing() const { return stack.strides[0]; }
+
+  void Describe(auto& f) const {
+    f("agent", agent);
+    f("due", due);
+    f("last_position", last_position).Range(0_fx, kMaxMapSize);
+    f("", stack);
+    f("", history);
+    for (size_t i = 0; i < left.size(); ++i) f("left" + std::to_string(i), left[i]);
+  }
+};
+
+struct Matching {
+  Pool<MatchedAgent> pool;
+
+  // Null for an agent whose unit has no matcher.
+  const MatchedAgent* Find(uint32_t agent) const {
+    const std::span<const MatchedAgent> own = pool.Of(agent);
+    return own.empty() ? nullptr : own.data();
+  }
+
+  void Declare(ColumnList& columns);
+  Failure Check(const State& state) const;
+  static void Register(Registry& registry);
+};
+
+// The searches of the last tick. They are not state.
+struct PoseSearches {
+  std::vector<uint64_t> queue;   // Rows of the pool, in the low halves.
+  std::vector<uint32_t> chosen;  // For each, the pose to jump to, or none.
+};
+
+// Any agent's pose, whether its unit has a matcher or not. See SamplePose.
+Pose PoseOf(const State& state, uint32_t agent, Fixed fraction, Detail detail);
+
+extern const SystemFunction kStartMatching;
+extern const SystemFunction kAdvanceClips;
+extern const SystemFunction kSearchPoses;
+
+}  // namespace phalanx

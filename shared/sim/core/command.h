@@ -1,0 +1,96 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "math/fixed.h"
+#include "state/rules_range.h"
+
+namespace phalanx {
+
+class State;
+
+// The only way into a battle. What the arguments mean is declared by its CommandType.
+struct Command {
+  static constexpr uint8_t kNoSlot = 255;  // From the host itself.
+  static constexpr int32_t kAbsent = -1;   // An optional argument that is not given.
+  static constexpr size_t kMaxText = 1024;
+
+  uint16_t code = 0;
+  uint8_t slot = kNoSlot;
+  std::array<int32_t, 6> arguments{};  // Those that the type does not declare are zero.
+  std::string text;
+
+  bool operator==(const Command&) const = default;
+};
+
+// These numbers are in replays and on the wire: add to the end.
+enum class Refusal : uint8_t {
+  kNone,
+  kUnknownCommand,
+  kUnknownSlot,
+  kNotAllowed,
+  kOutOfRange,
+  kNotYours,
+  kHiddenTarget,  // Also one that is dead or never was, so that a refusal gives nothing away.
+  kNoHero,
+  kImpossibleSpeed,
+  kQueueFull,
+  kMatchOver,
+  kTooMany,  // Past a rate limit: the host's to decide.
+};
+constexpr std::string_view NamesOf(Refusal /*unused*/) {
+  return "none unknown_command unknown_slot not_allowed out_of_range not_yours hidden_target "
+         "no_hero impossible_speed queue_full match_over too_many";
+}
+
+struct Argument {
+  enum class Type : uint8_t {
+    kInt,
+    kBool,
+    kFixed,
+    kDegrees,  // The raw value of an Angle.
+    kChoice,   // An index into `choices`.
+    kX,        // A Fixed that must be on the map.
+    kY,
+    kAgent,  // The raw value of an AgentId, alive and seen by the slot's team.
+  };
+
+  std::string_view name;
+  Type type = Type::kInt;
+  bool required = false;
+  int32_t fallback = 0;  // Its value when it is not given. That value is always accepted.
+  int32_t min = 0;       // Raw; for kInt and kFixed.
+  int32_t max = 0;
+  std::string_view choices;  // Names, separated by spaces.
+};
+
+struct CommandType {
+  static constexpr uint16_t kFirstGameCode = 1024;  // Those below it are for built-in commands.
+
+  uint16_t code = 0;
+  std::string_view name;
+  std::vector<Argument> arguments;
+  std::string_view text;  // The name of its text argument, if it has one.
+  bool host_only = false;
+
+  // Optional: what the arguments' types cannot say.
+  Refusal (*check)(const State&, const Command&) = nullptr;
+  void (*apply)(State&, const Command&) = nullptr;
+  RulesRange rules;
+  // Its first two arguments are the first of a run of squads and their count. A streamed client
+  // numbers only its own squads, so the host translates them.
+  bool to_squads = false;
+};
+
+// Appends commands in their one compact form, for replays, the wire and the hash.
+void EncodeCommands(std::span<const Command> commands, std::vector<uint8_t>& out);
+
+// Reads one list from the front of `bytes` and moves past it. False if it is damaged.
+bool DecodeCommands(std::span<const uint8_t>& bytes, std::vector<Command>& commands);
+
+}  // namespace phalanx

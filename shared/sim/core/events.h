@@ -1,0 +1,67 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "sim/core/setup.h"
+
+namespace phalanx {
+
+// Where one range of agents posts events of one type.
+template <class Event>
+class Outbox {
+ public:
+  explicit Outbox(std::vector<Event>& lane) : lane_(&lane) {}
+  void Post(const Event& event) const { lane_->push_back(event); }
+
+ private:
+  std::vector<Event>* lane_;
+};
+
+// One tick's events of one type; they are gone when the next tick starts. Each range of agents has
+// its own lane, with a last one for serial systems, and lanes are read in order. So posting needs
+// no lock and the order does not depend on the threads.
+template <class Event>
+class Events {
+ public:
+  explicit Events(const Setup& setup) : lanes_(setup.ranges() + 1) {
+    for (Lane& lane : lanes_) lane.events.reserve(AgentRange::kSize / 16);
+  }
+
+  Outbox<Event> outbox(uint32_t lane) { return Outbox<Event>(lanes_[lane].events); }
+  void Post(const Event& event) { lanes_.back().events.push_back(event); }
+
+  // What the same range posted in an earlier phase.
+  const std::vector<Event>& From(AgentRange agents) const {
+    return lanes_[agents.first / AgentRange::kSize].events;
+  }
+
+  void ForEach(const auto& visit) const {
+    for (const Lane& lane : lanes_) {
+      for (const Event& event : lane.events) visit(event);
+    }
+  }
+
+  // Visits and removes each event, those that `visit` itself posts included.
+  void Drain(const auto& visit) {
+    for (Lane& lane : lanes_) {
+      size_t next = 0;
+      while (next < lane.events.size()) visit(Event(lane.events[next++]));
+      lane.events.clear();
+    }
+  }
+
+  void BeginTick() {
+    for (Lane& lane : lanes_) lane.events.clear();
+  }
+
+ private:
+  // A cache line each, as neighbouring lanes are written by different threads.
+  struct alignas(64) Lane {
+    std::vector<Event> events;
+  };
+
+  std::vector<Lane> lanes_;
+};
+
+}  // namespace phalanx

@@ -1,0 +1,81 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+#include "sim/content/tree.h"
+#include "state/rules_range.h"
+
+namespace phalanx {
+
+class Mind;
+struct Node;
+
+enum class Status : uint8_t { kSuccess, kFailure, kRunning, kSkipped };
+constexpr std::string_view NamesOf(Status /*unused*/) { return "success failure running skipped"; }
+
+constexpr Status StatusOf(bool holds) { return holds ? Status::kSuccess : Status::kFailure; }
+
+enum class NodeKind : uint8_t { kCondition, kAction, kDecorator, kComposite, kReference };
+constexpr std::string_view NamesOf(NodeKind /*unused*/) {
+  return "condition action decorator composite reference";
+}
+
+struct PortType {
+  enum class Form : uint8_t {
+    kValue,   // Of `type`.
+    kAny,     // Of any type, the same for all of a node's kAny and kList ports.
+    kList,    // A list of that type.
+    kChoice,  // A constant: the index of one of `names`.
+    kRow,     // A constant: a row of the table `names`.
+  };
+
+  std::string_view name;
+  ValueType type = ValueType::kInt;
+  const char* fallback = nullptr;  // As a designer would write it. With none the port is required.
+  std::string_view doc;
+  Form form = Form::kValue;
+  std::string_view names;
+  bool output = false;  // It must be a variable, or left out if its fallback is "".
+};
+
+// The one declaration of a node, from which the loader's checks, the reference page and the
+// editor's palette all come.
+struct NodeType {
+  std::string_view names;  // Its spellings, the usual one first.
+  NodeKind kind = NodeKind::kAction;
+  std::string_view doc;
+  Status (*run)(Mind&, const Node&) = nullptr;
+  std::span<const PortType> ports;
+
+  // Bytes that it needs while running. They are zero at its start, and zeroed when it ends or is
+  // halted, so a node needs no code for either. Any values must be safe, as a snapshot may hold
+  // them.
+  uint8_t state_bytes = 0;
+  uint8_t kept_bytes = 0;  // The same, but never zeroed.
+
+  uint8_t least_children = 0;
+  uint8_t most_children = 0;
+  RulesRange rules;
+
+  std::string_view name() const { return names.substr(0, names.find(' ')); }
+};
+
+// A TreeNode, tied to its type's function.
+struct Node {
+  Status (*run)(Mind&, const Node&);
+  const TreePort* ports;
+  uint16_t size, state, state_end, kept;
+  uint16_t children;
+
+  const Node* first_child() const { return this + 1; }
+  const Node* next() const { return this + size; }  // Its sibling, or the end of its parent's.
+  const Node& Child(uint32_t index) const {
+    const Node* child = first_child();
+    for (; index > 0; --index) child = child->next();
+    return *child;
+  }
+};
+
+}  // namespace phalanx

@@ -1,0 +1,79 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+#include "sim/content/scenario.h"
+#include "sim/core/command.h"
+
+namespace phalanx {
+
+// The built-in commands. These numbers are in replays and on the wire: add to the end.
+enum class CommandCode : uint16_t {
+  kInput,
+  kMove,
+  kAttack,
+  kHold,
+  kStop,
+  kFormation,
+  kCast,
+  kAutoBattle,
+  kReady,
+  kSurrender,
+  kJoin,   // From the host only.
+  kLeave,  // From the host only.
+  kGate,
+  kSkip,
+  kAnswer,  // From the host only: what Lua made of a call.
+};
+
+constexpr bool Is(const Command& command, CommandCode code) {
+  return command.code == static_cast<uint16_t>(code);
+}
+
+// Consecutive squads. Sent to one point, they keep their places relative to each other.
+struct SquadSelection {
+  uint32_t first = 0;
+  uint32_t count = 1;
+  bool queue = false;  // After the orders that they have, and not in place of them.
+};
+
+Command MoveCommand(uint8_t slot, SquadSelection squads, Vec2 to, std::optional<Angle> facing = {});
+// With neither a point nor an enemy, they go for the nearest enemy.
+Command AttackCommand(uint8_t slot, SquadSelection squads, std::optional<Vec2> towards = {},
+                      AgentId enemy = {});
+Command HoldCommand(uint8_t slot, SquadSelection squads);
+Command StopCommand(uint8_t slot, SquadSelection squads);
+Command FormationCommand(uint8_t slot, SquadSelection squads, Formation formation);
+
+// The direction holds until the next input. A button is one press, on that tick.
+struct HeroInput {
+  static constexpr Fixed kLongestAim = 500_fx;
+  static constexpr uint8_t kJump = 1;
+  static constexpr uint8_t kDash = 2;
+  static constexpr uint8_t SkillButton(uint32_t index) { return static_cast<uint8_t>(4 << index); }
+
+  Vec2 direction;  // At most 1 long: the share of top speed.
+  uint8_t buttons = 0;
+  Vec2 aim;  // From the hero to where its buttons aim; zero for straight ahead.
+
+  bool operator==(const HeroInput&) const = default;
+};
+
+Command InputCommand(uint8_t slot, const HeroInput& input);
+HeroInput InputOf(const Command& command);
+
+// `skill` counts the hero's skills from 1.
+Command CastCommand(uint8_t slot, uint32_t skill, AgentId target, std::optional<Vec2> at = {});
+Command AutoBattleCommand(uint8_t slot, bool on);
+
+Command SurrenderCommand(uint8_t slot);
+// A hero follows its input while its player is joined, and fights by itself otherwise.
+Command JoinCommand(uint8_t slot, std::string_view player);
+Command LeaveCommand(uint8_t slot);
+Command GateCommand(uint8_t slot, uint32_t gate, bool open);
+// A vote to skip one timeline, or all that are playing.
+Command SkipCommand(uint8_t slot, int32_t timeline = Command::kAbsent);
+
+}  // namespace phalanx

@@ -1,0 +1,74 @@
+#include "sim/core/state.h"
+
+#include <algorithm>
+#include <stdexcept>
+
+#include "sim/content/pack.h"
+#include "sim/core/match_state.h"
+#include "sim/core/registry.h"
+#include "state/validate.h"
+
+namespace phalanx {
+
+State::State(const Setup& setup, Machine machine)
+    : registry_(std::make_unique<Registry>(setup.registry.ForRules(setup.pack.rules()))),
+      setup_{setup.pack, *registry_, setup.agents},
+      rules_(registry_->RulesOf(setup.pack.rules())),
+      machine_(machine),
+      columns_(setup.agents, rules_.version) {
+  for (const PartType& type : registry().parts()) {
+    void* part = nullptr;
+    parts_.push_back(type.make(setup_, part));
+    parts_.back()->Declare(columns_);
+    entries_.push_back({type.tag, part});
+  }
+}
+
+State::~State() = default;
+
+void* State::Find(const void* tag) const {
+  for (const Entry& entry : entries_) {
+    if (entry.tag == tag) return entry.part;
+  }
+  throw std::logic_error("a system uses a part that is not in the registry");
+}
+
+Clock State::clock() const {
+  const MatchStatus& match = Get<Match>().status[0];
+  return {match.tick, pack().rate(), {match.seed, match.tick}};
+}
+
+void State::BeginTick() {
+  ++Get<Match>().status[0].tick.count;
+  for (const auto& part : parts_) part->BeginTick();
+}
+
+void State::Run(const System& system) {
+  if (!system.function.ranged) {
+    system.function.run(*this, {0, setup_.agents}, setup_.ranges());
+    return;
+  }
+  machine_.ForEach(setup_.ranges(), [&](uint32_t lane) {
+    const uint32_t first = lane * AgentRange::kSize;
+    system.function.run(*this, {first, std::min(first + AgentRange::kSize, setup_.agents)}, lane);
+  });
+}
+
+void State::Initialise(AgentRange spawned) {
+  for (const System& system : registry().systems()) {
+    if (system.step == Step::kSpawn) system.function.run(*this, spawned, setup_.ranges());
+  }
+}
+
+Failure State::Check(bool whole_world) const {
+  const ColumnList content = TablesOf(pack());
+  const std::vector<Flaw> flaws = Validate(columns_, &content, 1);
+  if (!flaws.empty()) return flaws[0].ToString();
+  for (size_t i = 0; i < parts_.size(); ++i) {
+    if (!whole_world && registry().parts()[i].scope == Scope::kWorld) continue;
+    if (Failure failure = parts_[i]->Check(*this)) return failure;
+  }
+  return std::nullopt;
+}
+
+}  // namespace phalanx

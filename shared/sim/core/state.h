@@ -1,0 +1,110 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string_view>
+#include <vector>
+
+#include "sim/core/rules.h"
+#include "sim/core/setup.h"
+#include "state/column_list.h"
+#include "state/failure.h"
+#include "state/machine.h"
+
+namespace phalanx {
+
+class State;
+struct System;
+
+// The steps of a tick between its commands and its hash, in order.
+enum class Step : uint8_t {
+  kTimers,  // Counters run down.
+  kScripts,
+  kPerception,
+  kTrees,
+  kSkills,
+  kMovement,
+  kAnimation,
+  kDamage,
+  kSpawn,  // Not a step of the tick: its systems run on each range of new agents.
+};
+
+// Told as each system starts, so that a host can time them. The core has no clock.
+class TickObserver {
+ public:
+  virtual ~TickObserver() = default;
+
+  // The name is empty when the tick is over.
+  virtual void Starting(std::string_view system) = 0;
+};
+
+// Stands for a part's type.
+template <class Part>
+inline constexpr char kPartTag = 0;
+
+// A part is a struct of columns, a queue of events or a cache. This holds one of any type.
+class AnyPart {
+ public:
+  virtual ~AnyPart() = default;
+  virtual void Declare(ColumnList& columns) = 0;
+  virtual void BeginTick() = 0;
+  virtual Failure Check(const State& state) const = 0;
+};
+
+// One of each part in a registry. A World has one for all its agents, a HeroStep one for one.
+class State {
+ public:
+  // Takes from the registry only what the pack's rules have.
+  State(const Setup& setup, Machine machine);
+  ~State();
+  State(const State&) = delete;
+  State& operator=(const State&) = delete;
+
+  template <class Part>
+  Part& Get() {
+    return *static_cast<Part*>(Find(&kPartTag<Part>));
+  }
+  template <class Part>
+  const Part& Get() const {
+    return *static_cast<const Part*>(Find(&kPartTag<Part>));
+  }
+
+  const Setup& setup() const { return setup_; }
+  const Pack& pack() const { return setup_.pack; }
+  const Registry& registry() const { return setup_.registry; }
+  const Rules& rules() const { return rules_; }
+  const Machine& machine() const { return machine_; }
+  const ColumnList& columns() const { return columns_; }
+  ColumnList& columns() { return columns_; }
+  Clock clock() const;
+
+  // Counts the tick and drops the last one's events.
+  void BeginTick();
+
+  // Runs one system on every agent.
+  void Run(const System& system);
+
+  // Runs the systems of Step::kSpawn.
+  void Initialise(AgentRange spawned);
+
+  // Checks columns that came from outside, so that the tick needs no error paths.
+  [[nodiscard]] Failure Check(bool whole_world) const;
+
+ private:
+  struct Entry {
+    const void* tag;
+    void* part;
+  };
+
+  void* Find(const void* tag) const;
+
+  std::unique_ptr<const Registry> registry_;
+  Setup setup_;
+  Rules rules_;
+  Machine machine_;
+  std::vector<Entry> entries_;
+  std::vector<std::unique_ptr<AnyPart>> parts_;
+  ColumnList columns_;
+};
+
+}  // namespace phalanx

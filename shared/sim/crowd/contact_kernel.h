@@ -1,0 +1,73 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "sim/spatial/spatial_index.h"
+#include "state/machine.h"
+
+namespace phalanx {
+
+// The crowd's physics in 16 bits, with no branch, square root or division. Lengths are in 4096ths
+// of a metre. Positions wrap every 16 m, which does no harm, as only agents of one strip and a few
+// metres apart are compared.
+//
+// Of the twenty agents around one, about two touch it. So a cheap pass picks those pairs out, and
+// the dear one fills every lane with a pair that counts.
+
+// Agents slow down across this gap, and so come to rest before they overlap and need pushing.
+constexpr int16_t kContactMargin = 512;
+
+// What a doubling of weight adds to `heft`.
+constexpr int16_t kLogMassPerDoubling = 3686;
+
+// All that the first pass reads of an agent is one of each of these.
+struct ContactSpot {
+  int16_t x, y;
+};
+struct ContactReach {
+  int16_t radius, strip;
+};
+
+struct alignas(16) ContactBody {
+  static constexpr int16_t kTeamBits = 15;
+  static constexpr int16_t kMoving = 16;
+  static constexpr int16_t kEnemiesOnly = 32;  // Only enemies act on it.
+  static constexpr int16_t kAwake = 64;        // Its contacts are found on this tick.
+
+  ContactSpot spot;
+  int16_t radius;
+  int16_t inverse;           // 1 / diameter, in Q12.
+  int16_t log_mass;          // The logarithm of its weight.
+  int16_t tag;               // Its team, and the bits above.
+  int16_t ahead_x, ahead_y;  // Its heading in Q14; zero if it is idle.
+};
+
+// Sums, so that no neighbour's order can favour a side.
+struct ContactSums {
+  int16_t push_x, push_y;
+  int16_t block_x, block_y;  // In 256ths.
+};
+
+// A few agents whose contacts are found together.
+struct ContactBatch {
+  static constexpr uint32_t kMostQueries = 32;
+  static constexpr uint32_t kLanes = 16;  // The columns have this many spare entries at the end.
+
+  SpatialIndex::View cells;
+  Fixed margin;  // The most that another's radius and the skin add to an agent's reach.
+
+  // In the order of the index.
+  const Neighbour* sorted;
+  const ContactSpot* spots;
+  const ContactReach* reaches;
+  const ContactBody* bodies;
+
+  std::span<const uint32_t> selves;  // Places in the index.
+  ContactSums* sums;                 // For each of those; they are added to.
+};
+
+// Returns a bit for each agent that has another too near to have a direction.
+uint64_t SumContacts(const ContactBatch& batch, Simd simd);
+
+}  // namespace phalanx

@@ -1,0 +1,255 @@
+#include "sim/crowd/movement.h"
+
+#include "math/lanewise.h"
+#include "sim/agents/agents.h"
+#include "sim/agents/bodies.h"
+#include "sim/content/pack.h"
+#include "sim/core/registry.h"
+#include "sim/core/selection.h"
+#include "sim/crowd/contacts.h"
+#include "sim/crowd/steering_pass.h"
+#include "sim/nav/terrain.h"
+#include "sim/root_motion/source_pool.h"
+#include "state/wide.h"
+
+namespace phalanx {
+namespace {
+
+constexpr Fixed kFastestPush = 8_fx;  // m/s
+
+// One agent, copied out of its columns for the length of its step.
+struct Body {
+  Vec2 position;
+  Vec2 velocity;
+  Fixed z;
+  Fixed climb;
+  Angle yaw;
+  uint8_t airborne;
+
+  Vec3 at() const { return WithZ(position, z); }
+};
+
+class Mover {
+ public:
+  Mover(const Pack& pack, const Rules& rules, const Terrain& terrain, Clock clock)
+      : pack_(pack),
+        terrain_(terrain),
+        rate_(clock.rate.per_second),
+        fall_(Fixed{clock.rate.Share(rules.gravity.raw, clock.now)}),
+        longest_push_(kFastestPush / rate_) {}
+
+  Vec2 PushOf(const Contact& contact) const { return ClampLength(contact.push(), longest_push_); }
+
+  // Moves those who do no more than walk on open, level ground, and marks the others that move.
+  void Stroll(size_t size, const Vec2* velocities, const Contact* contacts,
+              Vec2* __restrict positions, int32_t* __restrict troubled) const {
+    const Vec2 far = terrain_.size() - Vec2{kMaxRadius, kMaxRadius};
+    const int32_t rough = terrain_.is_open() && terrain_.is_level() ? 0 : -1;
+    const int32_t gentlest = longest_push_.raw * 11 / 16;  // On each axis; it needs no limiting.
+    const uint64_t inverse = (uint64_t{1} << 35) / rate_ + 1;
+    // The same as dividing by the tick rate, for any speed up to kMaxSpeed.
+    const auto share = [inverse = static_cast<uint32_t>(inverse)](Fixed speed) {
+      const uint64_t product = uint64_t{static_cast<uint32_t>(Magnitude(speed.raw))} * inverse;
+      return WithSignOf(speed.raw, static_cast<int32_t>(static_cast<uint32_t>(product >> 32) >> 3));
+    };
+    for (size_t i = 0; i < size; ++i) {
+      const Vec2 push = contacts[i].push();
+      const int32_t x = positions[i].x.raw + share(velocities[i].x) + push.x.raw;
+      const int32_t y = positions[i].y.raw + share(velocities[i].y) + push.y.raw;
+      const int32_t beyond = (std::min(x, y) - kMaxRadius.raw) | (far.x.raw - x) | (far.y.raw - y) |
+                             (gentlest - std::max(Magnitude(push.x.raw), Magnitude(push.y.raw)));
+      const int32_t moves = velocities[i].x.raw | velocities[i].y.raw | push.x.raw | push.y.raw;
+      troubled[i] |= moves & (beyond | rough) >> 31;
+      positions[i].x.raw += (x - positions[i].x.raw) & (troubled[i] == 0 ? -1 : 0);
+      positions[i].y.raw += (y - positions[i].y.raw) & (troubled[i] == 0 ? -1 : 0);
+    }
+  }
+
+  void Walk(const Unit& unit, Vec2 push, Body& body) const {
+    const Vec2 step = body.velocity / rate_ + push;
+    Travel(unit, step, body);
+    if (body.airborne != 0 || body.climb != 0_fx || !terrain_.is_level()) Fall(step, {}, body);
+  }
+
+  [[gnu::noinline]] void Ride(const Unit& unit, Vec2 push, const Sources& types,
+                              std::span<Source> sources, Body& body,
+                              Outbox<SourceEnded> ended) const {
+    const Source* acting = StartSources(types, sources, body);
+    std::array<SourceStep, kMaxSourcesPerAgent> steps;
+    sources = sources.first(std::min(sources.size(), steps.size()));
+    Vec3 added;
+    const SourceStep* forced = nullptr;
+    for (size_t i = 0; i < sources.size(); ++i) {
+      if (sources[i].phase != SourcePhase::kRunning) continue;
+      steps[i] = AdvanceSource(pack_, types.TypeOf(sources[i]), body.at(), body.yaw, sources[i]);
+      if (&sources[i] == acting) forced = &steps[i];
+      if (IsAdditive(sources[i])) added += steps[i].move;
+      if (&sources[i] == acting || (acting == nullptr && IsAdditive(sources[i])))
+        body.yaw = steps[i].yaw;
+    }
+
+    if (forced != nullptr) body.velocity = forced->velocity.xy();
+    const Vec2 own = forced != nullptr ? forced->move.xy() : body.velocity / rate_;
+    const Vec2 step = ClampSpeed(own + added.xy() + push, kMaxSpeed / rate_);
+    Travel(unit, step, body);
+    if (forced != nullptr && forced->owns_z) {
+      body.climb = forced->velocity.z;
+      Settle(body.z + forced->move.z + added.z, body);
+    } else {
+      Fall(step, added.z, body);
+    }
+
+    for (size_t i = 0; i < sources.size(); ++i) {
+      Source& source = sources[i];
+      if (source.phase != SourcePhase::kRunning) continue;
+      // An override that catches up would undo what the additive sources have just done.
+      if (!IsAdditive(source)) source.drift += added;
+      if (!IsOver(source, steps[i], body)) continue;
+      if (IsAdditive(source) || &source == acting) Finish(source, steps[i], body);
+      EndSource(source, SourceEnd::kFinished, ended);
+    }
+  }
+
+ private:
+  bool IsAdditive(const Source& source) const {
+    return pack_.sources[source.def].mode == SourceMode::kAdditive;
+  }
+
+  // Starts those whose turn has come, and returns the override that acts, if there is one.
+  const Source* StartSources(const Sources& types, std::span<Source> sources,
+                             const Body& body) const {
+    const Source* acting = nullptr;
+    for (Source& source : sources) {
+      const auto same_name = [&](const Source& other) { return other.def == source.def; };
+      if (source.phase == SourcePhase::kQueued && std::any_of(sources.data(), &source, same_name))
+        continue;
+      if (source.phase != SourcePhase::kRunning) {
+        BeginSource(pack_, types.TypeOf(source), terrain_, body.at(), body.yaw, source);
+      }
+      if (!IsAdditive(source) && (acting == nullptr || source.priority > acting->priority)) {
+        acting = &source;
+      }
+    }
+    return acting;
+  }
+
+  bool IsOver(const Source& source, const SourceStep& step, const Body& body) const {
+    if (!pack_.sources[source.def].until_landing) return step.last;
+    return body.airborne == 0 && source.elapsed * 2 > source.duration;
+  }
+
+  void Finish(const Source& source, const SourceStep& step, Body& body) const {
+    const SourceDef& def = pack_.sources[source.def];
+    Vec3 velocity = WithZ(body.velocity, body.climb);
+    if (IsAdditive(source)) velocity += step.velocity;
+    if (def.finish == FinishMode::kSet) velocity = ToWorld(def.finish_velocity, source.heading);
+    if (def.finish == FinishMode::kClamp) {
+      velocity =
+          WithZ(ClampLength(velocity.xy(), def.finish_speed), Min(velocity.z, def.finish_speed));
+    }
+    body.velocity = ClampSpeed(velocity.xy(), kMaxSpeed);
+    if (!def.ignore_z)
+      body.climb = Clamp(velocity.z, body.airborne != 0 ? -kMaxSpeed : 0_fx, kMaxSpeed);
+  }
+
+  // Moves on the plane. What a wall stops is taken from the velocity too.
+  void Travel(const Unit& unit, Vec2 step, Body& body) const {
+    if (step == Vec2{}) return;
+    const Vec2 reached = terrain_.Slide(body.at(), step, unit.radius);
+    if (reached != body.position + step) [[unlikely]] {
+      if (reached.x == body.position.x) body.velocity.x = {};
+      if (reached.y == body.position.y) body.velocity.y = {};
+    }
+    body.position = reached;
+  }
+
+  // Keeps to the ground on a slope, and otherwise moves under gravity.
+  void Fall(Vec2 step, Fixed lift, Body& body) const {
+    if (body.airborne == 0 && body.climb <= 0_fx && lift <= 0_fx) {
+      const Fixed ground = terrain_.GroundAt(body.position);
+      const Fixed steepest_drop = (Abs(step.x) + Abs(step.y)) * 2 + terrain_.cell_size() / 2;
+      if (body.z - ground <= steepest_drop) {
+        body.z = ground;
+        body.climb = {};
+        return;
+      }
+    }
+    const Fixed z = body.z + lift + (body.climb - fall_ / 2) / rate_;
+    body.climb = Max(body.climb - fall_, -kMaxSpeed);
+    Settle(z, body);
+  }
+
+  void Settle(Fixed z, Body& body) const {
+    const Fixed ground = terrain_.GroundAt(body.position);
+    body.z = Clamp(z, ground, kMaxHeight);
+    if (body.z > ground) {
+      body.airborne = static_cast<uint8_t>(std::min(body.airborne + 1, 255));
+    } else {
+      body.airborne = 0;
+      body.climb = {};
+    }
+  }
+
+  const Pack& pack_;
+  const Terrain& terrain_;
+  int32_t rate_;
+  Fixed fall_;  // The speed that gravity adds on this tick.
+  Fixed longest_push_;
+};
+
+PHALANX_WIDE void MoveAgents(const Pack& pack, const Rules& rules, const Terrain& terrain,
+                             Clock clock, AgentRange range, const Agents& agents, Intents& intents,
+                             Contacts& contacts, Sources& sources, Bodies& bodies,
+                             Outbox<SourceEnded> ended) {
+  ForEachUnitRun(agents, range, [&](AgentRange run, Ref<Unit> unit) {
+    SteerAgents(pack.units[unit], clock.rate, run, agents, intents, contacts, bodies);
+  });
+
+  const Mover mover(pack, rules, terrain, clock);
+  const size_t first = range.first;
+  const size_t size = range.last - first;
+  std::array<int32_t, AgentRange::kSize> troubled;
+  for (size_t i = 0; i < size; ++i)
+    troubled[i] = bodies.climb[first + i].raw | bodies.airborne[first + i];
+  std::span<Source> riding = sources.pool.In(range);
+  for (const Source& source : riding) troubled[source.agent - first] = 1;
+  mover.Stroll(size, &bodies.velocity[first], &contacts.of_agent[first], &bodies.position[first],
+               troubled.data());
+
+  for (const uint32_t row : Selection(range, [&](size_t at) { return troubled[at - first]; })) {
+    const bool rides = !riding.empty() && riding[0].agent == row;
+    const std::span<Source> own_sources = rides ? TakeFirstAgent(riding) : riding.first(0);
+    const Vec2 push = mover.PushOf(contacts.of_agent[row]);
+    if (agents.life[row] == Life::kAbsent) continue;
+    const Unit& unit = pack.units[agents.unit[row]];
+    Body body{bodies.position[row], bodies.velocity[row], bodies.z[row],
+              bodies.climb[row],    bodies.yaw[row],      bodies.airborne[row]};
+    if (own_sources.empty()) {
+      mover.Walk(unit, push, body);
+    } else {
+      mover.Ride(unit, push, sources, own_sources, body, ended);
+      if (body.yaw != bodies.yaw[row]) intents.yaw[row] = body.yaw;  // Or it would turn back.
+    }
+    bodies.position[row] = body.position;
+    bodies.velocity[row] = body.velocity;
+    bodies.z[row] = body.z;
+    bodies.climb[row] = body.climb;
+    bodies.yaw[row] = body.yaw;
+    bodies.airborne[row] = body.airborne;
+  }
+  std::fill_n(&contacts.of_agent[range.first], range.last - range.first, Contact{});
+}
+
+}  // namespace
+
+void RegisterMovement(Registry& registry) {
+  registry.AddPart<Terrain>(Scope::kHero);
+  registry.AddPart<Bodies>(Scope::kHero);
+  registry.AddPart<Intents>(Scope::kHero);
+  Contacts::Register(registry);
+  Sources::Register(registry);
+}
+
+const SystemFunction kMoveAgents = SystemFunction::Of<&MoveAgents>();
+
+}  // namespace phalanx

@@ -1,0 +1,91 @@
+#include "sim/spatial/spatial_index.h"
+
+#include <bit>
+#include <numeric>
+
+#include "sim/agents/agents.h"
+#include "sim/agents/bodies.h"
+#include "sim/content/pack.h"
+#include "sim/core/registry.h"
+
+namespace phalanx {
+namespace {
+
+constexpr uint32_t kLeftOut = TeamPyramid::kLeftOut;
+
+}  // namespace
+
+// A counting sort. Only the counting itself is serial, and it touches four bytes an agent.
+struct IndexBuilder {
+  static void FindCells(AgentRange range, const Agents& agents, const Bodies& bodies,
+                        SpatialIndex& index) {
+    const Vec2* position = bodies.position.data();
+    const Life* life = agents.life.data();
+    const uint8_t* flags = agents.status.data();
+    uint32_t* cells = index.cell_of_agent_.data();
+    const uint32_t stride = index.stride_;
+    const uint32_t mask = index.mask_;
+    for (size_t row = range.first; row < range.last; ++row) {
+      const uint32_t cell = (((position[row].y.raw >> SpatialIndex::kStripShift) * stride) & mask) +
+                            (position[row].x.raw >> SpatialIndex::kCellShift);
+      const int ghost = (static_cast<int>(life[row]) ^ static_cast<int>(Life::kAlive)) |
+                        (flags[row] & status::kNoCollision);
+      cells[row] = cell | (ghost != 0 ? kLeftOut : 0);
+    }
+  }
+
+  static void Count(SpatialIndex& index) {
+    std::vector<uint32_t>& starts = index.starts_;
+    std::fill(starts.begin(), starts.end(), 0);
+    // Those left out are counted in the first entry, by wrapping, which saves a branch. Each cell's
+    // count goes two entries up, so that handing out places leaves its start in its own entry.
+    for (const uint32_t cell : index.cell_of_agent_) ++starts[cell + 2];
+    starts[1] = 0;
+    std::partial_sum(starts.begin(), starts.end(), starts.begin());
+    index.count_ = starts.back();
+    starts[0] = index.count_;
+    uint32_t row = 0;
+    for (const uint32_t cell : index.cell_of_agent_) index.order_[starts[cell + 1]++] = row++;
+    starts[0] = 0;
+  }
+
+  static void Sort(const Machine& machine, const Agents& agents, const Bodies& bodies,
+                   SpatialIndex& index) {
+    machine.ForEach(2, [&](uint32_t piece) {
+      if (piece == 0) return Count(index);
+      index.pyramid_.Fill(bodies.position, agents.team, index.cell_of_agent_);
+    });
+  }
+
+  // Here the range is one of places in the sorted order.
+  static void Gather(AgentRange range, const Agents& agents, const Bodies& bodies,
+                     SpatialIndex& index) {
+    const uint32_t last = std::min(range.last, index.count_);
+    for (size_t i = range.first; i < last; ++i) {
+      const uint32_t row = index.order_[i];
+      index.sorted_[i] = {bodies.position[row], row, agents.unit[row], agents.team[row]};
+    }
+  }
+};
+
+SpatialIndex::SpatialIndex(const Setup& setup)
+    : last_column_(setup.pack.map[0].size().x.raw >> kCellShift),
+      last_strip_(setup.pack.map[0].size().y.raw >> kStripShift),
+      stride_(last_column_ + 5),  // A leaf of the pyramid may overhang the map.
+      // Strips that one search covers must not share cells.
+      mask_(std::bit_ceil(std::max(setup.agents, 8 * stride_)) - 1),
+      starts_(mask_ + stride_ + 3),
+      cell_of_agent_(setup.agents),
+      order_(setup.agents),
+      sorted_(setup.agents),
+      pyramid_(setup.pack.map[0].size(), setup.agents) {
+  for (const Unit& unit : setup.pack.units) largest_radius_ = Max(largest_radius_, unit.radius);
+}
+
+void SpatialIndex::Register(Registry& registry) { registry.AddPart<SpatialIndex>(); }
+
+const SystemFunction kFindIndexCells = SystemFunction::Of<&IndexBuilder::FindCells>();
+const SystemFunction kSortIndex = SystemFunction::Of<&IndexBuilder::Sort>();
+const SystemFunction kGatherIndex = SystemFunction::Of<&IndexBuilder::Gather>();
+
+}  // namespace phalanx

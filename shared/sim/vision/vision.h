@@ -1,0 +1,73 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include "sim/core/setup.h"
+#include "sim/nav/terrain.h"
+
+namespace phalanx {
+
+class Registry;
+class State;
+
+// The fog of war: a bit for each team and each square of the map, redrawn five times a second.
+// Squares are 4 m wide, or more if some unit sees further than 124 m.
+class Vision {
+ public:
+  Column<uint64_t> seen;  // Team by team, then row by row from the south. Empty without fog.
+
+  explicit Vision(const Setup& setup);
+  void Declare(ColumnList& columns);
+
+  Fixed square_size() const { return square_size_; }
+  Cell squares() const { return squares_; }
+  Cell SquareAt(Vec2 point) const {
+    return {point.x.raw / square_size_.raw, point.y.raw / square_size_.raw};
+  }
+
+  bool Sees(uint32_t team, Cell square) const {
+    const uint32_t bit = square.x + kReach;
+    return seen.empty() || (seen[RowStart(team, square.y) + bit / 64] >> (bit % 64) & 1) != 0;
+  }
+  bool Sees(uint32_t team, Vec2 point) const { return seen.empty() || Sees(team, SquareAt(point)); }
+
+  void Redraw(const State& state, uint32_t team);
+
+  static void Register(Registry& registry);
+
+ private:
+  // The squares round an observer, who is at bit kReach of row kReach.
+  static constexpr int32_t kReach = 31;
+  using View = std::array<uint64_t, 2 * kReach + 1>;
+
+  // Rows are padded at both ends, so that stamping a view needs no clipping sideways.
+  size_t RowStart(uint32_t team, int32_t y) const {
+    return (size_t{team} * squares_.y + y) * words_;
+  }
+
+  const View& ViewFrom(const Terrain& terrain, Cell square);
+  View Survey(const Terrain& terrain, Cell square) const;
+
+  Fixed square_size_;
+  Cell squares_;
+  int32_t words_;
+  int32_t longest_sight_ = 0;        // In squares, as are the next two.
+  std::vector<uint8_t> sight_;       // By unit.
+  std::vector<uint8_t> best_sight_;  // By square, while redrawing.
+  std::vector<uint32_t> observed_;
+  std::vector<View> discs_;  // By radius.
+
+  // What walls and hills leave visible from a square is worked out once, until a gate moves.
+  std::vector<uint32_t> view_of_square_;
+  std::vector<View> views_;
+  std::vector<uint8_t> gates_;
+};
+
+// Whether a team sees the agent in a row: always its own, and everyone when there is no fog.
+bool TeamSees(const State& state, uint32_t team, uint32_t agent);
+
+extern const SystemFunction kRedrawFog;
+
+}  // namespace phalanx
