@@ -1,7 +1,7 @@
 #include "client-sim/swarm.h"
+#include "launch/game.h"
 #include "net/netcode_server.h"
 #include "phalanx/programs.h"
-#include "program/game.h"
 
 namespace phalanx {
 

@@ -1,2 +1,2 @@
 phalanx_library(server MAIN phalanx-server
-  PUBLIC phalanx_program PRIVATE phalanx_host PkgConfig::httplib OpenSSL::SSL prometheus-cpp::core)
+  PUBLIC phalanx_launch PRIVATE phalanx_host PkgConfig::httplib OpenSSL::SSL prometheus-cpp::core)

@@ -4,9 +4,9 @@
 
 #include <filesystem>
 
+#include "launch/summary.h"
 #include "program/installation.h"
 #include "program/log.h"
-#include "program/summary.h"
 #include "replay/playback.h"
 #include "server/match_files.h"
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "program/summary.h"
+#include "launch/summary.h"
 #include "sim/agents/agents.h"
 #include "sim/agents/bodies.h"
 #include "sim/content/pack.h"

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "program/scenario.h"
+#include "launch/scenario.h"
 
 namespace phalanx {
 

@@ -1,6 +1,6 @@
+#include "launch/game.h"
 #include "net/netcode_server.h"
 #include "phalanx/programs.h"
-#include "program/game.h"
 #include "program/threads.h"
 #include "server/serve.h"
 

@@ -5,7 +5,7 @@
 
 #include "io/file.h"
 #include "io/spelling.h"
-#include "program/summary.h"
+#include "launch/summary.h"
 #include "server/requests.h"
 #include "server/status_page.h"
 

@@ -1,2 +1,2 @@
 phalanx_library(tools MAIN phalanx
-  PUBLIC phalanx_inspect phalanx_program PRIVATE phalanx_bake phalanx_host phalanx_replay pugixml::pugixml)
+  PUBLIC phalanx_inspect phalanx_launch PRIVATE phalanx_bake phalanx_host phalanx_replay pugixml::pugixml)

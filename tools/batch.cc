@@ -4,11 +4,11 @@
 #include <charconv>
 #include <map>
 
-#include "bake/text.h"
+#include "bake/read/text.h"
+#include "launch/summary.h"
 #include "lua/script_host.h"
 #include "program/progress.h"
 #include "program/statistics.h"
-#include "program/summary.h"
 #include "sim/core/match_state.h"
 #include "tools/csv.h"
 #include "tools/options.h"

@@ -8,11 +8,11 @@
 #include <numeric>
 
 #include "inspect/engagement.h"
+#include "launch/summary.h"
 #include "lua/script_host.h"
 #include "program/installation.h"
 #include "program/log.h"
 #include "program/progress.h"
-#include "program/summary.h"
 #include "replay/recorder.h"
 #include "sim/core/match_state.h"
 #include "tools/options.h"

@@ -7,7 +7,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "program/summary.h"
+#include "launch/summary.h"
 
 namespace phalanx {
 namespace {

@@ -6,11 +6,11 @@
 #include <filesystem>
 
 #include "bake/packs/build.h"
-#include "bake/packs/filters.h"
 #include "bake/packs/pack_folder.h"
-#include "bake/text.h"
+#include "bake/read/text.h"
+#include "bake/roots/filters.h"
+#include "launch/summary.h"
 #include "program/installation.h"
-#include "program/summary.h"
 #include "sim/core/registry.h"
 #include "state/hash_bytes.h"
 #include "tools/nodes.h"

@@ -7,13 +7,13 @@
 #include <filesystem>
 
 #include "assets/art.h"
+#include "bake/bind/rules_choice.h"
 #include "bake/figures/figure_export.h"
 #include "bake/models/import.h"
 #include "bake/models/settings_writer.h"
 #include "bake/packs/build.h"
-#include "bake/rules_choice.h"
-#include "bake/text.h"
-#include "bake/toml.h"
+#include "bake/read/text.h"
+#include "bake/read/toml.h"
 #include "io/spelling.h"
 #include "program/installation.h"
 #include "program/log.h"

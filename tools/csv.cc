@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "bake/decimal.h"
+#include "bake/read/decimal.h"
 #include "sim/agents/agents.h"
 #include "sim/agents/bodies.h"
 #include "sim/animation/animation.h"

@@ -6,9 +6,9 @@
 #include <string>
 
 #include "io/file.h"
+#include "launch/scenario.h"
 #include "program/command_line.h"
 #include "program/json.h"
-#include "program/scenario.h"
 #include "program/threads.h"
 
 namespace phalanx {

@@ -4,11 +4,11 @@
 
 #include <algorithm>
 
-#include "bake/field_value.h"
-#include "bake/rules_choice.h"
-#include "bake/text.h"
+#include "bake/bind/field_value.h"
+#include "bake/bind/rules_choice.h"
+#include "bake/read/text.h"
 #include "io/spelling.h"
-#include "program/scenario.h"
+#include "launch/scenario.h"
 #include "sim/content/pack.h"
 #include "sim/core/registry.h"
 

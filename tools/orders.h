@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "bake/diagnostics.h"
+#include "bake/read/diagnostics.h"
 #include "math/tick.h"
 #include "program/json.h"
 #include "sim/core/command.h"

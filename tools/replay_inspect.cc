@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <set>
 
+#include "launch/scenario.h"
+#include "launch/summary.h"
 #include "program/log.h"
-#include "program/scenario.h"
-#include "program/summary.h"
 #include "replay/playback.h"
 #include "sim/agents/agents.h"
 #include "sim/core/standard_commands.h"

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "launch/summary.h"
 #include "program/progress.h"
-#include "program/summary.h"
 #include "replay/playback.h"
 #include "sim/agents/agents.h"
 #include "sim/agents/bodies.h"

@@ -4,9 +4,9 @@
 #include <charconv>
 #include <filesystem>
 
-#include "bake/text.h"
+#include "bake/read/text.h"
+#include "launch/summary.h"
 #include "program/progress.h"
-#include "program/summary.h"
 #include "replay/verify.h"
 #include "tools/options.h"
 #include "tools/tool.h"

@@ -3,11 +3,11 @@
 #include <algorithm>
 
 #include "io/spelling.h"
+#include "launch/summary.h"
 #include "lua/script_host.h"
 #include "program/installation.h"
 #include "program/log.h"
 #include "program/progress.h"
-#include "program/summary.h"
 #include "replay/playback.h"
 #include "replay/recorder.h"
 #include "sim/core/match_state.h"

@@ -2,9 +2,9 @@
 
 #include <array>
 
+#include "launch/summary.h"
 #include "lua/script_host.h"
 #include "program/progress.h"
-#include "program/summary.h"
 #include "state/diff.h"
 #include "tools/options.h"
 #include "tools/orders.h"

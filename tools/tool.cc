@@ -1,7 +1,7 @@
 #include "tools/tool.h"
 
+#include "launch/game.h"
 #include "phalanx/programs.h"
-#include "program/game.h"
 
 namespace phalanx {
 

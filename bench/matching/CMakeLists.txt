@@ -1,6 +1,6 @@
 find_path(PHALANX_NANOFLANN_INCLUDE nanoflann.hpp REQUIRED)
 
-phalanx_program(bench-matching phalanx_program)
+phalanx_program(bench-matching phalanx_launch)
 target_sources(bench-matching PRIVATE ${PROJECT_SOURCE_DIR}/tests/sim/animation/motion_matching/course.cc)
 target_include_directories(bench-matching SYSTEM PRIVATE ${PHALANX_NANOFLANN_INCLUDE})
 target_compile_definitions(bench-matching PRIVATE PHALANX_TEST_DATA="${PHALANX_TEST_DATA}")

@@ -7,7 +7,7 @@
 #include <chrono>
 #include <cmath>
 
-#include "bake/bake.h"
+#include "bake/scenario/bake.h"
 #include "bench/matching/kd_tree.h"
 #include "program/installation.h"
 #include "sim/animation/motion_matching/pose_choice.h"

@@ -1,2 +1,2 @@
-phalanx_program(bench-sim phalanx_program benchmark::benchmark_main)
+phalanx_program(bench-sim phalanx_launch benchmark::benchmark_main)
 add_dependencies(benchmarks bench-sim)

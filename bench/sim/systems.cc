@@ -8,7 +8,7 @@
 #include <map>
 #include <stdexcept>
 
-#include "program/scenario.h"
+#include "launch/scenario.h"
 #include "sim/agents/agents.h"
 #include "sim/agents/bodies.h"
 #include "sim/agents/squads.h"

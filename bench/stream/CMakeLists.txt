@@ -1,2 +1,2 @@
-phalanx_program(stream-odds phalanx_program phalanx_stream)
+phalanx_program(stream-odds phalanx_launch phalanx_stream)
 add_dependencies(benchmarks stream-odds)

@@ -9,7 +9,7 @@
 #include <cmath>
 #include <deque>
 
-#include "program/scenario.h"
+#include "launch/scenario.h"
 #include "sim/core/registry.h"
 #include "sim/standard_registry.h"
 #include "sim/world.h"

@@ -1,4 +1,4 @@
 if(TARGET phalanx-viewer)
-  phalanx_program(bench-viewer phalanx_program phalanx_viewer_render)
+  phalanx_program(bench-viewer phalanx_launch phalanx_viewer_render)
   add_dependencies(benchmarks bench-viewer)
 endif()

@@ -6,8 +6,8 @@
 #include <algorithm>
 #include <ctime>
 
+#include "launch/scenario.h"
 #include "program/command_line.h"
-#include "program/scenario.h"
 #include "scene/scene_builder.h"
 #include "sim/core/registry.h"
 #include "sim/standard_registry.h"

@@ -1,7 +1,6 @@
 phalanx_library(program
-  PUBLIC phalanx_assets phalanx_io phalanx_sim
-  PRIVATE phalanx_bake phalanx_replay CLI11::CLI11 nlohmann_json::nlohmann_json spdlog::spdlog
-    TBB::tbb)
+  PUBLIC phalanx_io phalanx_state
+  PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json spdlog::spdlog TBB::tbb)
 
 # The paths are relative to the program, so a build tree or an installed tree can be moved whole.
 file(RELATIVE_PATH installed_content ${CMAKE_INSTALL_FULL_BINDIR}

@@ -5,7 +5,7 @@
 #include <filesystem>
 
 #include "assets/pack_parts.h"
-#include "program/scenario.h"
+#include "launch/scenario.h"
 #include "stream/public_pack.h"
 #include "tests/host/fixtures.h"
 

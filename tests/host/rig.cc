@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <stdexcept>
 
-#include "program/scenario.h"
+#include "launch/scenario.h"
 #include "sim/agents/bodies.h"
 #include "sim/core/match_state.h"
 #include "sim/core/registry.h"

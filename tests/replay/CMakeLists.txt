@@ -1,1 +1,1 @@
-phalanx_test(replay phalanx_replay phalanx_program)
+phalanx_test(replay phalanx_replay phalanx_launch)

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "program/scenario.h"
+#include "launch/scenario.h"
 #include "replay/playback.h"
 #include "replay/recorder.h"
 #include "replay/verify.h"

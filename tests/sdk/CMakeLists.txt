@@ -1,4 +1,4 @@
-phalanx_test(sdk phalanx_bake phalanx_c_api phalanx_host phalanx_program)
+phalanx_test(sdk phalanx_bake phalanx_c_api phalanx_host phalanx_launch)
 target_compile_definitions(sdk_test PRIVATE
   PHALANX_GOLDEN_REPLAYS="${PROJECT_SOURCE_DIR}/tests/golden/replays")
 target_sources(sdk_test PRIVATE ${PROJECT_SOURCE_DIR}/examples/valour/valour.cc)

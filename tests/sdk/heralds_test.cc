@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "program/scenario.h"
+#include "launch/scenario.h"
 #include "tests/sdk/table.h"
 
 namespace phalanx {

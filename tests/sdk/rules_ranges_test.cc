@@ -2,9 +2,9 @@
 
 #include <gmock/gmock.h>
 
-#include "bake/bake.h"
+#include "bake/scenario/bake.h"
+#include "launch/scenario.h"
 #include "program/installation.h"
-#include "program/scenario.h"
 #include "sim/content/pack.h"
 #include "sim/core/extensions.h"
 #include "sim/core/node_type.h"

@@ -1,8 +1,8 @@
 #include "tests/sdk/table.h"
 
 #include "examples/valour/valour.h"
+#include "launch/scenario.h"
 #include "phalanx/programs.h"
-#include "program/scenario.h"
 
 namespace phalanx {
 namespace {

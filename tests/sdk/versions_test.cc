@@ -5,7 +5,7 @@
 #include <filesystem>
 
 #include "examples/valour/valour.h"
-#include "program/scenario.h"
+#include "launch/scenario.h"
 #include "replay/recorder.h"
 #include "replay/verify.h"
 #include "sim/core/extensions.h"

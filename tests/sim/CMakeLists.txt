@@ -1,3 +1,3 @@
-phalanx_test(sim phalanx_inspect phalanx_program PkgConfig::hwy)
+phalanx_test(sim phalanx_inspect phalanx_launch PkgConfig::hwy)
 add_subdirectory(animation/motion_matching)
 add_subdirectory(script)

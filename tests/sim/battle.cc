@@ -2,7 +2,7 @@
 
 #include <stdexcept>
 
-#include "bake/bake.h"
+#include "bake/scenario/bake.h"
 #include "program/installation.h"
 #include "sim/combat/vitals.h"
 #include "sim/standard_registry.h"

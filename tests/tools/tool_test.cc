@@ -8,8 +8,8 @@
 
 #include "host/keys.h"
 #include "host/ticket.h"
+#include "launch/scenario.h"
 #include "program/json.h"
-#include "program/scenario.h"
 #include "program/statistics.h"
 #include "replay/recorder.h"
 #include "sim/combat/vitals.h"

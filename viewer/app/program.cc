@@ -3,9 +3,9 @@
 #include <sstream>
 
 #include "io/file.h"
+#include "launch/game.h"
+#include "launch/scenario.h"
 #include "phalanx/programs.h"
-#include "program/game.h"
-#include "program/scenario.h"
 #include "program/threads.h"
 #include "viewer/app/viewer.h"
 

@@ -6,7 +6,7 @@
 #include <map>
 #include <numeric>
 
-#include "program/summary.h"
+#include "launch/summary.h"
 #include "viewer/panels/desk.h"
 
 namespace phalanx::viewer {

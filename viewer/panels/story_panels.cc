@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <deque>
 
-#include "program/summary.h"
+#include "launch/summary.h"
 #include "viewer/panels/desk.h"
 #include "viewer/panels/words.h"
 

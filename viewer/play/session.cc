@@ -1,9 +1,9 @@
 #include "viewer/play/session.h"
 
+#include "launch/scenario.h"
 #include "lua/script_host.h"
 #include "net/crypto.h"
 #include "program/log.h"
-#include "program/scenario.h"
 #include "replay/playback.h"
 #include "sim/agents/agents.h"
 #include "viewer/play/live_session.h"

@@ -4,8 +4,8 @@
 #include <optional>
 #include <vector>
 
+#include "launch/scenario.h"
 #include "net/datagram.h"
-#include "program/scenario.h"
 #include "viewer/play/options.h"
 
 namespace phalanx {

@@ -8,7 +8,7 @@
 #include <optional>
 
 #include "bake/models/import.h"
-#include "bake/text.h"
+#include "bake/read/text.h"
 #include "io/spelling.h"
 
 namespace phalanx {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "bake/models/take.h"
-#include "bake/source.h"
+#include "bake/read/source.h"
 
 namespace phalanx {
 

@@ -10,7 +10,7 @@
 #include <limits>
 #include <nlohmann/json.hpp>
 
-#include "bake/text.h"
+#include "bake/read/text.h"
 #include "io/file.h"
 #include "io/spelling.h"
 #include "state/hash_bytes.h"

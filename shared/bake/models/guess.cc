@@ -5,7 +5,7 @@
 #include <cmath>
 
 #include "bake/models/skinning.h"
-#include "bake/text.h"
+#include "bake/read/text.h"
 #include "io/spelling.h"
 
 namespace phalanx {

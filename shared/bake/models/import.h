@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "bake/diagnostics.h"
 #include "bake/models/model.h"
+#include "bake/read/diagnostics.h"
 #include "io/status.h"
 
 namespace phalanx {

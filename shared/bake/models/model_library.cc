@@ -3,7 +3,7 @@
 #include <filesystem>
 
 #include "bake/models/model_settings.h"
-#include "bake/toml.h"
+#include "bake/read/toml.h"
 #include "io/spelling.h"
 #include "sim/content/pack.h"
 #include "state/field.h"

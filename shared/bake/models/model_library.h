@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "bake/source.h"
+#include "bake/read/source.h"
 #include "state/handles.h"
 
 namespace phalanx {

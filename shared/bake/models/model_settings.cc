@@ -5,14 +5,14 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "bake/binder.h"
-#include "bake/field_value.h"
+#include "bake/bind/binder.h"
+#include "bake/bind/field_value.h"
 #include "bake/models/clip_row.h"
 #include "bake/models/guess.h"
 #include "bake/models/import.h"
-#include "bake/standard/characters.h"
-#include "bake/text.h"
-#include "bake/toml.h"
+#include "bake/models/standard/characters.h"
+#include "bake/read/text.h"
+#include "bake/read/toml.h"
 #include "io/file.h"
 #include "io/spelling.h"
 #include "state/hash_bytes.h"

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "bake/models/take.h"
-#include "bake/source.h"
+#include "bake/read/source.h"
 #include "sim/content/clip.h"
 
 namespace phalanx {

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "bake/bake.h"
-#include "bake/packs/asset_graph.h"
+#include "bake/roots/asset_graph.h"
+#include "bake/scenario/bake.h"
 
 namespace phalanx {
 

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "assets/manifest.h"
-#include "bake/bake.h"
+#include "bake/scenario/bake.h"
 
 namespace phalanx {
 

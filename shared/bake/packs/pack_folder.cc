@@ -8,7 +8,7 @@
 #include <nlohmann/json.hpp>
 
 #include "assets/pack_store.h"
-#include "bake/text.h"
+#include "bake/read/text.h"
 #include "state/field.h"
 
 namespace phalanx {

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "bake/decimal.h"
-#include "bake/rules_choice.h"
+#include "bake/bind/rules_choice.h"
+#include "bake/read/decimal.h"
 #include "io/spelling.h"
 
 namespace phalanx {

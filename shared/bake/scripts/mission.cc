@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "bake/read/text.h"
+#include "bake/read/toml.h"
 #include "bake/scripts/script_compiler.h"
-#include "bake/text.h"
-#include "bake/toml.h"
 #include "io/spelling.h"
 
 namespace phalanx {

@@ -3,7 +3,7 @@
 #include <span>
 #include <string>
 
-#include "bake/binder.h"
+#include "bake/bind/binder.h"
 #include "sim/content/pack.h"
 
 namespace phalanx {

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "bake/packs/languages.h"
+#include "bake/read/languages.h"
 #include "sim/script/command.h"
 
 namespace phalanx {

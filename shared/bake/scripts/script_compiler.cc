@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <map>
 
+#include "bake/read/text.h"
 #include "bake/scripts/statements.h"
-#include "bake/text.h"
 #include "io/spelling.h"
 #include "lua/sandbox.h"
 #include "sim/script/triggers.h"

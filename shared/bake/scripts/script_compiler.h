@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "bake/diagnostics.h"
+#include "bake/read/diagnostics.h"
 #include "bake/scripts/names.h"
 #include "bake/scripts/tokens.h"
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "bake/rules_choice.h"
+#include "bake/bind/rules_choice.h"
 #include "io/spelling.h"
 
 namespace phalanx {

@@ -6,7 +6,7 @@
 #include <array>
 #include <cstdint>
 
-#include "bake/text.h"
+#include "bake/read/text.h"
 #include "io/spelling.h"
 
 namespace phalanx {

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "bake/decimal.h"
-#include "bake/text.h"
+#include "bake/read/decimal.h"
+#include "bake/read/text.h"
 #include "io/spelling.h"
 #include "state/field.h"
 

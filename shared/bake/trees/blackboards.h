@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "bake/diagnostics.h"
+#include "bake/read/diagnostics.h"
 #include "sim/content/tree.h"
 
 namespace phalanx {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "bake/binder.h"
+#include "bake/bind/binder.h"
 #include "bake/trees/tree_library.h"
 #include "sim/content/pack.h"
 

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "bake/rules_choice.h"
+#include "bake/bind/rules_choice.h"
 #include "io/spelling.h"
 #include "sim/core/registry.h"
 

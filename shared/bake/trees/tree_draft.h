@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "bake/binder.h"
+#include "bake/bind/binder.h"
 #include "bake/trees/blackboards.h"
 #include "bake/trees/tree_library.h"
 #include "sim/content/pack.h"

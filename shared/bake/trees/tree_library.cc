@@ -6,7 +6,7 @@
 #include <filesystem>
 #include <pugixml.hpp>
 
-#include "bake/text.h"
+#include "bake/read/text.h"
 #include "io/spelling.h"
 #include "sim/content/limits.h"
 

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "bake/diagnostics.h"
+#include "bake/read/diagnostics.h"
 
 namespace phalanx {
 

@@ -1,6 +1,6 @@
 // The input is a grid, a mask or a heightmap.
 
-#include "bake/raster.h"
+#include "bake/read/raster.h"
 #include "io/file.h"
 #include "tests/fuzz/targets/targets.h"
 

@@ -1,7 +1,7 @@
 // The input is a script, in place of the golden mission's own.
 
+#include "bake/read/text.h"
 #include "bake/scripts/script_compiler.h"
-#include "bake/text.h"
 #include "sim/core/pack_check.h"
 #include "state/validate.h"
 #include "tests/fuzz/targets/battles.h"

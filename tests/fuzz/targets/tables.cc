@@ -3,8 +3,8 @@
 #include <array>
 #include <filesystem>
 
-#include "bake/bake.h"
-#include "bake/packs/languages.h"
+#include "bake/read/languages.h"
+#include "bake/scenario/bake.h"
 #include "io/file.h"
 #include "tests/fuzz/targets/battles.h"
 #include "tests/fuzz/targets/targets.h"
@@ -31,8 +31,8 @@ constexpr std::array kTableFiles = {
     "trees/units.xml", "languages/zh.csv", "trees/auto_battle.xml"};
 
 // The standard content, less the pose database, which takes far longer to bake than all the rest.
-struct Workshop {
-  Workshop() {
+struct ModFixture {
+  ModFixture() {
     fs::copy(SourcePath("content"), folder.Path("standard"), fs::copy_options::recursive);
     for (const char* part : {"models", "databases.toml", "matchers.toml", "schemas.toml"})
       fs::remove_all(folder.Path("standard/") + part);
@@ -46,7 +46,7 @@ struct Workshop {
 }  // namespace
 
 bool FeedTables(View input) {
-  static const Workshop workshop;
+  static const ModFixture workshop;
   const auto [kind, text] = SoleRecord(input);
   const std::string name = kTableFiles[kind % kTableFiles.size()];
   const std::string scenario = workshop.folder.Write(kTableFiles[0], kScenario);

@@ -1,4 +1,4 @@
-phalanx_test(golden phalanx_lua phalanx_program phalanx_replay)
+phalanx_test(golden phalanx_lua phalanx_launch phalanx_replay)
 target_compile_definitions(golden_test PRIVATE PHALANX_GOLDEN="${PROJECT_SOURCE_DIR}/tests/golden")
 
 add_test(NAME golden.TheCoreCheckFindsEachBannedThing

@@ -12,6 +12,7 @@ include() {
 include shared/sim/combat/a.cc sim/nav/terrain.h
 include shared/sim/legacy/a.cc sim/legacy/a.h
 include shared/sim/schedule.cc sim/legacy/a.h
+include shared/bake/packs/a.cc bake/read/text.h
 "$1" "$root"
 
 include shared/sim/nav/a.cc sim/combat/skills.h
@@ -19,5 +20,7 @@ include shared/sim/core/a.cc sim/world.h
 include shared/sim/world.cc sim/legacy/a.h
 include tools/a.cc sim/legacy/a.h
 include shared/sim/new/a.cc sim/core/state.h
+include shared/bake/read/a.cc bake/bind/binder.h
+include shared/bake/a.cc bake/read/text.h
 if found=$("$1" "$root"); then exit 1; fi
-diff <(cut -d: -f1 <<<"$found" | sort) <(printf '%s\n' shared/sim/{nav/a,core/a,world,new/a}.cc tools/a.cc | sort)
+diff <(cut -d: -f1 <<<"$found" | sort) <(printf '%s\n' shared/sim/{nav/a,core/a,world,new/a}.cc shared/bake/{read/a,a}.cc tools/a.cc | sort)

@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-#include "program/scenario.h"
+#include "launch/scenario.h"
 #include "replay/playback.h"
 #include "sim/core/registry.h"
 #include "sim/standard_registry.h"

@@ -2,8 +2,8 @@
 
 #include <gtest/gtest.h>
 
+#include "launch/scenario.h"
 #include "lua/script_host.h"
-#include "program/scenario.h"
 #include "replay/replay.h"
 #include "sim/core/registry.h"
 #include "sim/standard_registry.h"

@@ -1,2 +1,2 @@
-phalanx_program(golden_maker phalanx_lua phalanx_replay phalanx_program)
+phalanx_program(golden_maker phalanx_lua phalanx_replay phalanx_launch)
 set_target_properties(golden_maker PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)

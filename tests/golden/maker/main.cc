@@ -1,6 +1,6 @@
+#include "launch/scenario.h"
 #include "lua/script_host.h"
 #include "program/command_line.h"
-#include "program/scenario.h"
 #include "replay/playback.h"
 #include "replay/recorder.h"
 #include "sim/core/registry.h"

@@ -1,2 +1,2 @@
-phalanx_test(script phalanx_client phalanx_lua phalanx_program)
+phalanx_test(script phalanx_client phalanx_lua phalanx_launch)
 target_sources(script_test PRIVATE ${PROJECT_SOURCE_DIR}/tests/sim/battle.cc)

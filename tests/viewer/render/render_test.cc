@@ -4,7 +4,7 @@
 #include <glm/geometric.hpp>
 #include <numbers>
 
-#include "program/scenario.h"
+#include "launch/scenario.h"
 #include "scene/scene_builder.h"
 #include "sim/agents/agents.h"
 #include "sim/agents/bodies.h"

@@ -6,8 +6,8 @@
 #include <set>
 #include <stdexcept>
 
-#include "bake/bake.h"
 #include "bake/models/take.h"
+#include "bake/scenario/bake.h"
 #include "program/installation.h"
 #include "sim/agents/bodies.h"
 #include "sim/animation/motion_matching/pose_choice.h"

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "bake/read/diagnostics.h"
+
+namespace phalanx {
+
+// In name order, as a folder's own order differs between machines. The hidden files and lock files
+// that editors leave are skipped.
+std::vector<std::filesystem::path> ListFolder(const std::filesystem::path& folder,
+                                              Diagnostics& diagnostics);
+
+// The same for a part of a content folder, such as "models", in any case. Empty if there is none.
+std::vector<std::filesystem::path> ListPart(const std::filesystem::path& folder,
+                                            std::string_view part, Diagnostics& diagnostics);
+
+// In lower case, with its dot.
+std::string ExtensionOf(const std::filesystem::path& path);
+
+bool IsTableFile(const std::filesystem::path& path);
+
+// Reports a file that is a link to somewhere else.
+bool StaysInFolder(const std::filesystem::path& file, const std::string& folder,
+                   Diagnostics& diagnostics);
+
+}  // namespace phalanx

@@ -1,0 +1,251 @@
+#include "bake/scenario/bake.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <filesystem>
+
+#include "bake/bind/binder.h"
+#include "bake/bind/merge_rows.h"
+#include "bake/bind/rules_choice.h"
+#include "bake/motion_matching/database_baker.h"
+#include "bake/read/text.h"
+#include "bake/read/toml.h"
+#include "bake/roots/filters.h"
+#include "bake/scenario/armies.h"
+#include "bake/scenario/content.h"
+#include "bake/scenario/map.h"
+#include "bake/scenario/overrides.h"
+#include "bake/scripts/mission.h"
+#include "bake/trees/tree_compiler.h"
+#include "io/spelling.h"
+#include "sim/core/extensions.h"
+#include "sim/core/pack_check.h"
+#include "sim/core/registry.h"
+#include "state/validate.h"
+
+namespace phalanx {
+namespace {
+
+constexpr int kScenarioFormat = 1;
+
+// A list in a scenario, such as [[gate]], and the table that it fills.
+struct ScenarioList {
+  std::string_view key;
+  std::string_view table;
+};
+
+// Slots and armies have defaults of their own to work out. Any other list needs only its line here.
+constexpr std::array kForces = {ScenarioList{"slot", Slot::kTable},
+                                ScenarioList{"army", Army::kTable}};
+constexpr std::array kPlainLists = {ScenarioList{"gate", Gate::kTable},
+                                    ScenarioList{"area", ScriptArea::kTable}};
+
+// Every table whose rows have names is content, unless a scenario or a slice fills it.
+std::vector<std::string> ContentTables(const ColumnList& tables) {
+  std::vector<std::string> names;
+  for (const ColumnView& table : tables) {
+    if (table.Find("name") != nullptr && table.kind != Rows::kFixed) names.push_back(table.name);
+  }
+  std::erase(names, Team::kTable);
+  std::erase(names, Tree::kTable);
+  for (const ScenarioList& list : kForces) std::erase(names, list.table);
+  for (const ScenarioList& list : kPlainLists) std::erase(names, list.table);
+  for (const ColumnView& table : tables) {
+    for (const Field& field : table.fields) {
+      if (field.type == FieldType::kSlice) std::erase(names, field.table);
+    }
+  }
+  return names;
+}
+
+std::optional<SourceNode> ReadScenario(const std::string& path, Diagnostics& diagnostics) {
+  std::optional<SourceNode> scenario = ReadToml(path, diagnostics);
+  const SourceNode* format = scenario ? scenario->Find("format") : nullptr;
+  if (format == nullptr || format->text == std::to_string(kScenarioFormat)) return scenario;
+  diagnostics.Error(format->place, fmt::format("has format {}, and this program reads format {}",
+                                               Quote(format->text), kScenarioFormat));
+  return std::nullopt;
+}
+
+absl::StatusOr<uint32_t> RulesOfScenario(const SourceNode& scenario, const Registry& registry) {
+  const SourceNode* key = scenario.Find("rules");
+  if (key == nullptr) return 1;
+  // A file that said "latest" would play differently after an upgrade.
+  const absl::StatusOr<uint32_t> rules =
+      FoldName(key->text) == "latest"
+          ? BadInput(fmt::format("rules takes a number, such as {}", registry.latest_rules()))
+          : ParseRules(key->text, registry);
+  if (rules.ok()) return rules;
+  return BadInput(key->place.ToString() + ": " + Message(rules.status()));
+}
+
+Pack EmptyPack(uint32_t rules) {
+  Pack pack;
+  pack.settings[0].rules = rules;
+  return pack;
+}
+
+class Baker {
+ public:
+  Baker(const BakeOptions& options, uint32_t rules, const Registry& registry, ArtSources* art)
+      : options_(options), registry_(registry.ForRules(rules)), art_(art), pack_(EmptyPack(rules)) {
+    content_.AddFolder(StandardContentFor(options.standard_content, rules),
+                       Place("the standard content"));
+  }
+
+  absl::StatusOr<Pack> BakeMod(const std::string& folder) {
+    place_ = Place(folder);
+    content_.AddFolder(folder, place_);
+    content_.NameRows(binder_);
+    BindContent();
+    return Finish();
+  }
+
+  absl::StatusOr<Pack> BakeScenario(const std::string& path, SourceNode scenario,
+                                    const Diagnostics& so_far) {
+    place_ = Place(path);
+    diagnostics_.Add(so_far.ToStatus());
+    const std::string folder = std::filesystem::path(path).parent_path().string();
+    AddMods(scenario, folder);
+    content_.TakeFrom(scenario);
+    for (const std::string& setting : options_.overrides)
+      ApplyOverride(setting, scenario, content_, diagnostics_);
+    scenario.Set(SourceNode::Scalar("rules", std::to_string(pack_.rules()), place_));
+    if (scenario.Find("name") == nullptr) {
+      scenario.Set(SourceNode::Scalar("name", "Battle", place_));
+    }
+
+    content_.NameRows(binder_);
+    for (const ScenarioList& list : kPlainLists) NameRows(scenario, list);
+    BindContent();
+    BindSettings(scenario);
+    BindArmies(scenario, binder_, pack_, diagnostics_);
+    for (const ScenarioList& list : kPlainLists)
+      binder_.BindRows(scenario.EntriesOf(list.key), list.table);
+
+    Fixed scale = 1_fx;
+    if (options_.agents && diagnostics_.ok())
+      scale = ScaleArmies(*options_.agents, pack_, diagnostics_).value_or(1_fx);
+    if (const SourceNode* map = scenario.Find("map")) {
+      map_place_ = map->place;
+      BakeMap(*map, folder, scale, binder_, pack_, diagnostics_);
+    } else {
+      diagnostics_.Error(place_, "has no [map]; the least is [map] and then size = [400, 300]");
+    }
+    // A script's mistakes would mostly be echoes of those before it.
+    if (diagnostics_.ok()) {
+      BakeMission(scenario, folder, scale, content_.folders(), registry_, binder_, pack_,
+                  diagnostics_);
+    }
+    return Finish();
+  }
+
+ private:
+  void BindContent() {
+    NameTrees(content_.trees(), binder_);
+    content_.BindRows(binder_);
+    CompileTrees(content_.trees(), registry_, binder_, pack_, diagnostics_);
+    if (diagnostics_.ok()) BakePoseDatabases(content_.models(), binder_, pack_, diagnostics_);
+  }
+
+  void AddMods(const SourceNode& scenario, const std::string& folder) {
+    for (const SourceNode& mod : scenario.EntriesOf("content")) {
+      if (mod.text.empty()) {
+        diagnostics_.Error(mod.place, "content is a list of folders, as in [\"my-units\"]");
+      } else {
+        content_.AddFolder(ResolvePath(folder, mod.text), mod.place);
+      }
+    }
+  }
+
+  void NameRows(const SourceNode& scenario, const ScenarioList& list) {
+    uint32_t row = 0;
+    for (const SourceNode& entry : scenario.EntriesOf(list.key)) {
+      if (const SourceNode* name = entry.Find("name")) binder_.Name(list.table, *name, row);
+      ++row;
+    }
+  }
+
+  void BindSettings(const SourceNode& scenario) {
+    std::vector<std::string> others = {"format", "content", "map", "script", "timelines"};
+    for (const ScenarioList& list : kForces) others.emplace_back(list.key);
+    for (const ScenarioList& list : kPlainLists) others.emplace_back(list.key);
+    others.insert(others.end(), content_.names().begin(), content_.names().end());
+    for (const ColumnView& table : tables_) {
+      const SourceNode* later =
+          table.rules.first > pack_.rules() ? scenario.Find(table.name) : nullptr;
+      if (later == nullptr) continue;
+      diagnostics_.Error(later->place, NeedsRules(table.name, table.rules.first));
+      others.push_back(table.name);
+    }
+    binder_.BindRow(scenario, *tables_.Find("settings"), 0, others);
+    pack_.settings[0].has_seed = scenario.Find("seed") != nullptr;
+  }
+
+  // The core's own checks assume that every value was read, so they come last.
+  absl::StatusOr<Pack> Finish() {
+    std::vector<std::string> models = content_.ModelsOfUnits();
+    if (art_ != nullptr) *art_ = {content_.models(), std::move(models), content_.folders()};
+    PHALANX_RETURN_IF_ERROR(diagnostics_.ToStatus());
+    StampPack(registry_, pack_);
+    for (const Flaw& flaw : CheckPack(pack_, registry_)) {
+      const Place otherwise = flaw.column == "map" ? map_place_.value_or(place_) : place_;
+      diagnostics_.Error(binder_.PlaceOf(flaw.column, flaw.row, flaw.field).value_or(otherwise),
+                         flaw.field.empty() ? flaw.cause : flaw.field + " " + flaw.cause);
+    }
+    PHALANX_RETURN_IF_ERROR(diagnostics_.ToStatus());
+    MergeEqualRows(tables_, AnimationSet::kTable);
+    return std::move(pack_);
+  }
+
+  const BakeOptions& options_;
+  const Registry registry_;
+  ArtSources* art_;
+  Place place_;
+  std::optional<Place> map_place_;
+  Diagnostics diagnostics_;
+  Pack pack_;
+  ColumnList tables_ = AllTablesOf(pack_);  // So that a key of later rules can be named as one.
+  Binder binder_{tables_, diagnostics_, pack_.rules()};
+  Content content_{tables_, ContentTables(TablesOf(pack_)), diagnostics_};
+};
+
+}  // namespace
+
+absl::StatusOr<Pack> BakeScenario(const std::string& path, const BakeOptions& options,
+                                  const Registry& registry, ArtSources* art) {
+  Diagnostics diagnostics;
+  std::optional<SourceNode> scenario = ReadScenario(path, diagnostics);
+  if (!scenario) return diagnostics.ToStatus();
+  PHALANX_ASSIGN_OR_RETURN(const uint32_t own_rules, RulesOfScenario(*scenario, registry));
+  const bool by_default = !options.rules && scenario->Find("rules") == nullptr;
+  absl::StatusOr<Pack> pack = Baker(options, options.rules.value_or(own_rules), registry, art)
+                                  .BakeScenario(path, *std::move(scenario), diagnostics);
+  if (pack.ok() && by_default && options.on_default_rules) options.on_default_rules(path);
+  return pack;
+}
+
+absl::StatusOr<Pack> BakeMod(const std::string& folder, const BakeOptions& options,
+                             const Registry& registry, ArtSources* art) {
+  const auto bake = [&](uint32_t rules) {
+    return Baker(options, rules, registry, art).BakeMod(folder);
+  };
+  if (options.rules) return bake(*options.rules);
+  Diagnostics reported_by_their_own_bakes;
+  uint32_t rules = 0;
+  for (const std::string& path : ScenariosToBake(folder, reported_by_their_own_bakes)) {
+    if (const auto scenario = ReadScenario(path, reported_by_their_own_bakes))
+      rules = std::max(rules, RulesOfScenario(*scenario, registry).value_or(0));
+  }
+  if (rules != 0) return bake(rules);
+  // With no scenario to say, a mod is sound if it is sound under any rules.
+  absl::StatusOr<Pack> latest = bake(registry.latest_rules());
+  for (rules = registry.latest_rules() - 1; !latest.ok() && rules > 0; --rules) {
+    if (absl::StatusOr<Pack> earlier = bake(rules); earlier.ok()) return earlier;
+  }
+  return latest;
+}
+
+}  // namespace phalanx

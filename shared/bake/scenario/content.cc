@@ -1,0 +1,211 @@
+#include "bake/scenario/content.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <filesystem>
+
+#include "bake/read/folder.h"
+#include "bake/read/table.h"
+#include "bake/read/text.h"
+#include "bake/read/toml.h"
+#include "io/spelling.h"
+
+namespace phalanx {
+namespace {
+
+namespace fs = std::filesystem;
+
+// A stray line, such as a rule under the table, must not become a row.
+bool CanBeId(std::string_view text) {
+  const auto is_letter = [](uint8_t c) { return c >= 0x80 || std::isalnum(c) != 0; };
+  const auto is_control = [](uint8_t c) { return c < ' '; };
+  return std::ranges::any_of(text, is_letter) && std::ranges::none_of(text, is_control) &&
+         FoldName(text) != "none";
+}
+
+}  // namespace
+
+Content::Content(ColumnList& tables, std::vector<std::string> names, Diagnostics& diagnostics)
+    : tables_(tables),
+      names_(std::move(names)),
+      diagnostics_(diagnostics),
+      rows_{.kind = SourceNode::Kind::kTable} {
+  for (const std::string& name : names_)
+    rows_.items.push_back({.kind = SourceNode::Kind::kTable, .key = name});
+}
+
+void Content::AddFolder(const std::string& folder, const Place& named_at) {
+  // A file has one name in errors however its folder is reached, so that they are reported once.
+  std::error_code error;
+  const fs::path plain = fs::path(folder).lexically_normal();
+  const std::string listed = fs::equivalent(folder, plain, error) ? plain.string() : folder;
+  if (!fs::is_directory(folder, error)) {
+    diagnostics_.Error(named_at, fmt::format("there is no content folder {}", folder));
+    return;
+  }
+  folders_.push_back(listed);
+  const size_t errors = diagnostics_.count();
+  int files = AddModels(listed);
+  ++layer_;
+  for (const fs::path& path : ListFolder(listed, diagnostics_)) {
+    const bool is_folder = fs::is_directory(path, error);
+    const std::string stem = path.stem().string();
+    if (is_folder && FoldName(stem) == "trees") {
+      files += AddTrees(path.string(), folder);
+      continue;
+    }
+    if (FoldName(stem) == (is_folder ? "languages" : "packs")) {
+      ++files;  // They are read with the other files that only clients need.
+      continue;
+    }
+    const SourceNode* table = rows_.Find(stem);
+    if (table == nullptr) {
+      // Other files may live here too, so only a near miss counts as a mistake.
+      const std::string suggestion = Suggest(stem, names_);
+      if (IsTableFile(path) && suggestion.ends_with('?')) {
+        diagnostics_.Error(Place(path.string()),
+                           fmt::format("there is no table {}{}", Quote(stem), suggestion));
+      }
+      continue;
+    }
+    for (const fs::path& file : is_folder ? ListFolder(path, diagnostics_) : std::vector{path}) {
+      if (!IsTableFile(file) || (is_folder && ExtensionOf(file) == ".txt")) continue;
+      ++files;
+      if (StaysInFolder(file, folder, diagnostics_)) AddFile(table->key, file.string());
+    }
+  }
+  if (files == 0 && diagnostics_.count() == errors) {
+    diagnostics_.Error(named_at,
+                       fmt::format("the folder {} has no tables, such as units.csv", folder));
+  }
+}
+
+int Content::AddTrees(const std::string& trees, const std::string& folder) {
+  trees_.StartLayer();
+  int files = 0;
+  for (const fs::path& file : ListFolder(trees, diagnostics_)) {
+    if (!TreeLibrary::IsTreeFile(file.string())) continue;
+    ++files;
+    if (StaysInFolder(file, folder, diagnostics_)) trees_.AddFile(file.string(), folder);
+  }
+  return files;
+}
+
+// In a layer below the folder's own tables, so that those can override a model's rows.
+int Content::AddModels(const std::string& folder) {
+  ++layer_;
+  int files = 0;
+  ModelLibrary::Rows rows;
+  for (const fs::path& file : ListPart(folder, "models", diagnostics_)) {
+    if (ExtensionOf(file) != ".toml") continue;
+    ++files;
+    if (StaysInFolder(file, folder, diagnostics_))
+      models_.AddFile(file.string(), folder, rows, diagnostics_);
+  }
+  AddRows("clips", std::move(rows.clips));
+  AddRows("animations", std::move(rows.animations));
+  return files;
+}
+
+std::vector<std::string> Content::ModelsOfUnits() const {
+  const std::vector<std::string> known = models_.names();
+  std::vector<std::string> chosen;
+  for (const SourceNode& unit : rows_.Find("units")->items) {
+    const SourceNode* given = unit.Find("model");
+    const SourceNode* set = unit.Find("animations");
+    std::vector<std::string> choices = {unit.key, set != nullptr ? set->text : "", "swordsman"};
+    if (given != nullptr) choices = {given->text};
+    const auto model = std::ranges::find_if(choices, [&](auto& name) { return models_.Has(name); });
+    chosen.push_back(model != choices.end() ? *model : "");
+    if (given != nullptr && model == choices.end() && FoldName(given->text) != "none") {
+      diagnostics_.Error(given->place,
+                         fmt::format("model {} is not one of the models{}", Quote(given->text),
+                                     Suggest(given->text, known)));
+    }
+  }
+  return chosen;
+}
+
+void Content::TakeFrom(SourceNode& scenario) {
+  ++layer_;
+  for (const std::string& name : names_) {
+    SourceNode* table = scenario.Find(name);
+    if (table == nullptr) continue;
+    if (table->kind == SourceNode::Kind::kTable) {
+      AddRows(name, std::move(table->items));
+    } else {
+      diagnostics_.Error(table->place, fmt::format("a row of the {0} is written [{0}.NAME]", name));
+    }
+    scenario.items.erase(scenario.items.begin() + (table - scenario.items.data()));
+  }
+}
+
+void Content::AddFile(const std::string& table, const std::string& path) {
+  if (ExtensionOf(path) == ".toml") {
+    if (std::optional<SourceNode> root = ReadToml(path, diagnostics_))
+      AddRows(table, std::move(root->items));
+    return;
+  }
+  const std::optional<std::string> text = ReadText(path, diagnostics_);
+  if (!text) return;
+  std::vector<std::string> columns = Binder::KeysOf(tables_.Find(table)->fields);
+  std::swap(columns.front(), *std::ranges::find(columns, "name"));
+  if (table == "units") columns.emplace_back("model");
+  std::vector<SourceNode> rows = ParseTable(*text, Place(path), columns, diagnostics_);
+  for (SourceNode& row : rows) {
+    row.key = row.Find("name")->text;
+    std::erase_if(row.items, [](const SourceNode& cell) { return cell.key == "name"; });
+  }
+  AddRows(table, std::move(rows));
+}
+
+void Content::AddRows(const std::string& table, std::vector<SourceNode> rows) {
+  std::vector<SourceNode>& all = rows_.Find(table)->items;
+  for (SourceNode& row : rows) {
+    if (row.kind != SourceNode::Kind::kTable || row.Find("name") != nullptr) {
+      diagnostics_.Error(
+          row.place,
+          fmt::format("each of the {} is a table under its own name, as in [NAME]", table));
+      continue;
+    }
+    if (!CanBeId(row.key)) {
+      diagnostics_.Error(row.place, fmt::format("{} cannot be an id", Quote(row.key)));
+      continue;
+    }
+    const auto [found, is_new] =
+        entries_.emplace(std::pair(table, FoldName(row.key)), Entry{all.size(), layer_, row.place});
+    Entry& entry = found->second;
+    if (is_new) {
+      all.push_back(std::move(row));
+    } else if (entry.layer == layer_) {
+      diagnostics_.Error(row.place, fmt::format("the id {} is already used at {}", Quote(row.key),
+                                                entry.place.ToString()));
+    } else {
+      entry = {entry.row, layer_, row.place};
+      for (SourceNode& cell : row.items) all[entry.row].Set(std::move(cell));
+    }
+  }
+}
+
+void Content::NameRows(Binder& binder) {
+  for (SourceNode& table : rows_.items) {
+    tables_.Find(table.key)->Resize(static_cast<uint32_t>(table.items.size()));
+    for (uint32_t i = 0; i < table.items.size(); ++i) {
+      SourceNode& row = table.items[i];
+      row.Set(SourceNode::Scalar("name", row.key, row.place));
+      binder.Name(table.key, *row.Find("name"), i);
+    }
+  }
+}
+
+void Content::BindRows(Binder& binder) {
+  for (const SourceNode& table : rows_.items) {
+    const std::vector<std::string> others(table.key == "units" ? 1 : 0, "model");
+    for (uint32_t i = 0; i < table.items.size() && !diagnostics_.full(); ++i) {
+      binder.BindRow(table.items[i], *tables_.Find(table.key), i, others);
+    }
+  }
+}
+
+}  // namespace phalanx

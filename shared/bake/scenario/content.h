@@ -1,0 +1,71 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "bake/bind/binder.h"
+#include "bake/models/model_library.h"
+#include "bake/read/diagnostics.h"
+#include "bake/read/source.h"
+#include "bake/trees/tree_library.h"
+#include "state/column_list.h"
+
+namespace phalanx {
+
+// The rows of the named tables (units, skills, clips and so on), gathered in layers: the standard
+// content, each mod, the scenario, the command line. A layer adds rows and overrides single cells.
+class Content {
+ public:
+  // Takes those of `tables` that `names` lists.
+  Content(ColumnList& tables, std::vector<std::string> names, Diagnostics& diagnostics);
+
+  // A table T comes from T.csv, T.tsv or T.toml, and from any such files in the folder T. Behaviour
+  // trees come from the folder "trees", and characters from "models".
+  void AddFolder(const std::string& folder, const Place& named_at);
+
+  // Moves a scenario's own rows, such as [units.archer], out of it and into a layer.
+  void TakeFrom(SourceNode& scenario);
+
+  // A table's rows, as a table keyed by their names; or null.
+  SourceNode* FindTable(std::string_view name) { return rows_.Find(name); }
+
+  const std::vector<std::string>& names() const { return names_; }
+  const TreeLibrary& trees() const { return trees_; }
+
+  ModelLibrary& models() { return models_; }
+  const std::vector<std::string>& folders() const { return folders_; }
+
+  // The model of each unit, in the order of their rows; empty where there is none. The simulation
+  // has no use for it, so it is the one cell that does not go into the pack.
+  std::vector<std::string> ModelsOfUnits() const;
+
+  // Makes the rows, so that references to them can be bound. Then fills them.
+  void NameRows(Binder& binder);
+  void BindRows(Binder& binder);
+
+ private:
+  void AddFile(const std::string& table, const std::string& path);
+  int AddTrees(const std::string& trees, const std::string& folder);  // Returns the files read.
+  int AddModels(const std::string& folder);
+  void AddRows(const std::string& table, std::vector<SourceNode> rows);
+
+  ColumnList& tables_;
+  std::vector<std::string> names_;
+  Diagnostics& diagnostics_;
+  SourceNode rows_;
+  TreeLibrary trees_{diagnostics_};
+  ModelLibrary models_;
+  std::vector<std::string> folders_;
+
+  struct Entry {
+    size_t row;
+    int layer;
+    Place place;
+  };
+  std::map<std::pair<std::string, std::string>, Entry> entries_;  // By table and folded name.
+  int layer_ = 0;
+};
+
+}  // namespace phalanx
