@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <httplib.h>
 
+#include <nlohmann/json.hpp>
 #include <regex>
 
 #include "io/spelling.h"
@@ -16,8 +17,8 @@ namespace {
 constexpr time_t kPatienceSeconds = 15;
 
 std::string TextOf(const absl::StatusOr<Json>& json, const char* key) {
-  const Json* value = json.ok() ? json->Find(key) : nullptr;
-  return value != nullptr && value->Get<std::string>() != nullptr ? *value->Get<std::string>() : "";
+  const Json* value = json.ok() ? FindMember(*json, key) : nullptr;
+  return value != nullptr && value->is_string() ? value->get<std::string>() : "";
 }
 
 // Waits for the answer, and gives the connect token.
@@ -37,11 +38,12 @@ absl::StatusOr<std::vector<uint8_t>> RequestToken(Application& application) {
   http.set_tcp_nodelay(true);
   if (!application.admin_token.empty()) http.set_bearer_token_auth(application.admin_token);
 
-  Json request;
-  request.Set("name", application.name).Set("mode", application.lockstep ? "lockstep" : "streamed");
-  request.Set("spectate", application.spectate).Set("rejoin", application.rejoin);
-  request.Set("slot", application.slot);
-  const httplib::Result response = http.Post("/v1/join", request.Dump(), "application/json");
+  Json request = {{"name", application.name},
+                  {"mode", application.lockstep ? "lockstep" : "streamed"},
+                  {"spectate", application.spectate},
+                  {"rejoin", application.rejoin},
+                  {"slot", application.slot}};
+  const httplib::Result response = http.Post("/v1/join", DumpJson(request), "application/json");
   if (response.error() == httplib::Error::SSLServerVerification) {
     return IoFailure(fmt::format(
         "the certificate of {} is not trusted for that name; name its authority in SSL_CERT_FILE",
@@ -51,7 +53,7 @@ absl::StatusOr<std::vector<uint8_t>> RequestToken(Application& application) {
     return IoFailure(
         fmt::format("no server answers at {}; is phalanx-server running?", application.url));
 
-  const absl::StatusOr<Json> answer = Json::Parse(response->body);
+  const absl::StatusOr<Json> answer = ParseJson(response->body);
   std::optional<std::vector<uint8_t>> token = FromBase64(TextOf(answer, "token"));
   if (response->status != 200 || !token || token->empty()) {
     const std::string reason = TextOf(answer, "error");

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <nlohmann/json.hpp>
 
 #include "program/json.h"
 
@@ -28,10 +29,9 @@ struct Totals {
   double KilobitsPerSecond() const { return Share(bits / 1000, seconds); }
 
   Json ToJson() const {
-    return Json()
-        .Set("clients", bots)
-        .Set("down_kbit_s", Rounded(KilobitsPerSecond(), 1))
-        .Set("join_ms", Rounded(Share(join_ms, bots), 1));
+    return {{"clients", bots},
+            {"down_kbit_s", Rounded(KilobitsPerSecond(), 1)},
+            {"join_ms", Rounded(Share(join_ms, bots), 1)}};
   }
   std::string ToText(const char* kind) const {
     return fmt::format("{} {}: joined in {:.0f} ms, {:.1f} kbit/s each", bots, kind,
@@ -75,29 +75,34 @@ struct Outcome {
 
   Json ToJson() const {
     Json stream = streamed.ToJson();
-    stream.Set("mean_visible", Rounded(Share(streamed.living_seen, streamed.updates), 1));
-    stream.Set("update_hz", Rounded(Share(streamed.updates, streamed.seconds), 2));
-    stream.Set("least_update_hz", Rounded(streamed.least_hz, 2));
-    stream.Set("bits_per_agent_update", Rounded(Share(streamed.bits, streamed.living_seen), 2));
+    stream["mean_visible"] = Rounded(Share(streamed.living_seen, streamed.updates), 1);
+    stream["update_hz"] = Rounded(Share(streamed.updates, streamed.seconds), 2);
+    stream["least_update_hz"] = Rounded(streamed.least_hz, 2);
+    stream["bits_per_agent_update"] = Rounded(Share(streamed.bits, streamed.living_seen), 2);
     if (audit != nullptr) {
       Json error_m;
-      if (audit->samples() > 0)
-        error_m.Set("p99", audit->ErrorAt(0.99))
-            .Set("max", audit->ErrorAt(1))
-            .Set("max_near", audit->WorstNearError());
-      stream.Set("position_error_m", error_m).Set("audited", audit->samples());
-      stream.Set("yaw_error_degrees", Rounded(audit->WorstYawError(), 2));
-      stream.Set("raw_bits_per_agent_update", Rounded(plain->RawBits(), 2));
-      stream.Set("xor_zstd_bits_per_agent_update", Rounded(plain->XorZstdBits(), 2));
+      if (audit->samples() > 0) {
+        error_m["p99"] = audit->ErrorAt(0.99);
+        error_m["max"] = audit->ErrorAt(1);
+        error_m["max_near"] = audit->WorstNearError();
+      }
+      stream["position_error_m"] = error_m;
+      stream["audited"] = audit->samples();
+      stream["yaw_error_degrees"] = Rounded(audit->WorstYawError(), 2);
+      stream["raw_bits_per_agent_update"] = Rounded(plain->RawBits(), 2);
+      stream["xor_zstd_bits_per_agent_update"] = Rounded(plain->XorZstdBits(), 2);
     }
-    Json json;
-    json.Set("connected", lockstep.bots + streamed.bots)
-        .Set("dropped", dropped)
-        .Set("desyncs", desyncs);
-    json.Set("hashes_checked", hashes_checked).Set("last_tick", last_tick).Set("refused", refused);
-    json.Set("prediction",
-             Json().Set("ticks", prediction.ticks).Set("corrections", prediction.corrections));
-    return json.Set("winner", winner).Set("lockstep", lockstep.ToJson()).Set("streamed", stream);
+    return {
+        {"connected", lockstep.bots + streamed.bots},
+        {"dropped", dropped},
+        {"desyncs", desyncs},
+        {"hashes_checked", hashes_checked},
+        {"last_tick", last_tick},
+        {"refused", refused},
+        {"prediction", Json{{"ticks", prediction.ticks}, {"corrections", prediction.corrections}}},
+        {"winner", winner},
+        {"lockstep", lockstep.ToJson()},
+        {"streamed", stream}};
   }
 
   void Print() const {
@@ -143,7 +148,7 @@ absl::Status Report(std::span<const std::unique_ptr<Bot>> bots, const Bot* audit
   if (auditor != nullptr) outcome = {auditor->audit(), &auditor->plain()};
   for (const std::unique_ptr<Bot>& bot : bots) outcome.Add(*bot);
   if (as_json) {
-    fmt::print("{}\n", outcome.ToJson().Dump());
+    fmt::print("{}\n", DumpJson(outcome.ToJson()));
   } else {
     outcome.Print();
   }

@@ -33,9 +33,10 @@ find_package(spdlog CONFIG REQUIRED)
 find_package(TBB CONFIG REQUIRED)
 find_package(tomlplusplus CONFIG REQUIRED)
 pkg_check_modules(httplib REQUIRED IMPORTED_TARGET cpp-httplib)
+pkg_check_modules(icu REQUIRED IMPORTED_TARGET icu-uc icu-i18n)
 # Lua built as C++, whose errors unwind the stack and so run destructors.
 pkg_check_modules(lua REQUIRED IMPORTED_TARGET lua5.4-c++)
 pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
 pkg_check_modules(tinygltf REQUIRED IMPORTED_TARGET tinygltf)
-# Its pkg-config file has the flags for building it, and not for using it.
-find_library(PHALANX_UTF8PROC utf8proc REQUIRED)
+# It has neither a CMake package nor a pkg-config file.
+find_library(PHALANX_LIBCSV csv REQUIRED)

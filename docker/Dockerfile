@@ -14,7 +14,7 @@ FROM ${BASE}
 RUN apt-get update && apt-get install -y --no-install-recommends \
       libabsl20220623 libcpp-httplib0.11 libfmt9 libhwy1 liblua5.4-0 liblz4-1 libmeshoptimizer2d \
       libprometheus-cpp-core1.0 libpugixml1v5 libsodium23 libspdlog1.10 libstb0 libtbb12 \
-      libtinygltf2d libtomlplusplus3 libutf8proc2 libzstd1 \
+      libtinygltf2d libtomlplusplus3 libzstd1 libcsv3 libicu72 \
     && rm -rf /var/lib/apt/lists/* \
     && useradd --system --uid 10001 --home-dir /data --create-home phalanx
 COPY --from=programs /source/build/release/bin/phalanx* /usr/local/bin/

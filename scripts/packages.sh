@@ -6,10 +6,10 @@
   build_packages=(
     g++ cmake ninja-build ccache pkg-config python3
     libflatbuffers-dev flatbuffers-compiler libhwy-dev libxxhash-dev
-    libasio-dev libsodium-dev libzstd-dev liblz4-dev
+    libasio-dev libsodium-dev libzstd-dev liblz4-dev libutfcpp-dev
     libabsl-dev libcli11-dev libcpp-httplib-dev libfmt-dev libpugixml-dev libspdlog-dev libstb-dev
     libtbb-dev libtomlplusplus-dev nlohmann-json3-dev
-    libglm-dev libmeshoptimizer-dev libtinygltf-dev libutf8proc-dev
+    libglm-dev libmeshoptimizer-dev libtinygltf-dev libicu-dev libcsv-dev
     liblua5.4-dev libeigen3-dev prometheus-cpp-dev libssl-dev libgtest-dev libgmock-dev
   )
   viewer_packages=(
@@ -56,7 +56,7 @@ report_missing() {
     [libspdlog-dev]=spdlog/spdlog.h [libstb-dev]=stb/stb_image.h [libtbb-dev]=oneapi/tbb.h
     [libtomlplusplus-dev]=toml++/toml.h [nlohmann-json3-dev]=nlohmann/json.hpp
     [libglm-dev]=glm/glm.hpp [libmeshoptimizer-dev]=meshoptimizer.h [libtinygltf-dev]=tiny_gltf.h
-    [libutf8proc-dev]=utf8proc.h
+    [libicu-dev]=unicode/ucsdet.h [libcsv-dev]=csv.h [libutfcpp-dev]=utf8cpp/utf8.h
     [liblua5.4-dev]=lua5.4/lua.h [libgtest-dev]=gtest/gtest.h [libgmock-dev]=gmock/gmock.h
     [libeigen3-dev]=eigen3/Eigen/Core [libnanoflann-dev]=nanoflann.hpp
     [prometheus-cpp-dev]=prometheus/registry.h [libssl-dev]=openssl/ssl.h

@@ -69,8 +69,8 @@ build_libraries() {
     wait $! || fail 3 "$package did not build; see $out/$package.log"
   done
   # These are only headers, so the host's will do.
-  ln -sf /usr/include/{asio,asio.hpp,flatbuffers,xxhash.h} "$prefix/include"
-  for package in libasio-dev libflatbuffers-dev libxxhash-dev mingw-w64-common; do
+  ln -sf /usr/include/{asio,asio.hpp,flatbuffers,utf8cpp,xxhash.h} "$prefix/include"
+  for package in libasio-dev libflatbuffers-dev libutfcpp-dev libxxhash-dev mingw-w64-common; do
     cp "/usr/share/doc/$package/copyright" "$prefix/licences/$package.txt"
   done
 }

@@ -4,6 +4,7 @@
 #include <httplib.h>
 
 #include <charconv>
+#include <nlohmann/json.hpp>
 
 #include "io/spelling.h"
 #include "program/json.h"
@@ -17,15 +18,14 @@ constexpr int kShutdownTries = 5;
 constexpr const char* kPlayerList = "/v1beta1/lists/players";
 
 std::string StringAt(const Json* object, const char* key) {
-  const Json* value = object != nullptr ? object->Find(key) : nullptr;
-  const std::string* text = value != nullptr ? value->Get<std::string>() : nullptr;
-  return text != nullptr ? *text : "";
+  const Json* value = object != nullptr ? FindMember(*object, key) : nullptr;
+  return value != nullptr && value->is_string() ? value->get<std::string>() : "";
 }
 
 std::span<const Json> ListAt(const Json* object, const char* key) {
-  const Json* value = object != nullptr ? object->Find(key) : nullptr;
-  const Json::Array* list = value != nullptr ? value->Get<Json::Array>() : nullptr;
-  return list != nullptr ? std::span(*list) : std::span<const Json>();
+  const Json* value = object != nullptr ? FindMember(*object, key) : nullptr;
+  if (value == nullptr || !value->is_array()) return {};
+  return value->get_ref<const Json::array_t&>();
 }
 
 // The port that is called "game", or else the first.
@@ -33,11 +33,11 @@ std::string GameAddressOf(const Json* status) {
   const std::string host = StringAt(status, "address");
   const Json* port = nullptr;
   for (const Json& entry : ListAt(status, "ports")) {
-    if (port == nullptr || StringAt(&entry, "name") == "game") port = entry.Find("port");
+    if (port == nullptr || StringAt(&entry, "name") == "game") port = FindMember(entry, "port");
   }
-  if (host.empty() || port == nullptr || port->Get<int64_t>() == nullptr) return "";
+  if (host.empty() || port == nullptr || !port->is_number_integer()) return "";
   const bool is_v6 = host.find(':') != std::string::npos;
-  return fmt::format("{}:{}", is_v6 ? "[" + host + "]" : host, *port->Get<int64_t>());
+  return fmt::format("{}:{}", is_v6 ? "[" + host + "]" : host, port->get<int64_t>());
 }
 
 }  // namespace
@@ -49,14 +49,15 @@ class Agones::Sidecar {
     client_.set_read_timeout(2);
   }
 
-  bool Post(const std::string& path, const Json& body = Json::Object()) {
-    return Note(client_.Post(path, body.Dump(), "application/json"));
+  bool Post(const std::string& path, const Json& body = Json::object()) {
+    return Note(client_.Post(path, DumpJson(body), "application/json"));
   }
   std::optional<Json> Get(const std::string& path) {
     const httplib::Result response = client_.Get(path);
     if (!Note(response)) return std::nullopt;
-    absl::StatusOr<Json> json = Json::Parse(response->body);
-    return json.ok() ? std::optional(*std::move(json)) : std::nullopt;
+    absl::StatusOr<Json> json = ParseJson(response->body);
+    if (!json.ok()) return std::nullopt;
+    return *std::move(json);
   }
 
   // Whether the last call had any answer, be it a refusal.
@@ -126,9 +127,9 @@ void Agones::Step(Sidecar& sidecar) {
   if (is_healthy_()) sidecar.Post("/health");
   const std::optional<Json> server = sidecar.Get("/gameserver");
   if (!server) return;
-  const std::string state = StringAt(server->Find("status"), "state");
+  const std::string state = StringAt(FindMember(*server, "status"), "state");
   std::unique_lock lock(mutex_);
-  public_address_ = GameAddressOf(server->Find("status"));
+  public_address_ = GameAddressOf(FindMember(*server, "status"));
   const Report report = report_;
   // The sidecar reports a change late, so an allocation counts only once the last has been seen
   // gone.
@@ -154,12 +155,12 @@ void Agones::UpdatePlayers(Sidecar& sidecar, const std::set<std::string>& player
   }
   std::set<std::string> listed;
   for (const Json& value : ListAt(&*list, "values")) {
-    const std::string* player = value.Get<std::string>();
+    const std::string* player = value.get_ptr<const std::string*>();
     if (player == nullptr) continue;
     if (players.contains(*player)) {
       listed.insert(*player);
     } else {
-      sidecar.Post(fmt::format("{}:removeValue", kPlayerList), Json().Set("value", *player));
+      sidecar.Post(fmt::format("{}:removeValue", kPlayerList), Json{{"value", *player}});
     }
   }
   // Its 64-bit numbers are strings.
@@ -168,7 +169,7 @@ void Agones::UpdatePlayers(Sidecar& sidecar, const std::set<std::string>& player
   std::from_chars(digits.data(), digits.data() + digits.size(), capacity);
   for (const std::string& player : players) {
     if (listed.size() < capacity && listed.insert(player).second)
-      sidecar.Post(fmt::format("{}:addValue", kPlayerList), Json().Set("value", player));
+      sidecar.Post(fmt::format("{}:addValue", kPlayerList), Json{{"value", player}});
   }
 }
 

@@ -1,5 +1,6 @@
 #include "server/errands.h"
 
+#include <nlohmann/json.hpp>
 #include <utility>
 
 namespace phalanx {

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <filesystem>
+#include <nlohmann/json.hpp>
 
 #include "launch/summary.h"
 #include "program/installation.h"
@@ -51,7 +52,7 @@ absl::Status HostedMatch::CheckRoster() const {
   return desk.JoinAll(plan_.roster, {}).status();
 }
 
-absl::StatusOr<Json::Array> HostedMatch::Open(const Premises& premises, int number) {
+absl::StatusOr<std::vector<Json>> HostedMatch::Open(const Premises& premises, int number) {
   PHALANX_RETURN_IF_ERROR(StartRecording(premises, number));
   if (plan_.id.empty()) plan_.id = std::filesystem::path(replay_path_).stem().string();
   metrics_ = &premises.metrics;
@@ -61,7 +62,7 @@ absl::StatusOr<Json::Array> HostedMatch::Open(const Premises& premises, int numb
 
   JoinDesk& desk = host_->desk();
   PHALANX_ASSIGN_OR_RETURN(const auto grants, desk.JoinAll(plan_.roster, SteadyUnixTime()));
-  Json::Array players(grants.size());
+  std::vector<Json> players(grants.size());
   std::ranges::transform(grants, players.begin(),
                          [&](const JoinGrant& grant) { return GrantJson(grant, desk); });
   return players;
@@ -152,12 +153,15 @@ absl::Status HostedMatch::Finish() {
   const HostCounts counts = host_->counts();
   if (prints_json_) {
     Json json = SummaryJson(*world_);
-    json.Set("tick_ms", TickTimesJson(tick_milliseconds_)).Set("late_ticks", counts.late_ticks);
-    json.Set("slipped_ticks", counts.slipped_ticks)
-        .Set("commands", counts.commands)
-        .Set("refused", counts.refused)
-        .Set("desyncs", counts.desyncs);
-    fmt::print("{}\n", json.Set("replay", replay_path_).Set("match", plan_.id).Dump());
+    json["tick_ms"] = TickTimesJson(tick_milliseconds_);
+    json["late_ticks"] = counts.late_ticks;
+    json["slipped_ticks"] = counts.slipped_ticks;
+    json["commands"] = counts.commands;
+    json["refused"] = counts.refused;
+    json["desyncs"] = counts.desyncs;
+    json["replay"] = replay_path_;
+    json["match"] = plan_.id;
+    fmt::print("{}\n", DumpJson(json));
   } else {
     fmt::print("{}{} commands accepted and {} refused; {} ticks late\nreplay: {}\n",
                SummaryText(*world_), counts.commands, counts.refused, counts.late_ticks,

@@ -35,7 +35,7 @@ class HostedMatch {
                                                            Machine machine);
 
   // Starts the recording and the host, and gives the roster's tokens.
-  absl::StatusOr<Json::Array> Open(const Premises& premises, int number);
+  absl::StatusOr<std::vector<Json>> Open(const Premises& premises, int number);
 
   // Makes a tick if one is due, and sends what there is to send.
   void Advance();

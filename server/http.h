@@ -22,18 +22,10 @@ struct HttpResponse {
   std::string body;
   const char* type = "application/json";
 
-  static HttpResponse Of(const Json& json) { return {200, json.Dump() + "\n"}; }
-  static HttpResponse Done() { return Of(Json().Set("ok", true)); }
-  static HttpResponse Error(int status, const std::string& message) {
-    return {status, Json().Set("error", message).Dump() + "\n"};
-  }
-  static HttpResponse Error(const absl::Status& failure) {
-    return Error(absl::IsPermissionDenied(failure)    ? 403
-                 : absl::IsResourceExhausted(failure) ? 409
-                 : absl::IsInvalidArgument(failure)   ? 400
-                                                      : 500,
-                 Message(failure));
-  }
+  static HttpResponse Of(const Json& json);
+  static HttpResponse Done();
+  static HttpResponse Error(int status, const std::string& message);
+  static HttpResponse Error(const absl::Status& failure);
 };
 
 }  // namespace phalanx

@@ -18,7 +18,7 @@ class JsonKeys {
 
   void Read(const std::string& key, std::string& value);
   void Read(const std::string& key, bool& value);
-  void Read(const std::string& key, Json::Array& value);
+  void Read(const std::string& key, std::vector<Json>& value);
   void Read(const std::string& key, std::optional<uint64_t>& value, uint64_t least, uint64_t most);
 
   // The first fault. A member that was not read is one.

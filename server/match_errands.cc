@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <nlohmann/json.hpp>
+
 #include "io/spelling.h"
 #include "server/json_keys.h"
 #include "server/match_views.h"
@@ -28,7 +30,7 @@ HttpResponse KickPlayer(HostedMatch& match, const Json& body) {
   const int kicked = match.host().Kick(name, slot, reason, SteadyUnixTime());
   if (kicked == 0)
     return HttpResponse::Error(404, "no client is connected as " + Quote(name + slot_name));
-  return HttpResponse::Of(Json().Set("kicked", kicked));
+  return HttpResponse::Of({{"kicked", kicked}});
 }
 
 }  // namespace
@@ -44,7 +46,7 @@ HttpResponse RunMatchErrand(HostedMatch& match, const std::string& name, const J
                                fmt::format("cannot {} in the phase '{}'", name, NameOf(phase)));
   if (name == "checkpoint" && !match.recorder().Checkpoint(match.world()))
     return HttpResponse::Error(503, "the disk is behind or is taking another keyframe; try again");
-  return HttpResponse::Of(Json().Set("tick", match.world().tick().count));
+  return HttpResponse::Of({{"tick", match.world().tick().count}});
 }
 
 }  // namespace phalanx

@@ -4,6 +4,7 @@
 
 #include <ctime>
 #include <filesystem>
+#include <nlohmann/json.hpp>
 
 #include "io/file.h"
 #include "program/log.h"
@@ -81,20 +82,20 @@ void WriteDesyncReport(const std::string& replay_path, const DesyncReport& repor
     path = fmt::format("{}.desync-{}.json", replay_path, number);
     if (IsThere(path)) path.clear();
   }
-  Json::Array differences;
+  std::vector<Json> differences;
   differences.reserve(report.differences.size());
   for (const Difference& found : report.differences) {
-    differences.push_back(Json()
-                              .Set("column", found.field)
-                              .Set("row", found.row)
-                              .Set("agent", found.agent)
-                              .Set("client", found.left)
-                              .Set("server", found.right));
+    differences.push_back(Json{{"column", found.field},
+                               {"row", found.row},
+                               {"agent", found.agent},
+                               {"client", found.left},
+                               {"server", found.right}});
   }
-  Json json;
-  json.Set("version", 1).Set("player", report.player).Set("tick", report.tick.count);
-  const absl::Status written = WriteFile(
-      path, AsBytes(json.Set("differences", differences).Dump() + "\n"), ReplaceIf(false));
+  Json json = {{"version", 1},
+               {"player", report.player},
+               {"tick", report.tick.count},
+               {"differences", differences}};
+  const absl::Status written = WriteFile(path, AsBytes(DumpJson(json) + "\n"), ReplaceIf(false));
   LogLine(LogLevel::kWarning, written.ok() ? "the report is in " + path : Message(written));
 }
 

@@ -1,6 +1,7 @@
 #include "server/match_views.h"
 
 #include <algorithm>
+#include <nlohmann/json.hpp>
 
 #include "launch/summary.h"
 #include "sim/agents/agents.h"
@@ -25,30 +26,35 @@ Json PlayerJson(const World& world, uint32_t slot, const PlayerRecord* record) {
   const PlayerRecord nobody;
   const PlayerRecord& player = record != nullptr ? *record : nobody;
   const Ref<Team> team = pack.slots[slot].team;
-  Json json;
-  json.Set("slot", pack.Read(pack.slots[slot].name)).Set("team", pack.Read(pack.teams[team].name));
-  json.Set("name", record != nullptr ? Json(player.ticket.name) : Json());
-  json.Set("won", match.status[0].winner == team).Set("surrendered", match.seats[slot].surrendered);
-  json.Set("kills", sum.kills).Set("losses", sum.losses).Set("damage", sum.damage / Fixed::kOne);
-  json.Set("commands", player.accepted).Set("refused", player.refused);
-  json.Set("connections", player.connections).Set("connected", player.connected);
-  return json;
+  return {{"slot", pack.Read(pack.slots[slot].name)},
+          {"team", pack.Read(pack.teams[team].name)},
+          {"name", record != nullptr ? Json(player.ticket.name) : Json()},
+          {"won", match.status[0].winner == team},
+          {"surrendered", match.seats[slot].surrendered},
+          {"kills", sum.kills},
+          {"losses", sum.losses},
+          {"damage", sum.damage / Fixed::kOne},
+          {"commands", player.accepted},
+          {"refused", player.refused},
+          {"connections", player.connections},
+          {"connected", player.connected}};
 }
 
 }  // namespace
 
 Json ResultJson(const World& world, std::span<const PlayerRecord> players) {
-  Json::Array slots;
+  std::vector<Json> slots;
   for (uint32_t slot = 0; slot < world.pack().slots.rows(); ++slot) {
     const auto found = std::ranges::find_if(
         players, [slot](const PlayerRecord& player) { return player.ticket.slot == slot; });
     slots.push_back(PlayerJson(world, slot, found != players.end() ? &*found : nullptr));
   }
   const Ending ending = world.Get<Match>().status[0].ending;
-  Json json;
-  json.Set("winner", WinnerOf(world)).Set("reason", world.ended() ? NameOf(ending) : "stopped");
-  json.Set("ticks", world.tick().count).Set("hash", FormatHash(world.hash()));
-  return json.Set("players", std::move(slots));
+  return {{"winner", WinnerOf(world)},
+          {"reason", world.ended() ? NameOf(ending) : "stopped"},
+          {"ticks", world.tick().count},
+          {"hash", FormatHash(world.hash())},
+          {"players", std::move(slots)}};
 }
 
 Json MapJson(const World& world) {
@@ -85,13 +91,15 @@ Json MapJson(const World& world) {
     ++i;
   }
 
-  Json::Array teams;
+  std::vector<Json> teams;
   for (uint32_t team = 0; const uint32_t alive : world.Get<Match>().alive)
     teams.push_back(
-        Json().Set("name", world.pack().Read(world.pack().teams[team++].name)).Set("alive", alive));
-  Json json;
-  json.Set("columns", columns).Set("rows", rows).Set("square_m", Rounded(side.raw / 65536.0, 2));
-  return json.Set("teams", std::move(teams)).Set("cells", std::move(cells));
+        Json{{"name", world.pack().Read(world.pack().teams[team++].name)}, {"alive", alive}});
+  return {{"columns", columns},
+          {"rows", rows},
+          {"square_m", Rounded(side.raw / 65536.0, 2)},
+          {"teams", std::move(teams)},
+          {"cells", std::move(cells)}};
 }
 
 }  // namespace phalanx

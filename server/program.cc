@@ -10,48 +10,49 @@ int RunServer(const Registry& registry, int argc, const char* const* argv, const
   ServerOptions options;
   CommandLine line("phalanx-server", "Hosts a battle for lockstep and streamed clients.");
   line.Text(
-      "[SCENARIO]", options.scenario.name,
+      {"SCENARIO"}, options.scenario.name,
       "A .toml file, a built pack or a standard scenario; with none it waits for a matchmaker");
-  line.Text("--listen HOST:PORT", options.listen,
+  line.Text({"--listen", "HOST:PORT"}, options.listen,
             "The UDP address to bind (default 127.0.0.1:7777; port 0 takes a free one)");
-  line.Texts("--public-address HOST:PORT", options.public_addresses,
+  line.Texts({"--public-address", "HOST:PORT"}, options.public_addresses,
              "The UDP address that clients reach, if it is not the bound one; may be repeated");
-  line.Text("--http HOST:PORT", options.http, "The HTTP address to bind (default 127.0.0.1:7780)");
-  line.Text("--tls-cert FILE", options.tls_certificate,
+  line.Text({"--http", "HOST:PORT"}, options.http,
+            "The HTTP address to bind (default 127.0.0.1:7780)");
+  line.Text({"--tls-cert", "FILE"}, options.tls_certificate,
             "Serve HTTPS with this PEM certificate chain");
-  line.Text("--tls-key FILE", options.tls_key, "The certificate's PEM private key");
-  line.Text("--key-file FILE", options.key_file,
+  line.Text({"--tls-key", "FILE"}, options.tls_key, "The certificate's PEM private key");
+  line.Text({"--key-file", "FILE"}, options.key_file,
             "The server's secrets (default: phalanx-server.key, made if it is missing)");
   line.Flag("--open", options.open, "Let anyone join without the admin token");
   line.Flag("--lan", options.lan,
             "Listen on the local network, open joining and wait for two players");
-  line.Text("--record FILE", options.record,
+  line.Text({"--record", "FILE"}, options.record,
             "Where to record (default: a new file under replays/)");
   line.Flag("--force", options.force, "Overwrite the --record file");
   line.Flag("--resume", options.resume,
             "Continue the unfinished --record file, or start it if there is none");
-  line.Number("--client-timeout SECONDS", options.client_timeout, 1, 600,
+  line.Number({"--client-timeout", "SECONDS"}, options.client_timeout, 1, 600,
               "The silence after which either side gives a connection up (default 10)");
-  line.Number("--seed N", options.seed, 0, UINT64_MAX,
+  line.Number({"--seed", "N"}, options.seed, 0, UINT64_MAX,
               "The match seed (default: the scenario's, or a random one)");
-  line.Number("--agents N", options.scenario.agents, 1, kMaxAgents,
+  line.Number({"--agents", "N"}, options.scenario.agents, 1, kMaxAgents,
               "Scale the armies and the ground to this many agents");
-  line.Texts("--set KEY=VALUE", options.scenario.overrides,
+  line.Texts({"--set", "KEY=VALUE"}, options.scenario.overrides,
              "Override a value, such as units.archer.range=30");
-  line.Number("--ticks N", options.ticks, 0, UINT32_MAX - 1, "Stop after this many ticks");
-  line.Number("--threads N", options.threads, 1, kMaxThreads,
+  line.Number({"--ticks", "N"}, options.ticks, 0, UINT32_MAX - 1, "Stop after this many ticks");
+  line.Number({"--threads", "N"}, options.threads, 1, kMaxThreads,
               "Threads for the simulation (default: one for each core)");
-  line.Number("--min-players N", options.min_players, 0, kMaxClients,
+  line.Number({"--min-players", "N"}, options.min_players, 0, kMaxClients,
               "Wait in the lobby until this many clients have loaded");
-  line.Number("--lobby-seconds N", options.lobby_seconds, 0, 86'400,
+  line.Number({"--lobby-seconds", "N"}, options.lobby_seconds, 0, 86'400,
               "Begin without them after this long (default: never; 60 for a roster)");
   line.Number(
-      "--linger N", options.linger_seconds, 0, 86'400,
+      {"--linger", "N"}, options.linger_seconds, 0, 86'400,
       "Seconds to serve the result before exiting (default 0; 60 for a matchmaker's match)");
   line.Flag("--repeat", options.repeat, "After a match, play another or go back to idle");
-  line.Number("--update-hz N", options.update_hz, 1, 60,
+  line.Number({"--update-hz", "N"}, options.update_hz, 1, 60,
               "Updates a second for streamed clients (default 10)");
-  line.Number("--stream-kbit N", options.stream_kbit_s, 16, 100'000,
+  line.Number({"--stream-kbit", "N"}, options.stream_kbit_s, 16, 100'000,
               "Each streamed client's budget in kbit/s (default 4000)");
   line.Flag("--json", options.json, "Print the result as one JSON object");
   line.Flag("--log-json", options.log_json, "Log one JSON object a line");

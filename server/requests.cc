@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <nlohmann/json.hpp>
 
 #include "io/spelling.h"
 #include "net/netcode_server.h"
@@ -43,7 +44,7 @@ absl::StatusOr<JoinRequest> ParseJoin(const Json& body) {
 }
 
 absl::StatusOr<MatchPlan> ParseMatch(const Json& body, MatchPlan plan) {
-  Json::Array roster;
+  std::vector<Json> roster;
   std::optional<uint64_t> agents;
   std::optional<uint64_t> ticks;
   JsonKeys keys(body, R"({"scenario": "skirmish", "roster": [{"name": "ada", "slot": "red-1"}]})");
@@ -74,10 +75,10 @@ absl::StatusOr<MatchPlan> ParseMatch(const Json& body, MatchPlan plan) {
 
 Json GrantJson(const JoinGrant& grant, const JoinDesk& desk) {
   const std::optional<uint16_t> slot = grant.ticket.slot;
-  Json json;
-  json.Set("name", grant.ticket.name).Set("token", ToBase64(grant.token));
-  json.Set("rejoin", grant.rejoin).Set("slot", slot ? Json(desk.SlotName(*slot)) : Json());
-  return json;
+  return {{"name", grant.ticket.name},
+          {"token", ToBase64(grant.token)},
+          {"rejoin", grant.rejoin},
+          {"slot", slot ? Json(desk.SlotName(*slot)) : Json()}};
 }
 
 }  // namespace phalanx

@@ -1,6 +1,7 @@
 #include "server/routes.h"
 
 #include <algorithm>
+#include <nlohmann/json.hpp>
 #include <vector>
 
 #include "io/file.h"
@@ -101,7 +102,7 @@ HttpResponse HttpRoutes::Answer(const HttpRequest& request, NetTime now) {
     return HttpResponse::Error(401,
                                "joining needs the admin token, unless the server runs with --open");
   }
-  absl::StatusOr<Json> body = Json::Parse(request.body.empty() ? "{}" : request.body);
+  absl::StatusOr<Json> body = ParseJson(request.body.empty() ? "{}" : request.body);
   // The parser's own message could quote a secret from the body.
   if (!body.ok()) return HttpResponse::Error(400, "the body must be a JSON object");
   return joins ? Join(*body, privileged, now)
@@ -147,18 +148,18 @@ HttpResponse HttpRoutes::Join(const Json& body, bool privileged, NetTime now) {
 
 HttpResponse HttpRoutes::Status(bool privileged) {
   const ServerReport report = Latest();
-  Json json;
-  json.Set("tick", report.tick.count)
-      .Set("clients", report.counts.clients)
-      .Set("phase", report.PhaseName())
-      .Set("match", report.phase ? Json(report.match) : Json())
-      .Set("draining", report.draining);
+  Json json = {{"tick", report.tick.count},
+               {"clients", report.counts.clients},
+               {"phase", report.PhaseName()},
+               {"match", report.phase ? Json(report.match) : Json()},
+               {"draining", report.draining}};
   // These would tell a player something of what the fog hides.
   if (privileged) {
-    json.Set("hash", FormatHash(report.hash)).Set("agents", report.agents);
-    json.Set("refused", report.counts.refused)
-        .Set("desyncs", report.counts.desyncs)
-        .Set("late_ticks", report.counts.late_ticks);
+    json["hash"] = FormatHash(report.hash);
+    json["agents"] = report.agents;
+    json["refused"] = report.counts.refused;
+    json["desyncs"] = report.counts.desyncs;
+    json["late_ticks"] = report.counts.late_ticks;
   }
   return HttpResponse::Of(json);
 }

@@ -5,6 +5,7 @@
 
 #include <atomic>
 #include <csignal>
+#include <nlohmann/json.hpp>
 #include <numeric>
 
 #include "net/udp.h"
@@ -48,7 +49,7 @@ class Server {
   absl::Status Bind();
   absl::Status MeetAgones(uint16_t port);
   absl::StatusOr<std::unique_ptr<HostedMatch>> Load(MatchPlan plan);
-  absl::StatusOr<Json::Array> Open(std::unique_ptr<HostedMatch> match);
+  absl::StatusOr<std::vector<Json>> Open(std::unique_ptr<HostedMatch> match);
   absl::Status OpenTheScenario();
   void Play();
   void Publish(bool loading = false);
@@ -154,14 +155,14 @@ absl::StatusOr<std::unique_ptr<HostedMatch>> Server::Load(MatchPlan plan) {
   return HostedMatch::Load(std::move(plan), resumed, registry_, {&threads_});
 }
 
-absl::StatusOr<Json::Array> Server::Open(std::unique_ptr<HostedMatch> match) {
+absl::StatusOr<std::vector<Json>> Server::Open(std::unique_ptr<HostedMatch> match) {
   const auto send = [this](const Address& to, std::span<const uint8_t> bytes) {
     socket_->Send(to, bytes);
     routes_->metrics().OnSent(bytes.size());
   };
   const HostedMatch::Premises premises{options_,           keys_, addresses_.public_udp,
                                        routes_->metrics(), send,  idle_since_};
-  PHALANX_ASSIGN_OR_RETURN(Json::Array grants,
+  PHALANX_ASSIGN_OR_RETURN(std::vector<Json> grants,
                            match->Open(premises, recordings_.done + matches_ + 1));
   ++matches_;
   match_ = std::move(match);
@@ -211,7 +212,9 @@ void Server::Play() {
   if (!ended_) {
     Publish(/*loading=*/true);
     recorded_.Update(match_->Finish());
-    routes_->PublishResult(ResultJson(match_->world(), host.players()).Set("match", match_->id()));
+    Json result = ResultJson(match_->world(), host.players());
+    result["match"] = match_->id();
+    routes_->PublishResult(std::move(result));
     ended_ = SteadyUnixTime();
   }
   const NetTime now = SteadyUnixTime();
@@ -275,12 +278,12 @@ HttpResponse Server::RunMatchmakersMatch(const Json& body) {
   if (!plan.ok()) return HttpResponse::Error(plan.status());
   absl::StatusOr<std::unique_ptr<HostedMatch>> match = Load(*std::move(plan));
   if (!match.ok()) return HttpResponse::Error(400, Message(match.status()));
-  absl::StatusOr<Json::Array> players = Open(*std::move(match));
+  absl::StatusOr<std::vector<Json>> players = Open(*std::move(match));
   if (!players.ok()) return HttpResponse::Error(500, Message(players.status()));
   // With --repeat the process stays, and so does the result.
   if (!options_.linger_seconds && !options_.repeat)
     linger_ = std::chrono::seconds(kMatchmakerLingerSeconds);
-  return HttpResponse::Of(Json().Set("match", match_->id()).Set("players", *std::move(players)));
+  return HttpResponse::Of({{"match", match_->id()}, {"players", *std::move(players)}});
 }
 
 }  // namespace

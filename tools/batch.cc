@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <charconv>
 #include <map>
+#include <nlohmann/json.hpp>
 
 #include "bake/read/text.h"
 #include "launch/summary.h"
@@ -73,10 +74,10 @@ std::string ParseSweep(std::string_view text, BatchOptions& options) {
   return "";
 }
 
-Outcome Fight(const std::shared_ptr<const Pack>& pack, uint64_t seed, std::optional<uint32_t> ticks,
-              const Registry& registry, Simd simd) {
+Outcome PlayBattle(const std::shared_ptr<const Pack>& pack, uint64_t seed,
+                   std::optional<uint32_t> ticks, const Registry& registry, Simd simd) {
   World world(pack, registry, seed, {.simd = simd});
-  // A designer who is balancing must hear that a block has stopped, but not every note.
+  // Logs a script's warnings, such as a stopped block, but not its ordinary notes.
   ScriptHost scripts([seed](bool warning, const std::string& line) {
     if (warning) LogScript(true, fmt::format("seed {}: {}", seed, line));
   });
@@ -100,18 +101,16 @@ Outcome Fight(const std::shared_ptr<const Pack>& pack, uint64_t seed, std::optio
 double Damage(const Tally& tally) { return static_cast<double>(tally.damage) / Fixed::kOne; }
 
 Json EstimateJson(const Estimate& estimate) {
-  Json json;
-  json.Set("mean", Rounded(estimate.value, 4))
-      .Set("low", Rounded(estimate.low, 4))
-      .Set("high", Rounded(estimate.high, 4));
-  return json;
+  return {{"mean", Rounded(estimate.value, 4)},
+          {"low", Rounded(estimate.low, 4)},
+          {"high", Rounded(estimate.high, 4)}};
 }
 
 struct UnitEstimates {
   Estimate damage, kills, losses;
 };
 
-// What a set of battles comes to.
+// Statistics over a set of battles.
 struct Totals {
   explicit Totals(std::span<const Variant> variants) {
     std::vector<const Outcome*> outcomes;
@@ -145,26 +144,23 @@ struct Totals {
   Json ToJson() const {
     Json counts, shares;
     for (const auto& [team, count] : wins) {
-      counts.Set(team, count);
-      shares.Set(team, EstimateJson(EstimateShare(count, battles)));
+      counts[team] = count;
+      shares[team] = EstimateJson(EstimateShare(count, battles));
     }
-    Json::Array unit_list;
+    std::vector<Json> unit_list;
     for (const auto& [key, unit] : units) {
-      unit_list.emplace_back()
-          .Set("team", key.first)
-          .Set("unit", key.second)
-          .Set("damage", EstimateJson(unit.damage))
-          .Set("kills", EstimateJson(unit.kills))
-          .Set("losses", EstimateJson(unit.losses));
+      unit_list.push_back({{"team", key.first},
+                           {"unit", key.second},
+                           {"damage", EstimateJson(unit.damage)},
+                           {"kills", EstimateJson(unit.kills)},
+                           {"losses", EstimateJson(unit.losses)}});
     }
-    Json json;
-    json.Set("battles", battles)
-        .Set("wins", counts)
-        .Set("draws", draws)
-        .Set("win_share", shares)
-        .Set("ticks", EstimateJson(ticks))
-        .Set("units", unit_list);
-    return json;
+    return {{"battles", battles},
+            {"wins", counts},
+            {"draws", draws},
+            {"win_share", shares},
+            {"ticks", EstimateJson(ticks)},
+            {"units", unit_list}};
   }
 
   void Print() const {
@@ -218,23 +214,25 @@ std::string BattlesCsv(const BatchOptions& options, const std::vector<Variant>& 
 
 void PrintTotals(const BatchOptions& options, const std::vector<Variant>& variants,
                  const Totals& all) {
-  Json json = all.ToJson().Set("rules", variants[0].pack->rules());
+  Json json = all.ToJson();
+  json["rules"] = variants[0].pack->rules();
   if (options.sweep_key.empty()) {
     options.json ? PrintJson(json) : all.Print();
     return;
   }
-  Json::Array sweep;
+  std::vector<Json> sweep;
   for (const Variant& variant : variants) {
     const Totals totals({&variant, 1});
-    sweep.push_back(totals.ToJson()
-                        .Set("key", options.sweep_key)
-                        .Set("value", variant.value)
-                        .Set("rules", variant.pack->rules()));
+    Json& entry = sweep.emplace_back(totals.ToJson());
+    entry["key"] = options.sweep_key;
+    entry["value"] = variant.value;
+    entry["rules"] = variant.pack->rules();
     if (options.json) continue;
     fmt::print("{}{} = {}: ", sweep.size() > 1 ? "\n" : "", options.sweep_key, variant.value);
     totals.Print();
   }
-  if (options.json) PrintJson(json.Set("sweep", sweep));
+  json["sweep"] = sweep;
+  if (options.json) PrintJson(json);
 }
 
 absl::Status Batch(BatchOptions& options, const Registry& registry) {
@@ -258,8 +256,8 @@ absl::Status Batch(BatchOptions& options, const Registry& registry) {
     ProgressBar progress("battles", battles);
     machine.ForEach(static_cast<uint32_t>(battles), [&](uint32_t battle) {
       Variant& variant = variants[battle / seeds];
-      variant.outcomes[battle % seeds] = Fight(variant.pack, options.first_seed + battle % seeds,
-                                               options.ticks, registry, machine.simd);
+      variant.outcomes[battle % seeds] = PlayBattle(
+          variant.pack, options.first_seed + battle % seeds, options.ticks, registry, machine.simd);
       progress.Advance();
     });
   }
@@ -277,14 +275,16 @@ void AddBatch(Subcommand& parent, const Registry& registry) {
   Subcommand batch = parent.Add("batch", "Play many seeds across the cores, for balancing");
   AddScenarioOptions(batch, options->scenario);
   batch.Custom(
-      "--seeds A..B", [options](const std::string& text) { return ParseSeeds(text, *options); },
+      {"--seeds", "A..B"},
+      [options](const std::string& text) { return ParseSeeds(text, *options); },
       "The seeds to play, both ends included (1..20)");
   batch.Custom(
-      "--sweep KEY=A,B,C",
+      {"--sweep", "KEY=A,B,C"},
       [options](const std::string& text) { return ParseSweep(text, *options); },
       "Play every seed with each of these values");
-  batch.Number("--ticks N", options->ticks, 1, kLastTick, "Call a battle a draw after N ticks");
-  batch.Text("--csv FILE", options->csv, "Write a row for each battle");
+  batch.Number({"--ticks", "N"}, options->ticks, 1, kLastTick,
+               "Call a battle a draw after N ticks");
+  batch.Text({"--csv", "FILE"}, options->csv, "Write a row for each battle");
   options->machine.AddTo(batch);
   AddJsonFlag(batch, options->json);
   AddForceFlag(batch, options->force);

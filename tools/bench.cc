@@ -5,6 +5,7 @@
 #include <chrono>
 #include <cmath>
 #include <ctime>
+#include <nlohmann/json.hpp>
 #include <numeric>
 
 #include "inspect/engagement.h"
@@ -82,18 +83,16 @@ class ParallelTimer final : public ParallelFor {
     total_ += spent;
   }
 
-  // What share of `milliseconds` of ticks was serial, and how much faster more cores could be, were
-  // pieces equal and memory no limit. Only a run on one thread can tell.
+  // Estimates by Amdahl's law the serial share of `milliseconds` of ticks, and the best speedup on
+  // more cores if jobs were equal and memory no limit. It needs a run on one thread.
   Json Estimate(double milliseconds) const {
-    Json speedups = Json::Object();
+    Json speedups = Json::object();
     for (size_t i = 0; i < kCores.size(); ++i) {
-      speedups.Set(std::to_string(kCores[i]),
-                   Rounded(milliseconds / (milliseconds - total_ + on_cores_[i]), 2));
+      speedups[std::to_string(kCores[i])] =
+          Rounded(milliseconds / (milliseconds - total_ + on_cores_[i]), 2);
     }
-    Json estimate;
-    estimate.Set("serial_share", Rounded(1 - total_ / milliseconds, 4))
-        .Set("most_speedup", std::move(speedups));
-    return estimate;
+    return {{"serial_share", Rounded(1 - total_ / milliseconds, 4)},
+            {"most_speedup", std::move(speedups)}};
   }
 
   void Restart() { *this = ParallelTimer(threads_); }
@@ -106,7 +105,8 @@ class ParallelTimer final : public ParallelFor {
   mutable std::array<double, kCores.size()> on_cores_{};
 };
 
-// How long the tick would stop for a snapshot, at the median, and its size in a replay.
+// Measures the median time for which a snapshot stops the tick, and the snapshot's size in a
+// replay.
 Json MeasureSnapshot(const World& world) {
   std::vector<uint8_t> room;
   const size_t bytes = PackedKeyframe::Of(world.tick(), world.Save(room)).chunk.size();
@@ -117,9 +117,7 @@ Json MeasureSnapshot(const World& world) {
     stop = MillisecondsSince(start);
   }
   std::ranges::sort(stops);
-  Json snapshot;
-  snapshot.Set("ms", Rounded(stops[stops.size() / 2], 2)).Set("compressed_bytes", bytes);
-  return snapshot;
+  return {{"ms", Rounded(stops[stops.size() / 2], 2)}, {"compressed_bytes", bytes}};
 }
 
 double PeakMemoryBytes() {
@@ -179,37 +177,37 @@ Json Measure(World& world, uint32_t ticks, Recorder* recorder, const ParallelTim
   const auto agent_ticks =
       static_cast<double>(std::max<uint64_t>(status.agent_ticks - before.agent_ticks, 1));
   const uint32_t rows = world.columns().agents();
-  Json systems = Json::Object();
+  Json systems = Json::object();
   for (const SystemTimer::Total& total : timer.totals())
-    systems.Set(total.system, Rounded(total.nanoseconds / agent_ticks, 2));
-  Json result;
-  result.Set("agents", world.pack().AgentsAtStart())
-      .Set("mean_alive", std::llround(agent_ticks / static_cast<double>(milliseconds.size())))
-      .Set("warm_up_ticks", before.tick.count)
-      .Set("ticks", milliseconds.size())
-      .Set("ns_per_agent_tick", Rounded(sum(milliseconds) * 1e6 / agent_ticks, 1))
-      .Set("cpu_ns_per_agent_tick",
-           Rounded(static_cast<double>(processor) / CLOCKS_PER_SEC * 1e9 / agent_ticks, 1))
-      .Set("tick_ms", TickTimesJson(milliseconds))
-      .Set("engaged_share", Rounded(sum(engaged) / static_cast<double>(engaged.size()), 4))
-      .Set("systems", std::move(systems))
-      .Set("simd", SimdName(world.state().machine().simd))
-      .Set("bytes_per_agent", Rounded(static_cast<double>(world.columns().Bytes()) / rows, 1))
-      .Set("memory_bytes_per_agent", Rounded(PeakMemoryBytes() / rows, 1))
-      .Set("hash", FormatHash(world.hash()))
-      .Set("rules", world.pack().rules());
-  if (parallel != nullptr) result.Set("scaling", parallel->Estimate(sum(milliseconds)));
+    systems[total.system] = Rounded(total.nanoseconds / agent_ticks, 2);
+  Json result = {
+      {"agents", world.pack().AgentsAtStart()},
+      {"mean_alive", std::llround(agent_ticks / static_cast<double>(milliseconds.size()))},
+      {"warm_up_ticks", before.tick.count},
+      {"ticks", milliseconds.size()},
+      {"ns_per_agent_tick", Rounded(sum(milliseconds) * 1e6 / agent_ticks, 1)},
+      {"cpu_ns_per_agent_tick",
+       Rounded(static_cast<double>(processor) / CLOCKS_PER_SEC * 1e9 / agent_ticks, 1)},
+      {"tick_ms", TickTimesJson(milliseconds)},
+      {"engaged_share", Rounded(sum(engaged) / static_cast<double>(engaged.size()), 4)},
+      {"systems", std::move(systems)},
+      {"simd", SimdName(world.state().machine().simd)},
+      {"bytes_per_agent", Rounded(static_cast<double>(world.columns().Bytes()) / rows, 1)},
+      {"memory_bytes_per_agent", Rounded(PeakMemoryBytes() / rows, 1)},
+      {"hash", FormatHash(world.hash())},
+      {"rules", world.pack().rules()}};
+  if (parallel != nullptr) result["scaling"] = parallel->Estimate(sum(milliseconds));
   return result;
 }
 
 void PrintText(const Json& result) {
   const auto number = [](const Json& object, const char* key) {
-    return *object.Find(key)->Number();
+    return object.at(key).get<double>();
   };
-  const Json& times = *result.Find("tick_ms");
+  const Json& times = result.at("tick_ms");
   fmt::print("{} ns per living agent per tick (threads: {}, kernels: {})\n",
              number(result, "ns_per_agent_tick"), number(result, "threads"),
-             *result.Find("simd")->Get<std::string>());
+             result.at("simd").get<std::string>());
   fmt::print("  agents  {}; on average {} alive and {:.1f}% of those in reach of an enemy\n",
              number(result, "agents"), number(result, "mean_alive"),
              100 * number(result, "engaged_share"));
@@ -219,18 +217,18 @@ void PrintText(const Json& result) {
              number(result, "warm_up_ticks"));
   fmt::print("  memory  {} bytes an agent of state, and {} in the whole process\n",
              number(result, "bytes_per_agent"), number(result, "memory_bytes_per_agent"));
-  const Json& snapshot = *result.Find("snapshot");
+  const Json& snapshot = result.at("snapshot");
   fmt::print("  saving  stops the tick for {} ms, and compresses to {:.2f} MB\n",
              number(snapshot, "ms"), number(snapshot, "compressed_bytes") / 1e6);
-  if (const Json* scaling = result.Find("scaling")) {
-    const Json& most = *scaling->Find("most_speedup");
+  if (const Json* scaling = FindMember(result, "scaling")) {
+    const Json& most = scaling->at("most_speedup");
     fmt::print("  serial  {:.1f}%, so 2, 8 and 16 cores are at most {}, {} and {} times as fast\n",
                100 * number(*scaling, "serial_share"), number(most, "2"), number(most, "8"),
                number(most, "16"));
   }
   fmt::print("\n");
-  for (const auto& [system, nanoseconds] : *result.Find("systems")->Get<Json::Object>()) {
-    fmt::print("  {:<24}{:8.2f} ns\n", system, *nanoseconds.Number());
+  for (const auto& [system, nanoseconds] : result.at("systems").items()) {
+    fmt::print("  {:<24}{:8.2f} ns\n", system, nanoseconds.get<double>());
   }
 }
 
@@ -261,7 +259,8 @@ absl::Status Bench(BenchOptions& options, const Registry& registry) {
   const int threads = options.machine.threads();
   Json result = Measure(world, options.ticks, recorder.get(), threads == 1 ? &parallel : nullptr);
   if (recorder) PHALANX_RETURN_IF_ERROR(recorder->Finish(world));
-  result.Set("snapshot", MeasureSnapshot(world)).Set("threads", threads);
+  result["snapshot"] = MeasureSnapshot(world);
+  result["threads"] = threads;
   if (options.json) {
     PrintJson(result);
   } else {
@@ -277,10 +276,10 @@ void AddBench(Subcommand& parent, const Registry& registry) {
   Subcommand bench = parent.Add("bench", "Time the tick once the armies are in contact");
   AddScenarioOptions(bench, options->scenario);
   AddSeedOption(bench, options->seed);
-  bench.Number("--ticks N", options->ticks, 1, 10'000'000, "Ticks to time (300)");
-  bench.Number("--warm-up N", options->warm_up, 0, kLastTick,
+  bench.Number({"--ticks", "N"}, options->ticks, 1, 10'000'000, "Ticks to time (300)");
+  bench.Number({"--warm-up", "N"}, options->warm_up, 0, kLastTick,
                "Ticks to skip first (until contact)");
-  bench.Text("--record FILE", options->record, "Record the timed ticks as a server does");
+  bench.Text({"--record", "FILE"}, options->record, "Record the timed ticks as a server does");
   AddForceFlag(bench, options->force);
   options->machine.AddTo(bench, 1);
   AddJsonFlag(bench, options->json);

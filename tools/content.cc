@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <nlohmann/json.hpp>
 
 #include "bake/packs/build.h"
 #include "bake/packs/pack_folder.h"
@@ -71,16 +72,14 @@ absl::Status Check(const ContentOptions& options, const Registry& registry) {
   }
   if (options.json) {
     const std::vector<std::string>& errors = diagnostics.errors();
-    PrintJson(Json()
-                  .Set("ok", diagnostics.ok())
-                  .Set("errors", Json::Array(errors.begin(), errors.end())));
+    PrintJson({{"ok", diagnostics.ok()}, {"errors", errors}});
   } else if (diagnostics.ok()) {
     fmt::print("{}: no errors\n", path);
   }
   return diagnostics.ToStatus();
 }
 
-// Only what the simulation needs, in one file.
+// Writes only the simulation's pack, as one file.
 absl::Status BuildFile(const ContentOptions& options, const Registry& registry) {
   PHALANX_RETURN_IF_ERROR(CheckOutput(options.output, options.force, {options.scenario.name}));
   PHALANX_ASSIGN_OR_RETURN(const auto pack, LoadScenario(options.scenario, registry));
@@ -88,7 +87,7 @@ absl::Status BuildFile(const ContentOptions& options, const Registry& registry) 
   PHALANX_RETURN_IF_ERROR(WriteFile(options.output, bytes, ReplaceIf(options.force)));
   const std::string hash = FormatHash(HashBytes(bytes));
   if (options.json) {
-    PrintJson(Json().Set("file", options.output).Set("bytes", bytes.size()).Set("hash", hash));
+    PrintJson({{"file", options.output}, {"bytes", bytes.size()}, {"hash", hash}});
   } else {
     fmt::print("{}: {} bytes, hash {}\n", options.output, bytes.size(), hash);
   }
@@ -118,23 +117,21 @@ absl::Status Build(const ContentOptions& options, const Registry& registry) {
                            BakePacks(scenarios, bake, registry));
   PHALANX_ASSIGN_OR_RETURN(const FolderChanges changes,
                            WritePackFolder(packs, options.output, ReplaceIf(options.force)));
-  Json::Array list;
+  std::vector<Json> list;
   for (const auto& [entry, bytes] : packs) {
     const bool written = std::ranges::count(changes.written, entry.hash) > 0;
-    list.push_back(Json()
-                       .Set("name", entry.name)
-                       .Set("hash", FormatHash(entry.hash))
-                       .Set("kind", NameOf(entry.kind))
-                       .Set("bytes", entry.size)
-                       .Set("written", written));
+    list.push_back(Json{{"name", entry.name},
+                        {"hash", FormatHash(entry.hash)},
+                        {"kind", NameOf(entry.kind)},
+                        {"bytes", entry.size},
+                        {"written", written}});
     if (written && !options.json)
       fmt::print("{} {:>10} bytes  {}\n", FormatHash(entry.hash), entry.size, entry.name);
   }
   if (options.json) {
-    PrintJson(Json()
-                  .Set("packs", list)
-                  .Set("written", changes.written.size())
-                  .Set("removed", changes.removed.size()));
+    PrintJson({{"packs", list},
+               {"written", changes.written.size()},
+               {"removed", changes.removed.size()}});
   } else {
     fmt::print("{}: {} packs; {} written, {} removed\n", options.output, packs.size(),
                changes.written.size(), changes.removed.size());
@@ -153,7 +150,7 @@ absl::Status Init(const ContentOptions& options) {
     if (fs::exists(copy)) PHALANX_RETURN_IF_ERROR(CheckOutput(copy, options.force, {entry.path()}));
     copies.emplace_back(entry.path(), copy);
   }
-  Json::Array files;
+  std::vector<Json> files;
   for (const auto& [original, copy] : copies) {
     files.emplace_back(copy.string());
     fs::create_directories(copy.parent_path());
@@ -161,7 +158,7 @@ absl::Status Init(const ContentOptions& options) {
     PHALANX_RETURN_IF_ERROR(WriteFile(copy, bytes, ReplaceIf(options.force)));
   }
   if (options.json) {
-    PrintJson(Json().Set("files", files));
+    PrintJson({{"files", files}});
     return absl::OkStatus();
   }
   fmt::print(
@@ -176,14 +173,15 @@ absl::Status Init(const ContentOptions& options) {
 void AddContent(Subcommand& parent, const Registry& registry) {
   const auto options = std::make_shared<ContentOptions>();
   Subcommand init = parent.Add("init", "Write a small working mod to start from");
-  init.Text("DIR", options->output, "The folder to write");
+  init.Text(RequiredArgument("DIR"), options->output, "The folder to write");
   AddJsonFlag(init, options->json);
   AddForceFlag(init, options->force);
   init.Examples({"phalanx content init my-mod"});
   init.Does([options] { return Init(*options); });
 
   Subcommand check = parent.Add("check", "List every error in a scenario or a mod");
-  check.Text("PATH", options->scenario.name, "A scenario, a mod's folder or a build");
+  check.Text(RequiredArgument("PATH"), options->scenario.name,
+             "A scenario, a mod's folder or a build");
   AddRulesOption(check, options->scenario.rules);
   AddJsonFlag(check, options->json);
   check.Examples({"phalanx content check gates.toml", "phalanx content check my-mod"});
@@ -191,7 +189,7 @@ void AddContent(Subcommand& parent, const Registry& registry) {
 
   Subcommand build = parent.Add("build", "Bake a scenario, or a mod's folder, into packs");
   AddScenarioOptions(build, options->scenario);
-  build.Text("-o,--output OUT", options->output,
+  build.Text({"-o,--output", "OUT"}, options->output,
              "The folder to write or update; or FILE.pack, for only the simulation's data");
   AddJsonFlag(build, options->json);
   AddForceFlag(build, options->force);

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <filesystem>
+#include <nlohmann/json.hpp>
 
 #include "assets/art.h"
 #include "bake/bind/rules_choice.h"
@@ -39,7 +40,8 @@ struct CharacterOptions {
   bool force = false;
 };
 
-// Nothing is written unless all can be. A file that is already as it should be is no obstacle.
+// Writes nothing unless every file can be written. An existing file with the same contents is not
+// an error.
 absl::Status WriteFiles(std::vector<Asset> files, const fs::path& folder, bool force) {
   std::error_code error;
   std::erase_if(files, [&](const Asset& file) {
@@ -73,30 +75,27 @@ absl::StatusOr<std::vector<std::string>> ChosenMeshes(const CharacterOptions& op
 void ReportImport(const GuessedSettings& settings, const std::string& name, const std::string& path,
                   bool json) {
   const auto rounded = [](double value) { return std::round(value * 1e4) / 1e4; };
-  Json::Array clips;
+  std::vector<Json> clips;
   for (const GuessedClip& clip : settings.clips) {
     const std::string_view category = NameOf(clip.guess.category);
-    clips.push_back(Json()
-                        .Set("name", clip.name)
-                        .Set("seconds", rounded(clip.seconds))
-                        .Set("root_motion", rounded(clip.travel))
-                        .Set("category", category)
-                        .Set("loop", clip.guess.loop));
+    clips.push_back(Json{{"name", clip.name},
+                         {"seconds", rounded(clip.seconds)},
+                         {"root_motion", rounded(clip.travel)},
+                         {"category", category},
+                         {"loop", clip.guess.loop}});
     if (json) continue;
     fmt::print("{:<36} {:7.3f} s {:6.2f} m  {}{}\n", clip.name, clip.seconds, clip.travel, category,
                clip.use ? ", used" : "");
   }
   const int joints = settings.model->CountJoints();
   if (json) {
-    PrintJson(
-        Json()
-            .Set("name", name)
-            .Set("settings", path)
-            .Set("joints", joints)
-            .Set("scale", settings.rig.scale)
-            .Set("root", settings.model->nodes[settings.rig.root].name)
-            .Set("meshes", Json::Array(settings.mesh_names.begin(), settings.mesh_names.end()))
-            .Set("clips", clips));
+    PrintJson({{"name", name},
+               {"settings", path},
+               {"joints", joints},
+               {"scale", settings.rig.scale},
+               {"root", settings.model->nodes[settings.rig.root].name},
+               {"meshes", settings.mesh_names},
+               {"clips", clips}});
     return;
   }
   fmt::print(
@@ -124,8 +123,8 @@ absl::Status Import(const CharacterOptions& options) {
   PHALANX_ASSIGN_OR_RETURN(const auto meshes, ChosenMeshes(options, settings));
 
   std::vector<Asset> files;
-  imported.companions.insert(imported.companions.begin(), source.filename().string());
-  for (const std::string& file : imported.companions) {
+  imported.external_files.insert(imported.external_files.begin(), source.filename().string());
+  for (const std::string& file : imported.external_files) {
     PHALANX_ASSIGN_OR_RETURN(auto bytes, ReadFile(source.parent_path() / file, kMaxModelBytes));
     files.push_back({(fs::path(name) / file).string(), std::move(bytes)});
   }
@@ -174,14 +173,12 @@ absl::Status Export(const CharacterOptions& options, const Registry& registry) {
   const Figure* figure = art.FigureOf(*unit);
   if (figure == nullptr) return BadInput(Quote(*unit) + " has no model");
   std::vector<Asset> files = ExportFigure(*figure, art.TextureOf(*figure), pack);
-  Json::Array names;
+  std::vector<Json> names;
   for (const Asset& file : files) names.emplace_back(file.name);
   PHALANX_RETURN_IF_ERROR(WriteFiles(std::move(files), options.output, options.force));
   if (options.json) {
-    PrintJson(Json()
-                  .Set("files", names)
-                  .Set("vertices", figure->vertices.size())
-                  .Set("frames", figure->frames()));
+    PrintJson(
+        {{"files", names}, {"vertices", figure->vertices.size()}, {"frames", figure->frames()}});
   } else {
     fmt::print("{}: {} vertices in {} frames of {} clips; figure.json has the layout\n",
                options.output, figure->vertices.size(), figure->frames(), figure->clips.size());
@@ -195,11 +192,12 @@ void AddCharacterCommands(Subcommand& content, const Registry& registry) {
   const auto options = std::make_shared<CharacterOptions>();
   Subcommand in =
       content.Add("import", "Copy a glTF or BVH model into a mod, and guess its settings");
-  in.Text("MODEL", options->subject, "A .gltf, .glb or .bvh file");
-  in.Text("-o,--output DIR", options->output, "The mod's folder");
-  in.Text("--name NAME", options->name, "The model's name; by default the file's, in lower case");
-  in.Text("--meshes A,B", options->meshes, "The meshes to keep; by default all");
-  in.Number("--scale METRES", options->scale, 1e-6, 1e6, "Metres in one of the file's units");
+  in.Text(RequiredArgument("MODEL"), options->subject, "A .gltf, .glb or .bvh file");
+  in.Text({"-o,--output", "DIR"}, options->output, "The mod's folder");
+  in.Text({"--name", "NAME"}, options->name,
+          "The model's name; by default the file's, in lower case");
+  in.Text({"--meshes", "A,B"}, options->meshes, "The meshes to keep; by default all");
+  in.Number({"--scale", "METRES"}, options->scale, 1e-6, 1e6, "Metres in one of the file's units");
   in.Flag("--append", options->append, "Add only its clips, to the model that --name names");
   AddJsonFlag(in, options->json);
   AddForceFlag(in, options->force);
@@ -208,9 +206,9 @@ void AddCharacterCommands(Subcommand& content, const Registry& registry) {
   in.Does([options] { return Import(*options); });
 
   Subcommand out = content.Add("export", "Write a unit's meshes and animation textures");
-  out.Text("UNIT", options->subject, "A unit's id");
-  out.Text("-o,--output DIR", options->output, "The folder to write");
-  out.Text("--content PATH", options->from, "The mod or the scenario that has the unit");
+  out.Text(RequiredArgument("UNIT"), options->subject, "A unit's id");
+  out.Text({"-o,--output", "DIR"}, options->output, "The folder to write");
+  out.Text({"--content", "PATH"}, options->from, "The mod or the scenario that has the unit");
   AddRulesOption(out, options->rules);
   AddJsonFlag(out, options->json);
   AddForceFlag(out, options->force);

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <nlohmann/json.hpp>
+
 #include "io/file.h"
 #include "program/json.h"
 
@@ -13,12 +15,12 @@ constexpr uint32_t kVersion = 1;
 
 template <class T>
 const T* Member(const Json& object, std::string_view key) {
-  const Json* value = object.Find(key);
-  return value != nullptr ? value->Get<T>() : nullptr;
+  const Json* value = FindMember(object, key);
+  return value != nullptr ? value->get_ptr<const T*>() : nullptr;
 }
 
 std::optional<uint32_t> Count(const Json& object, std::string_view key) {
-  const auto* number = Member<int64_t>(object, key);
+  const auto* number = Member<uint64_t>(object, key);
   if (number == nullptr || !std::in_range<uint32_t>(*number)) return std::nullopt;
   return static_cast<uint32_t>(*number);
 }
@@ -30,12 +32,12 @@ absl::StatusOr<DesyncFile> ReadDesyncFile(const std::string& path) {
     return BadInput(fmt::format("{}: is not a desync report: {}", path, cause));
   };
   PHALANX_ASSIGN_OR_RETURN(const std::vector<uint8_t> bytes, ReadFile(path, kMaxBytes));
-  const absl::StatusOr<Json> json = Json::Parse(std::string(bytes.begin(), bytes.end()));
+  const absl::StatusOr<Json> json = ParseJson(std::string(bytes.begin(), bytes.end()));
   if (!json.ok()) return refuse(Message(json.status()));
   if (Count(*json, "version") != kVersion) return refuse("its 'version' is not 1");
   const auto* player = Member<std::string>(*json, "player");
   const std::optional<uint32_t> tick = Count(*json, "tick");
-  const auto* differences = Member<Json::Array>(*json, "differences");
+  const auto* differences = Member<std::vector<Json>>(*json, "differences");
   if (player == nullptr || !tick || differences == nullptr) {
     return refuse("it needs 'player', 'tick' and 'differences'");
   }

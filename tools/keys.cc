@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <nlohmann/json.hpp>
+
 #include "host/ticket.h"
 #include "net/udp.h"
 #include "replay/signature.h"
@@ -38,10 +40,7 @@ absl::Status Keygen(const KeygenOptions& options) {
   const std::string public_key = ToHex(PublicKeyOf(keys.signing));
   PHALANX_RETURN_IF_ERROR(WriteFile(public_path, AsBytes(public_key + "\n"), if_exists));
   if (options.json) {
-    PrintJson(Json()
-                  .Set("file", options.path)
-                  .Set("public_file", public_path)
-                  .Set("public_key", public_key));
+    PrintJson({{"file", options.path}, {"public_file", public_path}, {"public_key", public_key}});
   } else {
     fmt::print("{}: the secrets, for phalanx-server --key-file\n", options.path);
     fmt::print("{}: the public key, for phalanx replay verify --public-key\n", public_path);
@@ -79,10 +78,7 @@ absl::Status Token(TokenOptions& options) {
   const ConnectToken token = IssueToken(order, keys.token, SteadyUnixTime());
   const std::string text = ToBase64(WriteConnectToken(token));
   if (options.json) {
-    PrintJson(Json()
-                  .Set("token", text)
-                  .Set("player", ticket.player)
-                  .Set("expires", token.sealed.expires));
+    PrintJson({{"token", text}, {"player", ticket.player}, {"expires", token.sealed.expires}});
   } else {
     fmt::print("{}\n", text);
   }
@@ -94,7 +90,7 @@ absl::Status Token(TokenOptions& options) {
 void AddKeys(Subcommand& parent) {
   const auto keygen_options = std::make_shared<KeygenOptions>();
   Subcommand keygen = parent.Add("keygen", "Write a server's key file and its public key");
-  keygen.Text("[FILE]", keygen_options->path, "The key file to write (phalanx.key)");
+  keygen.Text({"FILE"}, keygen_options->path, "The key file to write (phalanx.key)");
   AddJsonFlag(keygen, keygen_options->json);
   AddForceFlag(keygen, keygen_options->force);
   keygen.Examples({"phalanx keygen server.key"});
@@ -102,19 +98,19 @@ void AddKeys(Subcommand& parent) {
 
   const auto options = std::make_shared<TokenOptions>();
   Subcommand token = parent.Add("token", "Print a connect token, as a matchmaker would make it");
-  token.Text("--key-file FILE", options->key_file, "The server's key file (phalanx.key)");
-  token.Texts("--server HOST:PORT", options->servers,
+  token.Text({"--key-file", "FILE"}, options->key_file, "The server's key file (phalanx.key)");
+  token.Texts({"--server", "HOST:PORT"}, options->servers,
               "The server's public addresses (127.0.0.1:7777)");
-  token.Number("--slot N", options->ticket.slot, 0, kMaxSlots - 1, "The slot to play, from 0");
-  token.Number("--team N", options->ticket.team, 0, kMaxTeams - 1,
+  token.Number({"--slot", "N"}, options->ticket.slot, 0, kMaxSlots - 1, "The slot to play, from 0");
+  token.Number({"--team", "N"}, options->ticket.team, 0, kMaxTeams - 1,
                "Or the team to watch with, from 0");
   token.Flag("--spectate", options->spectate, "Or watch with no fog");
   token.Choice("--mode", options->mode, {"streamed", "lockstep"},
                "A lockstep client sees through fog (streamed)");
-  token.Text("--name NAME", options->ticket.name, "The player's name");
-  token.Number("--player ID", options->player, 0, UINT64_MAX,
+  token.Text({"--name", "NAME"}, options->ticket.name, "The player's name");
+  token.Number({"--player", "ID"}, options->player, 0, UINT64_MAX,
                "The same id rejoins as the same player (random)");
-  token.Number("--lifetime SECONDS", options->lifetime, 1, 86'400,
+  token.Number({"--lifetime", "SECONDS"}, options->lifetime, 1, 86'400,
                "How long it can be used to connect (30)");
   AddJsonFlag(token, options->json);
   token.Examples({"phalanx token --key-file server.key --slot 0 --name Ada"});

@@ -3,22 +3,24 @@
 #include <fmt/core.h>
 
 #include <filesystem>
+#include <nlohmann/json.hpp>
 
 #include "program/log.h"
 
 namespace phalanx {
 
 void AddScenarioOptions(Subcommand& command, ScenarioChoice& choice) {
-  command.Text("SCENARIO", choice.name, "A .toml file, a built pack or a standard scenario");
-  command.Number("--agents N", choice.agents, 1, kMaxAgents,
+  command.Text(RequiredArgument("SCENARIO"), choice.name,
+               "A .toml file, a built pack or a standard scenario");
+  command.Number({"--agents", "N"}, choice.agents, 1, kMaxAgents,
                  "Scale the armies and the ground to N agents");
-  command.Texts("--set KEY=VALUE", choice.overrides,
+  command.Texts({"--set", "KEY=VALUE"}, choice.overrides,
                 "Override a value, such as units.archer.range=30");
   AddRulesOption(command, choice.rules);
 }
 
 void AddSeedOption(Subcommand& command, std::optional<uint64_t>& seed) {
-  command.Number("--seed N", seed, 0, UINT64_MAX, "The match seed (the scenario's, or 1)");
+  command.Number({"--seed", "N"}, seed, 0, UINT64_MAX, "The match seed (the scenario's, or 1)");
 }
 
 void AddJsonFlag(Subcommand& command, bool& json) {
@@ -31,7 +33,8 @@ void AddForceFlag(Subcommand& command, bool& force) {
 
 void MachineOptions::AddTo(Subcommand& command, int default_threads) {
   count_ = default_threads;
-  command.Number("--threads N", count_, 1, kMaxThreads, fmt::format("Threads to use ({})", count_));
+  command.Number({"--threads", "N"}, count_, 1, kMaxThreads,
+                 fmt::format("Threads to use ({})", count_));
   command.Choice("--simd", simd_, {"auto", "portable"}, "The kernels to use (auto)");
 }
 
@@ -53,7 +56,7 @@ absl::Status CheckOutput(const std::string& output, bool force,
   return CheckWritable(output, ReplaceIf(force));
 }
 
-void PrintJson(const Json& json) { fmt::print("{}\n", json.Dump()); }
+void PrintJson(const Json& json) { fmt::print("{}\n", DumpJson(json)); }
 
 void LogScript(bool warning, const std::string& line) {
   LogLine(warning ? LogLevel::kWarning : LogLevel::kInfo, line);

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <nlohmann/json.hpp>
 
 #include "bake/bind/field_value.h"
 #include "bake/bind/rules_choice.h"
@@ -44,22 +45,15 @@ Json ArgumentJson(const Argument& argument, int32_t value, const Pack& pack) {
   const Field field = FieldOf(argument, pack);
   if (field.type == FieldType::kU32) return static_cast<uint32_t>(value);
   if (field.type == FieldType::kEnum) return value >= 0 ? Json(field.Format(value)) : Json(value);
-  return *Json::Parse(field.Format(value));
+  return *ParseJson(field.Format(value));
 }
 
 std::string TextOf(const Json& value) {
-  const auto* text = value.Get<std::string>();
-  return text != nullptr ? *text : value.Dump();
-}
-
-// Null counts as not given.
-const Json* Member(const Json& line, std::string_view key) {
-  const Json* value = line.Find(key);
-  return value != nullptr && value->Get<std::monostate>() == nullptr ? value : nullptr;
+  return value.is_string() ? value.get<std::string>() : DumpJson(value);
 }
 
 absl::StatusOr<int64_t> ParseMember(const Json& line, std::string_view key, const Field& field) {
-  const Json* member = Member(line, key);
+  const Json* member = FindMember(line, key);
   if (member == nullptr) return BadInput(Quote(key) + " is missing");
   const std::string text = TextOf(*member);
   absl::StatusOr<int64_t> value = ParseFieldValue(field, text);
@@ -68,7 +62,7 @@ absl::StatusOr<int64_t> ParseMember(const Json& line, std::string_view key, cons
 }
 
 absl::StatusOr<const CommandType*> FindType(const Json& line, const Registry& registry) {
-  const Json* name = Member(line, "command");
+  const Json* name = FindMember(line, "command");
   if (name == nullptr) return BadInput("'command' is missing");
   std::vector<std::string> known;
   for (const CommandType& type : registry.commands()) {
@@ -84,7 +78,7 @@ absl::Status CheckKeys(const Json& line, const CommandType& type) {
   std::vector<std::string> known = {"tick", "slot", "command"};
   for (const Argument& argument : type.arguments) known.emplace_back(argument.name);
   if (!type.text.empty()) known.emplace_back(type.text);
-  for (const auto& [key, value] : *line.Get<Json::Object>()) {
+  for (const auto& [key, value] : line.items()) {
     if (std::ranges::find(known, key) != known.end()) continue;
     return BadInput(
         fmt::format("{} has no argument {}{}", type.name, Quote(key), Suggest(key, known)));
@@ -94,17 +88,17 @@ absl::Status CheckKeys(const Json& line, const CommandType& type) {
 
 absl::StatusOr<TimedCommand> ParseOrder(const Json& line, const Pack& pack,
                                         const Registry& registry) {
-  if (line.Get<Json::Object>() == nullptr) return BadInput("each line must be one JSON object");
+  if (!line.is_object()) return BadInput("each line must be one JSON object");
   PHALANX_ASSIGN_OR_RETURN(const CommandType* type, FindType(line, registry));
   PHALANX_RETURN_IF_ERROR(CheckKeys(line, *type));
   PHALANX_ASSIGN_OR_RETURN(const int64_t tick,
                            ParseMember(line, "tick", {.type = FieldType::kU32}));
 
-  // No step makes tick 0, so an order for the start goes into the first.
+  // Tick 0 is the initial state and has no step, so an order for it runs on tick 1.
   TimedCommand order{.tick = {static_cast<uint32_t>(std::max<int64_t>(tick, 1))},
                      .command = {.code = type->code}};
   Command& command = order.command;
-  if (const Json* slot = Member(line, "slot")) {
+  if (const Json* slot = FindMember(line, "slot")) {
     PHALANX_ASSIGN_OR_RETURN(command.slot, FindSlot(TextOf(*slot), pack));
   } else if (!type->host_only) {
     return BadInput("'slot' is missing");
@@ -112,12 +106,12 @@ absl::StatusOr<TimedCommand> ParseOrder(const Json& line, const Pack& pack,
   for (size_t i = 0; i < type->arguments.size(); ++i) {
     const Argument& argument = type->arguments[i];
     command.arguments[i] = argument.fallback;
-    if (!argument.required && Member(line, argument.name) == nullptr) continue;
+    if (!argument.required && FindMember(line, argument.name) == nullptr) continue;
     PHALANX_ASSIGN_OR_RETURN(const int64_t value,
                              ParseMember(line, argument.name, FieldOf(argument, pack)));
     command.arguments[i] = static_cast<int32_t>(value);
   }
-  if (const Json* text = Member(line, type->text)) command.text = TextOf(*text);
+  if (const Json* text = FindMember(line, type->text)) command.text = TextOf(*text);
   if (command.text.size() > Command::kMaxText) {
     return BadInput(fmt::format("{} passes the limit of {} bytes", type->text, Command::kMaxText));
   }
@@ -137,8 +131,8 @@ absl::StatusOr<std::vector<TimedCommand>> ReadOrders(const std::string& path, co
     place = place.AtLine(place.line() + 1);
     if (diagnostics.full()) break;
     if (Trim(written).empty() || Trim(written).starts_with('#')) continue;
-    const absl::StatusOr<Json> line = Json::Parse(Trim(written));
-    if (line.ok() && Member(*line, "refused") != nullptr) continue;
+    const absl::StatusOr<Json> line = ParseJson(Trim(written));
+    if (line.ok() && FindMember(*line, "refused") != nullptr) continue;
     absl::StatusOr<TimedCommand> order =
         line.ok() ? ParseOrder(*line, pack, resolved) : line.status();
     if (order.ok()) {
@@ -156,22 +150,21 @@ absl::StatusOr<std::vector<TimedCommand>> ReadOrders(const std::string& path, co
 }
 
 Json OrderJson(Tick tick, const Command& command, const Pack& pack, const Registry& registry) {
-  Json line;
-  line.Set("tick", tick.count);
+  Json line = {{"tick", tick.count}};
   if (command.slot < pack.slots.size()) {
-    line.Set("slot", pack.Read(pack.slots[command.slot].name));
+    line["slot"] = pack.Read(pack.slots[command.slot].name);
   } else {
-    line.Set("slot", command.slot == Command::kNoSlot ? Json() : Json(command.slot));
+    line["slot"] = command.slot == Command::kNoSlot ? Json() : Json(command.slot);
   }
   const CommandType* type = registry.FindCommand(command.code);
-  line.Set("command", type != nullptr ? Json(type->name) : Json(command.code));
+  line["command"] = type != nullptr ? Json(type->name) : Json(command.code);
   if (type == nullptr) return line;
   for (size_t i = 0; i < type->arguments.size(); ++i) {
     const Argument& argument = type->arguments[i];
     if (!argument.required && command.arguments[i] == argument.fallback) continue;
-    line.Set(argument.name, ArgumentJson(argument, command.arguments[i], pack));
+    line[argument.name] = ArgumentJson(argument, command.arguments[i], pack);
   }
-  if (!type->text.empty()) line.Set(type->text, command.text);
+  if (!type->text.empty()) line[type->text] = command.text;
   return line;
 }
 

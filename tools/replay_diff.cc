@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <nlohmann/json.hpp>
 
 #include "io/spelling.h"
 #include "program/log.h"
@@ -83,7 +84,7 @@ class Comparison {
     const std::vector<Command>& right = right_.at(tick).commands;
     const auto [in_left, in_right] = std::ranges::mismatch(left, right);
     const auto show = [&](auto command, auto end) {
-      return command != end ? OrderJson(tick, *command, pack, registry_).Dump() : "absent";
+      return command != end ? DumpJson(OrderJson(tick, *command, pack, registry_)) : "absent";
     };
     return {.kind = "commands",
             .message = fmt::format("the commands differ at tick {}", tick.count),
@@ -95,7 +96,8 @@ class Comparison {
                              show(in_right, right.end())}}};
   }
 
-  // A desync cannot be played again, so then the states come from the next keyframe that has it.
+  // A desync cannot be reproduced by replaying, so in that case the states come from the next
+  // keyframe that shows it.
   absl::StatusOr<Finding> CompareStates(Tick tick) const {
     Finding finding{"state", fmt::format("the states differ at tick {}", tick.count), tick};
     std::vector<Tick> candidates = {tick};
@@ -128,21 +130,19 @@ class Comparison {
 };
 
 Json ToJson(const Finding& finding) {
-  Json::Array differences;
+  std::vector<Json> differences;
   for (const Difference& difference : finding.differences) {
-    differences.emplace_back()
-        .Set("column", difference.field)
-        .Set("row", difference.row)
-        .Set("agent", difference.agent)
-        .Set("left", difference.left)
-        .Set("right", difference.right);
+    differences.push_back({{"column", difference.field},
+                           {"row", difference.row},
+                           {"agent", difference.agent},
+                           {"left", difference.left},
+                           {"right", difference.right}});
   }
   const auto number = [](std::optional<Tick> tick) { return tick ? Json(tick->count) : Json(); };
-  return Json()
-      .Set("kind", finding.kind)
-      .Set("tick", number(finding.tick))
-      .Set("state_tick", number(finding.state_tick))
-      .Set("differences", differences);
+  return {{"kind", finding.kind},
+          {"tick", number(finding.tick)},
+          {"state_tick", number(finding.state_tick)},
+          {"differences", differences}};
 }
 
 // Whether the world has the left value. Only an agent's values can be looked up.
@@ -155,7 +155,8 @@ bool CouldBeFrom(const World& world, const Difference& difference) {
   });
 }
 
-// A report is a client's word, so what it says of the server is held against the replay.
+// A desync report comes from a client, so its claims about the server's state are checked against
+// the replay.
 absl::StatusOr<Finding> CompareWithReport(const Replay& replay, const std::string& path,
                                           const Registry& registry, Machine machine, size_t most) {
   PHALANX_ASSIGN_OR_RETURN(DesyncFile report, ReadDesyncFile(path));
@@ -212,9 +213,10 @@ absl::Status RunDiff(DiffOptions& options, const Registry& registry) {
 void AddDiff(Subcommand& parent, const Registry& registry) {
   const auto options = std::make_shared<DiffOptions>();
   Subcommand diff = parent.Add("diff", "Find where two replays first differ, and how");
-  diff.Text("A", options->left, "A replay");
-  diff.Text("B", options->right, "Another, or a server's .json report of a desync in A");
-  diff.Number("--most N", options->most, 1, 10'000'000, "Differences to list (20)");
+  diff.Text(RequiredArgument("A"), options->left, "A replay");
+  diff.Text(RequiredArgument("B"), options->right,
+            "Another, or a server's .json report of a desync in A");
+  diff.Number({"--most", "N"}, options->most, 1, 10'000'000, "Differences to list (20)");
   options->machine.AddTo(diff);
   AddJsonFlag(diff, options->json);
   diff.Examples({"phalanx replay diff server.phr client.phr",

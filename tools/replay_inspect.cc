@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <nlohmann/json.hpp>
 #include <set>
 
 #include "launch/scenario.h"
@@ -28,8 +29,8 @@ struct InspectOptions {
   bool json = false;
 };
 
-// What is intact is shown, and the user is told that there was more.
-absl::Status Conclude(const Replay& replay) {
+// Fails for a damaged replay and warns of a truncated one, after the intact part has been shown.
+absl::Status ReportIfIncomplete(const Replay& replay) {
   PHALANX_RETURN_IF_ERROR(replay.CheckUndamaged());
   if (replay.ending == Replay::Ending::kCut)
     Log(LogLevel::kWarning, "{}: {}", replay.file.path(), replay.fault);
@@ -48,47 +49,43 @@ Json InfoJson(const Replay& replay, const Pack& pack) {
         seated.emplace(command.slot, command.text);
     }
   }
-  Json::Array players;
+  std::vector<Json> players;
   for (const auto& [slot, name] : seated) {
-    players.emplace_back()
-        .Set("name", name)
-        .Set("slot", pack.Read(pack.slots[slot].name))
-        .Set("team", pack.Read(pack.teams[pack.slots[slot].team].name));
+    players.push_back({{"name", name},
+                       {"slot", pack.Read(pack.slots[slot].name)},
+                       {"team", pack.Read(pack.teams[pack.slots[slot].team].name)}});
   }
   const ReplayResult result = replay.result.value_or(ReplayResult{});
   const bool won = result.winner >= 0 && result.winner < std::ssize(pack.teams);
 
-  Json::Array extensions;
+  std::vector<Json> extensions;
   for (const NeededExtension& extension : pack.extensions)
-    extensions.emplace_back()
-        .Set("name", pack.Read(extension.label))
-        .Set("version", extension.version);
+    extensions.push_back({{"name", pack.Read(extension.label)}, {"version", extension.version}});
 
-  Json info;
-  info.Set("scenario", pack.Read(pack.settings[0].name))
-      .Set("format", kReplayFormat)
-      .Set("rules", replay.start.rules)
-      .Set("extensions", extensions)
-      .Set("release", replay.start.release)
-      .Set("seed", replay.start.seed)
-      .Set("tick_rate", replay.start.tick_rate)
-      .Set("agents", pack.AgentsAtStart())
-      .Set("players", players)
-      .Set("first_tick", replay.start.tick.count)
-      .Set("ticks", replay.last_tick().count)
-      .Set("seconds", Rounded(static_cast<double>(replay.ticks.size()) / replay.start.tick_rate, 2))
-      .Set("hash", FormatHash(replay.HashAt(replay.last_tick())))
-      .Set("complete", replay.result.has_value())
-      .Set("ended", result.ended)
-      .Set("winner", won ? Json(pack.Read(pack.teams[result.winner].name)) : Json())
-      .Set("commands", commands)
-      .Set("refused", refused)
-      .Set("keyframes", replay.keyframes.size())
-      .Set("file_bytes", replay.file_bytes)
-      .Set("keyframe_bytes", replay.keyframe_bytes)
-      .Set("pack_bytes", replay.start.pack.size())
-      .Set("signer", replay.signature ? Json(ToHex(replay.signature->signer)) : Json());
-  return info;
+  return {
+      {"scenario", pack.Read(pack.settings[0].name)},
+      {"format", kReplayFormat},
+      {"rules", replay.start.rules},
+      {"extensions", extensions},
+      {"release", replay.start.release},
+      {"seed", replay.start.seed},
+      {"tick_rate", replay.start.tick_rate},
+      {"agents", pack.AgentsAtStart()},
+      {"players", players},
+      {"first_tick", replay.start.tick.count},
+      {"ticks", replay.last_tick().count},
+      {"seconds", Rounded(static_cast<double>(replay.ticks.size()) / replay.start.tick_rate, 2)},
+      {"hash", FormatHash(replay.HashAt(replay.last_tick()))},
+      {"complete", replay.result.has_value()},
+      {"ended", result.ended},
+      {"winner", won ? Json(pack.Read(pack.teams[result.winner].name)) : Json()},
+      {"commands", commands},
+      {"refused", refused},
+      {"keyframes", replay.keyframes.size()},
+      {"file_bytes", replay.file_bytes},
+      {"keyframe_bytes", replay.keyframe_bytes},
+      {"pack_bytes", replay.start.pack.size()},
+      {"signer", replay.signature ? Json(ToHex(replay.signature->signer)) : Json()}};
 }
 
 // Values are printed as JSON, which also keeps a player's name from controlling the terminal.
@@ -99,10 +96,9 @@ absl::Status Info(const InspectOptions& options, const Registry& registry) {
   if (options.json) {
     PrintJson(info);
   } else {
-    for (const auto& [key, value] : *info.Get<Json::Object>())
-      fmt::print("{:<16}{}\n", key, value.Dump());
+    for (const auto& [key, value] : info.items()) fmt::print("{:<16}{}\n", key, DumpJson(value));
   }
-  return Conclude(replay);
+  return ReportIfIncomplete(replay);
 }
 
 absl::Status Commands(const InspectOptions& options, const Registry& registry) {
@@ -112,12 +108,13 @@ absl::Status Commands(const InspectOptions& options, const Registry& registry) {
     for (const Command& command : replay.at(tick).commands)
       PrintJson(OrderJson(tick, command, *pack, registry));
     for (const RefusedCommand& refused : replay.at(tick).refused) {
-      PrintJson(OrderJson(tick, refused.command, *pack, registry)
-                    .Set("refused", NameOf(refused.reason))
-                    .Set("by", refused.player));
+      Json line = OrderJson(tick, refused.command, *pack, registry);
+      line["refused"] = NameOf(refused.reason);
+      line["by"] = refused.player;
+      PrintJson(line);
     }
   }
-  return Conclude(replay);
+  return ReportIfIncomplete(replay);
 }
 
 absl::Status PrintAgent(const World& world, AgentId id, std::optional<uint32_t> team) {
@@ -149,7 +146,7 @@ absl::Status ShowState(InspectOptions& options, const Registry& registry) {
   }
   if (options.agent) return PrintAgent(*world, {*options.agent}, team);
   fmt::print("{}", AgentsCsv(*world, team));
-  return options.tick ? absl::OkStatus() : Conclude(replay);
+  return options.tick ? absl::OkStatus() : ReportIfIncomplete(replay);
 }
 
 }  // namespace
@@ -157,16 +154,17 @@ absl::Status ShowState(InspectOptions& options, const Registry& registry) {
 void AddInspection(Subcommand& parent, const Registry& registry) {
   const auto options = std::make_shared<InspectOptions>();
   Subcommand info = parent.Add("info", "Show versions, players, length, result, sizes and signer");
-  info.Text("FILE", options->path, "A replay");
+  info.Text(RequiredArgument("FILE"), options->path, "A replay");
   AddJsonFlag(info, options->json);
   info.Examples({"phalanx replay info first.phr"});
   info.Does([options, &registry] { return Info(*options, registry); });
 
   Subcommand state = parent.Add("state", "Print the agents after a tick, as CSV");
-  state.Text("FILE", options->path, "A replay");
-  state.Number("--tick N", options->tick, 0, kLastTick, "The tick (the last)");
-  state.Number("--agent ID", options->agent, 0, UINT32_MAX, "Show every column of this one agent");
-  state.Text("--as SLOT", options->as, "Show only what this slot's team saw");
+  state.Text(RequiredArgument("FILE"), options->path, "A replay");
+  state.Number({"--tick", "N"}, options->tick, 0, kLastTick, "The tick (the last)");
+  state.Number({"--agent", "ID"}, options->agent, 0, UINT32_MAX,
+               "Show every column of this one agent");
+  state.Text({"--as", "SLOT"}, options->as, "Show only what this slot's team saw");
   options->machine.AddTo(state);
   state.Examples({"phalanx replay state first.phr --tick 300 > agents.csv",
                   "phalanx replay state first.phr --tick 300 --agent 17"});
@@ -174,7 +172,7 @@ void AddInspection(Subcommand& parent, const Registry& registry) {
 
   Subcommand commands =
       parent.Add("commands", "Print the accepted and refused commands, as JSON Lines");
-  commands.Text("FILE", options->path, "A replay");
+  commands.Text(RequiredArgument("FILE"), options->path, "A replay");
   commands.Examples({"phalanx replay commands first.phr > orders.jsonl"});
   commands.Does([options, &registry] { return Commands(*options, registry); });
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <nlohmann/json.hpp>
 
 #include "launch/summary.h"
 #include "program/progress.h"
@@ -38,10 +39,10 @@ struct ReportOptions {
   bool force = false;
 };
 
-// Watches a battle tick by tick and keeps what the page shows.
-class Chronicle {
+// Observes a battle tick by tick and collects the statistics that the report shows.
+class BattleStatistics {
  public:
-  Chronicle(const World& world, size_t ticks)
+  BattleStatistics(const World& world, size_t ticks)
       : world_(world),
         pack_(world.pack()),
         start_(world.tick()),
@@ -201,19 +202,19 @@ absl::Status Report(ReportOptions& options, const Registry& registry) {
   PHALANX_RETURN_IF_ERROR(replay.CheckUndamaged());
   PHALANX_ASSIGN_OR_RETURN(const auto world,
                            SeekTo(replay, replay.start.tick, registry, options.machine.Start()));
-  Chronicle chronicle(*world, replay.ticks.size());
+  BattleStatistics statistics(*world, replay.ticks.size());
   {
     ProgressBar progress("tick", replay.ticks.size());
     for (const TickRecord& tick : replay.ticks) {
       PHALANX_RETURN_IF_ERROR(PlayTick(replay, *world));
-      chronicle.Watch(tick.commands);
+      statistics.Watch(tick.commands);
       progress.Advance();
     }
   }
   PHALANX_RETURN_IF_ERROR(
-      WriteFile(output, AsBytes(chronicle.Page(replay)), ReplaceIf(options.force)));
+      WriteFile(output, AsBytes(statistics.Page(replay)), ReplaceIf(options.force)));
   if (options.json) {
-    PrintJson(Json().Set("file", output));
+    PrintJson({{"file", output}});
   } else {
     fmt::print("Wrote {}\n", output);
   }
@@ -225,8 +226,8 @@ absl::Status Report(ReportOptions& options, const Registry& registry) {
 void AddReport(Subcommand& parent, const Registry& registry) {
   const auto options = std::make_shared<ReportOptions>();
   Subcommand report = parent.Add("report", "Write one HTML page with plots of the battle");
-  report.Text("FILE", options->path, "A replay");
-  report.Text("-o,--output FILE", options->output,
+  report.Text(RequiredArgument("FILE"), options->path, "A replay");
+  report.Text({"-o,--output", "FILE"}, options->output,
               "The page to write (the replay's name with .html)");
   options->machine.AddTo(report);
   AddJsonFlag(report, options->json);

@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <nlohmann/json.hpp>
+
 #include "replay/recorder.h"
 #include "replay/rewrite.h"
 #include "tools/options.h"
@@ -30,10 +32,7 @@ absl::Status Rewrite(const RewriteOptions& options, const Transform& transform) 
   PHALANX_ASSIGN_OR_RETURN(const std::vector<uint8_t> bytes, transform(replay));
   PHALANX_RETURN_IF_ERROR(WriteFile(output, bytes, ReplaceIf(options.force)));
   if (options.json) {
-    PrintJson(Json()
-                  .Set("file", output)
-                  .Set("bytes", bytes.size())
-                  .Set("bytes_before", replay.file_bytes));
+    PrintJson({{"file", output}, {"bytes", bytes.size()}, {"bytes_before", replay.file_bytes}});
   } else {
     fmt::print("{}: {} bytes, from {}\n", output, bytes.size(), replay.file_bytes);
   }
@@ -41,8 +40,8 @@ absl::Status Rewrite(const RewriteOptions& options, const Transform& transform) 
 }
 
 void AddSharedOptions(Subcommand& command, RewriteOptions& options) {
-  command.Text("FILE", options.path, "A replay");
-  command.Text("-o,--output FILE", options.output,
+  command.Text(RequiredArgument("FILE"), options.path, "A replay");
+  command.Text({"-o,--output", "FILE"}, options.output,
                "The replay to write (with --force, FILE itself)");
   AddJsonFlag(command, options.json);
   AddForceFlag(command, options.force);
@@ -60,7 +59,7 @@ void AddRewriting(Subcommand& parent, const Registry& registry) {
 
   Subcommand index = parent.Add("index", "Rebuild the keyframes, for quick seeks");
   AddSharedOptions(index, *options);
-  index.Number("--every N", options->keyframe_ticks, 1, kLastTick,
+  index.Number({"--every", "N"}, options->keyframe_ticks, 1, kLastTick,
                fmt::format("Ticks between keyframes ({})", kKeyframeTicks));
   options->machine.AddTo(index);
   index.Examples({"phalanx replay index small.phr -o seekable.phr"});

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <charconv>
 #include <filesystem>
+#include <nlohmann/json.hpp>
 
 #include "bake/read/text.h"
 #include "launch/summary.h"
@@ -58,10 +59,10 @@ absl::StatusOr<std::vector<std::string>> ListReplays(const std::vector<std::stri
   return files;
 }
 
-absl::Status Judge(const std::string& path, const Verification& found,
-                   const VerifyChoices& choices) {
+absl::Status StatusOfVerdict(const std::string& path, const Verification& found,
+                             const VerifyChoices& choices) {
   if (found.verdict == Verdict::kOk) return absl::OkStatus();
-  // With no hash, not even the start of the battle is there.
+  // If there is no hash, the replay lacks even its initial state.
   if (found.verdict != Verdict::kIncomplete || !choices.allow_incomplete || !found.hash)
     return CheckFailed(found.message);
   if (choices.public_key.empty()) return absl::OkStatus();
@@ -69,15 +70,13 @@ absl::Status Judge(const std::string& path, const Verification& found,
 }
 
 Json ToJson(const std::string& path, const Verification& found) {
-  Json json;
-  json.Set("file", path)
-      .Set("status", NameOf(found.verdict))
-      .Set("ticks", found.ticks.count)
-      .Set("hash", found.hash ? Json(FormatHash(*found.hash)) : Json())
-      .Set("first_bad_tick", found.first_bad_tick ? Json(found.first_bad_tick->count) : Json())
-      .Set("signer", found.signer ? Json(ToHex(*found.signer)) : Json())
-      .Set("message", found.message.empty() ? Json() : Json(found.message));
-  return json;
+  return {{"file", path},
+          {"status", NameOf(found.verdict)},
+          {"ticks", found.ticks.count},
+          {"hash", found.hash ? Json(FormatHash(*found.hash)) : Json()},
+          {"first_bad_tick", found.first_bad_tick ? Json(found.first_bad_tick->count) : Json()},
+          {"signer", found.signer ? Json(ToHex(*found.signer)) : Json()},
+          {"message", found.message.empty() ? Json() : Json(found.message)}};
 }
 
 void PrintLine(const std::string& path, const Verification& found) {
@@ -96,7 +95,7 @@ absl::Status Verify(VerifyChoices& choices, const Registry& registry) {
   }
 
   // One bad file does not stop the rest.
-  Json::Array reports;
+  std::vector<Json> reports;
   std::vector<absl::Status> failures;
   for (const std::string& path : files) {
     std::optional<ProgressBar> progress;
@@ -104,17 +103,17 @@ absl::Status Verify(VerifyChoices& choices, const Registry& registry) {
     options.on_tick = [&progress] { progress->Advance(); };
     const absl::StatusOr<Verification> found = VerifyReplay(path, registry, options);
     progress.reset();
-    const absl::Status status = found.ok() ? Judge(path, *found, choices) : found.status();
+    const absl::Status status =
+        found.ok() ? StatusOfVerdict(path, *found, choices) : found.status();
     if (!status.ok()) failures.push_back(status);
     if (found.ok() && !choices.json) PrintLine(path, *found);
     reports.push_back(
-        found.ok()
-            ? ToJson(path, *found)
-            : Json().Set("file", path).Set("status", "error").Set("message", Message(status)));
+        found.ok() ? ToJson(path, *found)
+                   : Json{{"file", path}, {"status", "error"}, {"message", Message(status)}});
   }
   if (choices.json) {
     const bool one_file = choices.paths == files && files.size() == 1;
-    PrintJson(one_file ? reports[0] : Json().Set("failed", failures.size()).Set("files", reports));
+    PrintJson(one_file ? reports[0] : Json{{"failed", failures.size()}, {"files", reports}});
   }
 
   if (failures.size() <= 1) return failures.empty() ? absl::OkStatus() : failures[0];
@@ -128,10 +127,10 @@ absl::Status Verify(VerifyChoices& choices, const Registry& registry) {
 void AddVerify(Subcommand& parent, const Registry& registry) {
   const auto choices = std::make_shared<VerifyChoices>();
   Subcommand verify = parent.Add("verify", "Play replays again and compare every hash");
-  verify.Texts("FILE", choices->paths, "Replays, or folders of them");
+  verify.Texts(RequiredArgument("FILE"), choices->paths, "Replays, or folders of them");
   verify.Flag("--allow-incomplete", choices->allow_incomplete,
               "Pass a cut file if its intact part is right");
-  verify.Text("--public-key FILE", choices->public_key, "Require this signer");
+  verify.Text({"--public-key", "FILE"}, choices->public_key, "Require this signer");
   choices->machine.AddTo(verify);
   AddJsonFlag(verify, choices->json);
   verify.Examples({"phalanx replay verify first.phr",

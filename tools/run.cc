@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <nlohmann/json.hpp>
 
 #include "io/spelling.h"
 #include "launch/summary.h"
@@ -39,7 +40,8 @@ struct Battle {
   ArtPacks art;
 };
 
-// Takes the recorded commands along, so that with nothing changed the battle ends the same way.
+// Branches from a replay and keeps its recorded commands, so that with nothing changed the battle
+// ends the same way.
 absl::StatusOr<Battle> BranchFromReplay(const RunOptions& options, const Registry& registry,
                                         Machine machine) {
   if (options.scenario.agents || !options.scenario.overrides.empty()) {
@@ -110,7 +112,8 @@ void Play(Battle& battle, std::optional<uint32_t> ticks, Recorder* recorder) {
     commands.clear();
     for (; order != battle.orders.end() && order->tick == world.tick() + 1; ++order) {
       if (Is(order->command, CommandCode::kAnswer)) continue;  // Lua is asked again.
-      // It still goes in: the tick has the last word, and the hash covers what it was given.
+      // A refused command is still submitted: the tick makes the final check, and the hash covers
+      // its input.
       const Refusal refusal = world.Check(order->command);
       if (refusal != Refusal::kNone && ++refused <= kMostWarnings) {
         Log(LogLevel::kWarning, "{}: refused at tick {}: {}", order->place.ToString(),
@@ -142,11 +145,11 @@ absl::Status Run(RunOptions& options, const Registry& registry) {
 
   Play(battle, options.ticks, recorder.get());
 
-  // A failed output does not cost the user the result.
+  // The result is printed even if an output file cannot be written.
   absl::Status status = recorder ? recorder->Finish(world) : absl::OkStatus();
   if (!options.state.empty())
     status.Update(WriteFile(options.state, AsBytes(AgentsCsv(world)), ReplaceIf(options.force)));
-  fmt::print("{}", options.json ? SummaryJson(world).Dump() + "\n" : SummaryText(world));
+  fmt::print("{}", options.json ? DumpJson(SummaryJson(world)) + "\n" : SummaryText(world));
   const std::optional<std::string> winner = WinnerOf(world);
   if (!options.expect_winner.empty() && winner != options.expect_winner) {
     status.Update(CheckFailed(fmt::format("expected {} to win, but {} did", options.expect_winner,
@@ -162,13 +165,15 @@ void AddRun(Subcommand& parent, const Registry& registry) {
   Subcommand run = parent.Add("run", "Play a battle at full speed");
   AddScenarioOptions(run, options->scenario);
   AddSeedOption(run, options->seed);
-  run.Number("--ticks N", options->ticks, 0, kLastTick, "Stop after N ticks, if it has not ended");
-  run.Text("--orders FILE", options->orders, "Commands to give, as JSON Lines");
-  run.Number("--from-tick N", options->from_tick, 0, kLastTick,
+  run.Number({"--ticks", "N"}, options->ticks, 0, kLastTick,
+             "Stop after N ticks, if it has not ended");
+  run.Text({"--orders", "FILE"}, options->orders, "Commands to give, as JSON Lines");
+  run.Number({"--from-tick", "N"}, options->from_tick, 0, kLastTick,
              "Take SCENARIO as a replay, and play on from its tick N");
-  run.Text("--record FILE", options->record, "Write a replay");
-  run.Text("--state FILE", options->state, "Write the agents at the end, as CSV");
-  run.Text("--expect-winner TEAM", options->expect_winner, "Exit with 1 unless this team wins");
+  run.Text({"--record", "FILE"}, options->record, "Write a replay");
+  run.Text({"--state", "FILE"}, options->state, "Write the agents at the end, as CSV");
+  run.Text({"--expect-winner", "TEAM"}, options->expect_winner,
+           "Exit with 1 unless this team wins");
   options->machine.AddTo(run);
   AddJsonFlag(run, options->json);
   AddForceFlag(run, options->force);

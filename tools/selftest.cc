@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <array>
+#include <nlohmann/json.hpp>
 
 #include "launch/summary.h"
 #include "lua/script_host.h"
@@ -21,20 +22,20 @@ struct SelftestOptions {
   bool json = false;
 };
 
-// A way of running that must not change a bit.
-struct Way {
+// A way of running the battle that must give the same hashes as the reference run.
+struct RunMode {
   const char* name;
   int threads = 1;
   Simd simd = Simd::kAuto;
   bool restores = false;
 };
 
-constexpr std::array kWays = {Way{"portable kernels", 1, Simd::kPortable},
-                              Way{"2 threads", 2},
-                              Way{"3 threads", 3},
-                              Way{"7 threads", 7},
-                              Way{"16 threads", 16},
-                              Way{"save and restore on every tick", 1, Simd::kAuto, true}};
+constexpr std::array kWays = {RunMode{"portable kernels", 1, Simd::kPortable},
+                              RunMode{"2 threads", 2},
+                              RunMode{"3 threads", 3},
+                              RunMode{"7 threads", 7},
+                              RunMode{"16 threads", 16},
+                              RunMode{"save and restore on every tick", 1, Simd::kAuto, true}};
 
 class Selftest {
  public:
@@ -42,23 +43,23 @@ class Selftest {
            std::vector<TimedCommand> orders)
       : pack_(std::move(pack)), registry_(registry), seed_(seed), orders_(std::move(orders)) {}
 
-  // The plain run that the others are held to.
+  // Runs the reference battle, with which the other runs are compared.
   void RunReference(uint32_t ticks) {
     World world(pack_, registry_, seed_);
     hashes_ = {world.hash()};
     while (world.tick().count < ticks && !world.ended()) hashes_.push_back(Advance(world));
   }
 
-  // What went wrong, or nothing.
-  Failure Run(const Way& way) const {
-    const Threads threads(way.threads);
-    const Machine machine{&threads, way.simd};
+  // Runs the battle in one way, and describes the first mismatch, if any.
+  Failure Run(const RunMode& mode) const {
+    const Threads threads(mode.threads);
+    const Machine machine{&threads, mode.simd};
     auto world = std::make_unique<World>(pack_, registry_, seed_, machine);
-    ProgressBar progress(way.name, ticks());
+    ProgressBar progress(mode.name, ticks());
     while (world->hash() == hashes_[world->tick().count]) {
       if (world->tick().count == ticks()) return std::nullopt;
-      if (way.restores) {
-        // Into a new world, so that nothing outside the snapshot can come along.
+      if (mode.restores) {
+        // Restores into a new world, so that no state outside the snapshot can carry over.
         auto restored = std::make_unique<World>(pack_, registry_, seed_, machine);
         if (const Failure failure = restored->Restore(world->Save())) {
           return fmt::format("at tick {} {}", world->tick().count, *failure);
@@ -113,19 +114,18 @@ absl::Status RunSelftest(const SelftestOptions& options, const Registry& registr
   test.RunReference(options.ticks);
 
   absl::Status status;
-  Json::Array checks;
-  for (const Way& way : kWays) {
-    const Failure failure = test.Run(way);
-    if (failure) status.Update(CheckFailed(fmt::format("with {}, {}", way.name, *failure)));
-    checks.emplace_back().Set("name", way.name).Set("ok", !failure).Set("failure", failure);
-    if (!options.json) fmt::print("{:<32}{}\n", way.name, failure.value_or("the same"));
+  std::vector<Json> checks;
+  for (const RunMode& mode : kWays) {
+    const Failure failure = test.Run(mode);
+    if (failure) status.Update(CheckFailed(fmt::format("with {}, {}", mode.name, *failure)));
+    checks.push_back({{"name", mode.name}, {"ok", !failure}, {"failure", failure}});
+    if (!options.json) fmt::print("{:<32}{}\n", mode.name, failure.value_or("the same"));
   }
   if (options.json) {
-    PrintJson(Json()
-                  .Set("ok", status.ok())
-                  .Set("ticks", test.ticks())
-                  .Set("hash", FormatHash(test.hash()))
-                  .Set("checks", checks));
+    PrintJson({{"ok", status.ok()},
+               {"ticks", test.ticks()},
+               {"hash", FormatHash(test.hash())},
+               {"checks", checks}});
   } else {
     fmt::print("{} ticks, ending in hash {}\n", test.ticks(), FormatHash(test.hash()));
   }
@@ -140,8 +140,8 @@ void AddSelftest(Subcommand& parent, const Registry& registry) {
       parent.Add("selftest", "Check that threads, kernels and restores change nothing");
   AddScenarioOptions(selftest, options->scenario);
   AddSeedOption(selftest, options->seed);
-  selftest.Number("--ticks N", options->ticks, 1, kLastTick, "Ticks to compare (600)");
-  selftest.Text("--orders FILE", options->orders, "Commands to give, as JSON Lines");
+  selftest.Number({"--ticks", "N"}, options->ticks, 1, kLastTick, "Ticks to compare (600)");
+  selftest.Text({"--orders", "FILE"}, options->orders, "Commands to give, as JSON Lines");
   AddJsonFlag(selftest, options->json);
   selftest.Examples({"phalanx selftest skirmish", "phalanx selftest gates.toml --ticks 3000"});
   selftest.Does([options, &registry] { return RunSelftest(*options, registry); });

@@ -111,9 +111,10 @@ void AddTrace(Subcommand& parent, const Registry& registry) {
       parent.Add("trace", "Show which tree nodes one agent runs, in a scenario or a .phr replay");
   AddScenarioOptions(trace, options->scenario);
   AddSeedOption(trace, options->seed);
-  trace.Number("--agent ID", options->agent, 0, UINT32_MAX, "The agent to watch");
-  trace.Number("--from-tick N", options->from, 0, kLastTick, "Where to start (the first tick)");
-  trace.Number("--ticks N", options->ticks, 1, kLastTick, "Ticks to watch (90)");
+  trace.Number({"--agent", "ID"}, options->agent, 0, UINT32_MAX, "The agent to watch");
+  trace.Number({"--from-tick", "N"}, options->from, 0, kLastTick,
+               "Where to start (the first tick)");
+  trace.Number({"--ticks", "N"}, options->ticks, 1, kLastTick, "Ticks to watch (90)");
   trace.Flag("--poses", options->poses, "Show its motion-matching searches instead");
   options->machine.AddTo(trace);
   trace.Examples(

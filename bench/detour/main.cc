@@ -11,6 +11,7 @@
 #include <cmath>
 #include <ctime>
 #include <memory>
+#include <nlohmann/json.hpp>
 #include <vector>
 
 #include "program/command_line.h"
@@ -116,10 +117,9 @@ absl::Status Measure(int agents) {
   }
   if (moving < agents) return CheckFailed(fmt::format("only {} agents found a path", moving));
 
-  Json result;
-  result.Set("agents", agents);
-  result.Set("ns_per_agent_tick", Rounded(seconds[seconds.size() / 2] * 1e9 / agents, 1));
-  fmt::print("{}\n", result.Dump());
+  Json result = {{"agents", agents},
+                 {"ns_per_agent_tick", Rounded(seconds[seconds.size() / 2] * 1e9 / agents, 1)}};
+  fmt::print("{}\n", DumpJson(result));
   return absl::OkStatus();
 }
 
@@ -129,7 +129,7 @@ absl::Status Measure(int agents) {
 int main(int argc, char** argv) {
   int agents = 10000;
   phalanx::CommandLine command_line("detour-crowd", "Times a tick of DetourCrowd, as JSON.");
-  command_line.Number("--agents N", agents, 2, phalanx::kLargestCrowd,
+  command_line.Number({"--agents", "N"}, agents, 2, phalanx::kLargestCrowd,
                       "The size of the crowd (10000)");
   command_line.Examples({"detour-crowd --agents 2000"});
   command_line.Does([&] { return phalanx::Measure(agents); });

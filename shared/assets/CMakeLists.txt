@@ -1,1 +1,2 @@
 phalanx_library(assets PUBLIC phalanx_sim PRIVATE phalanx_compress)
+target_include_directories(phalanx_assets SYSTEM PRIVATE ${PHALANX_UTFCPP_INCLUDE})

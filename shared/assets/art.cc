@@ -11,7 +11,7 @@ const Map::mapped_type* FindIn(const Map& map, std::string_view name) {
   return found != map.end() ? &found->second : nullptr;
 }
 
-// What fails to load is not kept.
+// Loads an asset into the map. An asset that fails to load is not stored.
 template <class Map, class Load>
 Failure LoadInto(Map& map, const std::string& name, std::span<const uint8_t> bytes, Load load) {
   typename Map::mapped_type loaded;
@@ -31,7 +31,7 @@ Failure Art::AddPack(std::span<const uint8_t> bytes) {
   return std::nullopt;
 }
 
-// An asset of a kind that a later version adds is passed over.
+// An asset of an unknown kind, which a later version may add, is ignored.
 Failure Art::Add(Asset asset) {
   const auto& [name, bytes] = asset;
   if (name == kCastAsset) return cast_.Load(bytes);

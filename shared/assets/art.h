@@ -19,9 +19,9 @@ inline constexpr std::string_view kTextureAssets = "textures/";
 inline constexpr std::string_view kLanguageAssets = "languages/";
 inline constexpr std::string_view kFileAssets = "files/";
 
-// All that only a client needs: figures, textures, languages and copied files. Packs can be added
-// in any order, and whatever has not come yet is null. Pointers last until the same asset comes
-// again.
+// The assets that only a client needs: figures, textures, languages and copied files. Packs can be
+// added in any order, and a lookup gives null until its asset has arrived. A pointer stays valid
+// until the same asset is added again.
 class Art {
  public:
   // Opens and checks an untrusted pack.
@@ -30,7 +30,7 @@ class Art {
 
   const Figure* FigureOf(std::string_view unit) const;
   const Texture* TextureOf(const Figure& figure) const;
-  // By its path within its content folder.
+  // A copied file, by its path within its content folder.
   const std::vector<uint8_t>* File(std::string_view path) const;
 
   // The text in that language ("zh-CN" falls back on "zh"), or else in English, or else the key.

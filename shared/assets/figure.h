@@ -12,9 +12,9 @@
 
 namespace phalanx {
 
-// What does not move.
+// The vertex attributes that do not change with animation.
 struct FigureVertex {
-  std::array<uint16_t, 2> uv{};     // Of 65535, from the texture's top left.
+  std::array<uint16_t, 2> uv{};     // Normalised to 65535, from the texture's top left.
   std::array<uint8_t, 3> colour{};  // sRGB.
   uint8_t team = 0;                 // 255 where the team's colour replaces the hue.
   uint8_t textured = 0;             // 255 where the texture multiplies the colour.
@@ -31,7 +31,7 @@ struct FigureVertex {
 
 // One vertex in one frame, as a texel of RGBA16UI.
 struct FigureTexel {
-  std::array<uint16_t, 3> position{};  // Of 65535, across the figure's box.
+  std::array<uint16_t, 3> position{};  // Normalised to 65535 across the bounding box.
   uint16_t normal = 0;                 // Octahedral: x in the low byte and y in the high.
 
   void Describe(auto& f) const {
@@ -40,7 +40,8 @@ struct FigureTexel {
   }
 };
 
-// Anticlockwise triangles. All levels share the vertices, and so the one animation texture.
+// One level of detail, as anticlockwise triangles. All levels share the vertices, and so share one
+// vertex animation texture.
 struct FigureLevel {
   uint32_t first_index = 0;
   uint32_t indices = 0;
@@ -54,7 +55,7 @@ struct FigureLevel {
 // Frame f of a PoseSlot lies between frames first_frame + floor(f) and the next. The last frame is
 // the clip's very end, so a loop needs no wrapping.
 struct FigureClip {
-  Text name;  // In the pack.
+  Text name;  // The clip's name in the simulation's pack.
   uint32_t first_frame = 0;
   uint32_t frames = 1;
 
@@ -67,7 +68,7 @@ struct FigureClip {
 
 struct FigureHead {
   Text texture;  // An asset's name, or empty.
-  Vec3 low;      // The box around every frame.
+  Vec3 low;      // A corner of the bounding box of all frames.
   Vec3 size;
 
   void Describe(auto& f) const {
@@ -84,7 +85,7 @@ struct Figure : TextPool {
   Column<FigureHead> head{FigureHead{}};  // One row.
   Column<FigureVertex> vertices;
   Column<uint32_t> indices;
-  Column<FigureLevel> levels{{}, {}, {}};  // Far, middle and near: a Detail less one.
+  Column<FigureLevel> levels{{}, {}, {}};  // Far, middle and near; indexed by Detail - 1.
   Column<FigureClip> clips;
   Column<FigureTexel> texels;  // At frame * vertices + vertex. Frame 0 is the rest pose.
 
@@ -92,7 +93,8 @@ struct Figure : TextPool {
   std::array<float, 3> PositionAt(uint32_t frame, uint32_t vertex) const;
   std::array<float, 3> NormalAt(uint32_t frame, uint32_t vertex) const;
 
-  // By the pack's clip index. A clip that the figure lacks is the rest pose.
+  // The figure's clips, indexed as the pack's clips are. A clip that the figure lacks shows the
+  // rest pose.
   std::vector<FigureClip> ClipsFor(const Pack& pack) const;
 };
 

@@ -7,11 +7,11 @@
 
 namespace phalanx {
 
-// These numbers are sent and recorded: add to the end.
+// These values are sent and recorded, so new ones go at the end.
 enum class PackKind : uint8_t {
   kScenario,    // The seed, armies and scripts. A streamed client gets a version without them.
   kSimulation,  // Tables, animation data or a map.
-  kFigure,      // From here on it is art, which the simulation never reads.
+  kFigure,      // This kind and those after it are art, which the simulation never reads.
   kTexture,
   kLanguage,
   kFile,
@@ -25,9 +25,10 @@ constexpr bool IsArt(PackKind kind) { return kind >= PackKind::kFigure; }
 struct PackEntry {
   uint64_t hash = 0;
   PackKind kind = PackKind::kSimulation;
-  uint64_t size = 0;  // Compressed.
-  std::string name;   // That of its first asset.
-  // Only a build's own manifest has these two. A match's is already all that the match needs.
+  uint64_t size = 0;  // In bytes, compressed.
+  std::string name;   // The name of the pack's first asset.
+  // Only a build's manifest fills these two lists. A match's manifest already lists every pack that
+  // the match needs.
   std::vector<std::string> assets;
   std::vector<uint64_t> dependencies;
 };

@@ -1,25 +1,20 @@
 #include "assets/name_index.h"
 
+#include <utf8.h>
+
 #include <algorithm>
-#include <bit>
+#include <iterator>
 #include <utility>
 
 namespace phalanx {
 
 uint32_t HashName(std::string_view name) {
+  // Malformed names share a hash, and are told apart by comparison.
+  if (!utf8::is_valid(name.begin(), name.end())) return 0;
+  std::u16string units;
+  utf8::unchecked::utf8to16(name.begin(), name.end(), std::back_inserter(units));
   uint32_t hash = 0;
-  for (size_t at = 0; at < name.size();) {
-    const auto lead = static_cast<uint8_t>(name[at++]);
-    const int ones = std::countl_one(lead);
-    uint32_t point = lead & (0x7FU >> ones);
-    for (int i = 1; i < ones && at < name.size(); ++i)
-      point = point << 6 | (static_cast<uint8_t>(name[at++]) & 0x3F);
-    if (point >= 0x10000) {
-      hash = hash * 33 + 0xD800 + ((point - 0x10000) >> 10);
-      point = 0xDC00 + (point & 0x3FF);
-    }
-    hash = hash * 33 + point;
-  }
+  for (const char16_t unit : units) hash = hash * 33 + unit;
   return hash;
 }
 

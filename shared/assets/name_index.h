@@ -18,7 +18,7 @@ class NameIndex {
   NameIndex() = default;
   explicit NameIndex(std::vector<std::string> names);
 
-  // Of any table with names, as in NameIndex::Of(pack, pack.units).
+  // Indexes any table whose rows have names, as in NameIndex::Of(pack, pack.units).
   template <class Texts, class Table>
   static NameIndex Of(const Texts& texts, const Table& table) {
     std::vector<std::string> names;
@@ -31,7 +31,7 @@ class NameIndex {
 
  private:
   std::vector<std::string> names_;
-  std::vector<uint64_t> sorted_;  // A hash above its row.
+  std::vector<uint64_t> sorted_;  // The hash in the high 32 bits and the row in the low.
 };
 
 }  // namespace phalanx

@@ -22,7 +22,7 @@ struct StoredAsset {
 
 struct PackContents : TextPool {
   Column<StoredAsset> assets;
-  Column<uint8_t> bytes;  // The assets', end to end.
+  Column<uint8_t> bytes;  // The bytes of all assets, concatenated.
 
   ColumnList Tables() {
     ColumnList tables;

@@ -24,7 +24,7 @@ bool IsPlainPath(std::string_view name);
 
 std::vector<uint8_t> SealPack(std::span<const Asset* const> assets);
 
-// Appends the assets of untrusted bytes.
+// Decompresses and validates an untrusted pack, and appends its assets.
 [[nodiscard]] Failure OpenPack(std::span<const uint8_t> bytes, std::vector<Asset>& assets);
 
 }  // namespace phalanx

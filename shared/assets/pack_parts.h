@@ -14,10 +14,10 @@ class Registry;
 // does not send the map again: "scenario", "tables", "animation" and "map", in that order.
 std::vector<Asset> SplitPack(const Pack& pack);
 
-// Those assets, each in a pack of its own.
+// Compresses each asset of SplitPack into a pack file of its own.
 std::vector<SealedPack> SealParts(const Pack& pack);
 
-// Puts untrusted parts together again, and checks the whole.
+// Reassembles the simulation's pack from untrusted parts, and validates it.
 [[nodiscard]] Failure JoinPack(std::span<const Asset> parts, const Registry& registry, Pack& pack);
 
 }  // namespace phalanx

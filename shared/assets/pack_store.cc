@@ -37,7 +37,7 @@ uint64_t PackStore::Keep(const std::vector<uint8_t>& bytes) {
   return hash;
 }
 
-// Under another name first, so that no other process reads half of it.
+// Writes to a temporary name and renames, so that no other process reads a partial file.
 bool PackStore::Write(uint64_t hash, const std::vector<uint8_t>& bytes) const {
   std::error_code error;
   fs::create_directories(folder_, error);

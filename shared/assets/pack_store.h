@@ -8,16 +8,16 @@
 
 namespace phalanx {
 
-// Packs by hash, in a folder that several processes may share. With no folder, or one that cannot
-// be written, they are kept in memory. For one thread at a time.
+// A content-addressed store of pack files, in a folder that several processes may share. With no
+// folder, or one that cannot be written, packs are kept in memory. It is not thread-safe.
 class PackStore {
  public:
   explicit PackStore(std::string folder = "") : folder_(std::move(folder)) {}
 
-  // Nothing unless it has bytes with that very hash, so a damaged file is only a missing one.
+  // Verifies the hash of the stored bytes, so a damaged file counts as missing.
   std::optional<std::vector<uint8_t>> Find(uint64_t hash) const;
 
-  // Gives their hash.
+  // Stores a pack and returns its hash.
   uint64_t Keep(const std::vector<uint8_t>& bytes);
 
  private:

@@ -6,7 +6,8 @@
 
 #include "state/snapshot.h"
 
-// Every asset is a few tables, saved as a pack's are, so that all share one checked reader.
+// Every asset is stored as a few column tables, in the format of the simulation's pack, so that all
+// share one validating reader.
 
 namespace phalanx {
 

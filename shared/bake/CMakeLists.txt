@@ -2,6 +2,6 @@ phalanx_library(bake
   PUBLIC phalanx_assets phalanx_io phalanx_sim glm::glm
   PRIVATE phalanx_lua absl::int128 Eigen3::Eigen tomlplusplus::tomlplusplus pugixml::pugixml PkgConfig::stb
     meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json PkgConfig::tinygltf
-    ${PHALANX_UTF8PROC})
+    ${PHALANX_LIBCSV})
 # A fused multiply-add rounds differently, and the same sources must give the same bytes.
 target_compile_options(phalanx_bake PRIVATE -ffp-contract=off)

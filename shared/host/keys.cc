@@ -1,5 +1,6 @@
 #include "host/keys.h"
 
+#include <absl/strings/ascii.h>
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -7,25 +8,13 @@
 #include <map>
 
 #include "io/file.h"
+#include "io/settings_file.h"
 #include "io/spelling.h"
 
 namespace phalanx {
 namespace {
 
 constexpr uint64_t kMaxKeyFileBytes = 64 << 10;
-
-std::string_view Trim(std::string_view text) {
-  constexpr std::string_view kPadding = " \t\r\"'";
-  text.remove_prefix(std::min(text.find_first_not_of(kPadding), text.size()));
-  return text.substr(0, text.find_last_not_of(kPadding) + 1);
-}
-
-// The file is ASCII, so a byte-order mark and the zeros of UTF-16 can simply go.
-std::string ToAscii(std::string_view text) {
-  std::string ascii(text);
-  std::erase_if(ascii, [](char c) { return c == 0 || static_cast<uint8_t>(c) > 127; });
-  return ascii;
-}
 
 }  // namespace
 
@@ -42,23 +31,17 @@ absl::StatusOr<ServerKeys> ParseKeyFile(std::string_view text, const std::string
                                               {"token", &keys.token},
                                               {"signing", &keys.signing},
                                               {"admin", &keys.admin}};
-  const std::string ascii = ToAscii(text);
-  std::string_view rest = ascii;
-  for (int number = 1; !rest.empty(); ++number) {
-    const std::string_view whole = rest.substr(0, rest.find('\n'));
-    rest.remove_prefix(std::min(whole.size() + 1, rest.size()));
-    const std::string_view line = Trim(whole.substr(0, whole.find('#')));
-    if (line.empty()) continue;
-
+  PHALANX_ASSIGN_OR_RETURN(const std::vector<Setting> settings,
+                           ParseSettingsFile(text, path, Secrecy::kSecret));
+  for (const Setting& setting : settings) {
     const auto fail = [&](const std::string& cause) {
-      return BadInput(fmt::format("{}:{}: {}", path, number, cause));
+      return BadInput(fmt::format("{}:{}: {}", path, setting.line, cause));
     };
-    const size_t equals = line.find('=');
-    const auto entry = wanted.find(FoldName(Trim(line.substr(0, equals))));
-    if (equals == std::string_view::npos || entry == wanted.end()) {
+    const auto entry = wanted.find(FoldName(setting.key));
+    if (entry == wanted.end() || setting.values.size() != 1) {
       return fail("a key file sets 'version', 'token', 'signing' and 'admin', once each");
     }
-    const std::string_view value = Trim(line.substr(equals + 1));
+    const std::string value(absl::StripAsciiWhitespace(setting.values[0]));
     if (entry->second == nullptr) {
       if (value != "1") return fail("this program reads only version 1 of the key file");
     } else if (const auto bytes = FromBase64(value); bytes && bytes->size() == sizeof(SecretKey)) {

@@ -1,1 +1,3 @@
-phalanx_library(io PUBLIC absl::status absl::statusor fmt::fmt)
+phalanx_library(io
+  PUBLIC absl::status absl::statusor absl::strings fmt::fmt
+  PRIVATE PkgConfig::icu tomlplusplus::tomlplusplus)

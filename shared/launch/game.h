@@ -6,8 +6,8 @@ namespace phalanx {
 
 class Registry;
 
-// Runs a program's command line, unless its registry is unfit. `content` is as in
-// phalanx/programs.h.
+// Runs a program's command line, after checking that the registry's extensions are all named.
+// `content` is as in phalanx/programs.h.
 int RunGame(CommandLine& line, const Registry& registry, const char* content, int argc,
             const char* const* argv);
 

@@ -107,7 +107,7 @@ absl::StatusOr<std::shared_ptr<const Pack>> CheckOwnRules(
                               choice.name, (*pack)->rules()));
 }
 
-// Once for each file, though a sweep or a server bakes it many times.
+// Warns once for each file, though a sweep or a server bakes it many times.
 void SuggestRulesKey(const std::string& scenario) {
   static std::mutex mutex;
   static std::set<std::string> told;
@@ -121,7 +121,7 @@ void SuggestRulesKey(const std::string& scenario) {
 }  // namespace
 
 void AddRulesOption(Subcommand& command, std::string& rules) {
-  command.Text("--rules N|latest", rules, "The rules version, in place of the scenario's own");
+  command.Text({"--rules", "N|latest"}, rules, "The rules version, in place of the scenario's own");
 }
 
 absl::StatusOr<BakeOptions> BakeOptionsFor(const ScenarioChoice& choice, const Registry& registry) {

@@ -38,10 +38,10 @@ struct ArtPacks {
   std::vector<uint64_t> hashes;
   std::shared_ptr<PackStore> store;
 
-  // From the cache, as for a replay.
+  // The packs with these hashes in the user's cache, as a replay needs them.
   static ArtPacks InCache(std::vector<uint64_t> hashes);
 
-  // Opens those that the store has.
+  // Loads those of the packs that the store has.
   absl::StatusOr<Art> Open() const;
 };
 

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <nlohmann/json.hpp>
+
 #include "program/statistics.h"
 #include "sim/content/pack.h"
 #include "sim/core/match_state.h"
@@ -25,21 +27,19 @@ Json SummaryJson(const World& world) {
   const Pack& pack = world.pack();
   const Match& match = world.Get<Match>();
   const MatchStatus& status = match.status[0];
-  Json alive = Json::Object();
+  Json alive = Json::object();
   for (uint32_t team = 0; team < pack.teams.rows(); ++team) {
-    alive.Set(pack.Read(pack.teams[team].name), match.alive[team]);
+    alive[pack.Read(pack.teams[team].name)] = match.alive[team];
   }
-  Json summary;
-  summary.Set("ticks", world.tick().count)
-      .Set("hash", FormatHash(world.hash()))
-      .Set("winner", WinnerOf(world))
-      .Set("ending", world.ended() ? Json(NameOf(status.ending)) : Json())
-      .Set("seed", status.seed)
-      .Set("agents", pack.AgentsAtStart())
-      .Set("alive", std::move(alive))
-      .Set("agent_ticks", status.agent_ticks)
-      .Set("rules", pack.rules());
-  return summary;
+  return {{"ticks", world.tick().count},
+          {"hash", FormatHash(world.hash())},
+          {"winner", WinnerOf(world)},
+          {"ending", world.ended() ? Json(NameOf(status.ending)) : Json()},
+          {"seed", status.seed},
+          {"agents", pack.AgentsAtStart()},
+          {"alive", std::move(alive)},
+          {"agent_ticks", status.agent_ticks},
+          {"rules", pack.rules()}};
 }
 
 std::string SummaryText(const World& world) {
@@ -62,11 +62,9 @@ std::string SummaryText(const World& world) {
 }
 
 Json TickTimesJson(const std::vector<double>& milliseconds) {
-  Json times;
-  times.Set("p50", Rounded(Percentile(milliseconds, 0.5), 3))
-      .Set("p99", Rounded(Percentile(milliseconds, 0.99), 3))
-      .Set("max", Rounded(Percentile(milliseconds, 1), 3));
-  return times;
+  return {{"p50", Rounded(Percentile(milliseconds, 0.5), 3)},
+          {"p99", Rounded(Percentile(milliseconds, 0.99), 3)},
+          {"max", Rounded(Percentile(milliseconds, 1), 3)}};
 }
 
 }  // namespace phalanx

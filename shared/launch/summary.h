@@ -10,18 +10,19 @@
 
 namespace phalanx {
 
-// Sixteen hex digits.
+// Formats a hash as sixteen hex digits.
 std::string FormatHash(uint64_t hash);
 
-// "2:05".
+// Formats a duration as minutes and seconds, such as "2:05".
 std::string FormatClock(double seconds);
 
 std::optional<std::string> WinnerOf(const World& world);
 
-// How a battle stands: `ticks`, `hash`, `winner`, `agents`, `alive`, `agent_ticks` and more.
+// A summary of the battle so far: `ticks`, `hash`, `winner`, `agents`, `alive`, `agent_ticks` and
+// more.
 Json SummaryJson(const World& world);
 
-// The same in a few lines for a person.
+// The same summary as a few lines of text.
 std::string SummaryText(const World& world);
 
 // `p50`, `p99` and `max` of tick times.

@@ -1,12 +1,15 @@
 #include "program/command_line.h"
 
+#include <absl/strings/str_join.h>
 #include <fmt/core.h>
 
 #include <CLI/CLI.hpp>
+#include <charconv>
 #include <csignal>
 #include <cstdio>
 #include <map>
 
+#include "io/settings_file.h"
 #include "io/spelling.h"
 #include "program/installation.h"
 #include "program/log.h"
@@ -19,23 +22,6 @@ struct Subcommand::Shared {
 };
 
 namespace {
-
-// "--seed N" as a name and the word that stands for its value.
-struct Usage {
-  explicit Usage(const std::string& text) {
-    const size_t space = text.find(' ');
-    name = text.substr(0, space);
-    if (space != std::string::npos) value = text.substr(space + 1);
-    positional = name.front() != '-';
-    required = positional && name.front() != '[';
-    if (positional && !required) name = name.substr(1, name.size() - 2);
-  }
-
-  std::string name;
-  std::string value;
-  bool positional;
-  bool required;
-};
 
 const CLI::App& Innermost(const CLI::App& app) {
   const std::vector<CLI::App*> chosen = app.get_subcommands();
@@ -71,37 +57,33 @@ absl::Status Unexpected(const CLI::App& app, const std::string& word) {
   return BadInput(fmt::format("there is no command {}{}", Quote(word), Suggest(word, known)));
 }
 
-// Takes a key in any spelling of an option's name, and says where an unknown one is.
+// Reads --config as TOML, in place of CLI11's own reader, which takes a dialect of INI. A key is an
+// option's name in any case and with any word separators.
 class ConfigReader final : public CLI::ConfigTOML {
  public:
   explicit ConfigReader(const CLI::App& app) : app_(app) {}
 
   std::vector<CLI::ConfigItem> from_config(std::istream& input) const override {
-    const std::string text(std::istreambuf_iterator<char>(input), {});
-    std::istringstream copy(text);
-    std::vector<CLI::ConfigItem> read = CLI::ConfigTOML::from_config(copy);
+    const auto path = app_.get_config_ptr()->as<std::string>();
+    const std::string bytes(std::istreambuf_iterator<char>(input), {});
+    const auto settings = ParseSettingsFile(bytes, path, Secrecy::kPublic);
+    if (!settings.ok()) throw CLI::ValidationError(Message(settings.status()));
+
     std::vector<std::string> names;
     for (const CLI::Option* option : app_.get_options()) names.push_back(option->get_single_name());
-    for (CLI::ConfigItem& item : read) {
-      const std::string key = item.parents.empty() ? item.name : item.parents[0];
-      const auto known = std::ranges::find(names, FoldName(key), FoldName);
-      if (known == names.end() || !item.parents.empty()) Refuse(text, key, names);
-      item.name = *known;
+    std::vector<CLI::ConfigItem> read;
+    for (const Setting& setting : *settings) {
+      const auto name = std::ranges::find(names, FoldName(setting.key), FoldName);
+      if (name == names.end()) {
+        throw CLI::ValidationError(fmt::format("{}:{}: there is no option {}{}", path, setting.line,
+                                               Quote(setting.key), Suggest(setting.key, names)));
+      }
+      if (!setting.values.empty()) read.push_back({.name = *name, .inputs = setting.values});
     }
     return read;
   }
 
  private:
-  [[noreturn]] void Refuse(const std::string& text, const std::string& key,
-                           std::span<const std::string> names) const {
-    const std::string before = text.substr(0, ("\n" + text).find("\n" + key));
-    const std::string line =
-        before == text ? "" : fmt::format(":{}", std::ranges::count(before, '\n') + 1);
-    throw CLI::ValidationError(fmt::format("{}{}: there is no option {}{}",
-                                           app_.get_config_ptr()->as<std::string>(), line,
-                                           Quote(key), Suggest(key, names)));
-  }
-
   const CLI::App& app_;
 };
 
@@ -127,35 +109,60 @@ void Subcommand::Flag(const std::string& name, bool& value, const std::string& h
   app_->add_flag(name, value, help);
 }
 
-void Subcommand::Custom(const std::string& usage,
+void Subcommand::Custom(const OptionSpec& option,
                         std::function<std::string(const std::string&)> parse,
                         const std::string& help) {
-  const Usage parts(usage);
-  const auto read = [name = parts.name, parse = std::move(parse)](const std::string& text) {
+  const auto read = [names = option.names, parse = std::move(parse)](const std::string& text) {
     const std::string fault = parse(text);
     if (fault.empty()) return;
-    throw CLI::ValidationError(fmt::format("{} {}: {}", name, Quote(text), fault));
+    throw CLI::ValidationError(fmt::format("{} {}: {}", names, Quote(text), fault));
   };
-  app_->add_option_function<std::string>(parts.name, read, help)
-      ->type_name(parts.value)
-      ->required(parts.required);
+  app_->add_option_function<std::string>(option.names, read, help)
+      ->type_name(option.value_name)
+      ->required(option.required);
 }
 
-void Subcommand::Text(const std::string& usage, std::string& value, const std::string& help) {
+// CLI11's own conversion is not used: it reads 010 as octal, and wraps -1 into an unsigned value.
+template <typename T>
+void Subcommand::AddNumber(const OptionSpec& option, T min, T max, std::function<void(T)> store,
+                           const std::string& help) {
+  const auto parse = [min, max, store = std::move(store)](const std::string& text) -> std::string {
+    T number{};
+    const char* end = text.data() + text.size();
+    const auto [stop, error] = std::from_chars(text.data(), end, number);
+    if (error != std::errc() || stop != end || !(number >= min && number <= max)) {
+      return fmt::format("must be a {}number from {} to the limit of {}",
+                         std::is_integral_v<T> ? "whole " : "", min, max);
+    }
+    store(number);
+    return "";
+  };
+  Custom(option, parse, help);
+}
+
+template void Subcommand::AddNumber(const OptionSpec&, int64_t, int64_t,
+                                    std::function<void(int64_t)>, const std::string&);
+template void Subcommand::AddNumber(const OptionSpec&, uint64_t, uint64_t,
+                                    std::function<void(uint64_t)>, const std::string&);
+template void Subcommand::AddNumber(const OptionSpec&, float, float, std::function<void(float)>,
+                                    const std::string&);
+template void Subcommand::AddNumber(const OptionSpec&, double, double, std::function<void(double)>,
+                                    const std::string&);
+
+void Subcommand::Text(const OptionSpec& option, std::string& value, const std::string& help) {
   const auto parse = [&value](const std::string& text) -> std::string {
     value = text;
     return text.empty() ? "cannot be empty" : "";
   };
-  Custom(usage, parse, help);
+  Custom(option, parse, help);
 }
 
-void Subcommand::Texts(const std::string& usage, std::vector<std::string>& values,
+void Subcommand::Texts(const OptionSpec& option, std::vector<std::string>& values,
                        const std::string& help) {
-  const Usage parts(usage);
-  app_->add_option(parts.name, values, help)
-      ->type_name(parts.value)
-      ->required(parts.required)
-      ->allow_extra_args(parts.positional);
+  CLI::Option* added = app_->add_option(option.names, values, help);
+  added->type_name(option.value_name)
+      ->required(option.required)
+      ->allow_extra_args(added->get_positional());
 }
 
 void Subcommand::Choice(const std::string& name, std::string& value,
@@ -165,9 +172,7 @@ void Subcommand::Choice(const std::string& name, std::string& value,
     if (std::ranges::find(choices, text) != choices.end()) return "";
     return "is not known" + Suggest(text, choices);
   };
-  std::string usage = name;
-  for (const std::string& choice : choices) usage += (usage == name ? " " : "|") + choice;
-  Custom(usage, parse, help);
+  Custom({name, absl::StrJoin(choices, "|")}, parse, help);
 }
 
 CommandLine::CommandLine(const std::string& program, const std::string& summary)

@@ -1,9 +1,7 @@
 #pragma once
 
-#include <charconv>
-#include <concepts>
+#include <cstdint>
 #include <functional>
-#include <limits>
 #include <memory>
 #include <optional>
 #include <string>
@@ -14,16 +12,24 @@
 
 namespace CLI {
 class App;
-class Option;
 }  // namespace CLI
 
 namespace phalanx {
 
+// How an option is registered with CLI11, as in {"-o,--output", "FILE"}.
+struct OptionSpec {
+  std::string names;       // In CLI11's syntax, where a name with no dash is a positional argument.
+  std::string value_name;  // What --help shows for the value.
+  bool required = false;
+};
+
+inline OptionSpec RequiredArgument(std::string name) {
+  return {.names = std::move(name), .required = true};
+}
+
 // A program or one of its subcommands, to which options are added. CLI11 does the parsing, in one
 // file, because its header takes many seconds to compile.
-//
-// An option is written as it is in --help: "--seed N", "-o,--output FILE", and for positional
-// arguments "SCENARIO" if required or "[SCENARIO]" if not. Values must outlive the parse.
+// The variables that receive the values must outlive the parse.
 class Subcommand {
  public:
   using Action = std::function<absl::Status()>;
@@ -37,24 +43,26 @@ class Subcommand {
   void Examples(const std::vector<std::string>& lines);
 
   void Flag(const std::string& name, bool& value, const std::string& help);
-  void Text(const std::string& usage, std::string& value, const std::string& help);
-  void Texts(const std::string& usage, std::vector<std::string>& values, const std::string& help);
+  void Text(const OptionSpec& option, std::string& value, const std::string& help);
+  void Texts(const OptionSpec& option, std::vector<std::string>& values, const std::string& help);
   void Choice(const std::string& name, std::string& value, const std::vector<std::string>& choices,
               const std::string& help);
 
   // An option read by `parse`, which returns what is wrong with the text, or nothing.
-  void Custom(const std::string& usage, std::function<std::string(const std::string&)> parse,
+  void Custom(const OptionSpec& option, std::function<std::string(const std::string&)> parse,
               const std::string& help);
 
   template <typename T>
-  void Number(const std::string& usage, T& value, std::type_identity_t<T> min,
+  void Number(const OptionSpec& option, T& value, std::type_identity_t<T> min,
               std::type_identity_t<T> max, const std::string& help) {
-    AddNumber<T>(usage, value, min, max, help);
+    AddNumber<Widened<T>>(
+        option, min, max, [&value](Widened<T> n) { value = static_cast<T>(n); }, help);
   }
   template <typename T>
-  void Number(const std::string& usage, std::optional<T>& value, std::type_identity_t<T> min,
+  void Number(const OptionSpec& option, std::optional<T>& value, std::type_identity_t<T> min,
               std::type_identity_t<T> max, const std::string& help) {
-    AddNumber<T>(usage, value, min, max, help);
+    AddNumber<Widened<T>>(
+        option, min, max, [&value](Widened<T> n) { value = static_cast<T>(n); }, help);
   }
 
  protected:
@@ -65,27 +73,14 @@ class Subcommand {
   Shared& shared() const { return *shared_; }
 
  private:
-  template <typename T, typename Target>
-  void AddNumber(const std::string& usage, Target& target, T min, T max, const std::string& help) {
-    const auto parse = [&target, min, max](const std::string& text) -> std::string {
-      T number{};
-      const char* end = text.data() + text.size();
-      const auto [stop, error] = std::from_chars(text.data(), end, number);
-      if (error != std::errc() || stop != end || !(number >= min && number <= max)) {
-        return std::string(std::integral<T> ? "must be a whole number" : "must be a number") +
-               " from " + Spell(min) + " to the limit of " + Spell(max);
-      }
-      target = number;
-      return "";
-    };
-    Custom(usage, parse, help);
-  }
+  // Integers are read at 64 bits, so that AddNumber has only four instances.
+  template <typename T>
+  using Widened = std::conditional_t<std::is_floating_point_v<T>, T,
+                                     std::conditional_t<std::is_signed_v<T>, int64_t, uint64_t>>;
 
   template <typename T>
-  static std::string Spell(T number) {
-    char text[32];
-    return {text, std::to_chars(text, text + sizeof text, number).ptr};
-  }
+  void AddNumber(const OptionSpec& option, T min, T max, std::function<void(T)> store,
+                 const std::string& help);
 
   CLI::App* app_;
   std::shared_ptr<Shared> shared_;
@@ -96,8 +91,8 @@ class CommandLine : public Subcommand {
  public:
   CommandLine(const std::string& program, const std::string& summary);
 
-  // Lets each option added so far also come from --config FILE (TOML) or, failing that, from a
-  // variable: PHALANX_KEY_FILE for --key-file.
+  // Lets every option also come from --config FILE (TOML). Failing that, each option added so far
+  // may come from an environment variable: PHALANX_KEY_FILE for --key-file.
   void AlsoFromEnvironment();
 
   // Parses, starts the log, runs the chosen action, prints its error if any, and gives the exit

@@ -2,104 +2,81 @@
 
 #include <cmath>
 #include <nlohmann/json.hpp>
+#include <vector>
 
 namespace phalanx {
 namespace {
 
-using Document = nlohmann::ordered_json;
+// A SAX pass that finds syntax errors and enforces the limits before any tree is built. Copying and
+// printing a tree recurse, and an ordered object takes quadratic time in its members to build.
+class JsonChecker final : public nlohmann::json_sax<Json> {
+ public:
+  static constexpr size_t kMaxDepth = 64;
+  static constexpr size_t kMaxMembers = 1024;
 
-constexpr int kMaxDepth = 64;
+  const std::string& error() const { return error_; }
 
-Json FromDocument(const Document& document) {
-  if (document.is_boolean()) return document.get<bool>();
-  if (document.is_number_unsigned()) return document.get<uint64_t>();
-  if (document.is_number_integer()) return document.get<int64_t>();
-  if (document.is_number_float()) return document.get<double>();
-  if (document.is_string()) return document.get<std::string>();
-  if (document.is_array()) {
-    Json::Array array;
-    for (const Document& item : document) array.push_back(FromDocument(item));
-    return array;
+  bool null() override { return true; }
+  bool boolean(bool /*value*/) override { return true; }
+  bool number_integer(int64_t /*value*/) override { return true; }
+  bool number_unsigned(uint64_t /*value*/) override { return true; }
+  bool number_float(double /*value*/, const std::string& /*text*/) override { return true; }
+  bool string(std::string& /*value*/) override { return true; }
+  bool binary(binary_t& /*value*/) override { return true; }
+  bool start_object(size_t /*size*/) override { return Enter(); }
+  bool end_object() override { return Leave(); }
+  bool start_array(size_t /*size*/) override { return Enter(); }
+  bool end_array() override { return Leave(); }
+
+  bool key(std::string& /*name*/) override {
+    return ++members_.back() <= kMaxMembers ||
+           Fail("a JSON object passes the limit of 1024 members");
   }
-  if (document.is_object()) {
-    Json::Object object;
-    for (const auto& item : document.items()) {
-      object.emplace_back(item.key(), FromDocument(item.value()));
-    }
-    return object;
-  }
-  return {};
-}
 
-Document ToDocument(const Json& json) {
-  if (const auto* value = json.Get<bool>()) return *value;
-  if (const auto* value = json.Get<int64_t>()) return *value;
-  if (const auto* value = json.Get<uint64_t>()) return *value;
-  if (const auto* value = json.Get<double>()) return *value;
-  if (const auto* value = json.Get<std::string>()) return *value;
-  Document document;
-  if (const auto* array = json.Get<Json::Array>()) {
-    document = Document::array();
-    for (const Json& item : *array) document.push_back(ToDocument(item));
-  } else if (const auto* object = json.Get<Json::Object>()) {
-    document = Document::object();
-    for (const auto& [key, value] : *object) document[key] = ToDocument(value);
-  }
-  return document;
-}
-
-}  // namespace
-
-absl::StatusOr<Json> Json::Parse(std::string_view text) {
-  bool too_deep = false;
-  const auto watch_depth = [&too_deep](int depth, Document::parse_event_t, Document&) {
-    too_deep = too_deep || depth > kMaxDepth;
-    return !too_deep;
-  };
-  try {
-    const Document document = Document::parse(text, watch_depth);
-    if (too_deep) return BadInput("the JSON is nested more than 64 deep");
-    return FromDocument(document);
-  } catch (const Document::exception& error) {
+  bool parse_error(size_t /*position*/, const std::string& /*token*/,
+                   const Json::exception& error) override {
     // The library's text starts with its own error number and a line, which is the caller's to say.
     const std::string_view what = error.what();
     const size_t column = what.find("column ");
     const size_t start = column != std::string_view::npos ? column : what.find("] ") + 2;
-    return BadInput("not valid JSON: " + std::string(what.substr(start, 160)));
+    return Fail("not valid JSON: " + std::string(what.substr(start, 160)));
   }
-}
 
-std::string Json::Dump() const {
-  return ToDocument(*this).dump(-1, ' ', false, Document::error_handler_t::replace);
-}
-
-Json& Json::Set(std::string_view key, Json value) {
-  if (Get<Object>() == nullptr) value_ = Object();
-  Object& object = std::get<Object>(value_);
-  for (auto& [name, member] : object) {
-    if (name == key) {
-      member = std::move(value);
-      return *this;
-    }
+ private:
+  bool Enter() {
+    members_.push_back(0);
+    return members_.size() <= kMaxDepth || Fail("the JSON is nested more than 64 deep");
   }
-  object.emplace_back(key, std::move(value));
-  return *this;
-}
 
-const Json* Json::Find(std::string_view key) const {
-  if (const auto* object = Get<Object>()) {
-    for (const auto& [name, member] : *object) {
-      if (name == key) return &member;
-    }
+  bool Leave() {
+    members_.pop_back();
+    return true;
   }
-  return nullptr;
+
+  bool Fail(std::string error) {
+    error_ = std::move(error);
+    return false;
+  }
+
+  std::vector<size_t> members_;  // The count so far at each open level.
+  std::string error_;
+};
+
+}  // namespace
+
+absl::StatusOr<Json> ParseJson(std::string_view text) {
+  JsonChecker checker;
+  if (!Json::sax_parse(text, &checker)) return BadInput(checker.error());
+  return Json::parse(text);
 }
 
-std::optional<double> Json::Number() const {
-  if (const auto* value = Get<int64_t>()) return static_cast<double>(*value);
-  if (const auto* value = Get<uint64_t>()) return static_cast<double>(*value);
-  if (const auto* value = Get<double>()) return *value;
-  return std::nullopt;
+std::string DumpJson(const Json& json) {
+  return json.dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
+const Json* FindMember(const Json& json, std::string_view key) {
+  const auto member = json.find(std::string(key));
+  return member != json.end() && !member->is_null() ? &*member : nullptr;
 }
 
 double Rounded(double value, int decimals) {

@@ -6,6 +6,7 @@
 
 #include <array>
 #include <atomic>
+#include <nlohmann/json.hpp>
 
 #include "program/json.h"
 
@@ -34,7 +35,7 @@ bool LogsAsJson() { return logs_json; }
 void LogLine(LogLevel level, std::string_view line) {
   constexpr std::array kLevels = {spdlog::level::debug, spdlog::level::info, spdlog::level::warn,
                                   spdlog::level::err};
-  const std::string quoted = logs_json ? Json(line).Dump() : "";
+  const std::string quoted = logs_json ? DumpJson(line) : "";
   if (logs_json) line = quoted;
   spdlog::log(kLevels[static_cast<size_t>(level)], spdlog::string_view_t(line.data(), line.size()));
 }

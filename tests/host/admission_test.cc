@@ -1,6 +1,8 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include <nlohmann/json.hpp>
+
 #include "host/command_queue.h"
 #include "host/join_desk.h"
 #include "host/keys.h"
@@ -91,6 +93,16 @@ TEST(KeyFile, AFaultIsNamedByLineAndNoSecretIsQuoted) {
   EXPECT_EQ(Message(ParseKeyFile("version = 1", "a.key").status()), "a.key: 'admin' is missing");
 }
 
+TEST(KeyFile, IsTomlAndItsSyntaxErrorsQuoteNothing) {
+  const std::string secret = ToBase64(RandomKey());
+  const std::string text = "\"token\" = '" + secret + "' # a comment\nSigning = \"\"\"\n" + secret +
+                           "\"\"\"\nadmin = \"" + secret + "\"\nversion = 0x1\n";
+  EXPECT_EQ(ToBase64(ParseKeyFile(text, "a.key").value().signing), secret);
+  EXPECT_EQ(
+      Message(ParseKeyFile("version = 1\ntoken = " + secret, "a.key").status()),
+      "a.key:2: not valid TOML; write each key once, as key = value, with text in plain quotes");
+}
+
 TEST(CommandQueue, PassesThirtyTwoATickAndAHundredAndTwentyASecond) {
   CommandQueue queue;
   for (int i = 0; i < 512; ++i) ASSERT_TRUE(queue.Push({}));
@@ -141,8 +153,8 @@ TEST(Routes, JoiningNeedsTheAdminTokenEvenFromLoopback) {
   EXPECT_EQ(door.Join("{}", "Bearer " + ToBase64(SecretKey{6})).status, 401);
   const HttpResponse granted = door.Join(kLockstep, "Bearer " + ToBase64(kAdmin));
   ASSERT_EQ(granted.status, 200);
-  const Json grant = Json::Parse(granted.body).value();
-  EXPECT_TRUE(ReadConnectToken(FromBase64(*grant.Find("token")->Get<std::string>()).value()));
+  const Json grant = ParseJson(granted.body).value();
+  EXPECT_TRUE(ReadConnectToken(FromBase64(grant.at("token").get<std::string>()).value()));
   EXPECT_EQ(door.Get("/v1/status").body,
             R"({"tick":0,"clients":0,"phase":"lobby","match":"m","draining":false})"
             "\n");

@@ -4,6 +4,7 @@
 #include <condition_variable>
 #include <cstdlib>
 #include <mutex>
+#include <nlohmann/json.hpp>
 
 #include "program/command_line.h"
 #include "program/json.h"
@@ -19,7 +20,7 @@ using ::testing::HasSubstr;
 std::string KeyLength(std::vector<const char*> arguments) {
   int length = 1;
   CommandLine command_line("demo", "");
-  command_line.Number("--key-length N", length, 1, 64, "");
+  command_line.Number({"--key-length", "N"}, length, 1, 64, "");
   command_line.AlsoFromEnvironment();
   command_line.Does([] { return absl::OkStatus(); });
   arguments.insert(arguments.begin(), "demo");
@@ -49,13 +50,21 @@ TEST(CommandLine, BadUsageIsOneLineAndExitCodeTwo) {
 
 TEST(Json, KeepsOrderAndEveryBitOfAWholeNumber) {
   const std::string text = R"({"z":18446744073709551615,"a":[-1,0.5,null,true,"弓\n"]})";
-  EXPECT_EQ(Json::Parse(text)->Dump(), text);
+  EXPECT_EQ(DumpJson(*ParseJson(text)), text);
 }
 
 TEST(Json, RefusesDeepNestingAndNamesTheColumnOfASlip) {
-  EXPECT_THAT(Message(Json::Parse(std::string(9999, '[') + std::string(9999, ']')).status()),
+  EXPECT_THAT(Message(ParseJson(std::string(9999, '[') + std::string(9999, ']')).status()),
               HasSubstr("64 deep"));
-  EXPECT_THAT(Message(Json::Parse(R"({"a":})").status()), HasSubstr("column 6"));
+  EXPECT_THAT(Message(ParseJson(R"({"a":})").status()), HasSubstr("column 6"));
+}
+
+TEST(Json, RefusesAnObjectWithTooManyMembers) {
+  Json object;
+  for (int i = 0; i < 1024; ++i) object[std::to_string(i)] = i;
+  EXPECT_TRUE(ParseJson(DumpJson(object)).ok());
+  object["one more"] = 0;
+  EXPECT_THAT(Message(ParseJson(DumpJson(object)).status()), HasSubstr("limit of 1024 members"));
 }
 
 TEST(Threads, RunsEveryPieceOnce) {

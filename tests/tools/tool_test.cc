@@ -5,6 +5,7 @@
 
 #include <cmath>
 #include <cstdlib>
+#include <nlohmann/json.hpp>
 
 #include "host/keys.h"
 #include "host/ticket.h"
@@ -27,7 +28,8 @@ using ::testing::HasSubstr;
 using ::testing::Not;
 using ::testing::StartsWith;
 
-constexpr const char* kScenario = R"(time_limit = 120
+constexpr const char* kScenario = R"(rules = 1
+time_limit = 120
 [map]
 size = [60, 40]
 [[slot]]
@@ -50,9 +52,8 @@ facing = 180
 struct Result {
   // A member of the JSON on stdout, as JSON text.
   std::string operator[](const char* key) const {
-    const absl::StatusOr<Json> json = Json::Parse(out);
-    return json.ok() && json->Find(key) != nullptr ? json->Find(key)->Dump()
-                                                   : "absent: " + out + err;
+    const absl::StatusOr<Json> json = ParseJson(out);
+    return json.ok() && json->contains(key) ? DumpJson(json->at(key)) : "absent: " + out + err;
   }
 
   int code;
@@ -100,12 +101,12 @@ TEST_F(Tool, BadInputGetsOneClearLineAndExitCodeTwo) {
   EXPECT_EQ(Failure("run gone.toml"), "2 phalanx: gone.toml: there is no such file");
   EXPECT_EQ(Failure("replay verify gone.phr"), "2 phalanx: gone.phr: there is no such file");
   EXPECT_EQ(Failure("run key.toml"),
-            "2 phalanx: key.toml:18: there is no key 'facign'; did you mean 'facing'?");
+            "2 phalanx: key.toml:19: there is no key 'facign'; did you mean 'facing'?");
   EXPECT_EQ(
       Failure("run unit.toml"),
-      "2 phalanx: unit.toml:15: unit 'spearmen' is not one of the units; did you mean 'spearman'?");
+      "2 phalanx: unit.toml:16: unit 'spearmen' is not one of the units; did you mean 'spearman'?");
   EXPECT_EQ(Failure("run count.toml"),
-            "2 phalanx: count.toml:16: count '2000001' must be from 1 to the limit of 2000000");
+            "2 phalanx: count.toml:17: count '2000001' must be from 1 to the limit of 2000000");
   EXPECT_THAT(Failure("run field --agents 2000001"),
               AllOf(StartsWith("2 "), HasSubstr("limit of 2000000")));
   EXPECT_THAT(Failure("run skirmsh"),
@@ -210,7 +211,7 @@ TEST_F(Tool, ABattleThatLuaSpawnsInTableOrderMatchesAcrossTwentyProcesses) {
   end
 end)");
   const Result first = Phalanx("run lua.toml --ticks 10 --json");
-  ASSERT_EQ(Json::Parse(first.out).value().Find("alive")->Find("blue")->Dump(), "37") << first.err;
+  ASSERT_EQ(DumpJson(ParseJson(first.out).value().at("alive").at("blue")), "37") << first.err;
   for (int run = 1; run < 20; ++run) {
     EXPECT_EQ(Phalanx("run lua.toml --ticks 10 --json")["hash"], first["hash"]);
   }

@@ -1,6 +1,7 @@
 #include <stb_image_write.h>
 
 #include <csignal>
+#include <nlohmann/json.hpp>
 #include <thread>
 
 #include "io/file.h"
@@ -85,15 +86,17 @@ absl::Status RunHeadless(Session& session, const ViewerOptions& options) {
     viewer.Draw(target.framebuffer());
     PHALANX_RETURN_IF_ERROR(WritePng(target.Read(), options));
     const uint32_t tick = session.standing().tick.count;
-    saved.Set("screenshot", options.screenshot).Set("tick", tick);
+    saved["screenshot"] = options.screenshot;
+    saved["tick"] = tick;
     if (!options.json) fmt::print("{}: tick {}\n", options.screenshot, tick);
   }
   if (!options.video.empty()) {
     PHALANX_ASSIGN_OR_RETURN(const int64_t frames, Film(viewer, session, target, options));
-    saved.Set("video", options.video).Set("frames", frames);
+    saved["video"] = options.video;
+    saved["frames"] = frames;
   }
   PHALANX_RETURN_IF_ERROR(viewer.status());
-  if (options.json) fmt::print("{}\n", saved.Dump());
+  if (options.json) fmt::print("{}\n", DumpJson(saved));
   return absl::OkStatus();
 }
 

@@ -1,6 +1,7 @@
+#include <absl/strings/str_split.h>
+
 #include <charconv>
 #include <cmath>
-#include <sstream>
 
 #include "io/file.h"
 #include "launch/game.h"
@@ -13,11 +14,8 @@ namespace phalanx::viewer {
 namespace {
 
 std::vector<std::string> SplitList(const std::string& text, const char* separators) {
-  std::string spaced = text;
-  for (char& c : spaced)
-    c = std::string_view(separators).find(c) != std::string_view::npos ? ' ' : c;
-  std::istringstream stream(spaced);
-  return {std::istream_iterator<std::string>(stream), {}};
+  return absl::StrSplit(text, absl::ByAnyChar(std::string(separators) + " \t\r\n"),
+                        absl::SkipEmpty());
 }
 
 // None if any part is not a number.
@@ -33,14 +31,15 @@ std::vector<Number> ReadNumbers(const std::string& text, const char* separators)
 }
 
 void AddPictureOptions(CommandLine& line, ViewerOptions& options) {
-  line.Text("--screenshot FILE.png", options.screenshot, "Save a picture, with no window");
-  line.Text("--video FILE.mp4", options.video, "Save a video, with no window; it needs ffmpeg");
-  line.Number("--seconds N", options.seconds, 0.01, 1e6,
+  line.Text({"--screenshot", "FILE.png"}, options.screenshot, "Save a picture, with no window");
+  line.Text({"--video", "FILE.mp4"}, options.video,
+            "Save a video, with no window; it needs ffmpeg");
+  line.Number({"--seconds", "N"}, options.seconds, 0.01, 1e6,
               "The video's length (default: to the end)");
   line.Flag("--force", options.force, "Overwrite those files");
   line.Flag("--json", options.json, "Say what was saved as one JSON object");
   line.Custom(
-      "--size WxH",
+      {"--size", "WxH"},
       [&](const std::string& text) -> std::string {
         const std::vector<int> sides = ReadNumbers<int>(text, "xX*,");
         if (sides.size() != 2 || std::ranges::min(sides) < 16 || std::ranges::max(sides) > 8192)
@@ -50,7 +49,7 @@ void AddPictureOptions(CommandLine& line, ViewerOptions& options) {
       },
       "Pixels (default 1280x720)");
   line.Custom(
-      "--camera X,Y,...",
+      {"--camera", "X,Y,..."},
       [&](const std::string& text) -> std::string {
         options.camera = ReadNumbers<float>(text, ",;");
         const bool fits = options.camera.size() >= 2 && options.camera.size() <= 5;
@@ -61,14 +60,15 @@ void AddPictureOptions(CommandLine& line, ViewerOptions& options) {
   line.Choice("--quality", options.quality, {"auto", "low", "high"},
               "Low has no shadows, grass or smoothing");
   line.Custom(
-      "--panels A,B",
+      {"--panels", "A,B"},
       [&](const std::string& text) {
         options.panels = SplitList(text, ",;");
         return std::string();
       },
       "The panels to open, or none");
-  line.Number("--inspect ID", options.inspect, 0, UINT32_MAX - 1, "Open the inspector on an agent");
-  line.Text("--language CODE", options.language, "Such as en or zh");
+  line.Number({"--inspect", "ID"}, options.inspect, 0, UINT32_MAX - 1,
+              "Open the inspector on an agent");
+  line.Text({"--language", "CODE"}, options.language, "Such as en or zh");
 }
 
 absl::Status Show(const ViewerOptions& options, const Registry& registry) {
@@ -97,18 +97,19 @@ int RunViewer(const Registry& registry, int argc, const char* const* argv, const
   viewer::ViewerOptions options;
   CommandLine line("phalanx-viewer",
                    "Plays a scenario against bots, joins a server, or shows a replay.");
-  line.Text("[SCENARIO|REPLAY]", options.source, "A scenario to host, or a .phr file to watch");
-  line.Text("--join URL", options.url, "A server's HTTP address, such as http://127.0.0.1:7780");
+  line.Text({"SCENARIO|REPLAY"}, options.source, "A scenario to host, or a .phr file to watch");
+  line.Text({"--join", "URL"}, options.url,
+            "A server's HTTP address, such as http://127.0.0.1:7780");
   line.Choice("--mode", options.mode, {"lockstep", "streamed"},
               "The kind of client (default: streamed on a server, lockstep in a scenario)");
-  line.Text("--name NAME", options.name, "What other players see");
-  line.Text("--slot SLOT", options.slot, "The slot to play, or whose fog to watch through");
+  line.Text({"--name", "NAME"}, options.name, "What other players see");
+  line.Text({"--slot", "SLOT"}, options.slot, "The slot to play, or whose fog to watch through");
   line.Flag("--spectate", options.spectate, "Take no slot and see without fog");
-  line.Text("--key-file FILE", options.key_file, "The server's key file, to join as an admin");
-  line.Number("--seed N", options.seed, 0, UINT64_MAX, "Of a scenario");
-  line.Number("--agents N", options.agents, 1, kMaxAgents, "Scale a scenario to this many");
+  line.Text({"--key-file", "FILE"}, options.key_file, "The server's key file, to join as an admin");
+  line.Number({"--seed", "N"}, options.seed, 0, UINT64_MAX, "Of a scenario");
+  line.Number({"--agents", "N"}, options.agents, 1, kMaxAgents, "Scale a scenario to this many");
   AddRulesOption(line, options.rules);
-  line.Number("--tick N", options.tick, 0, INT32_MAX,
+  line.Number({"--tick", "N"}, options.tick, 0, INT32_MAX,
               "Where to start; on a server, when to take the picture");
   viewer::AddPictureOptions(line, options);
   line.Examples({"phalanx-viewer skirmish",

@@ -92,7 +92,7 @@ std::optional<Place> Binder::PlaceOf(const std::string& table, uint32_t row,
 
 void Binder::BindRow(const SourceNode& source, ColumnView& table, uint32_t row,
                      std::span<const std::string> others) {
-  // A copy is filled, because a slice can add rows to this very table and move it.
+  // Fills a copy of the row, because binding a slice can grow this table and move its rows.
   std::vector<uint8_t> record(table.row(row), table.row(row) + table.stride());
   places_[{table.name, row}] = BindRecord(source, table.fields, record.data(), others);
   std::ranges::copy(record, table.row(row));
@@ -129,7 +129,8 @@ Binder::Places Binder::BindRecord(const SourceNode& source, std::span<const Fiel
     suggestions += suggestion;
   }
 
-  // In the record's order and not the source's, so that the pack's bytes do not depend on that.
+  // Binds fields in the record's order, so that the pack's bytes do not depend on the source's
+  // order.
   for (const Field& field : fields) {
     if (field.internal) continue;
     if (const auto member = given.find(FoldName(field.name)); member != given.end()) {
@@ -160,7 +161,7 @@ void Binder::BindField(const SourceNode& source, const Field& field, uint8_t* re
     std::ranges::replace(spaced.text, ',', ' ');
     elements = ElementsOf(spaced);
   }
-  // A list can stop short. A vector cannot.
+  // A list may have fewer elements than the field holds; a vector must have them all.
   const bool can_be_short = field.type == FieldType::kRef || field.count > 4;
   if (elements.size() > field.count || (elements.size() < field.count && !can_be_short)) {
     diagnostics_.Error(source.place,

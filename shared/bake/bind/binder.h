@@ -40,7 +40,7 @@ class Binder {
   // Makes a row of the table from each source.
   void BindRows(std::span<const SourceNode> sources, std::string_view table);
 
-  // The same for a record that stands alone.
+  // Binds a record that is not a row of a table.
   template <class Record>
   Record Bind(const SourceNode& source, const std::vector<std::string>& others = {}) {
     Record record{};
@@ -48,7 +48,7 @@ class Binder {
     return record;
   }
 
-  // Where a row's field was written, or else the row, for faults that are found later.
+  // The source location of a row's field, or else of the row, for errors that are found later.
   std::optional<Place> PlaceOf(const std::string& table, uint32_t row,
                                const std::string& field) const;
 

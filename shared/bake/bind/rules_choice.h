@@ -9,7 +9,7 @@ namespace phalanx {
 
 class Registry;
 
-// A rules version as a user writes it: a number that the registry has, or "latest".
+// Parses a rules version: a number that the registry has, or "latest".
 absl::StatusOr<uint32_t> ParseRules(std::string_view text, const Registry& registry);
 
 // The standard content as a rules version has it. That of a replaced version is frozen in a folder

@@ -74,7 +74,7 @@ std::vector<glm::vec2> Atlas::Place(const ModelMesh& mesh) const {
   if (mesh.image < 0) return uvs;
   const auto cell = std::ranges::find(images_, mesh.image) - images_.begin();
   const glm::vec2 corner(cell % across_, cell / across_);
-  // An atlas cannot repeat, so each triangle is brought back to the first tile.
+  // A texture in an atlas cannot wrap, so each triangle's UVs are shifted into the first tile.
   for (size_t i = 0; i < mesh.indices.size(); i += 3) {
     const std::span<const uint32_t> triangle = std::span(mesh.indices).subspan(i, 3);
     glm::vec2 middle(0);

@@ -16,7 +16,7 @@ class Atlas {
   // Empty if no kept mesh has an image.
   const Texture& texture() const { return texture_; }
 
-  // The coordinates of a mesh's vertices in it.
+  // The atlas UVs of a mesh's vertices.
   std::vector<glm::vec2> Place(const ModelMesh& mesh) const;
 
  private:

@@ -27,7 +27,7 @@ uint16_t ToShare(double share) {
   return static_cast<uint16_t>(std::lround(std::clamp(share, 0.0, 1.0) * 65535));
 }
 
-uint32_t FramesIn(const ShownClip& clip) {
+uint32_t FramesIn(const FigureClipSource& clip) {
   return static_cast<uint32_t>(std::ceil(clip.seconds * clip.frame_rate - 0.01)) + 1;
 }
 
@@ -50,20 +50,20 @@ std::vector<uint32_t> JoinMeshes(const Character& character, const Atlas& atlas,
   return indices;
 }
 
-// Every vertex of the rest pose, and then of each frame of each clip.
-std::vector<PosedVertex> PoseFrames(const Character& character, const std::vector<ShownClip>& clips,
-                                    size_t texels) {
+// Skins every vertex in the rest pose, and then in each frame of each clip.
+std::vector<PosedVertex> PoseFrames(const Character& character,
+                                    const std::vector<FigureClipSource>& clips, size_t texels) {
   const Model& model = *character.rig->model;
   std::vector<PosedVertex> posed;
   posed.reserve(texels);
   const auto add = [&](const NodePoses& poses) {
     for (const int mesh : character.meshes) PoseMesh(model, model.meshes[mesh], poses, posed);
   };
-  // A capture's own rest pose is often a tangle.
+  // Motion capture often has no usable rest pose, so its first frame stands in.
   add(model.is_capture && !clips.empty()
           ? clips[0].take.NodesAt(0)
           : NodePoses{character.rig->rest, model.RestPose().morph_weights});
-  for (const ShownClip& clip : clips) {
+  for (const FigureClipSource& clip : clips) {
     const double stretch = clip.take.seconds() / clip.seconds;
     for (uint32_t frame = 0; frame < FramesIn(clip); ++frame)
       add(clip.take.NodesAt(stretch * frame / clip.frame_rate));
@@ -71,7 +71,7 @@ std::vector<PosedVertex> PoseFrames(const Character& character, const std::vecto
   return posed;
 }
 
-// False if a vertex is nowhere that a box can hold.
+// Quantises positions to 16 bits within the bounding box. False if a position is out of range.
 bool Quantise(const std::vector<PosedVertex>& posed, Figure& figure) {
   glm::vec3 least(kFarthestVertex);
   glm::vec3 most(-kFarthestVertex);
@@ -80,7 +80,7 @@ bool Quantise(const std::vector<PosedVertex>& posed, Figure& figure) {
     least = glm::min(least, position);
     most = glm::max(most, position);
   }
-  // Out to whole 1/64 metres, which a Fixed holds exactly.
+  // Rounds the box outwards to multiples of 1/64 m, which a Fixed holds exactly.
   const glm::dvec3 low = glm::floor(glm::dvec3(least) * 64.0) / 64.0;
   const glm::dvec3 size = glm::floor(glm::dvec3(most) * 64.0 + 1.0) / 64.0 - low;
   const auto fixed = [](glm::dvec3 metres) {
@@ -101,14 +101,14 @@ bool Quantise(const std::vector<PosedVertex>& posed, Figure& figure) {
 }  // namespace
 
 absl::StatusOr<std::vector<Asset>> BakeFigure(const Character& character,
-                                              const std::vector<ShownClip>& clips) {
+                                              const std::vector<FigureClipSource>& clips) {
   const std::string at = character.place.ToString() + ": ";
   if (character.meshes.empty()) return BadInput(at + "the model has no mesh to show");
   PHALANX_ASSIGN_OR_RETURN(const Atlas atlas, Atlas::Of(character));
   Figure figure;
   const std::vector<uint32_t> triangles = JoinMeshes(character, atlas, figure);
   uint64_t frames = 1;
-  for (const ShownClip& clip : clips) {
+  for (const FigureClipSource& clip : clips) {
     figure.clips.push_back(
         {figure.AddText(clip.name), static_cast<uint32_t>(frames), FramesIn(clip)});
     frames += FramesIn(clip);
@@ -126,7 +126,7 @@ absl::StatusOr<std::vector<Asset>> BakeFigure(const Character& character,
 
   std::vector<Asset> assets = {{std::string(kFigureAssets) + character.name}};
   if (!atlas.texture().rgba.empty()) {
-    // Named by content, so that figures with one texture share it.
+    // The texture is named by its content, so that figures with the same texture share one asset.
     std::vector<uint8_t> bytes = SaveTexture(atlas.texture());
     const std::string name = fmt::format("{}{:016x}", kTextureAssets, HashBytes(bytes));
     assets.push_back({name, std::move(bytes)});

@@ -12,7 +12,7 @@
 namespace phalanx {
 
 // One of the pack's clips, and the take that shows it. The take is stretched to the clip's length.
-struct ShownClip {
+struct FigureClipSource {
   std::string name;
   double seconds = 0;
   int frame_rate = 30;
@@ -22,6 +22,6 @@ struct ShownClip {
 // Bakes a character's meshes, their levels and their animation texture. Gives the asset
 // "figures/NAME", and then its texture if it has one.
 absl::StatusOr<std::vector<Asset>> BakeFigure(const Character& character,
-                                              const std::vector<ShownClip>& clips);
+                                              const std::vector<FigureClipSource>& clips);
 
 }  // namespace phalanx

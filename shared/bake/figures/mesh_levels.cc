@@ -13,8 +13,8 @@ namespace {
 using Point = std::array<float, 3>;
 
 struct LevelBudget {
-  size_t divisor;         // Of the whole mesh's triangles.
-  size_t most_triangles;  // So that a crowd costs the same whatever the source.
+  size_t divisor;         // The level aims for the full triangle count over this.
+  size_t most_triangles;  // A cap, so that a crowd costs the same whatever the model.
   float error;            // As a share of the figure's size.
 };
 constexpr LevelBudget kFarBudget{6, 300, 0.06F};
@@ -23,7 +23,7 @@ constexpr size_t kFewestTriangles = 48;
 constexpr size_t kPieceTriangles = 10;
 constexpr float kLongPiece = 0.2F;  // Of the figure's length.
 
-// Simplifies one mesh.
+// Simplifies one mesh by edge collapse, through meshoptimizer.
 class Simplifier {
  public:
   Simplifier(const std::vector<uint32_t>& triangles, const std::vector<Point>& points)
@@ -44,8 +44,8 @@ class Simplifier {
         std::clamp(triangles_.size() / 3 / budget.divisor, kFewestTriangles, budget.most_triangles);
     if (triangles_.size() <= 3 * wanted) return triangles_;
     std::vector<uint32_t> kept = Collapse(triangles_, wanted, budget.error);
-    // Seams hold the simplifier back. From a distance it matters little which side's normal and
-    // colour a corner takes, so they are closed.
+    // UV and normal seams block edge collapses. From a distance it matters little which side's
+    // normal and colour a corner takes, so the seams are welded.
     if (kept.size() / 3 > wanted * 3 / 2) kept = Collapse(closed_, wanted, budget.error);
     if (kept.size() / 3 > budget.most_triangles * 2) {
       const std::vector<uint32_t> source = kept;
@@ -101,7 +101,7 @@ class Simplifier {
   const std::vector<uint32_t>& triangles_;
   const std::vector<Point>& points_;
   std::vector<uint32_t> closed_;  // The triangles, with one vertex for each position.
-  std::vector<uint32_t> pieces_;  // Leads from a vertex towards the one that names its piece.
+  std::vector<uint32_t> pieces_;  // Union-find parents, which group vertices into connected pieces.
 };
 
 }  // namespace

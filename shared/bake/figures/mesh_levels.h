@@ -7,7 +7,7 @@
 
 namespace phalanx {
 
-// Fills the figure's three levels from its whole mesh, judging by the rest pose.
+// Builds the figure's three levels of detail from its full mesh, measuring error in the rest pose.
 void BuildLevels(const std::vector<uint32_t>& triangles, Figure& figure);
 
 }  // namespace phalanx

@@ -38,7 +38,7 @@ std::optional<double> NumberIn(std::string_view word) {
   return value;
 }
 
-// A thin double pyramid along each bone.
+// Gives the skeleton a mesh to draw: a thin double pyramid along each bone.
 void AddBones(Model& model) {
   for (const ModelNode& node : model.nodes) {
     const glm::vec3 bone(node.rest.translation);
@@ -82,7 +82,7 @@ class BvhReader {
 
  private:
   struct Channel {
-    int axis;  // The simulation's.
+    int axis;  // In the simulation's axes, not the file's.
     bool turns;
   };
 
@@ -228,7 +228,7 @@ class BvhReader {
 
   std::vector<std::string_view> lines_;
   Place file_;
-  size_t line_ = 0;  // How many have been taken.
+  size_t line_ = 0;  // The number of lines read so far.
   std::vector<std::string_view> words_;
   size_t word_ = 0;
   Model model_;

@@ -9,8 +9,8 @@ namespace {
 
 constexpr double kCurveTolerance = 0.001;
 
-// Douglas and Peucker's method, with time as the parameter.
-void KeepBends(const std::vector<glm::dvec3>& path, std::vector<bool>& kept) {
+// Douglas-Peucker curve simplification, with time as the parameter.
+void SimplifyCurve(const std::vector<glm::dvec3>& path, std::vector<bool>& kept) {
   std::vector<std::pair<size_t, size_t>> stretches = {{0, path.size() - 1}};
   while (!stretches.empty()) {
     const auto [first, last] = stretches.back();
@@ -37,7 +37,7 @@ SourceNode ClipRowOf(const Take& take, const std::string& name, const Place& pla
   std::vector<glm::dvec3> path(steps + 1);
   for (size_t i = 0; i <= steps; ++i) path[i] = take.MotionAt(time_of(i)).position;
   std::vector<bool> kept(path.size());
-  KeepBends(path, kept);
+  SimplifyCurve(path, kept);
 
   SourceNode curve{.kind = SourceNode::Kind::kList, .key = "root_motion", .place = place};
   for (size_t i = 0; i <= steps; ++i) {

@@ -20,7 +20,7 @@ glm::dmat4 MatrixFromFileAxes(const double* columns) {
 Transform RestOf(const tinygltf::Node& node) {
   const auto has = [&](const std::vector<double>& list, size_t size) {
     if (list.empty() || list.size() == size) return !list.empty();
-    throw GltfFault(fmt::format("node {} has a transform of the wrong size", Quote(node.name)));
+    throw GltfError(fmt::format("node {} has a transform of the wrong size", Quote(node.name)));
   };
   if (has(node.matrix, 16)) return Transform::FromMatrix(MatrixFromFileAxes(node.matrix.data()));
   Transform rest;
@@ -54,12 +54,12 @@ class GltfReader {
   void ReadNodes() {
     const std::vector<tinygltf::Node>& nodes = file_->nodes;
     if (nodes.empty() || nodes.size() > kMostNodes)
-      throw GltfFault(fmt::format("has {} nodes, and must have from 1 to 65535", nodes.size()));
+      throw GltfError(fmt::format("has {} nodes, and must have from 1 to 65535", nodes.size()));
     std::vector<int> parents(nodes.size(), -1);
     for (int i = 0; i < std::ssize(nodes); ++i) {
       for (const int child : nodes[i].children) {
         if (GltfFile::At(parents, child, "node") >= 0)
-          throw GltfFault(fmt::format("node {} has two parents, or is in a cycle", child));
+          throw GltfError(fmt::format("node {} has two parents, or is in a cycle", child));
         parents[child] = i;
       }
     }
@@ -103,13 +103,13 @@ class GltfReader {
       node = parents[node];
       cycle.append(" -> ").append(NameOf(node));
     } while (node != start);
-    throw GltfFault("its nodes form a cycle: " + cycle);
+    throw GltfError("its nodes form a cycle: " + cycle);
   }
 
   void ReadSkin(const tinygltf::Skin& source) {
     ModelSkin& skin = model_.skins.emplace_back();
     if (source.joints.empty() || source.joints.size() > kMostNodes)
-      throw GltfFault("a skin must have from 1 to 65535 joints");
+      throw GltfError("a skin must have from 1 to 65535 joints");
     for (const int joint : source.joints) {
       skin.joints.push_back(GltfFile::At(order_, joint, "node"));
       model_.nodes[skin.joints.back()].is_joint = true;
@@ -118,7 +118,7 @@ class GltfReader {
     if (source.inverseBindMatrices < 0) return;
     const std::vector<double> matrices = file_.Read(source.inverseBindMatrices, 16);
     if (matrices.size() < skin.joints.size() * 16)
-      throw GltfFault("a skin has fewer inverse bind matrices than joints");
+      throw GltfError("a skin has fewer inverse bind matrices than joints");
     for (size_t i = 0; i < skin.joints.size(); ++i)
       skin.inverse_binds[i] = MatrixFromFileAxes(&matrices[i * 16]);
   }
@@ -151,11 +151,11 @@ class GltfReader {
       ModelTrack track{.node = GltfFile::At(order_, channel.target_node, "node")};
       const std::vector<double> times = file_.Read(sampler.input, 1);
       if (!std::ranges::is_sorted(times))
-        throw GltfFault(fmt::format("the key times of {} go backwards", Quote(clip.name)));
+        throw GltfError(fmt::format("the key times of {} go backwards", Quote(clip.name)));
       track.times.assign(times.begin(), times.end());
       clip.seconds = std::max(clip.seconds, times.back());
       if (!ReadValues(channel.target_path, sampler, track)) continue;
-      // Without a skin, the parts that move are the nearest thing to joints.
+      // In a file with no skin, the animated nodes are treated as joints.
       if (file_->skins.empty()) model_.nodes[track.node].is_joint = true;
       clip.tracks.push_back(std::move(track));
     }
@@ -175,7 +175,7 @@ class GltfReader {
         {"STEP", kStep}, {"LINEAR", kLinear}, {"CUBICSPLINE", kCubic}};
     if (!kPaths.contains(path)) return false;
     if (!kModes.contains(sampler.interpolation))
-      throw GltfFault("there is no interpolation " + Quote(sampler.interpolation));
+      throw GltfError("there is no interpolation " + Quote(sampler.interpolation));
     track.path = kPaths.at(path);
     track.interpolation = kModes.at(sampler.interpolation);
     const bool morphs = track.path == kWeights;
@@ -184,7 +184,7 @@ class GltfReader {
     if (width == 0) return false;
     const std::vector<double> values = file_.Read(sampler.output, morphs ? 1 : vector);
     if (values.size() != track.times.size() * width * (track.interpolation == kCubic ? 3 : 1)) {
-      throw GltfFault(fmt::format("accessor {} does not have a value for each of the {} key times",
+      throw GltfError(fmt::format("accessor {} does not have a value for each of the {} key times",
                                   sampler.output, track.times.size()));
     }
     track.values.assign(values.begin(), values.end());
@@ -206,7 +206,7 @@ absl::StatusOr<ImportedModel> ParseGltf(std::span<const uint8_t> bytes, const st
   try {
     const GltfFile file(bytes, path, imported);
     GltfReader(file, imported.model).Read();
-  } catch (const GltfFault& fault) {
+  } catch (const GltfError& fault) {
     return BadInput(path + ": " + fault.what());
   } catch (const std::logic_error& fault) {  // From tinygltf, on data that it does not expect.
     return BadInput(path + ": is not valid glTF: " + fault.what());

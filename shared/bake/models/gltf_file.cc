@@ -52,11 +52,11 @@ double LoadComponent(const uint8_t* bytes, int type, bool normalised) {
     case TINYGLTF_COMPONENT_TYPE_FLOAT:
       return LoadAs<float>(bytes);
     default:
-      throw GltfFault(fmt::format("an accessor has the unknown component type {}", type));
+      throw GltfError(fmt::format("an accessor has the unknown component type {}", type));
   }
 }
 
-struct Run {
+struct StridedRange {
   std::span<const uint8_t> view;
   size_t offset;
   size_t stride;  // 0 for packed.
@@ -66,14 +66,14 @@ struct Run {
   bool normalised;
 };
 
-std::vector<double> ReadRun(const Run& run, int accessor) {
+std::vector<double> ReadRun(const StridedRange& run, int accessor) {
   const size_t size = std::max(1, tinygltf::GetComponentSizeInBytes(run.type));
   const size_t element = size * run.width;
   const size_t stride = run.stride != 0 ? run.stride : element;
   const size_t room = run.view.size();
   if (run.offset > room || element > room - run.offset ||
       run.count - 1 > (room - run.offset - element) / stride) {
-    throw GltfFault(fmt::format(
+    throw GltfError(fmt::format(
         "accessor {} is out of range: its {} elements from byte {} do not fit in its {} bytes",
         accessor, run.count, run.offset, room));
   }
@@ -82,14 +82,14 @@ std::vector<double> ReadRun(const Run& run, int accessor) {
     const size_t at = run.offset + i / run.width * stride + i % run.width * size;
     values[i] = LoadComponent(&run.view[at], run.type, run.normalised);
     if (!std::isfinite(values[i]))
-      throw GltfFault(fmt::format("accessor {} holds a value that is not a number", accessor));
+      throw GltfError(fmt::format("accessor {} holds a value that is not a number", accessor));
   }
   return values;
 }
 
-// Looks at the JSON before tinygltf does, which recurses without bound and would report a missing
-// extension as whatever that happens to break.
-class Screen : public nlohmann::json_sax<nlohmann::json> {
+// A SAX pass that checks the JSON before tinygltf reads it. tinygltf recurses without bound, and
+// reports an unsupported extension only through whichever error it happens to cause.
+class JsonPrecheck : public nlohmann::json_sax<nlohmann::json> {
  public:
   bool null() override { return true; }
   bool boolean(bool /*value*/) override { return true; }
@@ -107,24 +107,24 @@ class Screen : public nlohmann::json_sax<nlohmann::json> {
   }
   bool string(string_t& text) override {
     if (section_ == "extensionsRequired" && std::ranges::count(kExtensions, text) == 0) {
-      throw GltfFault(fmt::format(
+      throw GltfError(fmt::format(
           "requires the extension {}, which is not supported; export it again without that",
           Quote(text)));
     }
     if (section_ == "asset" && member_ == "version" && !text.starts_with("2."))
-      throw GltfFault(fmt::format("is glTF {}; export it as glTF 2.0", Quote(text)));
+      throw GltfError(fmt::format("is glTF {}; export it as glTF 2.0", Quote(text)));
     return true;
   }
   bool parse_error(size_t /*position*/, const std::string& /*token*/,
                    const nlohmann::json::exception& error) override {
     const std::string_view what = error.what();
-    throw GltfFault(fmt::format("is cut short or is not valid JSON ({})",
+    throw GltfError(fmt::format("is cut short or is not valid JSON ({})",
                                 what.substr(what.find(']') + 2, 160)));
   }
 
  private:
   bool Enter() {
-    if (++depth_ > kMaxJsonDepth) throw GltfFault("is nested deeper than the limit of 64");
+    if (++depth_ > kMaxJsonDepth) throw GltfError("is nested deeper than the limit of 64");
     return true;
   }
 
@@ -134,45 +134,46 @@ class Screen : public nlohmann::json_sax<nlohmann::json> {
 };
 
 std::span<const uint8_t> JsonChunk(std::span<const uint8_t> glb) {
-  if (glb.size() < kGlbHeaderBytes) throw GltfFault("is cut short, within its header");
+  if (glb.size() < kGlbHeaderBytes) throw GltfError("is cut short, within its header");
   if (const auto version = LoadAs<uint32_t>(&glb[4]); version != 2)
-    throw GltfFault(fmt::format("is glTF {}; export it as glTF 2.0", version));
+    throw GltfError(fmt::format("is glTF {}; export it as glTF 2.0", version));
   const uint64_t json = LoadAs<uint32_t>(&glb[12]);
   uint64_t needed = kGlbHeaderBytes + json;
   if (needed + 8 <= glb.size()) needed += 8 + uint64_t{LoadAs<uint32_t>(&glb[needed])};
   needed = std::max<uint64_t>(needed, LoadAs<uint32_t>(&glb[8]));
   if (needed > glb.size())
-    throw GltfFault(fmt::format("is cut short: it has {} bytes of {}", glb.size(), needed));
+    throw GltfError(fmt::format("is cut short: it has {} bytes of {}", glb.size(), needed));
   return glb.subspan(kGlbHeaderBytes, json);
 }
 
-// Stands between tinygltf and the disk. Paths come as "./NAME".
-struct Companions {
+// File callbacks through which tinygltf reads external buffers and images. Paths come as "./NAME".
+struct ExternalFiles {
   std::string folder;
   ImportedModel& imported;
 
   static std::string NameIn(const std::string& path) { return ResolvePath("", path.substr(2)); }
 
   static bool Exists(const std::string& path, void* self) {
-    const std::string& folder = static_cast<Companions*>(self)->folder;
+    const std::string& folder = static_cast<ExternalFiles*>(self)->folder;
     const std::filesystem::path name = std::filesystem::path(NameIn(path)).lexically_normal();
     if (name.empty()) return false;
     const std::string full = ResolvePath(folder, name.string());
     if (name.is_absolute() || *name.begin() == ".." || !IsInside(full, folder))
-      throw GltfFault(fmt::format("the path {} leaves the model's folder", Quote(NameIn(path))));
+      throw GltfError(fmt::format("the path {} leaves the model's folder", Quote(NameIn(path))));
     std::error_code error;
     return std::filesystem::is_regular_file(full, error);
   }
 
   static bool Read(std::vector<uint8_t>* out, std::string* /*error*/, const std::string& path,
                    void* self) {
-    auto& [folder, imported] = *static_cast<Companions*>(self);
+    auto& [folder, imported] = *static_cast<ExternalFiles*>(self);
     const std::string name = std::filesystem::path(NameIn(path)).lexically_normal().string();
     absl::StatusOr<std::vector<uint8_t>> bytes =
         ReadFile(ResolvePath(folder, name), kMaxModelBytes);
-    if (!bytes.ok()) throw GltfFault(Message(bytes.status()));
+    if (!bytes.ok()) throw GltfError(Message(bytes.status()));
     *out = *std::move(bytes);
-    if (std::ranges::count(imported.companions, name) == 0) imported.companions.push_back(name);
+    if (std::ranges::count(imported.external_files, name) == 0)
+      imported.external_files.push_back(name);
     imported.hash = imported.hash * 31 + HashBytes(*out);
     return true;
   }
@@ -223,16 +224,16 @@ GltfFile::GltfFile(std::span<const uint8_t> bytes, const std::string& path,
   if (!is_binary) {
     Diagnostics diagnostics;
     text = DecodeText(bytes, Place(path), diagnostics).value_or("");
-    if (!diagnostics.ok()) throw GltfFault("is not UTF-8 text, as glTF must be");
+    if (!diagnostics.ok()) throw GltfError("is not UTF-8 text, as glTF must be");
   }
   const std::span<const uint8_t> json = is_binary ? JsonChunk(bytes) : AsBytes(text);
-  Screen screen;
+  JsonPrecheck screen;
   nlohmann::json::sax_parse(json.begin(), json.end(), &screen);
 
   const std::string folder = std::filesystem::path(path).parent_path().string();
-  Companions companions{folder.empty() ? "." : folder, imported};
+  ExternalFiles external_files{folder.empty() ? "." : folder, imported};
   tinygltf::TinyGLTF reader;
-  reader.SetFsCallbacks(companions.AsCallbacks());
+  reader.SetFsCallbacks(external_files.AsCallbacks());
   reader.SetImageLoader(&KeepEncoded, nullptr);
   std::string error;
   std::string warning;
@@ -241,14 +242,14 @@ GltfFile::GltfFile(std::span<const uint8_t> bytes, const std::string& path,
                                                         static_cast<uint32_t>(bytes.size()), ".")
                           : reader.LoadASCIIFromString(&gltf_, &error, &warning, text.data(),
                                                        static_cast<uint32_t>(text.size()), ".");
-  if (!loaded) throw GltfFault(InOwnWords(error));
+  if (!loaded) throw GltfError(InOwnWords(error));
 }
 
 std::span<const uint8_t> GltfFile::View(int index) const {
   const tinygltf::BufferView& view = At(gltf_.bufferViews, index, "buffer view");
   const std::vector<uint8_t>& data = At(gltf_.buffers, view.buffer, "buffer").data;
   if (view.byteOffset > data.size() || view.byteLength > data.size() - view.byteOffset) {
-    throw GltfFault(
+    throw GltfError(
         fmt::format("buffer view {} is out of range: its buffer has {} bytes", index, data.size()));
   }
   return std::span(data).subspan(view.byteOffset, view.byteLength);
@@ -260,14 +261,14 @@ int GltfFile::WidthOf(int accessor) const {
 
 std::vector<double> GltfFile::Read(int accessor, int width) const {
   if (WidthOf(accessor) != width) {
-    throw GltfFault(fmt::format("accessor {} has {} components where {} belong", accessor,
+    throw GltfError(fmt::format("accessor {} has {} components where {} belong", accessor,
                                 WidthOf(accessor), width));
   }
   const tinygltf::Accessor& data = gltf_.accessors[accessor];
   const auto wide = static_cast<size_t>(width);
   // Accessors can be shared or have no bytes, so a small file could ask for any amount of memory.
   if (data.count == 0 || data.count > (kMostNumbers - numbers_read_) / wide) {
-    throw GltfFault(
+    throw GltfError(
         fmt::format("accessor {} is out of range: it has {} elements, and a model may "
                     "hold from 1 to the limit of {} numbers in all",
                     accessor, data.count, kMostNumbers));
@@ -296,7 +297,7 @@ std::vector<double> GltfFile::Read(int accessor, int width) const {
               accessor);
   for (size_t i = 0; i < places.size(); ++i) {
     if (places[i] < 0 || places[i] >= static_cast<double>(data.count))
-      throw GltfFault(fmt::format("accessor {} has a sparse index out of range", accessor));
+      throw GltfError(fmt::format("accessor {} has a sparse index out of range", accessor));
     std::copy_n(&changes[i * wide], wide, &values[static_cast<size_t>(places[i]) * wide]);
   }
   return values;

@@ -11,16 +11,15 @@
 
 namespace phalanx {
 
-// Any index in a file can be wrong, so the reader throws this from where it finds one. It never
-// gets past ParseGltf.
-struct GltfFault : std::runtime_error {
+// Thrown where the reader finds a bad index or range in a file. ParseGltf catches it.
+struct GltfError : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
 // A parsed glTF file, with checked access to its data. tinygltf itself checks almost no ranges.
 class GltfFile {
  public:
-  // Notes the files that it reads in `imported`.
+  // Records the external files that it reads in `imported`.
   GltfFile(std::span<const uint8_t> bytes, const std::string& path, ImportedModel& imported);
 
   const tinygltf::Model* operator->() const { return &gltf_; }
@@ -28,7 +27,7 @@ class GltfFile {
   template <class T>
   static const T& At(const std::vector<T>& list, int index, const char* noun) {
     if (index < 0 || index >= std::ssize(list)) {
-      throw GltfFault(std::string(noun) + " " + std::to_string(index) +
+      throw GltfError(std::string(noun) + " " + std::to_string(index) +
                       " is out of range: the file has " + std::to_string(list.size()));
     }
     return list[index];
@@ -38,7 +37,7 @@ class GltfFile {
   std::vector<double> Read(int accessor, int width) const;
   int WidthOf(int accessor) const;
 
-  // Empty if its file is missing.
+  // The encoded bytes of an image; empty if its file is missing.
   std::vector<uint8_t> ImageBytes(int image) const;
 
  private:

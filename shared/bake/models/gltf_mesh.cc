@@ -17,7 +17,7 @@ std::vector<double> ReadAttribute(const GltfFile& file, const GltfAttributes& at
   if (accessor == attributes.end()) return {};
   std::vector<double> values = file.Read(accessor->second, width);
   if (values.size() != vertices * width) {
-    throw GltfFault(fmt::format("accessor {} gives {} for {} vertices of {}", accessor->second,
+    throw GltfError(fmt::format("accessor {} gives {} for {} vertices of {}", accessor->second,
                                 name, values.size() / width, vertices));
   }
   return values;
@@ -39,7 +39,7 @@ std::vector<uint32_t> ReadTriangles(const GltfFile& file, const tinygltf::Primit
   if (primitive.indices >= 0) {
     for (const double index : file.Read(primitive.indices, 1)) {
       if (index < 0 || index >= static_cast<double>(vertices)) {
-        throw GltfFault(fmt::format("accessor {} has the index {}, out of range of {} vertices",
+        throw GltfError(fmt::format("accessor {} has the index {}, out of range of {} vertices",
                                     primitive.indices, index, vertices));
       }
       order.push_back(static_cast<uint32_t>(index));
@@ -62,16 +62,16 @@ std::vector<uint32_t> ReadTriangles(const GltfFile& file, const tinygltf::Primit
 void ReadInfluences(const GltfFile& file, const GltfAttributes& attributes, size_t joints,
                     std::vector<ModelVertex>& vertices) {
   if (attributes.contains("JOINTS_2"))
-    throw GltfFault("a vertex follows more joints than the limit of 8");
+    throw GltfError("a vertex follows more joints than the limit of 8");
   for (size_t set = 0; set < 2; ++set) {
     const std::string number = std::to_string(set);
     const auto ids = ReadAttribute(file, attributes, "JOINTS_" + number, 4, vertices.size());
     const auto weights = ReadAttribute(file, attributes, "WEIGHTS_" + number, 4, vertices.size());
-    if (ids.size() != weights.size()) throw GltfFault("a mesh has only one of JOINTS and WEIGHTS");
+    if (ids.size() != weights.size()) throw GltfError("a mesh has only one of JOINTS and WEIGHTS");
     for (size_t i = 0; i < ids.size(); ++i) {
       if (weights[i] <= 0) continue;
       if (ids[i] < 0 || ids[i] >= static_cast<double>(joints))
-        throw GltfFault(fmt::format("joint {} is out of range: the skin has {}", ids[i], joints));
+        throw GltfError(fmt::format("joint {} is out of range: the skin has {}", ids[i], joints));
       vertices[i / 4].joints[set * 4 + i % 4] = static_cast<uint16_t>(ids[i]);
       vertices[i / 4].weights[set * 4 + i % 4] = static_cast<float>(weights[i]);
     }

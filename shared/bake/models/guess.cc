@@ -29,7 +29,7 @@ std::string SpacedWords(std::string_view name) {
   return words;
 }
 
-// The place from 1 of the first of `stems` that starts one of the words; or 0.
+// The position, from 1, of the first of `stems` that starts one of the words; or 0.
 int FindStem(const std::string& words, std::string_view stems) {
   int place = 0;
   for (const std::string_view stem : Split(stems, ',')) {
@@ -117,7 +117,7 @@ ClipGuess GuessFromName(std::string_view name) {
     if (place == 0) continue;
     guess.category = rule.category;
     guess.merit = -4 * place - (&rule == &kRules.back() ? 40 : 0);
-    // Of attacks, the first in the file; of the rest, the one with the plainest name.
+    // Among attacks the first in the file is preferred; among other clips, the plainest name.
     if (rule.category != Category::kAttack)
       guess.merit -= static_cast<int>(std::ranges::count(words, ' '));
     if (FindStem(words, "block,rm") > 0) --guess.merit;
@@ -134,7 +134,7 @@ RootMode GuessRootMode(const std::shared_ptr<const Rig>& rig,
                        const std::shared_ptr<const ModelClip>& clip) {
   if (rig->model->skins.empty() && !rig->model->is_capture) return RootMode::kNone;
   if (rig->root_is_on_ground || rig->model->is_capture) return RootMode::kTurn;
-  // Hips that only sway, or fall with the body, belong to the pose.
+  // Hip movement that only sways, or falls with the body, stays in the pose and is not root motion.
   const Take take(rig, clip, {.end = clip->seconds, .root_mode = RootMode::kTravel});
   const bool travels = glm::length(take.MotionAt(take.seconds()).position) > 0.25;
   const bool dies = GuessFromName(clip->name).category == Category::kDeath;
@@ -155,7 +155,7 @@ std::vector<NotifyGuess> GuessNotifies(const Take& take, Category category) {
     double fastest = 0;
     for (const int limb :
          JointsNamed(take.model(), FindStem(words, "kick") > 0 ? "foot" : "hand")) {
-      // The wind-up can be as quick as the blow, so it is left out.
+      // The wind-up can be as fast as the strike, so the first fifth of the clip is skipped.
       for (size_t frame = frames.size() / 5 + 1; frame < frames.size() * 4 / 5; ++frame) {
         const double step =
             glm::distance(frames[frame][limb].position, frames[frame - 1][limb].position);

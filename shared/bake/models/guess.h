@@ -6,20 +6,21 @@
 #include "bake/models/take.h"
 #include "sim/content/clip.h"
 
-// What a model's file does not say. Each guess is written to the settings file, to be corrected.
+// Heuristics for the settings that a model's file does not give. Each guess is written to the
+// settings file, where the user can correct it.
 
 namespace phalanx {
 
-// Metres in one of the file's units: that of a usual unit, or what makes the model 1.8 m tall.
+// Metres per file unit: a common unit's size if one fits, or else what makes the model 1.8 m tall.
 double GuessScale(const Model& model);
 
-// The topmost joint that travels.
+// The root joint: the topmost joint that is translated by the clips.
 int GuessRoot(const Model& model);
 
 struct ClipGuess {
   Category category = Category::kOther;
   bool loop = false;
-  int merit = 0;  // How well it would serve as its category's one clip.
+  int merit = 0;  // How suitable the clip is as the default for its category.
 };
 ClipGuess GuessFromName(std::string_view name);
 
@@ -30,7 +31,7 @@ struct NotifyGuess {
   NotifyKind kind;
   double at;
 };
-// A blow lands when a hand is fastest, and a step when a foot comes down.
+// Places a hit notify where a hand moves fastest, and a step notify where a foot lands.
 std::vector<NotifyGuess> GuessNotifies(const Take& take, Category category);
 
 }  // namespace phalanx

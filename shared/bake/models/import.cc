@@ -12,7 +12,7 @@ namespace phalanx {
 absl::StatusOr<ImportedModel> ImportModel(const std::string& path) {
   PHALANX_ASSIGN_OR_RETURN(const std::vector<uint8_t> bytes, ReadFile(path, kMaxModelBytes));
   if (bytes.empty()) return BadInput(path + ": is empty");
-  // Without the marks and zeros that an encoding may add.
+  // The file's first characters, less any byte-order mark and UTF-16 zeros.
   std::string start;
   for (const uint8_t byte : std::span(bytes).first(std::min<size_t>(bytes.size(), 256))) {
     if (byte > ' ' && byte < 0x7F) start += static_cast<char>(byte);

@@ -13,8 +13,8 @@ namespace phalanx {
 
 struct ImportedModel {
   Model model;
-  std::vector<std::string> companions;  // Other files that were read, relative to its folder.
-  uint64_t hash = 0;                    // Of all the bytes that were read.
+  std::vector<std::string> external_files;  // Other files that were read, relative to its folder.
+  uint64_t hash = 0;                        // Of all the bytes that were read.
 };
 
 // Reads a glTF, GLB or BVH file, told apart by content.

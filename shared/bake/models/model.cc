@@ -16,7 +16,7 @@ glm::dquat QuaternionAt(std::span<const double> xyzw) {
 // As in appendix C of the glTF 2.0 specification.
 void SampleTrack(const ModelTrack& track, double time, std::span<double> out) {
   const std::vector<float>& times = track.times;
-  // Key times are floats, so a frame's time can fall a hair short of the key that it means.
+  // Key times are floats, so a frame's time can fall just short of the key that it should match.
   const auto later = std::ranges::upper_bound(times, static_cast<float>(time + 1e-6));
   const size_t a = later == times.begin() ? 0 : later - times.begin() - 1;
   const size_t b = std::min<size_t>(later - times.begin(), times.size() - 1);

@@ -18,7 +18,7 @@ namespace phalanx {
 
 inline constexpr uint64_t kMaxModelBytes = uint64_t{512} << 20;
 
-// The length of a clip that has none.
+// The duration given to a clip whose duration is zero.
 inline constexpr double kOneFrame = 1.0 / 30;
 
 struct Transform {
@@ -46,7 +46,7 @@ struct ModelTrack {
   int node = 0;
   Path path = Path::kTranslation;
   Interpolation interpolation = Interpolation::kLinear;
-  std::vector<float> times;  // At least one, and none before the one before.
+  std::vector<float> times;  // At least one, in non-decreasing order.
   // A rotation is x, y, z, w. A cubic key is three values: in-tangent, value, out-tangent.
   std::vector<float> values;
 };
@@ -64,7 +64,7 @@ struct ModelVertex {
   glm::vec3 normal{0, 0, 1};
   glm::vec2 uv{0};
   glm::vec3 colour{1};                         // Linear, with the material's factor in it.
-  std::array<uint16_t, kInfluences> joints{};  // Places in the skin.
+  std::array<uint16_t, kInfluences> joints{};  // Indices into the skin's joints.
   std::array<float, kInfluences> weights{};    // They sum to 1 in a mesh that has a skin.
 };
 
@@ -77,13 +77,13 @@ struct MorphTarget {
 struct ModelMesh {
   int node = 0;
   int skin = -1;
-  int image = -1;  // The base colour's.
+  int image = -1;  // The base-colour image.
   std::string material;
   std::vector<ModelVertex> vertices;
   std::vector<uint32_t> indices;
   std::vector<MorphTarget> morphs;  // No more than the node has weights.
 
-  // Smooth ones, from the triangles.
+  // Computes smooth vertex normals from the triangles.
   void ComputeNormals();
 };
 
@@ -113,7 +113,7 @@ struct Model {
   // Motion capture starts anywhere on the stage and faces any way; a model stands at its origin.
   bool is_capture = false;
 
-  // The node with that name, a joint for choice; or -1.
+  // The node with that name, preferring a joint; or -1.
   int FindNode(std::string_view name) const;
   const ModelClip* FindClip(std::string_view name) const;
   int CountJoints() const;

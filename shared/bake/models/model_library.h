@@ -29,13 +29,14 @@ class ModelLibrary {
   void AddFile(const std::string& path, const std::string& folder, Rows& rows,
                Diagnostics& diagnostics);
 
-  // Null if there is none. A character whose settings list no clips is of no concern to the
-  // simulation, so its model is first read here.
+  // The character with that name, or null. A character whose settings list no clips does not affect
+  // the simulation, so its model is loaded only on this call.
   const Character* Find(std::string_view name, Diagnostics& diagnostics) const;
   bool Has(std::string_view name) const;
   std::vector<std::string> names() const;
 
-  // By its name in the pack, such as "hero/walk". Null if the clip comes from no model.
+  // A clip's take, by the clip's name in the pack, such as "hero/walk". Null if the clip comes from
+  // no model.
   const Take* FindTake(std::string_view clip) const;
 
   // The clip NAME/mirrored, which is added to the pack if it is not there. `clip` must have a take.

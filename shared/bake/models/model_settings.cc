@@ -183,7 +183,7 @@ class SettingsReader {
     return true;
   }
 
-  // Those whose node or material the list names.
+  // The meshes whose node or material is named in the list.
   std::vector<int> ChooseMeshes(const Model& model, std::string_view key,
                                 bool (*otherwise)(const ModelMesh&)) {
     const std::span<const SourceNode> names = settings_.EntriesOf(key);

@@ -35,7 +35,7 @@ Rig::Rig(std::shared_ptr<const Model> source, RigSettings settings)
                .ToMatrix()),
       rest(model->Compose(model->RestPose().transforms, base)),
       root(settings.root),
-      twins(rest.size(), -1) {
+      mirror_nodes(rest.size(), -1) {
   const std::vector<ModelNode>& nodes = model->nodes;
   std::map<std::string, int> joints;
   double top = 0;
@@ -48,15 +48,15 @@ Rig::Rig(std::shared_ptr<const Model> source, RigSettings settings)
 
   int best_rank = 0;
   for (int i = 0; i < std::ssize(nodes); ++i) {
-    if (!nodes[i].is_joint || twins[i] >= 0) continue;
+    if (!nodes[i].is_joint || mirror_nodes[i] >= 0) continue;
     for (const std::string& name : RightHandNames(nodes[i].name)) {
       const auto right = joints.find(name);
-      if (right == joints.end() || twins[right->second] >= 0) continue;
-      twins[i] = right->second;
-      twins[right->second] = i;
+      if (right == joints.end() || mirror_nodes[right->second] >= 0) continue;
+      mirror_nodes[i] = right->second;
+      mirror_nodes[right->second] = i;
       const std::string folded = FoldName(name);
       const auto has = [&](const char* word) { return folded.find(word) != std::string::npos; };
-      const bool apart = glm::distance(rest[i][3], rest[twins[i]][3]) > 0.01;
+      const bool apart = glm::distance(rest[i][3], rest[mirror_nodes[i]][3]) > 0.01;
       const int rank = has("leg") || has("thigh") || has("hip") || has("femur") ? 2 : 1;
       if (apart && rank > best_rank) std::tie(left_hip, best_rank) = std::pair(i, rank);
       break;
@@ -64,9 +64,9 @@ Rig::Rig(std::shared_ptr<const Model> source, RigSettings settings)
   }
   for (int i = 0; i < std::ssize(nodes); ++i) {
     const int parent = nodes[i].parent;
-    const bool in_middle =
-        parent < 0 || (twins[parent] == parent && (nodes[i].is_joint || !nodes[parent].is_joint));
-    if (twins[i] < 0 && in_middle) twins[i] = i;
+    const bool in_middle = parent < 0 || (mirror_nodes[parent] == parent &&
+                                          (nodes[i].is_joint || !nodes[parent].is_joint));
+    if (mirror_nodes[i] < 0 && in_middle) mirror_nodes[i] = i;
   }
 }
 

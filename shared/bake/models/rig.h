@@ -22,15 +22,15 @@ struct Rig {
   std::vector<glm::dmat4> rest;  // Of each node, in metres.
   int root;
 
-  // Such a root is a marker of where the character stands and how it faces. Any other is the hips,
-  // which bob and sway on top of the travel.
+  // A root on the ground marks where the character stands and how it faces. Any other root is the
+  // hips, which bob and sway on top of the root motion.
   bool root_is_on_ground;
 
-  // Each node's counterpart on the other side: itself in the middle, and -1 for what only rides on
-  // its parent, as a sword does.
-  std::vector<int> twins;
+  // Each node's mirror counterpart: the node itself on the centre line, and -1 for an attachment
+  // that only follows its parent, such as a sword.
+  std::vector<int> mirror_nodes;
 
-  // The left one of the pair of joints that shows which way the hips face; or -1.
+  // The left joint of the pair from which the hips' facing is measured; or -1.
   int left_hip = -1;
 };
 

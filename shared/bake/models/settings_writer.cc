@@ -14,7 +14,7 @@ namespace {
 
 constexpr double kLongestGuessed = 240;
 
-// JSON's strings are TOML's too.
+// Quotes text for TOML, whose basic strings accept JSON's escapes.
 std::string TomlString(const std::string& text) {
   return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
 }
@@ -75,7 +75,7 @@ GuessedSettings::GuessedSettings(const std::shared_ptr<const Model>& source, dou
     }
     if (best != nullptr) best->use = true;
   }
-  // A model whose names say nothing still makes an animation set.
+  // If no clip's name suggests a category, the model must still get an animation set.
   if (!clips.empty() && std::ranges::none_of(clips, &GuessedClip::use)) {
     clips[0].guess = {Category::kIdle, true};
     clips[0].use = true;

@@ -25,7 +25,7 @@ void PoseMesh(const Model& model, const ModelMesh& mesh, const NodePoses& poses,
     for (size_t k = 0; k < ModelVertex::kInfluences; ++k) {
       if (vertex.weights[k] > 0) matrix += palette[vertex.joints[k]] * vertex.weights[k];
     }
-    // The cofactors turn a normal correctly under any scale, even one of zero.
+    // The cofactor matrix transforms a normal correctly under any scale, even a scale of zero.
     const glm::mat3 m(matrix);
     const glm::mat3 cofactors(glm::cross(m[1], m[2]), glm::cross(m[2], m[0]),
                               glm::cross(m[0], m[1]));

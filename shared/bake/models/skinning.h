@@ -8,10 +8,11 @@ namespace phalanx {
 
 struct PosedVertex {
   glm::vec3 position;
-  glm::vec3 normal;  // Of any length.
+  glm::vec3 normal;  // Not normalised.
 };
 
-// Morphs a mesh and moves it with its skin or its node. Appends each vertex to `posed`.
+// Applies morph targets and then linear blend skinning, or the node's transform if the mesh has no
+// skin. Appends each vertex to `posed`.
 void PoseMesh(const Model& model, const ModelMesh& mesh, const NodePoses& poses,
               std::vector<PosedVertex>& posed);
 

@@ -15,10 +15,10 @@ glm::dquat YawBy(double radians) { return glm::angleAxis(radians, glm::dvec3(0, 
 
 double HeadingOf(const Rig& rig, const std::vector<glm::dmat4>& matrices) {
   if (!rig.root_is_on_ground && rig.left_hip >= 0) {
-    const glm::dvec4 left = matrices[rig.left_hip][3] - matrices[rig.twins[rig.left_hip]][3];
+    const glm::dvec4 left = matrices[rig.left_hip][3] - matrices[rig.mirror_nodes[rig.left_hip]][3];
     return std::atan2(-left.x, left.y);
   }
-  // The twist about the vertical, which a forward roll does not flip.
+  // Yaw is the twist about the vertical axis, which a forward roll does not flip.
   const glm::dquat turn = Transform::FromMatrix(matrices[rig.root]).rotation *
                           glm::inverse(Transform::FromMatrix(rig.rest[rig.root]).rotation);
   return std::hypot(turn.z, turn.w) < 1e-3 ? 0 : 2 * std::atan2(turn.z, turn.w);
@@ -45,7 +45,8 @@ Take::Take(std::shared_ptr<const Rig> rig, std::shared_ptr<const ModelClip> clip
            TakeSettings settings)
     : rig_(std::move(rig)), clip_(std::move(clip)), settings_(settings) {
   if (settings_.root_mode == RootMode::kTurn || model().is_capture) MeasureHeadings();
-  // What stays on the spot is still brought from the capture's stage to the origin.
+  // A captured clip with no root motion is still moved from its place on the capture stage to the
+  // origin.
   const RootMode mode = settings_.root_mode;
   if (model().is_capture) settings_.root_mode = RootMode::kTurn;
   first_ = StandingAt(settings_.start);
@@ -118,13 +119,14 @@ NodePoses Take::NodesAt(double time) const {
   return {std::move(matrices), std::move(local.morph_weights)};
 }
 
-// A joint stands where its twin's reflection does, and turns from rest as that reflection does.
+// Mirrors a pose. Each joint takes the reflected position of its counterpart, and that
+// counterpart's reflected rotation from the rest pose.
 void Take::Mirror(const LocalPose& local, std::vector<glm::dmat4>& matrices) const {
   const glm::dmat4 flip = Transform{.scale = {1, -1, 1}}.ToMatrix();
   const std::vector<ModelNode>& nodes = model().nodes;
   const std::vector<glm::dmat4> seen = matrices;
   for (size_t i = 0; i < nodes.size(); ++i) {
-    const int twin = rig_->twins[i];
+    const int twin = rig_->mirror_nodes[i];
     if (twin < 0) {
       matrices[i] = matrices[nodes[i].parent] * local.transforms[i].ToMatrix();
       continue;

@@ -39,14 +39,14 @@ struct NodePoses {
   std::vector<std::vector<double>> morph_weights;
 };
 
-// A clip as a unit plays it: cut, paced and mirrored, and split into root motion and poses that
-// stay on the spot. Times are seconds from its start, and are clamped to its length.
+// A source clip as a unit plays it: trimmed, retimed and mirrored, and split into root motion and
+// in-place poses. Times are seconds from its start, and are clamped to its length.
 class Take {
  public:
   Take(std::shared_ptr<const Rig> rig, std::shared_ptr<const ModelClip> clip,
        TakeSettings settings);
 
-  // Another cut of the same clip.
+  // The same source clip with other settings.
   Take With(TakeSettings settings) const { return {rig_, clip_, settings}; }
 
   const Rig& rig() const { return *rig_; }
@@ -56,10 +56,10 @@ class Take {
   const TakeSettings& settings() const { return settings_; }
   double seconds() const;
 
-  // Where the character is, as seen from where it stood and how it faced at the start.
+  // The root motion at a time, relative to the character's position and facing at the start.
   RootMotion MotionAt(double time) const;
 
-  // Each node, as seen from where the character is and how it faces at that time.
+  // Each node's pose relative to the character's position and facing at that time.
   std::vector<JointPose> JointsAt(double time) const;
   NodePoses NodesAt(double time) const;
 
@@ -73,7 +73,7 @@ class Take {
   std::shared_ptr<const Rig> rig_;
   std::shared_ptr<const ModelClip> clip_;
   TakeSettings settings_;
-  std::vector<double> headings_;  // Evenly from the start to the end.
+  std::vector<double> headings_;  // Sampled evenly from the start to the end.
   RootMotion first_;
 };
 

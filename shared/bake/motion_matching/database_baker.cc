@@ -17,7 +17,7 @@ namespace {
 
 constexpr Fixed kSlowestResampling = 0.25_fx;
 
-// The joints that make a skeleton what it is: each with its parent.
+// Identifies a skeleton by the set of its (joint, parent) names.
 std::set<std::pair<std::string, std::string>> SkeletonOf(const Take& take) {
   std::set<std::pair<std::string, std::string>> joints;
   const std::vector<ModelNode>& nodes = take.model().nodes;
@@ -48,7 +48,7 @@ class DatabaseBaker {
   }
 
  private:
-  // Whom a run's target channels measure.
+  // The other character, whom a run's target channels measure.
   struct Partner {
     const Take* take = nullptr;
     std::optional<Marker> start;
@@ -84,7 +84,8 @@ class DatabaseBaker {
     }
   }
 
-  // Any schema that is searched beside a database may look at its poses, through the history.
+  // The channels that may read a database's poses. Any schema that is searched beside it may do so,
+  // through the pose history.
   std::vector<const PoseChannel*> ChannelsOver(const PoseDatabase& database) const {
     std::set<Ref<PoseSchema>> schemas = {database.schema};
     for (const Matcher& matcher : pack_.matchers) {
@@ -193,7 +194,7 @@ class DatabaseBaker {
     }
   }
 
-  // A clip that is named as a gait, if no root of the database travels or turns.
+  // Finds a clip named as a gait, if no clip in the database has root motion.
   Ref<Clip> GaitOnTheSpot(const PoseDatabase& database) {
     const auto stays = [](const PoseRoot& root) {
       return Within(root.position, 0.01_fx) && root.yaw == Angle{};
@@ -238,8 +239,8 @@ class DatabaseBaker {
       const Fixed time = runs.TimeOf(run, runs[run].roots.first + step);
       const ClipPoseSource self(runs, run, time);
       const Marker now = self.At(kRootBone, {});
-      const PartnerPerformer target(pack_, partner.take, partner.start.value_or(Marker{}),
-                                    partner.speed, time);
+      const PartnerPoseSource target(pack_, partner.take, partner.start.value_or(Marker{}),
+                                     partner.speed, time);
       PoseReadings& readings = poses.emplace_back();
       for (const FeatureMeter::Channel& channel : meter.channels()) {
         std::optional<Vec3>& reading = readings.emplace_back();
@@ -252,7 +253,7 @@ class DatabaseBaker {
     }
   }
 
-  // The databases of one schema are scaled together, so one query serves them all.
+  // The databases of one schema are normalised together, so that one query serves them all.
   void MeasureAll(const PoseRuns& runs, Ref<PoseSchema> schema) {
     std::vector<PoseReadings> poses;
     const FeatureMeter unscaled(pack_, pack_.schemas[schema]);

@@ -8,9 +8,10 @@
 namespace phalanx {
 namespace {
 
-// A channel that hardly varies in the clips would otherwise magnify every query's noise.
+// A floor on the standard deviation. Without it, a channel that hardly varies in the clips would
+// magnify the noise in every query.
 constexpr double kLeastDeviation = 0.02;
-// Features to a deviation. It leaves room for the largest bias.
+// Quantisation steps per standard deviation, at most. It leaves room for the largest bias.
 constexpr double kFinestSteps = 8192;
 
 struct ChannelSpread {
@@ -21,7 +22,7 @@ struct ChannelSpread {
 
 glm::dvec3 ReadingOf(Vec3 v) { return glm::dvec3(v.x.raw, v.y.raw, v.z.raw) / 65536.0; }
 
-// From the mean, on the axes that the channel has.
+// The squared distance of a reading from the mean, on the axes that the channel uses.
 double SquaredOffset(const PoseChannel& channel, const ChannelSpread& spread, Vec3 reading) {
   glm::dvec3 offset = ReadingOf(reading) - spread.mean;
   if (channel.features() == 2) offset.z = 0;

@@ -11,8 +11,8 @@ namespace phalanx {
 // What each channel reads in one pose; none where the clip has nobody in the channel's role.
 using PoseReadings = std::vector<std::optional<Vec3>>;
 
-// Gives a schema the scales that centre each feature, make each channel count by its weight and not
-// by its unit, and use as much of 16 bits as the search allows.
+// Normalises a schema's features. The scales centre each feature, make each channel count by its
+// weight and not by its unit, and use as much of 16 bits as the search allows.
 void ScaleFeatures(std::span<const PoseReadings> poses, PoseSchema& schema, Pack& pack);
 
 }  // namespace phalanx

@@ -15,7 +15,8 @@ Angle AngleOfRadians(double radians) {
   return Angle::FromRaw(std::llround(radians / (2 * std::numbers::pi) * Angle::kTurn));
 }
 
-// A bone heads where its turn from the rest pose has taken "ahead".
+// A bone's position and heading. The heading is the forward axis, rotated as the bone is from its
+// rest pose.
 Marker BoneMarker(const Take& take, const std::vector<JointPose>& joints, int node) {
   const JointPose& joint = joints[node];
   const glm::dquat rest = Transform::FromMatrix(take.rig().rest[node]).rotation;
@@ -52,7 +53,7 @@ PoseRun SampleRun(const Take& take, double speed, std::span<const std::string> b
   return run;
 }
 
-Marker PartnerPerformer::At(BoneNumber bone, Fixed seconds_from_now) const {
+Marker PartnerPoseSource::At(BoneNumber bone, Fixed seconds_from_now) const {
   if (take_ == nullptr) return start_;
   const double time = speed_ * (now_ + seconds_from_now).raw / Fixed::kOne;
   const RootMotion motion = take_->MotionAt(time);

@@ -13,7 +13,7 @@ namespace {
 // A column for each pose.
 using PoseMatrix = Eigen::MatrixXd;
 
-// As columns, the one with the most variance first.
+// Principal component analysis. Returns the axes as columns, in order of falling variance.
 Eigen::MatrixXd PrincipalAxes(const PoseMatrix& poses, Eigen::Index count) {
   const Eigen::VectorXd mean = poses.rowwise().mean();
   Eigen::MatrixXd covariance = Eigen::MatrixXd::Zero(poses.rows(), poses.rows());
@@ -23,7 +23,7 @@ Eigen::MatrixXd PrincipalAxes(const PoseMatrix& poses, Eigen::Index count) {
   }
   const Eigen::SelfAdjointEigenSolver<Eigen::MatrixXd> solver(covariance);
   Eigen::MatrixXd axes = solver.eigenvectors().rightCols(count).rowwise().reverse();
-  // Either way along an axis would do, so the choice is not left to the solver.
+  // An eigenvector's sign is arbitrary, so it is fixed here and not left to the solver.
   for (Eigen::Index axis = 0; axis < count; ++axis) {
     if (axes.col(axis).sum() < 0) axes.col(axis) *= -1;
   }

@@ -4,8 +4,8 @@
 
 namespace phalanx {
 
-// Gives a database, which has its runs and features, its principal components if it searches by
-// them, and the order of its tree.
+// Builds the search index of a database whose runs and features are baked: its principal
+// components, if it searches by them, and the order of its poses in the KD-tree.
 void BuildSearchTree(PoseDatabase& database, Pack& pack);
 
 }  // namespace phalanx

@@ -21,7 +21,7 @@
 namespace phalanx {
 namespace {
 
-// Raise it when the same sources would give another figure, so that no cache gives the old one.
+// Part of the cache key. Raise it whenever the same sources would bake to a different figure.
 constexpr int kFigureBakerVersion = 1;
 
 Take WholeTake(const Character& character, const ModelClip& own) {
@@ -30,9 +30,10 @@ Take WholeTake(const Character& character, const ModelClip& own) {
       character.rig, clip, {.end = own.seconds, .root_mode = GuessRootMode(character.rig, clip)}};
 }
 
-// For a clip that is only a row in a table: the character's clip of that name, or else its best of
-// the same category.
-std::optional<Take> StandIn(const Character& character, std::string_view name, Category category) {
+// Picks a substitute take for a clip that has no animation data: the character's clip of that name,
+// or else its best clip of the same category.
+std::optional<Take> SubstituteTake(const Character& character, std::string_view name,
+                                   Category category) {
   const Model& model = *character.rig->model;
   if (const ModelClip* same = model.FindClip(name)) return WholeTake(character, *same);
   for (const CharacterClip& clip : character.clips) {
@@ -54,27 +55,30 @@ class FigureMaker {
       : pack_(pack),
         models_(models),
         character_(character),
-        recipe_(fmt::format("{} {} {}", kFigureBakerVersion, character.name, character.hash)) {}
+        cache_key_(fmt::format("{} {} {}", kFigureBakerVersion, character.name, character.hash)) {}
 
   void AddClip(const UnitClip& wanted, Diagnostics& diagnostics) {
     const Clip& clip = pack_.clips[wanted.clip];
     const std::string name(pack_.Read(clip.name));
-    if (std::ranges::count(clips_, name, &ShownClip::name) > 0) return;
+    if (std::ranges::count(clips_, name, &FigureClipSource::name) > 0) return;
     const Take* own = models_.FindTake(name);
-    std::optional<Take> take = own != nullptr ? *own : StandIn(character_, name, wanted.category);
-    if (take && &take->rig() != character_.rig.get()) take = Borrow(*take, name, diagnostics);
+    std::optional<Take> take =
+        own != nullptr ? *own : SubstituteTake(character_, name, wanted.category);
+    if (take && &take->rig() != character_.rig.get()) take = Retarget(*take, name, diagnostics);
     if (!take) return;
-    recipe_ +=
+    cache_key_ +=
         fmt::format(" {} {} {} {}", name, clip.seconds.raw, clip.frame_rate, take->clip().name);
     clips_.push_back(
         {name, static_cast<double>(clip.seconds.raw) / Fixed::kOne, clip.frame_rate, *take});
   }
 
-  // The cache is a store of packs, and a small file for each recipe with the hash of its pack.
+  // The cache is a store of packs, plus one small file for each cache key that holds the hash of
+  // its pack.
   absl::StatusOr<std::vector<Asset>> Make(const std::string& cache) const {
     if (cache.empty()) return BakeFigure(character_, clips_);
     PackStore store(cache);
-    const std::string note = fmt::format("{}/{:016x}.recipe", cache, HashBytes(AsBytes(recipe_)));
+    const std::string note =
+        fmt::format("{}/{:016x}.recipe", cache, HashBytes(AsBytes(cache_key_)));
     if (const auto noted = ReadFile(note, 16); noted.ok()) {
       const auto bytes =
           store.Find(std::strtoull(std::string(noted->begin(), noted->end()).c_str(), nullptr, 16));
@@ -85,14 +89,16 @@ class FigureMaker {
     std::vector<const Asset*> members(assets.size());
     std::ranges::transform(assets, members.begin(), [](const Asset& asset) { return &asset; });
     const std::string hash = fmt::format("{:016x}", store.Keep(SealPack(members)));
-    WriteFile(note, AsBytes(hash), IfExists::kReplace).IgnoreError();  // It only saves time.
+    // A failure only costs a rebake.
+    WriteFile(note, AsBytes(hash), IfExists::kReplace).IgnoreError();
     PruneCache(cache);
     return assets;
   }
 
  private:
-  // Another model's clip, played on this one's joints.
-  std::optional<Take> Borrow(const Take& take, const std::string& name, Diagnostics& diagnostics) {
+  // Retargets another model's clip onto this model's joints.
+  std::optional<Take> Retarget(const Take& take, const std::string& name,
+                               Diagnostics& diagnostics) {
     std::string missing;
     std::optional<ModelClip> moved =
         MoveClip(take.clip(), take.model(), *character_.rig->model, missing);
@@ -105,18 +111,19 @@ class FigureMaker {
       return std::nullopt;
     }
     const Character* lender = models_.Find(name.substr(0, name.find('/')), diagnostics);
-    recipe_ += fmt::format(" {}", lender != nullptr ? lender->hash : 0);
+    cache_key_ += fmt::format(" {}", lender != nullptr ? lender->hash : 0);
     return Take(character_.rig, std::make_shared<ModelClip>(*std::move(moved)), take.settings());
   }
 
   const Pack& pack_;
   const ModelLibrary& models_;
   const Character& character_;
-  std::string recipe_;  // All that the figure depends on.
-  std::vector<ShownClip> clips_;
+  std::string cache_key_;  // The cache key: everything that the figure depends on.
+  std::vector<FigureClipSource> clips_;
 };
 
-// A figure for each model, with the clips of all the units that have it. The cast is first.
+// Adds a figure for each model, with the clips of all the units that use it. The first root is the
+// asset "cast".
 std::vector<size_t> AddFigures(const Pack& pack, const ArtSources& sources,
                                const std::string& cache, AssetGraph& graph,
                                Diagnostics& diagnostics) {
@@ -151,7 +158,7 @@ std::vector<size_t> AddFigures(const Pack& pack, const ArtSources& sources,
 
 std::vector<size_t> AddArt(const Pack& pack, const ArtSources& sources, const std::string& cache,
                            AssetGraph& graph, Diagnostics& diagnostics) {
-  // The small and the most needed first, as clients fetch them in this order.
+  // Small and essential packs come first, because clients fetch them in this order.
   std::vector<size_t> roots;
   for (Asset& language : BakeLanguages(sources.folders, diagnostics))
     roots.push_back(graph.Add(std::move(language), PackKind::kLanguage, AssetGraph::Role::kRoot));

@@ -28,7 +28,8 @@ absl::StatusOr<std::vector<SealedPack>> BakePacks(std::span<const std::string> s
                         "a scenario needs a plain name of its own, unlike " + Quote(stem));
     using enum AssetGraph::Role;
     const size_t scenario = graph.Add(std::move(parts[0]), PackKind::kScenario, kRoot);
-    // They are roots too: streamed clients need them, and must not get the scenario's pack.
+    // The other parts are roots too: streamed clients need them, and must not get the scenario's
+    // pack.
     for (Asset& part : std::span(parts).subspan(1))
       graph.Need(scenario, graph.Add(std::move(part), PackKind::kSimulation, kRoot));
     for (const size_t art : AddArt(*pack, sources, options.cache, graph, diagnostics))

@@ -17,7 +17,7 @@ absl::StatusOr<std::vector<SealedPack>> BakePacks(std::span<const std::string> s
                                                   const BakeOptions& options,
                                                   const Registry& registry);
 
-// Only the art of what has been baked already.
+// Bakes only the art, for a simulation pack that is already baked.
 absl::StatusOr<std::vector<SealedPack>> BakeArt(const Pack& pack, const ArtSources& sources,
                                                 const BakeOptions& options);
 

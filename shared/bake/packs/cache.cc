@@ -13,7 +13,8 @@ namespace fs = std::filesystem;
 
 constexpr std::chrono::weeks kShortestStay{1};
 
-// A hash, or the number of a write that never finished, and one of the cache's endings.
+// Whether the cache made this file: its name is a hash, or the number of an unfinished write, with
+// one of the cache's extensions.
 bool IsCacheFile(const fs::path& path) {
   const std::string stem = path.stem().string();
   if (path.extension() == ".part") return stem.find_first_not_of("0123456789") == std::string::npos;

@@ -9,7 +9,7 @@
 
 namespace phalanx {
 
-// Where something was written: a line of a file, a whole file (line 0), or a command-line option.
+// A source location: a line of a file, a whole file (line 0), or a command-line option.
 class Place {
  public:
   Place() = default;
@@ -41,7 +41,7 @@ class Diagnostics {
   bool ok() const { return count_ == 0; }
   size_t count() const { return count_; }
 
-  // Past this, readers stop: a file of the wrong kind would give an error on every line.
+  // Readers stop once this is true: a file of the wrong kind would give an error on every line.
   bool full() const { return count_ >= kMaxListed; }
 
   // "file:line: cause" for each error, in the order found and without repeats.

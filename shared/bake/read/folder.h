@@ -9,8 +9,8 @@
 
 namespace phalanx {
 
-// In name order, as a folder's own order differs between machines. The hidden files and lock files
-// that editors leave are skipped.
+// Lists a folder in name order, as its own order differs between machines. The hidden files and
+// lock files that editors leave are skipped.
 std::vector<std::filesystem::path> ListFolder(const std::filesystem::path& folder,
                                               Diagnostics& diagnostics);
 
@@ -18,12 +18,12 @@ std::vector<std::filesystem::path> ListFolder(const std::filesystem::path& folde
 std::vector<std::filesystem::path> ListPart(const std::filesystem::path& folder,
                                             std::string_view part, Diagnostics& diagnostics);
 
-// In lower case, with its dot.
+// A path's extension in lower case, with its dot.
 std::string ExtensionOf(const std::filesystem::path& path);
 
 bool IsTableFile(const std::filesystem::path& path);
 
-// Reports a file that is a link to somewhere else.
+// False, with an error, if the file is a link that leads out of the folder.
 bool StaysInFolder(const std::filesystem::path& file, const std::string& folder,
                    Diagnostics& diagnostics);
 

@@ -1,17 +1,15 @@
 #include "bake/read/languages.h"
 
 #include <fmt/core.h>
-#include <utf8proc.h>
 
 #include <algorithm>
-#include <cstdlib>
-#include <memory>
 #include <set>
 
 #include "assets/art.h"
 #include "bake/read/folder.h"
 #include "bake/read/table.h"
 #include "bake/read/text.h"
+#include "io/encoding.h"
 #include "io/spelling.h"
 
 namespace phalanx {
@@ -22,13 +20,6 @@ namespace fs = std::filesystem;
 using Texts = std::map<std::string, std::string>;
 
 constexpr size_t kMostPlaceholders = 32;
-
-// Unicode's NFC. Some editors store a letter and its accent apart, which few game fonts can draw.
-std::string Composed(const std::string& text) {
-  const std::unique_ptr<uint8_t, decltype(&std::free)> composed(
-      utf8proc_NFC(reinterpret_cast<const uint8_t*>(text.c_str())), std::free);
-  return composed ? reinterpret_cast<const char*>(composed.get()) : text;
-}
 
 void ReadTexts(const std::string& path, std::map<std::string, Place>& seen, Texts& texts,
                Diagnostics& diagnostics) {
@@ -48,7 +39,8 @@ void ReadTexts(const std::string& path, std::map<std::string, Place>& seen, Text
     } else if (key.size() > 255) {
       diagnostics.Error(row.place, "the key is past the limit of 255 bytes");
     } else if (const SourceNode* text = row.Find("text")) {
-      texts[key] = Composed(text->text);
+      // Some editors store a letter and its accent apart, which few game fonts can draw.
+      texts[key] = ToNfc(text->text);
     }
   }
 }

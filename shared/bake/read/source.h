@@ -32,7 +32,7 @@ struct SourceNode {
   Kind kind = Kind::kScalar;
   std::string key;  // Its name in the table that holds it.
   Place place;
-  std::string text;                        // Of a scalar.
+  std::string text;                        // A scalar's text.
   DecimalMark mark = DecimalMark::kPoint;  // Of the file, for a scalar.
   std::vector<SourceNode> items;           // Of a list or a table, in the order written.
 };

@@ -6,7 +6,7 @@
 #include <array>
 #include <optional>
 
-#include "bake/read/text.h"
+#include "bake/read/csv_reader.h"
 #include "io/spelling.h"
 
 namespace phalanx {
@@ -16,74 +16,12 @@ constexpr std::string_view kSeparators = ",;\t|";
 constexpr int kMaxTitleRows = 100;
 constexpr size_t kMaxRows = 65535;
 
-struct Row {
-  int line = 0;
-  std::vector<std::string> cells;  // Trimmed.
-  bool unclosed_quote = false;
+bool IsBlank(const CsvRow& row) { return std::ranges::all_of(row.cells, &std::string::empty); }
 
-  bool IsBlank() const { return std::ranges::all_of(cells, &std::string::empty); }
-  bool IsNote() const {
-    const auto first = std::ranges::find_if_not(cells, &std::string::empty);
-    return first != cells.end() && first->starts_with('#');
-  }
-};
-
-// Splits text into rows by RFC 4180, allowing spaces around a quoted cell.
-class RowReader {
- public:
-  RowReader(std::string_view text, char separator) : rest_(text), separator_(separator) {}
-
-  std::optional<Row> Next() {
-    if (rest_.empty()) return std::nullopt;
-    Row row{.line = line_};
-    if (rest_.starts_with('#')) {
-      // A note is free text, in which a quote opens nothing.
-      row.cells.emplace_back(TakeUntil("\n"));
-      Skip('\n');
-    } else {
-      do {
-        row.cells.push_back(NextCell(row));
-      } while (Skip(separator_));
-      Skip('\n');
-    }
-    ++line_;
-    return row;
-  }
-
-  char separator() const { return separator_; }
-
- private:
-  std::string NextCell(Row& row) {
-    while (Skip(' ')) {
-    }
-    std::string cell;
-    while (Skip('"')) {
-      const std::string_view part = TakeUntil("\"");
-      line_ += static_cast<int>(std::ranges::count(part, '\n'));
-      cell += part;
-      if (!Skip('"')) row.unclosed_quote = true;
-      if (rest_.starts_with('"')) cell += '"';
-    }
-    cell += TakeUntil(std::string{separator_, '\n'});
-    return std::string(Trim(cell));
-  }
-
-  std::string_view TakeUntil(std::string_view stops) {
-    const std::string_view taken = rest_.substr(0, rest_.find_first_of(stops));
-    rest_.remove_prefix(taken.size());
-    return taken;
-  }
-
-  bool Skip(char c) {
-    if (!rest_.starts_with(c)) return false;
-    rest_.remove_prefix(1);
-    return true;
-  }
-
-  std::string_view rest_;
-  char separator_;
-  int line_ = 1;
-};
+bool IsNote(const CsvRow& row) {
+  const auto first = std::ranges::find_if_not(row.cells, &std::string::empty);
+  return first != row.cells.end() && first->starts_with('#');
+}
 
 const std::string* FindColumn(std::string_view heading, std::span<const std::string> columns) {
   if (FoldName(heading) == "id") return columns.data();
@@ -92,17 +30,17 @@ const std::string* FindColumn(std::string_view heading, std::span<const std::str
 }
 
 struct Header {
-  Row row;
-  RowReader body;
+  CsvRow row;
+  CsvReader body;
 };
 
 std::optional<Header> FindHeader(std::string_view text, std::span<const std::string> columns) {
   std::optional<Header> best;
   ptrdiff_t most_known = 0;
   for (const char separator : kSeparators) {
-    RowReader reader(text, separator);
+    CsvReader reader(text, separator);
     for (int i = 0; i < kMaxTitleRows; ++i) {
-      const std::optional<Row> row = reader.Next();
+      const std::optional<CsvRow> row = reader.Next();
       if (!row) break;
       const auto is_key = [&](const std::string& cell) {
         return FindColumn(cell, columns) == columns.data();
@@ -128,7 +66,7 @@ bool IsNotesHeading(std::string_view heading) {
 }
 
 // For each cell of the header, its column, or null for one to leave out.
-std::vector<const std::string*> MatchColumns(const Row& header, const Place& place,
+std::vector<const std::string*> MatchColumns(const CsvRow& header, const Place& place,
                                              std::span<const std::string> columns,
                                              Diagnostics& diagnostics) {
   std::vector<const std::string*> matched;
@@ -182,11 +120,11 @@ std::vector<SourceNode> ParseTable(std::string_view text, const Place& file,
       MatchColumns(header->row, file.AtLine(header->row.line), columns, diagnostics);
 
   std::vector<SourceNode> rows;
-  while (std::optional<Row> row = header->body.Next()) {
+  while (std::optional<CsvRow> row = header->body.Next()) {
     const Place place = file.AtLine(row->line);
     if (row->unclosed_quote) diagnostics.Error(place, "a quote opens in this row and never closes");
     if (row->unclosed_quote || diagnostics.full()) break;
-    if (row->IsBlank() || row->IsNote() || row->cells == headings) continue;
+    if (IsBlank(*row) || IsNote(*row) || row->cells == headings) continue;
     if (rows.size() == kMaxRows) {
       diagnostics.Error(place, fmt::format("the table passes the limit of {} rows", kMaxRows));
       break;

@@ -8,26 +8,10 @@
 
 #include "bake/read/text.h"
 #include "io/spelling.h"
+#include "io/toml_limits.h"
 
 namespace phalanx {
 namespace {
-
-constexpr int kMaxNesting = 64;
-
-// toml++ bounds the nesting of brackets but not of dotted keys, which it frees by recursion.
-// Gives the line of a key with too many parts, or zero.
-int FindOverlongKey(std::string_view text) {
-  int line = 1;
-  int dots = 0;
-  for (size_t i = 0; i < text.size(); ++i) {
-    const char c = text[i];
-    if (c == '\n') ++line;
-    if (c == '\n' || c == '=' || c == ',') dots = 0;
-    const bool in_ellipsis = i > 0 && text[i - 1] == '.';
-    if (c == '.' && !in_ellipsis && ++dots > kMaxNesting) return line;
-  }
-  return 0;
-}
 
 class Converter {
  public:
@@ -35,7 +19,7 @@ class Converter {
 
   SourceNode Convert(const toml::node& node, int depth) {
     SourceNode source{.place = file_.AtLine(static_cast<int>(node.source().begin.line))};
-    if (depth > kMaxNesting) {
+    if (depth > kMaxTomlNesting) {
       diagnostics_.Error(source.place, "is nested deeper than the limit of 64");
     } else if (const toml::table* table = node.as_table()) {
       source.kind = SourceNode::Kind::kTable;
@@ -103,7 +87,7 @@ std::string_view Advice(std::string_view line) {
 
 std::optional<SourceNode> ParseToml(std::string_view text, const Place& file,
                                     Diagnostics& diagnostics) {
-  if (const int line = FindOverlongKey(text)) {
+  if (const int line = FindOverlongTomlKey(text)) {
     diagnostics.Error(file.AtLine(line), "is nested deeper than the limit of 64");
     return std::nullopt;
   }

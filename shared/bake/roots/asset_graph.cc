@@ -51,8 +51,8 @@ absl::StatusOr<std::vector<size_t>> AssetGraph::NeededFirst() const {
 
 absl::StatusOr<std::vector<SealedPack>> AssetGraph::Seal() const {
   PHALANX_ASSIGN_OR_RETURN(const std::vector<size_t> order, NeededFirst());
-  std::vector<std::set<size_t>> roots(nodes_.size());  // That reach each asset through no other.
-  std::vector<size_t> home(nodes_.size());             // The asset that leads its pack.
+  std::vector<std::set<size_t>> roots(nodes_.size());  // Roots that reach an asset directly.
+  std::vector<size_t> home(nodes_.size());             // The first asset of each asset's pack.
   std::vector<std::vector<size_t>> members(nodes_.size());
   for (const size_t node : std::views::reverse(order)) {
     if (nodes_[node].is_root) roots[node] = {node};

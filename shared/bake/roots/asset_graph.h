@@ -11,7 +11,7 @@
 
 namespace phalanx {
 
-// Assets and what each needs, from which the packs follow.
+// The dependency graph of assets, which decides how they are grouped into packs.
 class AssetGraph {
  public:
   enum class Role : uint8_t { kRoot, kNeeded };

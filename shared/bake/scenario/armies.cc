@@ -52,7 +52,7 @@ void BindSlots(const SourceNode& scenario, Binder& binder, Pack& pack, Diagnosti
   }
 }
 
-// Any word makes a team, so a slip of the hand shows only as a team with nobody in it.
+// Any name creates a team, so a misspelt name shows only as a team with no agents.
 void CatchMisspeltTeams(const SourceNode& scenario, const Pack& pack, Diagnostics& diagnostics) {
   const std::span<const SourceNode> slots = scenario.EntriesOf("slot");
   std::vector<std::string> fielded;
@@ -99,8 +99,9 @@ void Apportion(uint64_t total, std::vector<Share>& shares) {
   for (; given > total; --given) --std::ranges::max_element(shares, {}, spare)->count;
 }
 
-// Teams are shared out before their armies, so that rounding leaves equal teams equal.
-void ScaleArmies(uint64_t total, Pack& pack) {
+// Agents are apportioned to teams first and then to their armies, so that rounding leaves equal
+// teams equal.
+void ApportionAgents(uint64_t total, Pack& pack) {
   std::vector<Share> teams(pack.teams.size());
   std::vector<std::vector<Share>> armies(teams.size());
   for (const Army& army : pack.armies) {
@@ -163,7 +164,7 @@ std::optional<Fixed> ScaleArmies(uint32_t agents, Pack& pack, Diagnostics& diagn
   }
   const uint64_t after = agents - heroes;
   const Fixed scale = Fixed::FromRaw(Sqrt((after << 32) / before));
-  ScaleArmies(after, pack);
+  ApportionAgents(after, pack);
   reserve =
       static_cast<uint32_t>(std::min<uint64_t>(reserve * after / before, kMaxAgents - agents));
   for (Army& army : pack.armies) {

@@ -12,8 +12,8 @@ namespace phalanx {
 // with no slot gets one of its own name.
 void BindArmies(const SourceNode& scenario, Binder& binder, Pack& pack, Diagnostics& diagnostics);
 
-// Changes the armies so that, with the heroes, there are exactly `agents`, and spreads the places
-// to keep the density. Gives the factor by which lengths grew.
+// Scales the armies so that, with the heroes, there are exactly `agents`, and scales their
+// positions to keep the density. Returns the factor by which lengths grew.
 std::optional<Fixed> ScaleArmies(uint32_t agents, Pack& pack, Diagnostics& diagnostics);
 
 }  // namespace phalanx

@@ -23,11 +23,11 @@ struct BakeOptions {
 
   std::string cache;              // A folder in which baked figures are kept; or empty.
   std::optional<uint32_t> rules;  // Overrides the scenario's key.
-  // Told of a scenario that has rules 1 only because nothing chose its rules.
+  // Called for a scenario that gets rules 1 only because no rules were chosen.
   std::function<void(const std::string& scenario)> on_default_rules;
 };
 
-// What a bake leaves for making the art, which the simulation does not need.
+// The sources that a bake keeps for baking the art, which the simulation does not need.
 struct ArtSources {
   ModelLibrary models;
   std::vector<std::string> model_of_unit;  // Empty where a unit has none.

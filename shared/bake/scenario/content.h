@@ -18,7 +18,7 @@ namespace phalanx {
 // content, each mod, the scenario, the command line. A layer adds rows and overrides single cells.
 class Content {
  public:
-  // Takes those of `tables` that `names` lists.
+  // Gathers rows for those of `tables` that `names` lists.
   Content(ColumnList& tables, std::vector<std::string> names, Diagnostics& diagnostics);
 
   // A table T comes from T.csv, T.tsv or T.toml, and from any such files in the folder T. Behaviour
@@ -41,7 +41,8 @@ class Content {
   // has no use for it, so it is the one cell that does not go into the pack.
   std::vector<std::string> ModelsOfUnits() const;
 
-  // Makes the rows, so that references to them can be bound. Then fills them.
+  // NameRows creates the rows, so that references to them can be resolved. BindRows then fills
+  // them.
   void NameRows(Binder& binder);
   void BindRows(Binder& binder);
 

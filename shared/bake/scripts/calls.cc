@@ -13,8 +13,8 @@ size_t ExpressionReader::ChooseParameter(const Callable& callable, const std::ve
   if (tokens_.Peek().kind != ScriptToken::Kind::kWord || !tokens_.Sees("=", 1)) {
     const size_t next = std::find(given.begin(), given.end(), false) - given.begin();
     if (next < given.size()) return next;
-    throw ScriptMistake{fmt::format("{} is one argument too many for `{}`",
-                                    Quote(tokens_.Peek().text), callable.Usage())};
+    throw ScriptError{fmt::format("{} is one argument too many for `{}`",
+                                  Quote(tokens_.Peek().text), callable.Usage())};
   }
   const std::string name = tokens_.Take().text;
   tokens_.Take();
@@ -23,10 +23,10 @@ size_t ExpressionReader::ChooseParameter(const Callable& callable, const std::ve
   for (const ScriptParameter& parameter : callable.parameters) known.emplace_back(parameter.name);
   const size_t index = std::ranges::find(known, FoldName(name), FoldName) - known.begin();
   if (index == known.size()) {
-    throw ScriptMistake{
+    throw ScriptError{
         fmt::format("{} has no argument {}{}", callable.name, Quote(name), Suggest(name, known))};
   }
-  if (given[index]) throw ScriptMistake{fmt::format("{} is given twice", Quote(name))};
+  if (given[index]) throw ScriptError{fmt::format("{} is given twice", Quote(name))};
   return index;
 }
 
@@ -42,20 +42,20 @@ ScriptExpression ExpressionReader::ReadCall(const Callable& callable) {
     arguments[index] = Require(parameter, whose);
     given[index] = true;
     tokens_.Accept(",");
-    // What is known now need not wait for the battle.
+    // A constant argument is checked at bake time, so that its error does not wait for the battle.
     const std::optional<ScriptValue> constant = arguments[index].Constant();
     if (!constant || callable.opcode != Opcode::kCommand) continue;
     if (const Failure cause = CheckScriptArgument(names_.pack(), parameter, *constant))
-      throw ScriptMistake{fmt::format("{} {}", whose, *cause)};
+      throw ScriptError{fmt::format("{} {}", whose, *cause)};
   }
   if (bracketed) tokens_.Expect(")");
 
   ScriptExpression call{callable.result};
   for (size_t i = 0; i < parameters.size(); ++i) {
     if (!given[i] && !parameters[i].optional) {
-      throw ScriptMistake{fmt::format("{} is missing, which is {}; write `{}`",
-                                      Quote(parameters[i].name), Described(parameters[i].type),
-                                      callable.Usage())};
+      throw ScriptError{fmt::format("{} is missing, which is {}; write `{}`",
+                                    Quote(parameters[i].name), Described(parameters[i].type),
+                                    callable.Usage())};
     }
     call.Add(arguments[i]);
   }

@@ -14,9 +14,9 @@ namespace {
 void RequireOperand(const ScriptExpression& side, ScriptType type, std::string_view symbol) {
   if (side.type == type || side.type == ScriptType::kNothing) return;
   const bool joins = symbol == "+" && side.type == ScriptType::kText;
-  throw ScriptMistake{fmt::format("`{}` takes {}, not {}{}", symbol, Described(type),
-                                  Described(side.type),
-                                  joins ? "; to build a text, write \"{{a}} and {{b}}\"" : "")};
+  throw ScriptError{fmt::format("`{}` takes {}, not {}{}", symbol, Described(type),
+                                Described(side.type),
+                                joins ? "; to build a text, write \"{{a}} and {{b}}\"" : "")};
 }
 
 ScriptExpression Combine(ScriptExpression left, Opcode opcode, const ScriptExpression& right,
@@ -26,15 +26,15 @@ ScriptExpression Combine(ScriptExpression left, Opcode opcode, const ScriptExpre
   const std::optional<ScriptValue> a = left.Constant();
   const std::optional<ScriptValue> b = right.Constant();
   if (b && b->bits == 0 && (opcode == Opcode::kDivide || opcode == Opcode::kRemainder))
-    throw ScriptMistake{"this divides by zero"};
+    throw ScriptError{"this divides by zero"};
   if (a && b && opcode == Opcode::kPoint) {
     if (std::max(std::abs(a->bits), std::abs(b->bits)) > INT32_MAX)
-      throw ScriptMistake{"the point is far outside the map"};
+      throw ScriptError{"the point is far outside the map"};
     return ScriptExpression::Of(ScriptValue::Pair(ScriptType::kPoint, a->bits, b->bits));
   }
   if (a && b) {
     const std::optional<int64_t> result = Calculate(opcode, a->bits, b->bits);
-    if (!result) throw ScriptMistake{"the result passes 1,000,000,000"};
+    if (!result) throw ScriptError{"the result passes 1,000,000,000"};
     return ScriptExpression::Of({*result, ScriptType::kNumber});
   }
   left.Add(right);
@@ -46,12 +46,12 @@ ScriptExpression Combine(ScriptExpression left, Opcode opcode, const ScriptExpre
 ScriptExpression ReadScriptNumber(const std::string& text) {
   const absl::StatusOr<Decimal> decimal = Decimal::Parse(text);
   if (!decimal.ok())
-    throw ScriptMistake{fmt::format("{} {}", Quote(text), Message(decimal.status()))};
+    throw ScriptError{fmt::format("{} {}", Quote(text), Message(decimal.status()))};
   const std::optional<int64_t> number = decimal->Scaled(kScriptOne);
   if (!number || *number > kLargestScriptNumber)
-    throw ScriptMistake{fmt::format("{} passes 1,000,000,000", Quote(text))};
+    throw ScriptError{fmt::format("{} passes 1,000,000,000", Quote(text))};
   if (*number == 0 && !decimal->IsZero())
-    throw ScriptMistake{fmt::format("{} is less than 0.0001, the smallest step", Quote(text))};
+    throw ScriptError{fmt::format("{} is less than 0.0001, the smallest step", Quote(text))};
   return ScriptExpression::Of({*number, ScriptType::kNumber});
 }
 
@@ -66,7 +66,7 @@ std::optional<ScriptValue> ScriptExpression::Constant() const {
 
 ExpressionReader ExpressionReader::Deeper(ScriptTokens& tokens) const {
   if (depth_ >= kDeepest)
-    throw ScriptMistake{fmt::format("the expression passes the limit of {} levels", kDeepest)};
+    throw ScriptError{fmt::format("the expression passes the limit of {} levels", kDeepest)};
   return {names_, tokens, depth_ + 1};
 }
 
@@ -79,7 +79,7 @@ ScriptExpression ExpressionReader::Require(const ScriptParameter& wanted, std::s
   if (found.type == ScriptType::kNothing || wanted.type == ScriptType::kNothing) return found;
   if (Takes(wanted.type, found.type)) return found;
   if (wanted.type == ScriptType::kBool && tokens_.Sees("=")) tokens_.ExpectEnd();
-  throw ScriptMistake{
+  throw ScriptError{
       fmt::format("{} takes {}, not {}", whose, Described(wanted.type), Described(found.type))};
 }
 
@@ -114,8 +114,8 @@ ScriptExpression ExpressionReader::ReadComparison(const ScriptParameter& wanted)
     if (!equates) RequireOperand(left, ScriptType::kNumber, symbol);
     const bool known = left.type != ScriptType::kNothing && right.type != ScriptType::kNothing;
     if (known && (left.type != right.type || left.type == ScriptType::kTroops)) {
-      throw ScriptMistake{fmt::format("{} cannot be compared with {}", Described(left.type),
-                                      Described(right.type))};
+      throw ScriptError{fmt::format("{} cannot be compared with {}", Described(left.type),
+                                    Described(right.type))};
     }
     left.Add(right);
     left.Add(equates                           ? Opcode::kEqual
@@ -180,12 +180,12 @@ ScriptExpression ExpressionReader::ReadFunction() {
   const std::string name = tokens_.Take().text;
   const Callable* callable = names_.FindCallable(name);
   if (callable == nullptr) {
-    throw ScriptMistake{NeedsRulesOr(name, names_.registry(),
-                                     fmt::format("there is no function {}{}", Quote(name),
-                                                 Suggest(name, names_.CallableNames(true))))};
+    throw ScriptError{NeedsRulesOr(name, names_.registry(),
+                                   fmt::format("there is no function {}{}", Quote(name),
+                                               Suggest(name, names_.CallableNames(true))))};
   }
   if (callable->result == ScriptType::kNothing)
-    throw ScriptMistake{fmt::format("{} gives no value; put it on a line of its own", Quote(name))};
+    throw ScriptError{fmt::format("{} gives no value; put it on a line of its own", Quote(name))};
   return Deeper(tokens_).ReadCall(*callable);
 }
 
@@ -194,12 +194,13 @@ ScriptExpression ExpressionReader::ReadName(const ScriptParameter& wanted) {
   if (tokens_.Accept("false")) return ScriptExpression::Of(ScriptValue::Of(false));
   if (tokens_.Accept("none")) {
     if (!IsRow(wanted.type) && !Takes(wanted.type, ScriptType::kAgent))
-      throw ScriptMistake{"`none` stands for a missing team, player, agent or the like"};
+      throw ScriptError{"`none` stands for a missing team, player, agent or the like"};
     return ScriptExpression::Of(
         {ScriptValue::kNone, IsRow(wanted.type) ? wanted.type : ScriptType::kAgent});
   }
   std::string name = tokens_.Take().text;
-  // A slot is often called red-1, and no name can have a number taken from it.
+  // "red-1" is read as one name: slots are often named so, and a row's name cannot be subtracted
+  // from.
   while (NamesRows(wanted.type) && tokens_.Sees("-") && tokens_.Peek().tight &&
          tokens_.Peek(1).tight) {
     name += tokens_.Take().text;
@@ -223,7 +224,7 @@ ScriptExpression ExpressionReader::Named(const ScriptParameter& wanted,
     const auto choice = std::ranges::find(choices, FoldName(name), FoldName);
     if (choice != choices.end())
       return ScriptExpression::Of({choice - choices.begin(), wanted.type});
-    throw ScriptMistake{
+    throw ScriptError{
         fmt::format("there is no {} {}{}", wanted.name, Quote(name), Suggest(name, choices))};
   }
   const bool rows = NamesRows(wanted.type);
@@ -249,7 +250,7 @@ ScriptExpression ExpressionReader::Named(const ScriptParameter& wanted,
   const std::string_view kind = wanted.type == ScriptType::kTroops ? "team, group or player"
                                 : rows                             ? NameOf(wanted.type)
                                                                    : "variable";
-  throw ScriptMistake{fmt::format("there is no {} {}{}", kind, Quote(name), advice)};
+  throw ScriptError{fmt::format("there is no {} {}{}", kind, Quote(name), advice)};
 }
 
 }  // namespace phalanx

@@ -10,7 +10,7 @@
 
 namespace phalanx {
 
-// Code that leaves one value. Its jumps count from their own instruction, so it can be moved.
+// Bytecode that leaves one value on the stack. Its jumps are relative, so it can be moved.
 struct ScriptExpression {
   ScriptType type = ScriptType::kNothing;
   std::vector<Instruction> code;
@@ -27,19 +27,20 @@ struct ScriptExpression {
   }
 };
 
-// Reads, checks and compiles the expressions of one line. It throws ScriptMistake.
+// Reads, checks and compiles the expressions of one line. It throws ScriptError.
 class ExpressionReader {
  public:
   static constexpr int kDeepest = 64;
 
-  ExpressionReader(ScriptNames& names, ScriptTokens& tokens, int depth = 0)
+  ExpressionReader(ScriptSymbols& names, ScriptTokens& tokens, int depth = 0)
       : names_(names), tokens_(tokens), depth_(depth) {}
 
-  // What is wanted says what a bare name means: a unit, an area, one of some choices.
+  // Compiles an expression. `wanted` decides what a bare name means: a unit, an area or one of some
+  // choices.
   ScriptExpression Read(const ScriptParameter& wanted = kAnything);
-  // The same, and it must be of that type. `whose` names what wants it.
+  // As Read, but the value must have the wanted type. `whose` names the parameter in errors.
   ScriptExpression Require(const ScriptParameter& wanted, std::string_view whose);
-  // The arguments that follow a callable's name, and the call.
+  // Compiles the arguments that follow a callable's name, and then the call.
   ScriptExpression ReadCall(const Callable& callable);
 
  private:
@@ -64,7 +65,7 @@ class ExpressionReader {
   ScriptExpression Substitute(std::string_view mark, std::string_view inside);
   ScriptExpression Literal(std::string_view words) const;
 
-  ScriptNames& names_;
+  ScriptSymbols& names_;
   ScriptTokens& tokens_;
   int depth_;
 };

@@ -15,7 +15,7 @@ namespace {
 
 constexpr std::string_view kTimelineFormat = "1";
 
-// Where a scenario's key says that a file is, if it is there.
+// The path of the file that a scenario's key names, if that file exists.
 std::optional<std::string> MissionFile(const SourceNode& name, const std::string& folder,
                                        Diagnostics& diagnostics) {
   std::string path = ResolvePath(folder, name.text);
@@ -26,7 +26,7 @@ std::optional<std::string> MissionFile(const SourceNode& name, const std::string
   return std::nullopt;
 }
 
-// The row of a table whose rows are made by being named.
+// Finds a row by name, and creates it on first use.
 template <class Row>
 Text Label(const SourceNode& name, Column<Row>& table, Binder& binder, Pack& pack) {
   if (const std::optional<uint32_t> row = binder.Find(Row::kTable, name.text))
@@ -123,7 +123,7 @@ void BakeMission(const SourceNode& scenario, const std::string& folder, Fixed sc
 
   const Languages languages = ReadLanguages(content, diagnostics);
   CheckSubtitles(languages, binder, pack, source.file, diagnostics);
-  ScriptNames names(pack, registry, languages);
+  ScriptSymbols names(pack, registry, languages);
   // The path as written, so that the pack does not depend on where it is baked.
   pack.script.file.push_back({.path = names.AddText(script->text), .scale = scale});
   CompileScript(source, names, diagnostics);

@@ -30,20 +30,20 @@ std::string Callable::Usage() const {
   return list.empty() ? name : fmt::format("{} {}", name, list);
 }
 
-ScriptNames::ScriptNames(Pack& pack, const Registry& registry, const Languages& languages)
+ScriptSymbols::ScriptSymbols(Pack& pack, const Registry& registry, const Languages& languages)
     : pack_(pack), registry_(registry), languages_(languages) {
   for (const ScriptCommand* command : registry.script_commands())
     callables_.push_back({std::string(command->name), command->parameters, command->result});
 }
 
-ScriptText ScriptNames::AddText(std::string_view words) const {
+ScriptText ScriptSymbols::AddText(std::string_view words) const {
   Column<ScriptByte>& text = pack_.script.text;
   const ScriptText run{text.rows(), static_cast<uint32_t>(words.size())};
   for (const char c : words) text.push_back({static_cast<uint8_t>(c)});
   return run;
 }
 
-const Callable* ScriptNames::FindCallable(std::string_view name) const {
+const Callable* ScriptSymbols::FindCallable(std::string_view name) const {
   const std::string folded = FoldName(name);
   for (const Callable& callable : callables_) {
     if (FoldName(callable.name) == folded) return &callable;
@@ -51,7 +51,7 @@ const Callable* ScriptNames::FindCallable(std::string_view name) const {
   return nullptr;
 }
 
-std::vector<std::string> ScriptNames::CallableNames(bool with_result) const {
+std::vector<std::string> ScriptSymbols::CallableNames(bool with_result) const {
   std::vector<std::string> names;
   for (const Callable& callable : callables_) {
     if ((callable.result != ScriptType::kNothing) == with_result) names.push_back(callable.name);
@@ -59,32 +59,33 @@ std::vector<std::string> ScriptNames::CallableNames(bool with_result) const {
   return names;
 }
 
-void ScriptNames::AddCallable(Callable callable) {
+void ScriptSymbols::AddCallable(Callable callable) {
   // A script's own name hides a built-in that came after release 1.0.
   std::erase_if(callables_, [&](const Callable& other) {
     return other.opcode == Opcode::kCommand && FoldName(other.name) == FoldName(callable.name) &&
            FindScriptCommand(registry_, other.name)->rules.first > 1;
   });
   if (const Callable* other = FindCallable(callable.name)) {
-    throw ScriptMistake{fmt::format("{} is already the name of {}", Quote(callable.name),
-                                    other->opcode == Opcode::kCall  ? "a block"
-                                    : other->opcode == Opcode::kLua ? "a Lua function"
-                                                                    : "a built-in command")};
+    throw ScriptError{fmt::format("{} is already the name of {}", Quote(callable.name),
+                                  other->opcode == Opcode::kCall  ? "a block"
+                                  : other->opcode == Opcode::kLua ? "a Lua function"
+                                                                  : "a built-in command")};
   }
   callables_.push_back(std::move(callable));
 }
 
-int64_t ScriptNames::OperandOf(const Callable& callable) const {
+int64_t ScriptSymbols::OperandOf(const Callable& callable) const {
   if (callable.opcode != Opcode::kCommand) return callable.row;
   Column<ScriptImport>& imports = pack_.script.imports;
   uint32_t row = 0;
   while (row < imports.rows() && pack_.script.Read(imports[row].label) != callable.name) ++row;
   if (row == imports.rows()) imports.push_back({AddText(callable.name)});
-  // With the number of arguments, so that the pack still plays once the command takes more.
+  // The operand includes the argument count, so that the pack still plays once the command takes
+  // more.
   return static_cast<int64_t>(callable.parameters.size()) << 32 | row;
 }
 
-const NamedVariable* ScriptNames::FindVariable(std::string_view name) const {
+const NamedVariable* ScriptSymbols::FindVariable(std::string_view name) const {
   const std::string folded = FoldName(name);
   for (size_t i = variables.size(); i-- > 0;) {
     const NamedVariable& variable = variables[i];
@@ -95,14 +96,14 @@ const NamedVariable* ScriptNames::FindVariable(std::string_view name) const {
   return nullptr;
 }
 
-std::vector<std::string> ScriptNames::VariableNames() const {
+std::vector<std::string> ScriptSymbols::VariableNames() const {
   std::vector<std::string> names;
   names.reserve(variables.size());
   for (const NamedVariable& variable : variables) names.push_back(variable.name);
   return names;
 }
 
-std::optional<ScriptValue> ScriptNames::FindRow(ScriptType type, std::string_view name) const {
+std::optional<ScriptValue> ScriptSymbols::FindRow(ScriptType type, std::string_view name) const {
   const std::string folded = FoldName(name);
   for (const ScriptType table : TablesFor(type)) {
     for (uint32_t row = 0; row < RowsOf(pack_, table); ++row) {
@@ -112,7 +113,7 @@ std::optional<ScriptValue> ScriptNames::FindRow(ScriptType type, std::string_vie
   return std::nullopt;
 }
 
-std::vector<std::string> ScriptNames::RowNames(ScriptType type) const {
+std::vector<std::string> ScriptSymbols::RowNames(ScriptType type) const {
   std::vector<std::string> names;
   for (const ScriptType table : TablesFor(type)) {
     for (uint32_t row = 0; row < RowsOf(pack_, table); ++row)

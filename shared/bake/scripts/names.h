@@ -22,27 +22,27 @@ struct Callable {
   Opcode opcode = Opcode::kCommand;
   uint32_t row = 0;  // Of a block or a Lua function.
 
-  // As it is written, with its optional arguments in brackets.
+  // The call's syntax, with optional arguments in brackets.
   std::string Usage() const;
 };
 
 struct NamedVariable {
   std::string name;
-  ScriptType type;  // kNothing if its declaration had a mistake, so that it causes no more.
+  ScriptType type;  // kNothing if the declaration had an error, so that its uses cause no more.
   uint32_t slot;
   bool global;
 };
 
-// All that a name in a script can mean. Names are compared as FoldName does.
-class ScriptNames {
+// The script's symbol table. Names are compared as FoldName does.
+class ScriptSymbols {
  public:
-  ScriptNames(Pack& pack, const Registry& registry, const Languages& languages);
+  ScriptSymbols(Pack& pack, const Registry& registry, const Languages& languages);
 
   Pack& pack() const { return pack_; }
   const Registry& registry() const { return registry_; }
   const Languages& languages() const { return languages_; }
   ScriptText AddText(std::string_view words) const;
-  // A copy that lasts as long as this does, for a parameter's name.
+  // Stores a parameter's name for the lifetime of this object.
   std::string_view Keep(std::string name) { return kept_.emplace_back(std::move(name)); }
 
   const Callable* FindCallable(std::string_view name) const;
@@ -60,7 +60,7 @@ class ScriptNames {
 
   // The globals, then the block's parameters, then those of each open branch or loop.
   std::vector<NamedVariable> variables;
-  uint32_t parameters = 0;  // Of the block in hand.
+  uint32_t parameters = 0;  // The parameter count of the block being compiled.
 
  private:
   Pack& pack_;

@@ -21,10 +21,11 @@ bool StartsBlock(const ScriptTokens& tokens) {
   return (tokens.Sees("block") || tokens.Sees("on") || tokens.Sees("once")) && !tokens.Sees("=", 1);
 }
 
-// It goes through the script twice, so that a name may be used above its declaration.
+// A two-pass compiler from script text to bytecode. The first pass collects declarations, so that a
+// name may be used above its declaration.
 class ScriptCompiler {
  public:
-  ScriptCompiler(ScriptSource& source, ScriptNames& names, Diagnostics& diagnostics)
+  ScriptCompiler(ScriptSource& source, ScriptSymbols& names, Diagnostics& diagnostics)
       : source_(source), names_(names), script_(names.pack().script), diagnostics_(diagnostics) {}
 
   void Run() {
@@ -50,16 +51,15 @@ class ScriptCompiler {
       }
     }
     FinishBlock();
-    for (const auto& [line, cause] : mistakes_)
-      diagnostics_.Error(source_.file.AtLine(line), cause);
+    for (const auto& [line, cause] : errors_) diagnostics_.Error(source_.file.AtLine(line), cause);
   }
 
  private:
   void Attempt(const ScriptLine& line, const auto& work) {
     try {
-      if (mistakes_.size() < Diagnostics::kMaxListed) work();
-    } catch (const ScriptMistake& mistake) {
-      mistakes_.emplace(line.number, mistake.cause);
+      if (errors_.size() < Diagnostics::kMaxListed) work();
+    } catch (const ScriptError& error) {
+      errors_.emplace(line.number, error.cause);
     }
   }
 
@@ -77,15 +77,15 @@ class ScriptCompiler {
       } while (tokens.Accept(","));
     } else if (tokens.Accept("format")) {
       if (tokens.Take().text != kScriptFormat)
-        throw ScriptMistake{fmt::format("this program reads scripts of format {}", kScriptFormat)};
+        throw ScriptError{fmt::format("this program reads scripts of format {}", kScriptFormat)};
     } else if (tokens.Sees("end")) {
-      throw ScriptMistake{"this `end` has nothing to close"};
+      throw ScriptError{"this `end` has nothing to close"};
     } else {
       tokens.Check();
       const std::string word = tokens.Peek().text;
       const std::string near =
           Suggest(word, std::vector<std::string>{"block", "on", "once", "var", "group", "lua"});
-      throw ScriptMistake{
+      throw ScriptError{
           fmt::format("{} is outside any block{}", Quote(word),
                       near.ends_with('?') ? near : "; put it between `on start` and `end`")};
     }
@@ -98,12 +98,12 @@ class ScriptCompiler {
     while (!tokens.Accept(")")) {
       const std::string name = tokens.ExpectWord("a parameter's name, or ')',");
       if (std::ranges::count(parameters, name, &ScriptParameter::name) > 0)
-        throw ScriptMistake{fmt::format("there are two parameters called {}", Quote(name))};
+        throw ScriptError{fmt::format("there are two parameters called {}", Quote(name))};
       if (parameters.size() == ScriptBlock::kMostVariables)
-        throw ScriptMistake{"there are too many parameters"};
+        throw ScriptError{"there are too many parameters"};
       parameters.push_back({names_.Keep(name), ScriptType::kNothing});
       if (!tokens.Accept(":"))
-        throw ScriptMistake{fmt::format("the parameter needs a type, as in `{}: number`", name)};
+        throw ScriptError{fmt::format("the parameter needs a type, as in `{}: number`", name)};
       parameters.back().type = ReadType(tokens);
       tokens.Accept(",");
     }
@@ -111,7 +111,7 @@ class ScriptCompiler {
 
   Ref<ScriptBlock> AddBlock(std::string_view name) {
     if (script_.blocks.size() == kMostBlocks)
-      throw ScriptMistake{fmt::format("this passes the limit of {} blocks", kMostBlocks)};
+      throw ScriptError{fmt::format("this passes the limit of {} blocks", kMostBlocks)};
     return script_.blocks.Append({names_.AddText(name)});
   }
 
@@ -128,12 +128,12 @@ class ScriptCompiler {
     const ScriptExpression value = ReadVariable(names_, tokens, script_.variables.rows(), true);
     const std::optional<ScriptValue> constant = value.Constant();
     if (!constant)
-      throw ScriptMistake{
+      throw ScriptError{
           "outside a block a variable starts from a plain value; set it in `on start`"};
     // Troops start as one agent or none, and can become anything later.
     if (value.type == ScriptType::kTroops ||
         (value.type == ScriptType::kPhrase && constant->bits != 0))
-      throw ScriptMistake{
+      throw ScriptError{
           "outside a block a variable cannot be troops, or a phrase with a first value"};
     script_.variables.push_back({label, value.type, constant->bits});
   }
@@ -142,7 +142,7 @@ class ScriptCompiler {
     ScriptTokens& tokens = line.tokens;
     if (tokens.Peek().kind == ScriptToken::Kind::kText) {
       if (lua_line_ != 0)
-        throw ScriptMistake{fmt::format("the Lua file is already named on line {}", lua_line_)};
+        throw ScriptError{fmt::format("the Lua file is already named on line {}", lua_line_)};
       lua_line_ = line.number;
       lua_path_ = tokens.Take().text;
       return;
@@ -163,12 +163,12 @@ class ScriptCompiler {
   void CheckLuaFile() {
     if (lua_line_ == 0) {
       for (const auto& [line, name] : lua_functions_)
-        mistakes_.emplace(line, "no Lua file is named; add a line such as lua \"mission.lua\"");
+        errors_.emplace(line, "no Lua file is named; add a line such as lua \"mission.lua\"");
       return;
     }
     const std::string path = ResolvePath(source_.folder, lua_path_);
     if (!IsInside(path, source_.folder.empty() ? "." : source_.folder)) {
-      mistakes_.emplace(lua_line_, "the Lua file must be in the script's folder, or below it");
+      errors_.emplace(lua_line_, "the Lua file must be in the script's folder, or below it");
       return;
     }
     const std::optional<std::string> text = ReadText(path, diagnostics_);
@@ -180,8 +180,8 @@ class ScriptCompiler {
       return diagnostics_.Error(Place(path).AtLine(survey.line), survey.error);
     for (const auto& [line, name] : lua_functions_) {
       if (std::ranges::count(survey.functions, name) > 0) continue;
-      mistakes_.emplace(line, fmt::format("{} has no global function {}{}", lua_path_, Quote(name),
-                                          Suggest(name, survey.functions)));
+      errors_.emplace(line, fmt::format("{} has no global function {}{}", lua_path_, Quote(name),
+                                        Suggest(name, survey.functions)));
     }
   }
 
@@ -198,8 +198,7 @@ class ScriptCompiler {
     const std::vector<std::string> events(views.begin(), views.end());
     const auto event = std::ranges::find(events, FoldName(name), FoldName);
     if (event == events.end())
-      throw ScriptMistake{
-          fmt::format("there is no event {}{}", Quote(name), Suggest(name, events))};
+      throw ScriptError{fmt::format("there is no event {}{}", Quote(name), Suggest(name, events))};
 
     Trigger trigger{static_cast<ScriptEvent>(event - events.begin()), word == "once",
                     AddBlock(fmt::format("{} {}", word, *event))};
@@ -215,7 +214,7 @@ class ScriptCompiler {
     const auto value =
         ExpressionReader(names_, tokens).Require(wanted, Quote(wanted.name)).Constant();
     if (!value)
-      throw ScriptMistake{"a trigger takes plain values; test variables with `if` in its block"};
+      throw ScriptError{"a trigger takes plain values; test variables with `if` in its block"};
     return value->bits;
   }
 
@@ -225,7 +224,7 @@ class ScriptCompiler {
     if (trigger.event == ScriptEvent::kTimer) {
       const int64_t seconds = ReadConstant(tokens, {"timer"});
       if (seconds <= 0 || seconds > 1'000'000 * kScriptOne)
-        throw ScriptMistake{"a timer takes more than 0 seconds, and at most 1,000,000"};
+        throw ScriptError{"a timer takes more than 0 seconds, and at most 1,000,000"};
       const int64_t ticks =
           (seconds * names_.pack().rate().per_second + kScriptOne / 2) / kScriptOne;
       trigger.period = static_cast<uint32_t>(std::max<int64_t>(ticks, 1));
@@ -245,11 +244,11 @@ class ScriptCompiler {
         return IsRow(one.type) && FoldName(one.name) == FoldName(name);
       });
       if (field == fields.end())
-        throw ScriptMistake{
+        throw ScriptError{
             fmt::format("this trigger cannot choose by {}{}", Quote(name), Suggest(name, known))};
       const auto index = static_cast<uint32_t>(field - fields.begin());
       if (std::ranges::count(filters, index, &TriggerFilter::field) > 0)
-        throw ScriptMistake{fmt::format("{} is given twice", Quote(name))};
+        throw ScriptError{fmt::format("{} is given twice", Quote(name))};
       filters.push_back({index, ReadConstant(tokens, *field)});
       tokens.Accept(",");
     }
@@ -259,7 +258,7 @@ class ScriptCompiler {
 
   void FinishBlock() {
     if (const auto open = block_ ? block_->Finish() : std::nullopt) {
-      mistakes_.emplace(
+      errors_.emplace(
           open->line,
           fmt::format("an `end` is missing, for this `{}` or for something in it", open->word));
     }
@@ -267,10 +266,10 @@ class ScriptCompiler {
   }
 
   ScriptSource& source_;
-  ScriptNames& names_;
+  ScriptSymbols& names_;
   ScriptTables& script_;
   Diagnostics& diagnostics_;
-  std::map<int, std::string> mistakes_;  // These three are by line.
+  std::map<int, std::string> errors_;  // These three are by line.
   std::map<int, Callable> blocks_;
   std::map<int, std::string> lua_functions_;
   std::optional<BlockCompiler> block_;
@@ -290,7 +289,7 @@ std::vector<std::string> GroupsOf(const ScriptSource& source) {
   return groups;
 }
 
-void CompileScript(ScriptSource& source, ScriptNames& names, Diagnostics& diagnostics) {
+void CompileScript(ScriptSource& source, ScriptSymbols& names, Diagnostics& diagnostics) {
   ScriptCompiler(source, names, diagnostics).Run();
 }
 

@@ -19,6 +19,6 @@ struct ScriptSource {
 std::vector<std::string> GroupsOf(const ScriptSource& source);
 
 // Checks a script and compiles it into the pack, which has all else that a script can name.
-void CompileScript(ScriptSource& source, ScriptNames& names, Diagnostics& diagnostics);
+void CompileScript(ScriptSource& source, ScriptSymbols& names, Diagnostics& diagnostics);
 
 }  // namespace phalanx

@@ -14,17 +14,17 @@ namespace {
 constexpr std::string_view kStatementWords =
     "if else while repeat for break return end var call start";
 
-void AddVariable(ScriptNames& names, NamedVariable variable) {
+void AddVariable(ScriptSymbols& names, NamedVariable variable) {
   const NamedVariable* other = names.FindVariable(variable.name);
   if (other != nullptr) {
-    throw ScriptMistake{fmt::format("there is already a variable {}; to change it, leave out `var`",
-                                    Quote(variable.name))};
+    throw ScriptError{fmt::format("there is already a variable {}; to change it, leave out `var`",
+                                  Quote(variable.name))};
   }
   const std::string folded = FoldName(variable.name);
   const std::string reserved =
       fmt::format("{} and or not true false none to until", kStatementWords);
   if (std::ranges::count(SplitNames(reserved), folded) > 0)
-    throw ScriptMistake{fmt::format("{} is a word of the language", Quote(variable.name))};
+    throw ScriptError{fmt::format("{} is a word of the language", Quote(variable.name))};
   names.variables.push_back(std::move(variable));
 }
 
@@ -43,10 +43,10 @@ ScriptType ReadType(ScriptTokens& tokens) {
   std::string advice = Suggest(word, types);
   if (!advice.ends_with('?'))
     advice = "; the usual ones are number, bool, text, point, team and group";
-  throw ScriptMistake{fmt::format("there is no type {}{}", Quote(word), advice)};
+  throw ScriptError{fmt::format("there is no type {}{}", Quote(word), advice)};
 }
 
-ScriptExpression ReadVariable(ScriptNames& names, ScriptTokens& tokens, uint32_t slot,
+ScriptExpression ReadVariable(ScriptSymbols& names, ScriptTokens& tokens, uint32_t slot,
                               bool global) {
   const std::string name = tokens.ExpectWord("the variable's name");
   ScriptType type = ScriptType::kNothing;
@@ -61,7 +61,7 @@ ScriptExpression ReadVariable(ScriptNames& names, ScriptTokens& tokens, uint32_t
     } else {
       value = ScriptExpression::Of({IsRow(type) ? ScriptValue::kNone : 0, type});
     }
-  } catch (const ScriptMistake&) {
+  } catch (const ScriptError&) {
     names.variables.push_back({name, type, slot, global});
     throw;
   }
@@ -70,7 +70,7 @@ ScriptExpression ReadVariable(ScriptNames& names, ScriptTokens& tokens, uint32_t
   return value;
 }
 
-BlockCompiler::BlockCompiler(ScriptNames& names, Ref<ScriptBlock> block,
+BlockCompiler::BlockCompiler(ScriptSymbols& names, Ref<ScriptBlock> block,
                              const std::vector<ScriptParameter>& parameters, std::string word,
                              int line)
     : names_(names), code_(names.pack().script.code), block_(block), line_(line) {
@@ -96,14 +96,14 @@ void BlockCompiler::Emit(const ScriptExpression& expression) {
 
 uint32_t BlockCompiler::NewSlot() {
   if (slots_ < ScriptBlock::kMostVariables) return slots_++;
-  throw ScriptMistake{
+  throw ScriptError{
       fmt::format("the block passes the limit of {} variables", ScriptBlock::kMostVariables)};
 }
 
 void BlockCompiler::Open(std::string word) {
   open_.push_back({std::move(word), line_, names_.variables.size(), here()});
   if (open_.size() == ExpressionReader::kDeepest + 1)
-    throw ScriptMistake{
+    throw ScriptError{
         fmt::format("this passes the limit of {} levels", ExpressionReader::kDeepest)};
 }
 
@@ -117,8 +117,8 @@ void BlockCompiler::Compile(ScriptLine& line) {
   line_ = line.number;
   try {
     Statement(line.tokens);
-  } catch (const ScriptMistake&) {
-    line.tokens.Check();  // A line that could not be read to its end is the cause of the rest.
+  } catch (const ScriptError&) {
+    line.tokens.Check();  // A lexical error is reported first, as it causes the others.
     throw;
   }
   line.tokens.Check();
@@ -161,10 +161,10 @@ void BlockCompiler::Statement(ScriptTokens& tokens) {
 }
 
 void BlockCompiler::Else(ScriptTokens& tokens, bool has_condition) {
-  Opening& branch = open_.back();
+  OpenScope& branch = open_.back();
   if (branch.word != "if") {
-    throw ScriptMistake{fmt::format("`else` has no `if`: the `{}` of line {} is what is open",
-                                    branch.word, branch.line)};
+    throw ScriptError{fmt::format("`else` has no `if`: the `{}` of line {} is what is open",
+                                  branch.word, branch.line)};
   }
   branch.exits.push_back(Emit(Opcode::kJump));
   if (branch.skip) code_[*branch.skip].operand = here();
@@ -204,16 +204,16 @@ void BlockCompiler::Count(ScriptTokens& tokens, bool named) {
 
 void BlockCompiler::Break() {
   const auto loop =
-      std::find_if(open_.rbegin(), open_.rend(), [](const Opening& one) { return one.loops(); });
-  if (loop == open_.rend()) throw ScriptMistake{"`break` is in no loop; `return` leaves the block"};
+      std::find_if(open_.rbegin(), open_.rend(), [](const OpenScope& one) { return one.loops(); });
+  if (loop == open_.rend()) throw ScriptError{"`break` is in no loop; `return` leaves the block"};
   loop->exits.push_back(Emit(Opcode::kJump));
 }
 
 void BlockCompiler::Close() {
-  const Opening closed = std::move(open_.back());
+  const OpenScope closed = std::move(open_.back());
   open_.pop_back();
   names_.variables.resize(closed.variables);
-  if (closed.loops()) line_ = closed.line;  // A runaway is reported where its loop begins.
+  if (closed.loops()) line_ = closed.line;  // An endless loop is reported at its first line.
   if (closed.counter) {
     Emit(Opcode::kLoad, *closed.counter);
     Emit(ScriptExpression::Of(ScriptValue::Whole(1)));
@@ -232,9 +232,9 @@ void BlockCompiler::Close() {
   block.variables = slots_;
 }
 
-std::optional<BlockCompiler::Opening> BlockCompiler::Finish() {
+std::optional<BlockCompiler::OpenScope> BlockCompiler::Finish() {
   if (open_.empty()) return std::nullopt;
-  Opening innermost = open_.back();
+  OpenScope innermost = open_.back();
   while (!open_.empty()) Close();
   return innermost;
 }
@@ -258,12 +258,12 @@ void BlockCompiler::Assign(ScriptTokens& tokens) {
   if (variable == nullptr) {
     std::string advice = Suggest(name, names_.VariableNames());
     if (!advice.ends_with('?')) advice = fmt::format("; declare it with `var {} = ...`", name);
-    throw ScriptMistake{fmt::format("there is no variable {}{}", Quote(name), advice)};
+    throw ScriptError{fmt::format("there is no variable {}{}", Quote(name), advice)};
   }
   const std::string symbol = tokens.Take().text;
   if (symbol != "=" && variable->type != ScriptType::kNumber &&
       variable->type != ScriptType::kNothing)
-    throw ScriptMistake{
+    throw ScriptError{
         fmt::format("`{}` takes a number, not {}", symbol, Described(variable->type))};
   if (symbol != "=") Emit(variable->global ? Opcode::kLoadGlobal : Opcode::kLoad, variable->slot);
   Emit(ExpressionReader(names_, tokens).Require({.type = variable->type}, Quote(name)));
@@ -280,13 +280,13 @@ void BlockCompiler::Call(ScriptTokens& tokens, bool only_blocks, bool starts) {
       known = names_.CallableNames(false);
       for (const std::string_view word : SplitNames(kStatementWords)) known.emplace_back(word);
     }
-    throw ScriptMistake{
+    throw ScriptError{
         NeedsRulesOr(name, names_.registry(),
                      fmt::format("there is no {} {}{}", only_blocks ? "block" : "command or block",
                                  Quote(name), Suggest(name, known)))};
   }
   if (callable->opcode == Opcode::kCommand && callable->result != ScriptType::kNothing) {
-    throw ScriptMistake{fmt::format(
+    throw ScriptError{fmt::format(
         "{} only gives a value, which would be lost; use it in `if` or `var`", Quote(name))};
   }
   Emit(ExpressionReader(names_, tokens).ReadCall(*callable));

@@ -11,32 +11,33 @@ namespace phalanx {
 
 // Reads what follows `var`: a name, and a type, a first value or both. The variable is added to
 // the names even if the rest has a mistake.
-ScriptExpression ReadVariable(ScriptNames& names, ScriptTokens& tokens, uint32_t slot, bool global);
+ScriptExpression ReadVariable(ScriptSymbols& names, ScriptTokens& tokens, uint32_t slot,
+                              bool global);
 
 ScriptType ReadType(ScriptTokens& tokens);
 
-// Compiles the lines of one block, up to its `end`. It throws ScriptMistake, and can go on after.
+// Compiles the lines of one block, up to its `end`. It throws ScriptError, and can go on after.
 class BlockCompiler {
  public:
-  // What still lacks its `end`.
-  struct Opening {
+  // A branch or loop whose `end` has not been read yet.
+  struct OpenScope {
     std::string word;
     int line = 0;
-    size_t variables = 0;          // How many there were before it.
-    uint32_t top = 0;              // Where a loop goes back to.
-    std::optional<uint32_t> skip;  // The jump past the branch in hand.
+    size_t variables = 0;          // The number of variables in scope before it.
+    uint32_t top = 0;              // The target of a loop's backward jump.
+    std::optional<uint32_t> skip;  // The jump past the current branch.
     std::vector<uint32_t> exits;   // Jumps to its end.
     std::optional<uint32_t> counter;
 
     bool loops() const { return word == "while" || word == "repeat" || word == "for"; }
   };
 
-  BlockCompiler(ScriptNames& names, Ref<ScriptBlock> block,
+  BlockCompiler(ScriptSymbols& names, Ref<ScriptBlock> block,
                 const std::vector<ScriptParameter>& parameters, std::string word, int line);
 
   void Compile(ScriptLine& line);
-  // Gives the innermost opening, unless all had their `end`.
-  std::optional<Opening> Finish();
+  // Ends the block. Returns the innermost branch or loop that lacks its `end`, if any.
+  std::optional<OpenScope> Finish();
   bool finished() const { return open_.empty(); }
 
  private:
@@ -56,10 +57,10 @@ class BlockCompiler {
   void Assign(ScriptTokens& tokens);
   void Call(ScriptTokens& tokens, bool only_blocks, bool starts);
 
-  ScriptNames& names_;
+  ScriptSymbols& names_;
   Column<Instruction>& code_;
   Ref<ScriptBlock> block_;
-  std::vector<Opening> open_;
+  std::vector<OpenScope> open_;
   std::vector<uint32_t> returns_;
   uint32_t slots_ = 0;
   int line_;

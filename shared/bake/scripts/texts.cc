@@ -1,5 +1,5 @@
-// The part of ExpressionReader that reads texts. Marks are found here, at bake time, and only here,
-// so what is substituted at run time is never expanded.
+// The part of ExpressionReader that reads string literals. Placeholders are parsed only here, at
+// bake time, so a value that is substituted at run time is never expanded again.
 
 #include <fmt/core.h>
 
@@ -16,14 +16,14 @@ constexpr auto kTextMarks = std::to_array<std::string_view>({"{{", "LUA<<", "<<"
 
 void RequireWritable(const ScriptExpression& value) {
   if (value.type == ScriptType::kPhrase)
-    throw ScriptMistake{"an @key cannot be part of a text, as only a client can look it up"};
+    throw ScriptError{"an @key cannot be part of a text, as only a client can look it up"};
 }
 
 }  // namespace
 
 ScriptExpression ExpressionReader::Literal(std::string_view words) const {
   if (words.size() > kLongestScriptText)
-    throw ScriptMistake{fmt::format("the text passes the limit of {} bytes", kLongestScriptText)};
+    throw ScriptError{fmt::format("the text passes the limit of {} bytes", kLongestScriptText)};
   const ScriptText run = names_.AddText(words);
   return ScriptExpression::Of(ScriptValue::Pair(ScriptType::kText, run.first, run.count));
 }
@@ -38,7 +38,7 @@ ScriptExpression ExpressionReader::Substitute(std::string_view mark, std::string
     const Callable* function = names_.FindCallable(name);
     if (function == nullptr || function->opcode != Opcode::kLua ||
         function->result == ScriptType::kNothing) {
-      throw ScriptMistake{fmt::format(
+      throw ScriptError{fmt::format(
           "there is no Lua function {} with a result; declare it with `lua {}() -> text`",
           Quote(name), name)};
     }
@@ -49,10 +49,10 @@ ScriptExpression ExpressionReader::Substitute(std::string_view mark, std::string
     const std::string name = tokens.Peek().text;
     if (tokens.Peek().kind != ScriptToken::Kind::kWord ||
         tokens.Peek(1).kind != ScriptToken::Kind::kEnd)
-      throw ScriptMistake{"{{ }} holds a variable's name; an expression goes in << >>"};
+      throw ScriptError{"{{ }} holds a variable's name; an expression goes in << >>"};
     if (names_.FindVariable(name) == nullptr) {
-      throw ScriptMistake{fmt::format("there is no variable {}{}", Quote(name),
-                                      Suggest(name, names_.VariableNames()))};
+      throw ScriptError{fmt::format("there is no variable {}{}", Quote(name),
+                                    Suggest(name, names_.VariableNames()))};
     }
     value = reader.ReadName(kAnything);
   }
@@ -81,7 +81,7 @@ ScriptExpression ExpressionReader::ReadText(std::string_view written) {
     const std::string_view close = *mark == "{{" ? "}}" : ">>";
     const size_t end = written.find(close);
     if (end == std::string_view::npos) {
-      throw ScriptMistake{fmt::format(
+      throw ScriptError{fmt::format(
           "{} has no closing {}; for the marks themselves, put \\ before them", *mark, close)};
     }
     if (!plain.empty()) add(Literal(plain));
@@ -107,7 +107,7 @@ ScriptExpression ExpressionReader::ReadPhrase(const std::string& key) {
     }
   }
   if (Failure cause = CheckPhrase(names_.languages(), key, static_cast<size_t>(parts - 1)))
-    throw ScriptMistake{*std::move(cause)};
+    throw ScriptError{*std::move(cause)};
   phrase.Add(Opcode::kPhrase, parts);
   phrase.type = ScriptType::kPhrase;
   return phrase;

@@ -54,7 +54,7 @@ ScriptTokens::ScriptTokens(std::string_view line) {
   }
 }
 
-// Returns the bytes that it took; none at a mistake.
+// Reads one token. Returns the number of bytes consumed, or zero on an error.
 size_t ScriptTokens::Read(std::string_view rest, bool tight) {
   const auto add = [&](TokenKind kind, std::string_view text, size_t length) {
     tokens_.push_back({kind, std::string(text), tight});
@@ -66,7 +66,7 @@ size_t ScriptTokens::Read(std::string_view rest, bool tight) {
       if (rest.substr(i).starts_with(close))
         return add(TokenKind::kText, rest.substr(open.size(), i - open.size()), i + close.size());
     }
-    mistake_ = fmt::format("the text has no closing {}", close);
+    error_ = fmt::format("the text has no closing {}", close);
     return 0;
   }
   for (const auto& [written, meant] : kOtherSpellings) {
@@ -85,12 +85,12 @@ size_t ScriptTokens::Read(std::string_view rest, bool tight) {
                            ? "; a block is closed by `end`, and {{name}} goes in quotes"
                        : rest[0] == '!' ? "; write `not`"
                                         : "";
-  mistake_ = fmt::format("{} has no meaning here{}", Quote(rest.substr(0, 1)), advice);
+  error_ = fmt::format("{} has no meaning here{}", Quote(rest.substr(0, 1)), advice);
   return 0;
 }
 
 void ScriptTokens::Check() const {
-  if (!mistake_.empty()) throw ScriptMistake{mistake_};
+  if (!error_.empty()) throw ScriptError{error_};
 }
 
 const ScriptToken& ScriptTokens::Peek(size_t ahead) const {
@@ -132,19 +132,18 @@ std::string ScriptTokens::ExpectWord(std::string_view what) {
 
 void ScriptTokens::Unexpected(std::string_view wanted) const {
   Check();
-  if (AtEnd()) throw ScriptMistake{fmt::format("the line ends where {} should come", wanted)};
-  throw ScriptMistake{fmt::format("{} should come here, not {}{}", wanted, Quote(Peek().text),
-                                  Sees("=") ? "; to compare, write ==" : "")};
+  if (AtEnd()) throw ScriptError{fmt::format("the line ends where {} should come", wanted)};
+  throw ScriptError{fmt::format("{} should come here, not {}{}", wanted, Quote(Peek().text),
+                                Sees("=") ? "; to compare, write ==" : "")};
 }
 
 bool ScriptTokens::Continues() const {
-  return mistake_.empty() && tokens_.back().kind == TokenKind::kSymbol &&
-         tokens_.back().text == ",";
+  return error_.empty() && tokens_.back().kind == TokenKind::kSymbol && tokens_.back().text == ",";
 }
 
 void ScriptTokens::Append(const ScriptTokens& more) {
   tokens_.insert(tokens_.end(), more.tokens_.begin(), more.tokens_.end());
-  mistake_ = more.mistake_;
+  error_ = more.error_;
 }
 
 std::vector<ScriptLine> SplitScript(std::string_view text) {

@@ -6,8 +6,9 @@
 
 namespace phalanx {
 
-// Thrown at a mistake in a script, and caught at the end of its line so that the next is checked.
-struct ScriptMistake {
+// Thrown at an error in a script, and caught at the end of its line so that the next line is still
+// checked.
+struct ScriptError {
   std::string cause;
 };
 
@@ -15,17 +16,17 @@ struct ScriptToken {
   enum class Kind { kEnd, kWord, kNumber, kText, kKey, kSymbol };
 
   Kind kind = Kind::kEnd;
-  std::string text;    // A text's is as written, less its quotes.
+  std::string text;    // For a string literal, as written but without its quotes.
   bool tight = false;  // No space comes before it.
 };
 
-// One line's tokens, and a place among them.
+// The tokens of one line, with a cursor.
 class ScriptTokens {
  public:
   // Keeps the tokens before a mistake, so that a line's first word is known even then.
   explicit ScriptTokens(std::string_view line);
 
-  // Throws what the constructor found.
+  // Throws the lexical error that the constructor found, if any.
   void Check() const;
 
   const ScriptToken& Peek(size_t ahead = 0) const;
@@ -50,7 +51,7 @@ class ScriptTokens {
 
   std::vector<ScriptToken> tokens_;
   size_t next_ = 0;
-  std::string mistake_;
+  std::string error_;
 };
 
 struct ScriptLine {

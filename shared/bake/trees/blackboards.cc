@@ -19,7 +19,7 @@ std::optional<int64_t> ParseNumber(std::string_view text, bool whole, int64_t mo
   return value && *value <= most && *value >= -most ? value : std::nullopt;
 }
 
-// Anything but a string.
+// Parses a constant of any type but string.
 std::optional<int64_t> Parse(const std::string& text, ValueType type) {
   if (type == ValueType::kBool) {
     const std::string word = FoldName(text);
@@ -76,7 +76,7 @@ void Blackboards::Join(Variable& a, Variable& b, const Place& place) {
   b.Group().link = &a.Group();
 }
 
-BoardSizes Blackboards::Settle() {
+BoardSizes Blackboards::AssignOffsets() {
   // A type must suit every constant of its group, so 1 and 2.5 make a number.
   std::map<const Variable*, std::vector<const Variable*>> untyped;
   for (Variable& variable : variables_) {

@@ -20,17 +20,18 @@ struct Variable {
   uint8_t capacity = 0;
   uint16_t offset = 0;
 
-  // Variables that must share a type form a group, whose last link holds it.
+  // Variables that must share a type form a union-find group, whose representative holds the type.
   std::optional<ValueType> type;
   Variable* link = nullptr;
 
   Variable& Group() { return link != nullptr ? link->Group() : *this; }
 
-  // What nothing gives a type to takes that of a constant in its group, or else is a string.
+  // A variable that no port gives a type takes the type of a constant in its group, or else is a
+  // string.
   ValueType Type() { return Group().type.value_or(ValueType::kString); }
 };
 
-// Works out the types and places of the variables of all trees, and the values of their constants.
+// Infers the types and offsets of the variables of all trees, and the values of their constants.
 class Blackboards {
  public:
   Blackboards(const std::vector<std::string>& tree_names, Diagnostics& diagnostics);
@@ -43,10 +44,10 @@ class Blackboards {
   void Require(Variable& variable, ValueType type, const Place& place);
   void Join(Variable& a, Variable& b, const Place& place);
 
-  // Call once every use has been seen. Gives the shared variables their places.
-  BoardSizes Settle();
+  // Call once every use has been seen. Assigns the offsets of the shared variables.
+  BoardSizes AssignOffsets();
 
-  // Gives variables consecutive places from `offset`, and returns their end.
+  // Assigns consecutive offsets from `offset`, and returns the end offset.
   uint32_t LayOut(const std::vector<Variable*>& variables, uint32_t offset);
 
   int64_t ValueOf(Variable& constant);

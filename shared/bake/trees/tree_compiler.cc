@@ -8,8 +8,8 @@
 namespace phalanx {
 namespace {
 
-// Lays out an agent's memory (its target, its variables, its nodes' running state, and what they
-// keep) and writes the nodes.
+// Lays out an agent's tree memory (its target, its variables, and its nodes' running and persistent
+// state) and writes the nodes.
 class TreeWriter {
  public:
   TreeWriter(Blackboards& boards, Pack& pack, Diagnostics& diagnostics)
@@ -54,7 +54,7 @@ class TreeWriter {
             variable.scope, variable.Type(), variable.capacity};
   }
 
-  // Constants with which a node could never succeed.
+  // Reports constants with which a node could never succeed.
   void CheckCounts(const Draft& draft, const std::vector<TreePort>& ports) {
     const int64_t children = std::ssize(draft.children);
     for (size_t i = 0; i < ports.size(); ++i) {
@@ -119,7 +119,7 @@ void CompileTrees(const TreeLibrary& library, const Registry& registry, const Bi
   const std::vector<DraftTree> drafts =
       DraftTrees(library, registry, binder, pack, boards, diagnostics);
   if (diagnostics.count() != errors) return;
-  pack.boards[0] = boards.Settle();
+  pack.boards[0] = boards.AssignOffsets();
   TreeWriter writer(boards, pack, diagnostics);
   for (size_t i = 0; i < drafts.size(); ++i) writer.Write(names[i], drafts[i]);
 }

@@ -13,10 +13,10 @@ namespace {
 
 using Form = PortType::Form;
 
-// The variables of one use of a tree.
-struct Frame {
+// The variable scope of one instance of a tree.
+struct VariableScope {
   std::string tree;
-  Frame* caller = nullptr;
+  VariableScope* caller = nullptr;
   bool shares_callers = false;
   std::map<std::string, Variable*> variables;
   std::set<std::string> used;
@@ -26,7 +26,7 @@ bool IsBraced(const std::string& text) {
   return text.size() > 2 && text.front() == '{' && text.back() == '}';
 }
 
-// Checks elements against their nodes' declarations, and ties their ports to variables.
+// Checks XML elements against their nodes' declarations, and binds their ports to variables.
 class Drafter {
  public:
   Drafter(const TreeLibrary& library, const Registry& registry, const Binder& binder,
@@ -49,7 +49,7 @@ class Drafter {
   DraftTree DraftOf(const std::string& name) {
     nodes_ = 0;
     own_variables_.clear();
-    Frame frame{name};
+    VariableScope frame{name};
     Draft root = DraftNode(library_.trees().at(name).children[0], frame, 1);
     return {std::move(root), own_variables_};
   }
@@ -70,7 +70,7 @@ class Drafter {
     for (const TreeElement& child : element.children) FindNamedTrees(child);
   }
 
-  Variable& Lookup(const std::string& name, Frame& frame, const Place& place) {
+  Variable& Lookup(const std::string& name, VariableScope& frame, const Place& place) {
     if (name == "self") return *self_;
     if (name == "target") return *target_;
     if (name.starts_with('@')) return boards_.Shared(name.substr(1), PortScope::kGlobal, place);
@@ -89,8 +89,8 @@ class Drafter {
 
   // "{x}" is a variable, and "{=}" the one with the port's own name. Where only a variable will do,
   // the braces may be left out.
-  Variable& Tie(const std::string& text, std::string_view port, bool bare_is_variable, Frame& frame,
-                const Place& place) {
+  Variable& BindPort(const std::string& text, std::string_view port, bool bare_is_variable,
+                     VariableScope& frame, const Place& place) {
     if (text == "{=}" || text == "=") return Lookup(std::string(port), frame, place);
     if (IsBraced(text)) return Lookup(text.substr(1, text.size() - 2), frame, place);
     if (bare_is_variable && !text.empty()) return Lookup(text, frame, place);
@@ -114,12 +114,12 @@ class Drafter {
     return -1;
   }
 
-  void DraftPorts(const TreeElement& element, Frame& frame, Draft& draft) {
+  void DraftPorts(const TreeElement& element, VariableScope& frame, Draft& draft) {
     Variable* untyped = nullptr;
     for (const PortType& port : draft.type->ports) {
       const std::string* given = element.Find(port.name);
       if (given != nullptr && given->empty() && port.fallback != nullptr)
-        given = nullptr;  // As the editor saves it.
+        given = nullptr;  // The editor saves an unset port as empty.
       DraftPort& tied = draft.ports.emplace_back(DraftPort{.type = &port});
       if (given == nullptr && port.fallback == nullptr) {
         diagnostics_.Error(element.place, fmt::format("{} needs the attribute {}",
@@ -134,7 +134,7 @@ class Drafter {
       }
       if (text.empty() && port.output && port.fallback != nullptr) continue;
       Variable& variable =
-          *(tied.variable = &Tie(text, port.name, port.output, frame, element.place));
+          *(tied.variable = &BindPort(text, port.name, port.output, frame, element.place));
       if (port.output &&
           (variable.scope == PortScope::kConstant || variable.scope == PortScope::kSelf)) {
         diagnostics_.Error(element.place, fmt::format("{} is written to, and {} is a constant here",
@@ -149,9 +149,9 @@ class Drafter {
     }
   }
 
-  void Declare(const TreeElement& element, Frame& frame, Draft& draft) {
+  void Declare(const TreeElement& element, VariableScope& frame, Draft& draft) {
     if (draft.ports[0].variable == nullptr || draft.ports[1].known < 0) return;
-    Variable& variable = Tie(*element.Find("key"), "key", true, frame, element.place);
+    Variable& variable = BindPort(*element.Find("key"), "key", true, frame, element.place);
     boards_.Require(variable, static_cast<ValueType>(draft.ports[1].known), element.place);
     Variable& given = *draft.ports[2].variable;
     const int64_t capacity = given.scope == PortScope::kConstant ? boards_.ValueOf(given) : -1;
@@ -167,12 +167,12 @@ class Drafter {
     }
   }
 
-  static bool IsRunning(const std::string& tree, const Frame* frame) {
+  static bool IsRunning(const std::string& tree, const VariableScope* frame) {
     return frame != nullptr && (frame->tree == tree || IsRunning(tree, frame->caller));
   }
 
-  // Whether a tree is running, or leads through SubTrees to one that is.
-  bool WouldRecurse(const std::string& tree, const Frame& frame) const {
+  // Whether a tree is being expanded already, or leads through SubTrees to one that is.
+  bool WouldRecurse(const std::string& tree, const VariableScope& frame) const {
     std::set<std::string> reached = {tree};
     std::vector<const TreeElement*> unread = {&library_.trees().at(tree)};
     while (!unread.empty()) {
@@ -189,10 +189,11 @@ class Drafter {
                                [&](const std::string& name) { return IsRunning(name, &frame); });
   }
 
-  // A subtree's variables are its own, but for those that the element's other attributes tie.
-  Draft DraftCall(const TreeElement& element, const std::string& tree, Frame& caller,
+  // Expands a subtree call. Its variables are private, except those that the element's other
+  // attributes remap.
+  Draft DraftCall(const TreeElement& element, const std::string& tree, VariableScope& caller,
                   uint32_t depth) {
-    Frame frame{tree, &caller};
+    VariableScope frame{tree, &caller};
     for (const auto& [key, value] : element.attributes) {
       if (key == "_autoremap" || key == "__autoremap" || key == "__shared_blackboard") {
         frame.shares_callers = FoldName(value) == "true" || value == "1";
@@ -206,8 +207,8 @@ class Drafter {
             fmt::format("{{{}}} is the same in every tree, and cannot be remapped", key));
       } else if (key != "ID" && key != "name" && !key.starts_with('_') &&
                  (key != "tree" || element.tag.starts_with("SubTree"))) {
-        frame.variables[key] =
-            &Tie(value, key, element.version_3 && element.tag == "SubTree", caller, element.place);
+        frame.variables[key] = &BindPort(value, key, element.version_3 && element.tag == "SubTree",
+                                         caller, element.place);
       }
     }
     const size_t errors = diagnostics_.count();
@@ -223,7 +224,8 @@ class Drafter {
     return root;
   }
 
-  void DraftReference(const TreeElement& element, Frame& frame, uint32_t depth, Draft& draft) {
+  void DraftReference(const TreeElement& element, VariableScope& frame, uint32_t depth,
+                      Draft& draft) {
     if (draft.type->name() == "SubTree") {
       if (draft.ports[0].known < 0) return;
       const std::string& tree = names_[draft.ports[0].known];
@@ -294,11 +296,11 @@ class Drafter {
     return type;
   }
 
-  Draft DraftNode(const TreeElement& element, Frame& frame, uint32_t depth) {
+  Draft DraftNode(const TreeElement& element, VariableScope& frame, uint32_t depth) {
     Draft draft{TypeOf(element), element.Find("name") != nullptr ? *element.Find("name") : "",
                 element.place};
     if (++nodes_ > kMaxTreeNodes || depth > kMaxTreeDepth) {
-      const Frame* top = &frame;
+      const VariableScope* top = &frame;
       while (top->caller != nullptr) top = top->caller;
       diagnostics_.Error(
           library_.trees().at(top->tree).place,

@@ -20,7 +20,7 @@ struct DraftPort {
   const PortType* type = nullptr;
 };
 
-// A node with its subtrees written out, before any byte has a place.
+// A tree node in intermediate form: subtrees are inlined, but no memory is laid out yet.
 struct Draft {
   const NodeType* type = nullptr;
   std::string label;
@@ -34,7 +34,8 @@ struct DraftTree {
   std::vector<Variable*> variables;
 };
 
-// One for each of the library's trees, in order. They are whole only if there is no error.
+// The intermediate form of each of the library's trees, in order. They are complete only if there
+// is no error.
 std::vector<DraftTree> DraftTrees(const TreeLibrary& library, const Registry& registry,
                                   const Binder& binder, const Pack& pack, Blackboards& boards,
                                   Diagnostics& diagnostics);

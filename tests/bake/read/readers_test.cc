@@ -112,6 +112,11 @@ TEST(Table, ASpreadsheetsFormsGiveTheSameRows) {
   }
 }
 
+TEST(Table, AStrayQuoteIsLiteralAndStaysInItsCell) {
+  EXPECT_EQ(RowsOf("id,top_speed\nsay \"hi\",1\n\"old\" guard,2\n\"c\",3\n5\""),
+            "say \"hi\"/1000 old guard/2000 c/3000 5\"/ ");
+}
+
 TEST(Table, ANumberInDoubtIsNotGuessed) {
   EXPECT_EQ(RowsOf("id;top_speed\na;1,234\n"), "a/-1 ");
   EXPECT_EQ(RowsOf("id;top_speed\na;1.234\nb;0,5\n"), "a/-1 b/500 ");

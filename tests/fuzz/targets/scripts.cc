@@ -49,7 +49,7 @@ bool FeedScript(View input) {
   pack.script = blank;
 
   const Languages languages = {{"en", {{"siege.joins", "{0} {1}"}}}};
-  ScriptNames names(pack, Standard(), languages);
+  ScriptSymbols names(pack, Standard(), languages);
   ScriptSource source{file, SourcePath("tests/golden/battles/mission"), SplitScript(*text)};
   GroupsOf(source);
   CompileScript(source, names, diagnostics);

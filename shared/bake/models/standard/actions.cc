@@ -11,7 +11,7 @@ namespace {
 
 using Settings = std::vector<std::pair<int, glm::dvec3>>;
 
-// A control that a key leaves out is as in the guard.
+// A keyframe. Controls that it leaves out keep their values from the guard stance.
 struct Key {
   double time;
   Settings settings;
@@ -29,7 +29,7 @@ Settings Feet(glm::dvec3 left, glm::dvec3 right) {
   return {{kLeftFoot, left}, {kRightFoot, right}};
 }
 
-// The head goes on looking ahead.
+// Poses the torso, and counter-rotates the head so that it still looks ahead.
 Settings Body(double ahead, double up, double lean, double twist = 0) {
   return {{kShift, {ahead, 0, up}},
           {kChestTurn, {0, -lean, twist}},
@@ -200,8 +200,9 @@ std::map<std::string_view, Keys> Movements() {
   };
 }
 
-// A curve through the keys that never overshoots, and slows only where a value turns back.
-Stance Between(const std::vector<std::pair<double, Stance>>& keys, double time) {
+// Monotone cubic interpolation of the keys: it never overshoots, and slows only where a value
+// reverses.
+Stance InterpolateKeys(const std::vector<std::pair<double, Stance>>& keys, double time) {
   size_t next = 1;
   while (next + 1 < keys.size() && keys[next].first < time) ++next;
   const double span = keys[next].first - keys[next - 1].first;
@@ -242,7 +243,7 @@ Motion Action(std::string_view name, Build build, const Stance& guard) {
   const double seconds = plan.back().time;
   const bool dies = name.starts_with("death");
   return {std::string(name), seconds, [=](double time) {
-            Stance stance = Between(keys, time);
+            Stance stance = InterpolateKeys(keys, time);
             // A rider falls on one side, where arms that are spread would stand straight up.
             if (build == Build::kRider && dies)
               std::copy(&guard[kLeftHand], &guard[kLeftFoot], &stance[kLeftHand]);

@@ -16,27 +16,27 @@ namespace phalanx {
 namespace standard {
 namespace {
 
-// How a hand is held on guard.
-struct Hold {
+// A hand's position and rotation in the guard stance.
+struct HandPose {
   glm::dvec3 hand;
   glm::dvec3 aim;
 };
 
 struct Recipe {
   std::string_view name;
-  void (*make_body)(Lathe&);
+  void (*make_body)(MeshLofter&);
   Build build;
   double size;
-  Hold left;
-  Hold right;
+  HandPose left;
+  HandPose right;
   std::string_view actions;  // Besides those that all have.
 };
 
 const std::array<Recipe, 7>& Recipes() {
-  constexpr Hold kShield{{0.3, 0.24, 1.16}, {0, 18, 22}};
-  constexpr Hold kLoose{{0.1, 0.33, 0.98}, {}};
-  constexpr Hold kBlade{{0.24, -0.33, 1.05}, {0, 42, -6}};
-  constexpr Hold kStaff{{0.26, -0.35, 1.1}, {0, 82, 0}};
+  constexpr HandPose kShield{{0.3, 0.24, 1.16}, {0, 18, 22}};
+  constexpr HandPose kLoose{{0.1, 0.33, 0.98}, {}};
+  constexpr HandPose kBlade{{0.24, -0.33, 1.05}, {0, 42, -6}};
+  constexpr HandPose kStaff{{0.26, -0.35, 1.1}, {0, 82, 0}};
   using enum Build;
   static const std::array<Recipe, 7> kRecipes = {{
       {"swordsman", MakeSwordsman, kWalker, 1, kShield, kBlade, "slash_high slash_low"},
@@ -88,16 +88,16 @@ Model Make(const Recipe& recipe) {
     for (const std::string_view name : SplitNames(list))
       motions.push_back(Action(name, recipe.build, guard));
   }
-  // At the move_speed of its animation set, so that the feet do not slide.
+  // The run is made at its animation set's move_speed, so that the feet do not slide.
   const bool is_hero = recipe.name == "hero";
   if (recipe.build == Build::kWalker)
     motions.push_back(Run(guard, (is_hero ? 4.5 : 3) / recipe.size));
   if (recipe.build == Build::kRider) motions.push_back(Gallop(guard));
   if (is_hero) std::ranges::move(Locomotion(guard, recipe.size), std::back_inserter(motions));
 
-  Lathe lathe;
-  recipe.make_body(lathe);
-  return MakePuppet(recipe.build, recipe.size, lathe.Finish(), motions);
+  MeshLofter lofter;
+  recipe.make_body(lofter);
+  return MakePuppet(recipe.build, recipe.size, lofter.Finish(), motions);
 }
 
 }  // namespace
@@ -113,7 +113,8 @@ absl::StatusOr<std::vector<uint8_t>> MakeStandardGlb(const std::string& name) {
 }
 
 absl::StatusOr<std::shared_ptr<const ImportedModel>> ImportStandardModel(const std::string& name) {
-  // A batch bakes once for each value of a sweep, and these never change.
+  // Standard models are cached: they never change, and a batch bakes once for each value of a
+  // sweep.
   static std::mutex mutex;
   static std::map<std::string, std::shared_ptr<const ImportedModel>> made;
   const std::scoped_lock lock(mutex);

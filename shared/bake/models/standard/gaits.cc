@@ -11,27 +11,28 @@ namespace {
 using glm::dvec3;
 using std::numbers::pi;
 
-// Ahead, left and yaw, at any time, even one outside the clip.
-using Course = std::function<dvec3(double)>;
+// The root's path: forward offset, left offset and yaw at any time, even one outside the clip.
+using RootPath = std::function<dvec3(double)>;
 
 dvec3 Yawed(dvec3 v, double yaw) { return glm::dquat(dvec3(0, 0, yaw)) * v; }
 
-double SpeedOn(const Course& course, double time) {
+double SpeedOn(const RootPath& course, double time) {
   return glm::length(glm::dvec2(course(time + 0.01) - course(time - 0.01))) / 0.02;
 }
 
-// Steps along any course. A foot that is down stays exactly where it was put, which is under the
-// hip at the middle of its stay.
-struct Walker {
-  static constexpr double kLongestStay = 0.8;  // Metres that the body may pass over a foot.
+// Generates a procedural gait along any path. A planted foot stays fixed in the world, at the point
+// under the hip in the middle of its stance phase.
+struct GaitGenerator {
+  // Metres that the body may travel during one stance phase.
+  static constexpr double kLongestStance = 0.8;
 
   Stance guard;
-  Course course;
-  double cycle;           // Seconds for two steps.
-  double first_stay = 0;  // The middle of one of the left foot's.
+  RootPath course;
+  double cycle;                 // Seconds for two steps.
+  double first_mid_stance = 0;  // The time of a mid-stance of the left foot.
 
-  double HalfStay(double middle) const {
-    return std::min(0.3 * cycle, kLongestStay / 2 / std::max(SpeedOn(course, middle), 0.01));
+  double HalfStance(double middle) const {
+    return std::min(0.3 * cycle, kLongestStance / 2 / std::max(SpeedOn(course, middle), 0.01));
   }
 
   dvec3 Plant(double middle, double side) const {
@@ -41,10 +42,10 @@ struct Walker {
 
   void PlaceFoot(int foot, double time, Stance& stance) const {
     const double side = foot == 0 ? 1 : -1;
-    const double first = first_stay + foot * cycle / 2;
+    const double first = first_mid_stance + foot * cycle / 2;
     const double before = first + std::floor((time - first) / cycle) * cycle;
-    const double off = before + HalfStay(before);
-    const double down = before + cycle - HalfStay(before + cycle);
+    const double off = before + HalfStance(before);
+    const double down = before + cycle - HalfStance(before + cycle);
     const double swing = std::clamp((time - off) / (down - off), 0.0, 1.0);
     const dvec3 from = Plant(before, side);
     const dvec3 to = Plant(before + cycle, side);
@@ -68,7 +69,7 @@ struct Walker {
     const double speed = SpeedOn(course, time);
     const double effort = std::min(speed / 1.5, 1.0);
     const double running = glm::smoothstep(1.8, 3.0, speed);
-    const double beat = std::cos(4 * pi * (time - first_stay) / cycle);
+    const double beat = std::cos(4 * pi * (time - first_mid_stance) / cycle);
     const double reach = stance[kLeftFoot].x - stance[kRightFoot].x;
     const dvec3 push = (course(time + 0.1) + course(time - 0.1) - 2.0 * course(time)) / 0.01;
     const dvec3 lean = glm::clamp(Yawed({push.x, push.y, 0}, -stance[kTravel].z), -12.0, 12.0);
@@ -86,7 +87,7 @@ struct Walker {
   }
 };
 
-Course Straight(dvec3 velocity) {
+RootPath Straight(dvec3 velocity) {
   return [=](double time) { return velocity * time; };
 }
 
@@ -100,21 +101,23 @@ double Ramp(double time, double from, double to) {
 
 Motion Run(const Stance& guard, double speed) {
   return {"run", 0.8,
-          Walker{guard, Straight({speed, 0, 0}), 0.8, 0.1 + Walker::kLongestStay / 2 / speed}};
+          GaitGenerator{guard, Straight({speed, 0, 0}), 0.8,
+                        0.1 + GaitGenerator::kLongestStance / 2 / speed}};
 }
 
 Motion Gallop(const Stance& guard) {
   static constexpr double kCycle = 0.6;
-  static constexpr double kStay = 0.24;  // Of the cycle.
-  static constexpr double kSweep = 6 * kCycle * kStay;
+  static constexpr double kStanceShare = 0.24;  // The stance phase, as a share of the cycle.
+  static constexpr double kSweep = 6 * kCycle * kStanceShare;
   return {"gallop", kCycle, [guard](double time) {
             Stance stance = guard;
             const double turn = 2 * pi * time / kCycle;
             for (int leg = 0; leg < 4; ++leg) {
               constexpr std::array kDown = {0.25, 0.37, 0.83, 0.95};
               const double phase = glm::fract(time / kCycle - kDown[leg]);
-              const double swing = std::max(0.0, (phase - kStay) / (1 - kStay));
-              const double along = swing > 0 ? glm::smoothstep(0.0, 1.0, swing) : 1 - phase / kStay;
+              const double swing = std::max(0.0, (phase - kStanceShare) / (1 - kStanceShare));
+              const double along =
+                  swing > 0 ? glm::smoothstep(0.0, 1.0, swing) : 1 - phase / kStanceShare;
               stance[kHooves + leg] = {kSweep * (along - 0.5), 0, 0.34 * std::sin(pi * swing)};
             }
             stance[kHorseShift].z = -0.11 + 0.04 * std::cos(turn - 4.4);
@@ -132,8 +135,8 @@ std::vector<Motion> Locomotion(const Stance& guard, double size) {
   const double walk = 1.5 / size;
   const double sprint = 6 / size;
   std::vector<Motion> motions;
-  const auto add = [&](std::string name, double seconds, double cycle, Course course) {
-    motions.push_back({std::move(name), seconds, Walker{guard, std::move(course), cycle}});
+  const auto add = [&](std::string name, double seconds, double cycle, RootPath course) {
+    motions.push_back({std::move(name), seconds, GaitGenerator{guard, std::move(course), cycle}});
   };
   add("stand", 1, 1, Straight({0, 0, 0}));
   add("walk", 1, 1, Straight({walk, 0, 0}));

@@ -47,7 +47,7 @@ const std::vector<JointPlan>& Skeleton() {
 
 dquat Turn(dvec3 degrees) { return dquat(glm::radians(dvec3(degrees.x, -degrees.y, degrees.z))); }
 
-// Each joint as seen from the root.
+// Solves each joint's transform relative to the root from a stance's controls.
 class Solver {
  public:
   Solver(Build build, const Stance& s) {
@@ -100,7 +100,8 @@ class Solver {
     joints_[joint] = {Carry(parent, RestOf(joint)), joints_[parent].rotation * Turn(turn)};
   }
 
-  // Two bones of one length reach for `goal`, and bend towards `bend` as the body sees it.
+  // Two-bone inverse kinematics: bones of equal length reach for `goal`, with `bend` as the pole
+  // vector in the body's frame.
   void Limb(int top, dvec3 goal, dvec3 bend, dquat end) {
     const int body = Skeleton()[top].parent;
     const dvec3 start = Carry(body, RestOf(top));

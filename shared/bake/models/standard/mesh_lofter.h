@@ -17,16 +17,17 @@ struct Ring {
   glm::dvec3 centre;  // In the rest pose.
   double width;       // Half of it, from side to side; or, for a shape that runs sideways, in X.
   double depth = 0;   // Half of the other measure; 0 for a circle.
-  int joint = -1;     // If not the shape's own.
-  int half = -1;      // A second joint, which has half the say.
+  int joint = -1;     // Overrides the shape's joint, unless -1.
+  int half = -1;      // A second joint with half of the skin weight, or -1.
 };
 
-// Makes meshes of closed shapes, each a skin stretched over rings.
-class Lathe {
+// Builds meshes of closed shapes by lofting a surface over cross-section rings.
+class MeshLofter {
  public:
   void Add(int joint, Paint paint, int sides, const std::vector<Ring>& rings);
 
-  // The same on the left and, mirrored, on the right, whose joints come `to_right` later.
+  // Adds a shape on the left and its mirror image on the right, whose joint indices are greater by
+  // `to_right`.
   void AddPair(int joint, int to_right, Paint paint, int sides, std::vector<Ring> rings);
 
   void AddBall(int joint, Paint paint, glm::dvec3 centre, double radius, int sides = 6);

@@ -1,4 +1,4 @@
-#include "bake/models/standard/lathe.h"
+#include "bake/models/standard/mesh_lofter.h"
 
 #include <algorithm>
 #include <cmath>
@@ -6,7 +6,7 @@
 
 namespace phalanx::standard {
 
-void Lathe::Add(int joint, Paint paint, int sides, const std::vector<Ring>& rings) {
+void MeshLofter::Add(int joint, Paint paint, int sides, const std::vector<Ring>& rings) {
   ModelMesh& mesh = meshes_[paint.team ? 1 : 0];
   const glm::dvec3 srgb(paint.rgb >> 16, paint.rgb >> 8 & 255, paint.rgb & 255);
   const glm::vec3 colour(glm::pow(srgb / 255.0, glm::dvec3(2.2)));
@@ -56,7 +56,7 @@ void Lathe::Add(int joint, Paint paint, int sides, const std::vector<Ring>& ring
   if (rings.back().width > 0) close(rings.back());
 }
 
-void Lathe::AddPair(int joint, int to_right, Paint paint, int sides, std::vector<Ring> rings) {
+void MeshLofter::AddPair(int joint, int to_right, Paint paint, int sides, std::vector<Ring> rings) {
   Add(joint, paint, sides, rings);
   for (Ring& ring : rings) {
     ring.centre.y = -ring.centre.y;
@@ -66,7 +66,7 @@ void Lathe::AddPair(int joint, int to_right, Paint paint, int sides, std::vector
   Add(joint + to_right, paint, sides, rings);
 }
 
-void Lathe::AddBall(int joint, Paint paint, glm::dvec3 centre, double radius, int sides) {
+void MeshLofter::AddBall(int joint, Paint paint, glm::dvec3 centre, double radius, int sides) {
   const glm::dvec3 up(0, 0, radius);
   Add(joint, paint, sides,
       {{centre - up, 0},
@@ -75,7 +75,7 @@ void Lathe::AddBall(int joint, Paint paint, glm::dvec3 centre, double radius, in
        {centre + up, 0}});
 }
 
-std::vector<ModelMesh> Lathe::Finish() {
+std::vector<ModelMesh> MeshLofter::Finish() {
   for (ModelMesh& mesh : meshes_) mesh.ComputeNormals();
   return std::move(meshes_);
 }
