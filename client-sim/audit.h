@@ -11,10 +11,11 @@
 
 namespace phalanx {
 
-// Measures streamed views against a lockstep client's world. Any thread may call it.
+// Measures the error of streamed views against a lockstep client's world. Thread-safe.
 //
-// Aliases hide who is who, so an agent's error is its distance to the nearest true agent of its
-// team and unit. That is exact while errors are under half the gap between neighbours.
+// A stream names agents by alias, so they cannot be matched by id. An agent's error is therefore
+// its distance to the nearest true agent of its team and unit. That is exact while errors are under
+// half the gap between neighbours.
 class Audit {
  public:
   struct View {
@@ -24,7 +25,7 @@ class Audit {
     Fixed fine_radius;
   };
 
-  // The two sides of a tick may come in either order.
+  // A tick's true state and its views may be added in either order.
   void AddTruth(const World& world);
   void AddView(Tick tick, View view);
 

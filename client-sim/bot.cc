@@ -29,18 +29,18 @@ Fixed ViewRadius(const BotOptions& options) {
 
 }  // namespace
 
-Bot::Bot(const Registry& registry, Application application, const BotOptions& options,
+Bot::Bot(const Registry& registry, JoinParameters parameters, const BotOptions& options,
          uint64_t seed)
-    : tokens_(std::move(application)),
+    : tokens_(std::move(parameters)),
       up_(OneWay(options), 3 * seed),
       down_(OneWay(options), 3 * seed + 1),
-      client_(registry, Wiring(), SteadyUnixTime()),
-      tactics_(3 * seed + 2, ViewRadius(options)) {
-  // Until it knows where its squads are, it looks from a corner.
+      client_(registry, MakeClientOptions(), SteadyUnixTime()),
+      player_(3 * seed + 2, ViewRadius(options)) {
+  // Until the bot knows where its squads are, its camera is at a corner of the map.
   client_.Look({{}, ViewRadius(options)});
 }
 
-ClientOptions Bot::Wiring() {
+ClientOptions Bot::MakeClientOptions() {
   return {.token = [this] { return tokens_.Next(); },
           .send =
               [this](const Address& to, std::span<const uint8_t> bytes) {
@@ -57,14 +57,14 @@ ClientOptions Bot::Wiring() {
               },
           .on_notice =
               [this](const std::string& text) {
-                Log(LogLevel::kWarning, "{}: {}", application().name, text);
+                Log(LogLevel::kWarning, "{}: {}", parameters().name, text);
               }};
 }
 
 absl::StatusOr<std::unique_ptr<Bot>> Bot::Join(const Registry& registry, UdpLoop& loop,
-                                               Application application, const BotOptions& options,
+                                               JoinParameters parameters, const BotOptions& options,
                                                uint64_t seed) {
-  std::unique_ptr<Bot> bot(new Bot(registry, std::move(application), options, seed));
+  std::unique_ptr<Bot> bot(new Bot(registry, std::move(parameters), options, seed));
   const auto receive = [&link = bot->down_](const Address& from, std::span<const uint8_t> bytes) {
     link.Send(from, bytes, SteadyUnixTime());
   };
@@ -77,11 +77,11 @@ void Bot::Update(NetTime now) {
   down_.Deliver(now, [&](const Address& from, std::span<const uint8_t> bytes) {
     client_.Receive(from, bytes, now);
   });
-  tactics_.Play(client_, now);
+  player_.Play(client_, now);
   const uint64_t lost = client_.counts().connections_lost;
   client_.Update(now);
   if (client_.counts().connections_lost != lost) {
-    Log(LogLevel::kWarning, "{} lost its connection after tick {}", application().name,
+    Log(LogLevel::kWarning, "{} lost its connection after tick {}", parameters().name,
         client_.tick().count);
   }
   Transmit();
@@ -94,7 +94,8 @@ void Bot::Transmit() {
   });
 }
 
-// The server's idea of the camera is a little old, so the circle is what all recent ones share.
+// The radius that is sure to have fine precision. The server's copy of the camera lags, so this is
+// the circle that all recent cameras share.
 Fixed Bot::SureRadius() const {
   if (cameras_.size() < kCamerasKept) return {};
   Fixed moved;
@@ -104,13 +105,13 @@ Fixed Bot::SureRadius() const {
 
 void Bot::Measure(NetTime now) {
   const UpdateNumber update = client_.stream().now().update;
-  if (!figures_.join_time) {
-    figures_.join_time = now - *started_;
+  if (!stats_.join_time) {
+    stats_.join_time = now - *started_;
     bytes_at_join_ = client_.counts().bytes_received;
     last_update_ = update;
   }
-  figures_.played = now - *started_ - *figures_.join_time;
-  figures_.bytes = client_.counts().bytes_received - bytes_at_join_;
+  stats_.played = now - *started_ - *stats_.join_time;
+  stats_.bytes = client_.counts().bytes_received - bytes_at_join_;
   const StreamReceiver& stream = client_.stream();
   if (audit_ != nullptr && stream.IsCurrent() && std::exchange(last_audited_, update) != update) {
     audit_->AddView(stream.now().tick, {stream.Agents(), client_.camera().centre, SureRadius()});
@@ -118,8 +119,8 @@ void Bot::Measure(NetTime now) {
   if (std::exchange(last_update_, update) == update) return;
   cameras_.push_back(client_.camera().centre);
   if (cameras_.size() > kCamerasKept) cameras_.pop_front();
-  ++figures_.updates;
-  figures_.living_seen += static_cast<double>(stream.CountLiving());
+  ++stats_.updates;
+  stats_.living_seen += static_cast<double>(stream.CountLiving());
 }
 
 }  // namespace phalanx

@@ -14,16 +14,16 @@ double Share(double part, double whole) { return whole > 0 ? part / whole : 0; }
 
 // The sums over those bots of one kind that got to play.
 struct Totals {
-  void Add(const BotFigures& figures) {
-    if (!figures.join_time) return;
+  void Add(const BotStats& stats) {
+    if (!stats.join_time) return;
     ++bots;
-    join_ms += std::chrono::duration<double, std::milli>(*figures.join_time).count();
-    seconds += std::chrono::duration<double>(figures.played).count();
-    bits += 8 * static_cast<double>(figures.bytes);
-    updates += static_cast<double>(figures.updates);
-    living_seen += figures.living_seen;
-    const double hz = Share(static_cast<double>(figures.updates),
-                            std::chrono::duration<double>(figures.played).count());
+    join_ms += std::chrono::duration<double, std::milli>(*stats.join_time).count();
+    seconds += std::chrono::duration<double>(stats.played).count();
+    bits += 8 * static_cast<double>(stats.bytes);
+    updates += static_cast<double>(stats.updates);
+    living_seen += stats.living_seen;
+    const double hz = Share(static_cast<double>(stats.updates),
+                            std::chrono::duration<double>(stats.played).count());
     least_hz = bots == 1 ? hz : std::min(least_hz, hz);
   }
   double KilobitsPerSecond() const { return Share(bits / 1000, seconds); }
@@ -50,9 +50,9 @@ struct Totals {
 struct Outcome {
   void Add(const Bot& bot) {
     const Client& client = bot.client();
-    (bot.application().lockstep ? lockstep : streamed).Add(bot.figures());
+    (bot.parameters().lockstep ? lockstep : streamed).Add(bot.stats());
     const bool failed = client.state() == ClientState::kFailed;
-    const bool played = bot.figures().join_time.has_value();
+    const bool played = bot.stats().join_time.has_value();
     dropped += played && (failed || client.counts().connections_lost > 0) ? 1 : 0;
     desyncs += client.counts().desyncs;
     hashes_checked += client.counts().hashes_checked;
@@ -67,7 +67,7 @@ struct Outcome {
       if (team && *team < pack->teams.rows()) winner = pack->Read(pack->teams[*team].name);
     }
     if (error.empty() && (failed || !played)) {
-      error = fmt::format("{}: {}", bot.application().name,
+      error = fmt::format("{}: {}", bot.parameters().name,
                           client.error().empty() ? "it had not finished joining when the run ended"
                                                  : client.error());
     }
@@ -128,7 +128,7 @@ struct Outcome {
   }
 
   const Audit* audit = nullptr;
-  const PlainCoding* plain = nullptr;
+  const NaiveCodecs* plain = nullptr;
   Totals lockstep;
   Totals streamed;
   PredictionCounts prediction;

@@ -23,9 +23,9 @@ constexpr uint32_t kStreamedPerThread = 128;
 std::atomic<bool> interrupted = false;
 
 // The bots of one thread.
-struct Crew {
+struct BotThread {
   void Run(NetTime deadline) {
-    // A large crew wakes less often, as each wake visits every bot.
+    // A thread with many bots wakes less often, as each wake visits every bot.
     const NetTime pause = std::chrono::milliseconds(1 + bots.size() / 32);
     while (!std::ranges::all_of(bots, &Bot::is_done)) {
       const bool behind =
@@ -62,45 +62,47 @@ absl::Status RunSwarm(const BotOptions& options, const Registry& registry) {
         "--lockstep and --streamed must add up to between 1 and the limit of {} clients",
         kMaxClients));
   }
-  Application application{.url = options.url, .spectate = options.spectate};
+  JoinParameters parameters{.url = options.url, .spectate = options.spectate};
   if (!options.key_file.empty()) {
     PHALANX_ASSIGN_OR_RETURN(const ServerKeys keys, ReadKeyFile(options.key_file));
-    application.admin_token = ToBase64(keys.admin);
+    parameters.admin_token = ToBase64(keys.admin);
   }
   AllowManySockets();
 
-  // The two kinds never share a thread: a long tick would delay the streamed bots' acks.
+  // Lockstep and streamed bots never share a thread: a long tick would delay the streamed bots'
+  // acks.
   const auto cores = static_cast<uint32_t>(AvailableCores());
   const uint32_t lockstep_crews = std::min(lockstep, cores);
   const uint32_t streamed_crews =
       std::min((streamed + kStreamedPerThread - 1) / kStreamedPerThread, cores);
-  std::deque<Crew> crews(lockstep_crews + streamed_crews);
+  std::deque<BotThread> bot_threads(lockstep_crews + streamed_crews);
   std::vector<std::unique_ptr<Bot>> bots;
   // The auditor joins first and has a clean link, so that it is seldom behind those it checks.
   Audit audit;
   std::unique_ptr<Bot> auditor;
   if (options.audit) {
-    Crew& crew = crews.emplace_back();
-    const Application truth{options.url, application.admin_token, "auditor", true, true};
-    PHALANX_ASSIGN_OR_RETURN(auditor, Bot::Join(registry, crew.loop, truth, {}, 0));
+    BotThread& bot_thread = bot_threads.emplace_back();
+    const JoinParameters truth{options.url, parameters.admin_token, "auditor", true, true};
+    PHALANX_ASSIGN_OR_RETURN(auditor, Bot::Join(registry, bot_thread.loop, truth, {}, 0));
     auditor->ReportTo(audit);
-    crew.bots.push_back(auditor.get());
+    bot_thread.bots.push_back(auditor.get());
   }
-  // They join in turn, so that both kinds get slots.
+  // Lockstep and streamed bots join alternately, so that both kinds get player slots.
   for (uint32_t i = 0; i < std::max(lockstep, streamed); ++i) {
     for (const bool is_lockstep : {true, false}) {
       if (i >= (is_lockstep ? lockstep : streamed)) continue;
-      application.lockstep = is_lockstep;
-      application.name = fmt::format("{}-{}", is_lockstep ? "lockstep" : "streamed", i + 1);
+      parameters.lockstep = is_lockstep;
+      parameters.name = fmt::format("{}-{}", is_lockstep ? "lockstep" : "streamed", i + 1);
       if (!options.name.empty())
-        application.name = lockstep + streamed == 1
-                               ? options.name
-                               : fmt::format("{}-{}", options.name, bots.size() + 1);
-      Crew& crew = crews[is_lockstep ? i % lockstep_crews : lockstep_crews + i % streamed_crews];
+        parameters.name = lockstep + streamed == 1
+                              ? options.name
+                              : fmt::format("{}-{}", options.name, bots.size() + 1);
+      BotThread& bot_thread =
+          bot_threads[is_lockstep ? i % lockstep_crews : lockstep_crews + i % streamed_crews];
       const uint64_t seed = options.seed * kMaxClients + bots.size();
       PHALANX_ASSIGN_OR_RETURN(bots.emplace_back(),
-                               Bot::Join(registry, crew.loop, application, options, seed));
-      crew.bots.push_back(bots.back().get());
+                               Bot::Join(registry, bot_thread.loop, parameters, options, seed));
+      bot_thread.bots.push_back(bots.back().get());
       if (options.audit && !is_lockstep) bots.back()->ReportTo(audit);
     }
   }
@@ -110,8 +112,9 @@ absl::Status RunSwarm(const BotOptions& options, const Registry& registry) {
       options.seconds ? SteadyUnixTime() + NetTime(static_cast<int64_t>(*options.seconds * 1e6))
                       : NetTime::max();
   std::vector<std::thread> threads;
-  threads.reserve(crews.size());
-  for (Crew& crew : crews) threads.emplace_back(&Crew::Run, &crew, deadline);
+  threads.reserve(bot_threads.size());
+  for (BotThread& bot_thread : bot_threads)
+    threads.emplace_back(&BotThread::Run, &bot_thread, deadline);
   for (std::thread& thread : threads) thread.join();
   return Report(bots, auditor.get(), options.json);
 }

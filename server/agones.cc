@@ -60,7 +60,7 @@ class Agones::Sidecar {
     return *std::move(json);
   }
 
-  // Whether the last call had any answer, be it a refusal.
+  // Whether the last call got any HTTP response, even an error.
   bool answered() const { return answered_; }
 
  private:

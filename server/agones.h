@@ -13,9 +13,8 @@
 
 namespace phalanx {
 
-// Keeps the Agones sidecar told of the server, through its REST SDK. It works on a thread of its
-// own and tries everything again until it is heard, so a slow or absent sidecar never delays a
-// tick.
+// Reports the server's state to the Agones sidecar through its REST SDK. It runs on its own thread
+// and retries until a call succeeds, so a slow or absent sidecar never delays a tick.
 class Agones {
  public:
   // What the server is doing.
@@ -31,7 +30,7 @@ class Agones {
 
   // Pings go only while `is_healthy` holds.
   Agones(uint16_t port, std::function<bool()> is_healthy);
-  // Asks for the shutdown.
+  // Tells the sidecar that the server is shutting down.
   ~Agones();
 
   // HOST:PORT at which clients reach the server; empty until the sidecar has said.

@@ -46,35 +46,35 @@ absl::StatusOr<std::unique_ptr<HostedMatch>> HostedMatch::Load(MatchPlan plan,
   return match;
 }
 
-// On a desk of its own, so that a bad roster leaves no file behind.
+// Tries the roster on a scratch SlotAllocator, so that a bad roster leaves no file behind.
 absl::Status HostedMatch::CheckRoster() const {
-  JoinDesk desk(DeskOptionsOf(*world_, {.public_addresses = {Address{}}}));
-  return desk.JoinAll(plan_.roster, {}).status();
+  SlotAllocator allocator(AllocatorOptionsOf(*world_, {.public_addresses = {Address{}}}));
+  return allocator.JoinAll(plan_.roster, {}).status();
 }
 
-absl::StatusOr<std::vector<Json>> HostedMatch::Open(const Premises& premises, int number) {
-  PHALANX_RETURN_IF_ERROR(StartRecording(premises, number));
+absl::StatusOr<std::vector<Json>> HostedMatch::Open(const Context& context, int number) {
+  PHALANX_RETURN_IF_ERROR(StartRecording(context, number));
   if (plan_.id.empty()) plan_.id = std::filesystem::path(replay_path_).stem().string();
-  metrics_ = &premises.metrics;
-  prints_json_ = premises.options.json;
-  host_.emplace(*world_, MakeHostOptions(premises), premises.send, SteadyUnixTime());
+  metrics_ = &context.metrics;
+  prints_json_ = context.options.json;
+  host_.emplace(*world_, MakeHostOptions(context), context.send, SteadyUnixTime());
   metrics_->OnMatchStarted(world_->pack().rate().per_second);
 
-  JoinDesk& desk = host_->desk();
-  PHALANX_ASSIGN_OR_RETURN(const auto grants, desk.JoinAll(plan_.roster, SteadyUnixTime()));
+  SlotAllocator& allocator = host_->allocator();
+  PHALANX_ASSIGN_OR_RETURN(const auto grants, allocator.JoinAll(plan_.roster, SteadyUnixTime()));
   std::vector<Json> players(grants.size());
   std::ranges::transform(grants, players.begin(),
-                         [&](const JoinGrant& grant) { return GrantJson(grant, desk); });
+                         [&](const JoinGrant& grant) { return GrantJson(grant, allocator); });
   return players;
 }
 
-absl::Status HostedMatch::StartRecording(const Premises& premises, int number) {
+absl::Status HostedMatch::StartRecording(const Context& context, int number) {
   PHALANX_ASSIGN_OR_RETURN(replay_path_, unfinished_
                                              ? unfinished_->file.path()
-                                             : ChooseReplayPath(premises.options, plan_, number));
+                                             : ChooseReplayPath(context.options, plan_, number));
   const RecorderOptions recording{.journal = true,
                                   .release = ReleaseVersion(),
-                                  .signing_key = premises.keys.signing,
+                                  .signing_key = context.keys.signing,
                                   .art = art_.hashes};
   if (const std::optional<Replay> replay = std::exchange(unfinished_, std::nullopt)) {
     PHALANX_ASSIGN_OR_RETURN(recorder_, Recorder::Resume(*replay, recording));
@@ -82,14 +82,14 @@ absl::Status HostedMatch::StartRecording(const Premises& premises, int number) {
     return absl::OkStatus();
   }
   // All that --resume can find here is a file that was cut before its first tick.
-  const IfExists if_exists = ReplaceIf(premises.options.force || premises.options.resume);
+  const IfExists if_exists = ReplaceIf(context.options.force || context.options.resume);
   PHALANX_ASSIGN_OR_RETURN(recorder_,
                            Recorder::Create(replay_path_, if_exists, *world_, recording));
   return absl::OkStatus();
 }
 
-HostOptions HostedMatch::MakeHostOptions(const Premises& premises) {
-  const ServerOptions& options = premises.options;
+HostOptions HostedMatch::MakeHostOptions(const Context& context) {
+  const ServerOptions& options = context.options;
   uint32_t min_players =
       options.min_players.value_or(options.lan ? std::min(2U, world_->pack().slots.rows()) : 0);
   std::optional<uint32_t> lobby = options.lobby_seconds;
@@ -98,9 +98,9 @@ HostOptions HostedMatch::MakeHostOptions(const Premises& premises) {
     lobby = lobby.value_or(kRosterLobbySeconds);
   }
   return {
-      .token_key = premises.keys.token,
-      .public_addresses = premises.public_addresses,
-      .tokens_since = premises.idle_since,
+      .token_key = context.keys.token,
+      .public_addresses = context.public_addresses,
+      .tokens_since = context.idle_since,
       .timeout_seconds = options.client_timeout,
       .min_players = min_players,
       .longest_lobby = lobby ? NetTime(std::chrono::seconds(*lobby)) : NetTime::max(),

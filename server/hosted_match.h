@@ -18,8 +18,8 @@ class Registry;
 // One match of a server: its world, its recording and its host.
 class HostedMatch {
  public:
-  // What the process lends to each of its matches.
-  struct Premises {
+  // What a match borrows from the server process.
+  struct Context {
     const ServerOptions& options;
     const ServerKeys& keys;
     const std::vector<Address>& public_addresses;
@@ -35,7 +35,7 @@ class HostedMatch {
                                                            Machine machine);
 
   // Starts the recording and the host, and gives the roster's tokens.
-  absl::StatusOr<std::vector<Json>> Open(const Premises& premises, int number);
+  absl::StatusOr<std::vector<Json>> Open(const Context& context, int number);
 
   // Makes a tick if one is due, and sends what there is to send.
   void Advance();
@@ -51,8 +51,8 @@ class HostedMatch {
 
  private:
   absl::Status CheckRoster() const;
-  absl::Status StartRecording(const Premises& premises, int number);
-  HostOptions MakeHostOptions(const Premises& premises);
+  absl::Status StartRecording(const Context& context, int number);
+  HostOptions MakeHostOptions(const Context& context);
   void WatchRecorder(NetTime now);
 
   MatchPlan plan_;

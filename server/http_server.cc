@@ -39,7 +39,7 @@ void ConfigureHttp(httplib::Server& server) {
 
 }  // namespace
 
-// The listening thread shares it, as a stop may leave that thread behind.
+// The listening thread shares ownership, as Stop may detach that thread.
 struct HttpServer::State {
   std::unique_ptr<httplib::Server> server;
   std::future<void> listening;
@@ -118,7 +118,7 @@ void HttpServer::Start(std::shared_ptr<HttpRoutes> routes) {
   std::promise<void> done;
   state_->listening = done.get_future();
   std::thread([state = state_, done = std::move(done)]() mutable {
-    // The threads that answer inherit it, so that a flood of requests yields to the tick.
+    // The worker threads inherit this low priority, so that a flood of requests yields to the tick.
     setpriority(PRIO_PROCESS, static_cast<id_t>(gettid()), 10);
     state->server->listen_after_bind();
     done.set_value();
@@ -142,7 +142,7 @@ absl::Status ProbeHealth(const Address& address, bool https) {
   const std::string url = fmt::format("{}://{}", https ? "https" : "http", own.ToString());
   httplib::Client client(url);
   client.enable_server_certificate_verification(
-      false);  // It names the public host; no secret goes.
+      false);  // The certificate names the public host, and the probe sends no secret.
   client.set_connection_timeout(kSilenceSeconds);
   const httplib::Result response = client.Get("/healthz");
   if (!response) return CheckFailed("no server answers at " + url);

@@ -17,7 +17,7 @@ class HttpServer {
   absl::StatusOr<uint16_t> Bind(const Address& address, const std::string& certificate,
                                 const std::string& key);
   void Start(std::shared_ptr<HttpRoutes> routes);
-  // Waits a moment for the requests in hand, and leaves any that are slower behind.
+  // Waits briefly for the requests in progress, and abandons any that take longer.
   void Stop();
 
  private:

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "host/inquests.h"
+#include "host/desync_diagnosis.h"
 #include "io/status.h"
 #include "server/requests.h"
 

@@ -64,7 +64,7 @@ Json MapJson(const World& world) {
   const int32_t columns = terrain.size().x.raw / side.raw + 1;
   const int32_t rows = terrain.size().y.raw / side.raw + 1;
 
-  // Boyer and Moore's vote finds a majority with one count for each square.
+  // The Boyer-Moore majority vote finds a square's majority team with a single counter.
   struct Square {
     int32_t agents = 0;
     int32_t lead = 0;

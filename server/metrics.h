@@ -9,8 +9,8 @@
 
 namespace phalanx {
 
-// What /metrics says, summed over the process's matches. None of it tells of what fog hides. The
-// tick's thread writes, and any thread may read.
+// The Prometheus metrics of GET /metrics, summed over the process's matches. None reveals what fog
+// hides. The tick's thread writes them, and any thread may read.
 class Metrics final : public TickObserver {
  public:
   Metrics();

@@ -73,12 +73,12 @@ absl::StatusOr<MatchPlan> ParseMatch(const Json& body, MatchPlan plan) {
   return plan;
 }
 
-Json GrantJson(const JoinGrant& grant, const JoinDesk& desk) {
+Json GrantJson(const JoinGrant& grant, const SlotAllocator& allocator) {
   const std::optional<uint16_t> slot = grant.ticket.slot;
   return {{"name", grant.ticket.name},
           {"token", ToBase64(grant.token)},
           {"rejoin", grant.rejoin},
-          {"slot", slot ? Json(desk.SlotName(*slot)) : Json()}};
+          {"slot", slot ? Json(allocator.SlotName(*slot)) : Json()}};
 }
 
 }  // namespace phalanx

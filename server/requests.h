@@ -5,13 +5,13 @@
 #include <string>
 #include <vector>
 
-#include "host/join_desk.h"
+#include "host/slot_allocator.h"
 #include "program/json.h"
 #include "server/options.h"
 
 namespace phalanx {
 
-// What one match is to be.
+// The settings of one match.
 struct MatchPlan {
   std::string id;
   ScenarioChoice scenario;
@@ -19,7 +19,7 @@ struct MatchPlan {
   std::optional<uint32_t> ticks;
   std::vector<JoinRequest> roster;
 
-  // That of the command line.
+  // The plan that the command line describes.
   static MatchPlan Of(const ServerOptions& options);
 };
 
@@ -28,6 +28,6 @@ absl::StatusOr<JoinRequest> ParseJoin(const Json& body);
 absl::StatusOr<MatchPlan> ParseMatch(const Json& body, MatchPlan plan);
 
 // The answer to a join.
-Json GrantJson(const JoinGrant& grant, const JoinDesk& desk);
+Json GrantJson(const JoinGrant& grant, const SlotAllocator& allocator);
 
 }  // namespace phalanx

@@ -19,8 +19,8 @@ constexpr NetTime kStuckAfter = std::chrono::seconds(5);
 constexpr NetTime kLongestLoad = std::chrono::minutes(2);
 constexpr std::string_view kAdminRoutes = "/v1/admin/";
 
-// A web page can point its own name at 127.0.0.1, and then it is its own origin. What gives it away
-// is that name in the Host header.
+// Guards against DNS rebinding. A web page can point its own name at 127.0.0.1 and so pass as
+// same-origin, but that name still shows in the Host header.
 bool NamesLoopback(const std::string& host) {
   if (host.starts_with("[::1]")) return true;
   const std::string name = host.substr(0, host.find(':'));
@@ -49,9 +49,9 @@ void HttpRoutes::PublishResult(Json result) {
   result_ = std::move(result);
 }
 
-void HttpRoutes::SetDesk(JoinDesk* desk) {
-  const std::scoped_lock lock(desk_mutex_);
-  desk_ = desk;
+void HttpRoutes::SetAllocator(SlotAllocator* allocator) {
+  const std::scoped_lock lock(allocator_mutex_);
+  allocator_ = allocator;
 }
 
 ServerReport HttpRoutes::Latest() {
@@ -106,7 +106,7 @@ HttpResponse HttpRoutes::Answer(const HttpRequest& request, NetTime now) {
   // The parser's own message could quote a secret from the body.
   if (!body.ok()) return HttpResponse::Error(400, "the body must be a JSON object");
   return joins ? Join(*body, privileged, now)
-               : errands_.Ask(request.path.substr(kAdminRoutes.size()), *std::move(body));
+               : tick_requests_.Submit(request.path.substr(kAdminRoutes.size()), *std::move(body));
 }
 
 HttpResponse HttpRoutes::Get(const std::string& path, bool privileged, NetTime now) {
@@ -114,7 +114,7 @@ HttpResponse HttpRoutes::Get(const std::string& path, bool privileged, NetTime n
   if (path == "/metrics") return {200, metrics_.Text(), "text/plain; version=0.0.4; charset=utf-8"};
   if (path == "/v1/status") return Status(privileged);
   if (path == "/v1/map") {
-    return privileged ? errands_.Ask("map", {})
+    return privileged ? tick_requests_.Submit("map", {})
                       : HttpResponse::Error(401, "the map needs the admin token");
   }
   if (path == "/v1/result") {
@@ -138,11 +138,11 @@ HttpResponse HttpRoutes::Join(const Json& body, bool privileged, NetTime now) {
   if (report.draining && join->rejoin.empty())
     return HttpResponse::Error(409, "the server is draining, and takes only players who rejoin");
   join->privileged = privileged;
-  const std::scoped_lock lock(desk_mutex_);
-  if (desk_ == nullptr) return HttpResponse::Error(409, "the server is idle: it has no match");
-  // A match hears no token from before its start, which may have been after this request came.
-  const absl::StatusOr<JoinGrant> grant = desk_->Join(*join, std::max(now, report.time));
-  return grant.ok() ? HttpResponse::Of(GrantJson(*grant, *desk_))
+  const std::scoped_lock lock(allocator_mutex_);
+  if (allocator_ == nullptr) return HttpResponse::Error(409, "the server is idle: it has no match");
+  // A match ignores tokens issued before its start, which may be later than this request's arrival.
+  const absl::StatusOr<JoinGrant> grant = allocator_->Join(*join, std::max(now, report.time));
+  return grant.ok() ? HttpResponse::Of(GrantJson(*grant, *allocator_))
                     : HttpResponse::Error(grant.status());
 }
 
@@ -153,7 +153,7 @@ HttpResponse HttpRoutes::Status(bool privileged) {
                {"phase", report.PhaseName()},
                {"match", report.phase ? Json(report.match) : Json()},
                {"draining", report.draining}};
-  // These would tell a player something of what the fog hides.
+  // These fields would reveal something of what the fog hides.
   if (privileged) {
     json["hash"] = FormatHash(report.hash);
     json["agents"] = report.agents;

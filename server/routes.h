@@ -7,8 +7,8 @@
 #include <string>
 
 #include "host/host.h"
-#include "server/errands.h"
 #include "server/metrics.h"
+#include "server/tick_request_queue.h"
 
 namespace phalanx {
 
@@ -43,11 +43,11 @@ class HttpRoutes {
 
   void Publish(const ServerReport& report);
   void PublishResult(Json result);
-  // Null between matches. When this returns, no request is using the desk before.
-  void SetDesk(JoinDesk* desk);
+  // Null between matches. When this returns, no request is still using the previous allocator.
+  void SetAllocator(SlotAllocator* allocator);
 
   ServerReport Latest();
-  Errands& errands() { return errands_; }
+  TickRequestQueue& tick_requests() { return tick_requests_; }
   Metrics& metrics() { return metrics_; }
 
  private:
@@ -56,12 +56,12 @@ class HttpRoutes {
   HttpResponse Status(bool privileged);
 
   const AccessRules rules_;
-  Errands errands_;
+  TickRequestQueue tick_requests_;
   Metrics metrics_;
 
-  // Apart, so that a flood of joins never keeps the tick's thread from publishing.
-  std::mutex desk_mutex_;
-  JoinDesk* desk_ = nullptr;
+  // A separate lock, so that a flood of joins never keeps the tick's thread from publishing.
+  std::mutex allocator_mutex_;
+  SlotAllocator* allocator_ = nullptr;
 
   std::mutex mutex_;
   ServerReport report_;

@@ -14,8 +14,8 @@
 #include "server/addresses.h"
 #include "server/agones.h"
 #include "server/http_server.h"
-#include "server/match_errands.h"
 #include "server/match_files.h"
+#include "server/match_requests.h"
 #include "server/match_views.h"
 #include "sim/core/match_state.h"
 #include "sim/core/registry.h"
@@ -47,7 +47,7 @@ class Server {
 
  private:
   absl::Status Bind();
-  absl::Status MeetAgones(uint16_t port);
+  absl::Status ConnectToAgones(uint16_t port);
   absl::StatusOr<std::unique_ptr<HostedMatch>> Load(MatchPlan plan);
   absl::StatusOr<std::vector<Json>> Open(std::unique_ptr<HostedMatch> match);
   absl::Status OpenTheScenario();
@@ -102,7 +102,7 @@ absl::Status Server::Start() {
                   .development = own_keys && !sidecar && addresses_.AreAllLoopback()});
   Publish(/*loading=*/true);
   CatchSignals();
-  if (sidecar) PHALANX_RETURN_IF_ERROR(MeetAgones(*sidecar));
+  if (sidecar) PHALANX_RETURN_IF_ERROR(ConnectToAgones(*sidecar));
   is_open_ = true;
   // Under Agones a scenario waits for its allocation, and has been loaded only to check it.
   if (first && (!agones_ || resumes)) PHALANX_RETURN_IF_ERROR(Open(std::move(first)).status());
@@ -138,7 +138,7 @@ absl::Status Server::Bind() {
 }
 
 // The sidecar may start after the server does, and only it knows the public address.
-absl::Status Server::MeetAgones(uint16_t port) {
+absl::Status Server::ConnectToAgones(uint16_t port) {
   agones_.emplace(port, [routes = routes_] { return !routes->Latest().IsStuck(SteadyUnixTime()); });
   while (agones_->public_address().empty() && stop_signals == 0) loop_.Poll(kIdleWait);
   if (stop_signals > 0 || !options_.public_addresses.empty()) return absl::OkStatus();
@@ -160,15 +160,15 @@ absl::StatusOr<std::vector<Json>> Server::Open(std::unique_ptr<HostedMatch> matc
     socket_->Send(to, bytes);
     routes_->metrics().OnSent(bytes.size());
   };
-  const HostedMatch::Premises premises{options_,           keys_, addresses_.public_udp,
-                                       routes_->metrics(), send,  idle_since_};
+  const HostedMatch::Context context{options_,           keys_, addresses_.public_udp,
+                                     routes_->metrics(), send,  idle_since_};
   PHALANX_ASSIGN_OR_RETURN(std::vector<Json> grants,
-                           match->Open(premises, recordings_.done + matches_ + 1));
+                           match->Open(context, recordings_.done + matches_ + 1));
   ++matches_;
   match_ = std::move(match);
   linger_ = std::chrono::seconds(options_.linger_seconds.value_or(0));
   Publish();
-  routes_->SetDesk(&match_->host().desk());
+  routes_->SetAllocator(&match_->host().allocator());
   const Pack& pack = match_->world().pack();
   Log(LogLevel::kInfo, "hosting {} with {} agents on UDP {}, which clients reach as {}",
       pack.Read(pack.settings[0].name), pack.AgentCapacity(), addresses_.udp.ToString(),
@@ -186,7 +186,7 @@ absl::Status Server::Run() {
   absl::Status failure;
   while (!done_ && failure.ok()) {
     loop_.Poll(match_ ? match_->host().IdleTime(SteadyUnixTime()) : kIdleWait);
-    routes_->errands().AnswerAll(std::bind_front(&Server::RunErrand, this));
+    routes_->tick_requests().AnswerAll(std::bind_front(&Server::RunErrand, this));
     stopping_ = stopping_ || stop_signals > 0;
     if (match_) {
       Play();
@@ -197,13 +197,13 @@ absl::Status Server::Run() {
     }
     Publish();
   }
-  routes_->errands().Close();
+  routes_->tick_requests().Close();
   http_.Stop();
   failure.Update(recorded_);
   return failure;
 }
 
-// The first signal ends the match and lets the clients hear of it. A second does not wait.
+// The first signal ends the match and waits for the clients to be told. A second exits at once.
 void Server::Play() {
   Host& host = match_->host();
   if (stopping_ || (draining_ && host.phase() == Phase::kLobby)) host.Stop(SteadyUnixTime());
@@ -222,12 +222,12 @@ void Server::Play() {
   if ((lingers || !host.IsFinished(now)) && stop_signals < 2) return;
 
   host.DisconnectAll(now);
-  routes_->SetDesk(nullptr);
+  routes_->SetAllocator(nullptr);
   match_.reset();
   idle_since_ = now;
   ended_.reset();
 #ifdef __GLIBC__
-  malloc_trim(0);  // Or each thread's arena would keep the most that any match ever asked of it.
+  malloc_trim(0);  // Otherwise each thread's malloc arena would stay at its peak size.
 #endif
   done_ = !options_.repeat || is_leaving();
 }
@@ -243,7 +243,7 @@ void Server::Publish(bool loading) {
     report.hash = world.hash();
     report.agents = std::accumulate(alive.begin(), alive.end(), uint64_t{0});
     report.counts = match_->host().counts();
-    // The phase is the end only once the result can be read.
+    // The phase is reported as ended only once the result can be read.
     if (report.phase == Phase::kEnded && !ended_) report.phase = Phase::kRunning;
   }
   routes_->Publish(report);
@@ -265,8 +265,9 @@ HttpResponse Server::RunErrand(const std::string& name, const Json& body) {
   } else if (!match_) {
     return HttpResponse::Error(409, "the server is idle: it has no match");
   }
-  HttpResponse response = name == "drain" || name == "stop" ? HttpResponse::Done()
-                                                            : RunMatchErrand(*match_, name, body);
+  HttpResponse response = name == "drain" || name == "stop"
+                              ? HttpResponse::Done()
+                              : HandleMatchRequest(*match_, name, body);
   Publish();  // So that the caller's next request sees what this one did.
   return response;
 }

@@ -1,2 +1,2 @@
-phalanx_program(stream-odds phalanx_launch phalanx_stream)
-add_dependencies(benchmarks stream-odds)
+phalanx_program(train-contexts phalanx_launch phalanx_stream)
+add_dependencies(benchmarks train-contexts)

@@ -40,7 +40,7 @@ void TimeView(const char* name, const View& view, World& world, const Art& art) 
   for (int frame = 0; frame < 21; ++frame) {
     world.Advance();
     const double start = Milliseconds(CLOCK_THREAD_CPUTIME_ID);
-    const Scene& scene = builder.Build(world, art, 0.5_fx, {}, high.LensOf(view));
+    const Scene& scene = builder.Build(world, art, 0.5_fx, {}, high.SceneCameraOf(view));
     building.push_back(Milliseconds(CLOCK_THREAD_CPUTIME_ID) - start);
     high.Prepare(scene, view, {});
     preparing.push_back(Milliseconds(CLOCK_THREAD_CPUTIME_ID) - start);
@@ -54,7 +54,8 @@ void TimeView(const char* name, const View& view, World& world, const Art& art) 
     std::vector<double> frames;
     for (int frame = 0; frame < 3; ++frame) {
       const double start = Milliseconds(CLOCK_MONOTONIC);
-      renderer.Prepare(builder.Build(world, art, 0.5_fx, {}, renderer.LensOf(view)), view, {});
+      renderer.Prepare(builder.Build(world, art, 0.5_fx, {}, renderer.SceneCameraOf(view)), view,
+                       {});
       renderer.Draw(target.framebuffer());
       glFinish();
       frames.push_back(Milliseconds(CLOCK_MONOTONIC) - start);

@@ -6,7 +6,7 @@
 namespace phalanx::c_api {
 namespace {
 
-// Plain bytes, as a destructor for each thread would keep an engine from unloading the library.
+// A plain array, as a thread-local destructor would keep an engine from unloading the library.
 thread_local std::array<char, 512> last_error;
 
 }  // namespace
@@ -21,8 +21,8 @@ const char* LastError() noexcept { return last_error.data(); }
 
 void RequireSize(uint32_t size, size_t least, const char* name) {
   if (size >= least) return;
-  throw Misuse{PHALANX_ERROR_SIZE, std::string(name) + " has size " + std::to_string(size) +
-                                       ", and needs at least " + std::to_string(least)};
+  throw UsageError{PHALANX_ERROR_SIZE, std::string(name) + " has size " + std::to_string(size) +
+                                           ", and needs at least " + std::to_string(least)};
 }
 
 void CopyOut(const void* from, size_t size, void* to, size_t room) {
@@ -32,8 +32,8 @@ void CopyOut(const void* from, size_t size, void* to, size_t room) {
 
 Fixed FixedOf(double value, double most, std::string_view name) {
   if (std::abs(value) <= most) return Fixed::FromRaw(std::llround(value * Fixed::kOne));
-  throw Misuse{PHALANX_ERROR_ARGUMENT, std::string(name) + " must be a number within " +
-                                           std::to_string(std::llround(most)) + " of zero"};
+  throw UsageError{PHALANX_ERROR_ARGUMENT, std::string(name) + " must be a number within " +
+                                               std::to_string(std::llround(most)) + " of zero"};
 }
 
 }  // namespace phalanx::c_api

@@ -20,18 +20,18 @@
 namespace phalanx::c_api {
 
 // Thrown for a caller's mistake. It leaves the client as it was.
-struct Misuse {
+struct UsageError {
   phalanx_status status;
   std::string cause;
 };
 
 inline void Require(bool holds, phalanx_status status, const char* cause) {
-  if (!holds) throw Misuse{status, cause};
+  if (!holds) throw UsageError{status, cause};
 }
 
 template <class T>
-T* Given(T* pointer, const char* name) {
-  if (pointer == nullptr) throw Misuse{PHALANX_ERROR_NULL, std::string(name) + " is null"};
+T* NonNull(T* pointer, const char* name) {
+  if (pointer == nullptr) throw UsageError{PHALANX_ERROR_NULL, std::string(name) + " is null"};
   return pointer;
 }
 
@@ -43,8 +43,8 @@ phalanx_status Guard(const auto& work) noexcept {
   try {
     work();
     return PHALANX_OK;
-  } catch (const Misuse& misuse) {
-    return Fail(misuse.status, misuse.cause.c_str());
+  } catch (const UsageError& error) {
+    return Fail(error.status, error.cause.c_str());
   } catch (const std::exception& error) {
     return Fail(PHALANX_ERROR_INTERNAL, error.what());
   } catch (...) {
@@ -57,23 +57,23 @@ void RequireSize(uint32_t size, size_t least, const char* name);
 // Copies as much as fits, and zeroes what only a later release knows of.
 void CopyOut(const void* from, size_t size, void* to, size_t room);
 
-// Members that the caller's release lacks are zero.
+// Copies a struct from the caller. Members that the caller's release lacks are zero.
 template <class T>
-T Take(const T* given, const char* name) {
-  RequireSize(Given(given, name)->size, FirstSize(given), name);
+T CopyIn(const T* given, const char* name) {
+  RequireSize(NonNull(given, name)->size, FirstSize(given), name);
   T whole{};
   std::memcpy(&whole, given, std::min<size_t>(given->size, sizeof whole));
   return whole;
 }
 
-// A struct to fill. It is checked before the work is done, and written after.
+// An output struct of the caller's. It is checked before the work is done, and written after.
 template <class T>
-class Answer {
+class OutStruct {
  public:
-  Answer(T* out, const char* name) : out_(Given(out, name)) {
+  OutStruct(T* out, const char* name) : out_(NonNull(out, name)) {
     RequireSize(out->size, FirstSize(out), name);
   }
-  void Give(T value) const {
+  void Write(T value) const {
     value.size = out_->size;
     CopyOut(&value, sizeof value, out_, value.size);
   }
@@ -82,16 +82,16 @@ class Answer {
   T* out_;
 };
 
-// The same for a list.
+// An output list of the caller's, checked and written in the same way.
 template <class T>
-class ListAnswer {
+class OutList {
  public:
-  explicit ListAnswer(phalanx_list* list) : list_(Given(list, "the list")) {
+  explicit OutList(phalanx_list* list) : list_(NonNull(list, "the list")) {
     list->count = 0;
     RequireSize(list->item_size, FirstSize(static_cast<T*>(nullptr)), "the list's item");
-    if (list->capacity > 0) Given(list->items, "the list's `items`");
+    if (list->capacity > 0) NonNull(list->items, "the list's `items`");
   }
-  void Give(std::span<const T> items) const {
+  void Write(std::span<const T> items) const {
     list_->count = static_cast<uint32_t>(items.size());
     Require(items.size() <= list_->capacity, PHALANX_ERROR_SHORT_BUFFER,
             "the list is too short; its count says how many items there are");

@@ -6,7 +6,7 @@
 namespace phalanx::c_api {
 namespace {
 
-// Instances, vertices and texels are lent as they lie.
+// Instances, vertices and texels are handed out with no copy, so the layouts must match.
 static_assert(sizeof(phalanx_instance) == sizeof(AgentInstance) &&
               offsetof(phalanx_instance, frames) == offsetof(AgentInstance, frames) &&
               offsetof(phalanx_instance, weights) == offsetof(AgentInstance, weights) &&
@@ -26,8 +26,8 @@ static_assert(PHALANX_TRANSLUCENT == AgentInstance::kTranslucent &&
 static_assert(sizeof(FigureVertex) == 12 && sizeof(FigureTexel) == 8);
 static_assert(std::size(phalanx_figure{}.sprite_frames) == sprite_pose::kCount);
 
-// A scene's levels go by a person's height in pixels, which here is one over the distance.
-SceneLens LensOf(const phalanx_lens& lens) {
+// A scene picks levels of detail by a person's height in pixels, which is set here to 1 / distance.
+SceneCamera LensOf(const phalanx_lens& lens) {
   const float far_distance =
       lens.far_distance == 0 ? std::numeric_limits<float>::infinity() : lens.far_distance;
   Require(lens.near_distance >= 0 && lens.middle_distance >= lens.near_distance &&
@@ -39,7 +39,7 @@ SceneLens LensOf(const phalanx_lens& lens) {
           PHALANX_ERROR_ARGUMENT, "the lens has a value that is not a number");
   return {std::to_array(lens.view_projection),
           std::to_array(lens.eye),
-          1 / SceneLens::kPersonHeight,
+          1 / SceneCamera::kPersonHeight,
           {1 / far_distance, 1 / lens.middle_distance, 1 / lens.near_distance}};
 }
 
@@ -49,7 +49,7 @@ void AddPresentation(Handle& handle, phalanx_frame& frame) {
   frame.can_skip = show.can_skip;
   frame.subtitle = "";
   if (const Subtitle* line = show.subtitle) {
-    frame.subtitle = handle.Lend(
+    frame.subtitle = handle.KeepString(
         line->key.count > 0 ? handle.client.art().Translate(pack.Read(line->key), handle.language)
                             : pack.Read(line->text));
   }
@@ -76,11 +76,11 @@ std::vector<phalanx_cue> CuesOf(Handle& handle) {
   std::vector<phalanx_cue> cues;
   const auto add = [&](uint32_t kind, std::string_view text, double began, Float3 at = {},
                        float radius = 0) {
-    cues.push_back({handle.Lend(text), began, kind, {at[0], at[1], at[2]}, radius});
+    cues.push_back({handle.KeepString(text), began, kind, {at[0], at[1], at[2]}, radius});
   };
-  for (const StageLine& line : show.lines) {
+  for (const DisplayLine& line : show.lines) {
     add(line.objective ? PHALANX_CUE_OBJECTIVE : PHALANX_CUE_MESSAGE,
-        Spell(handle.client.art(), handle.language, line), seconds(line.shown));
+        FormatLine(handle.client.art(), handle.language, line), seconds(line.shown));
   }
   for (const SceneBlast& blast : scene.blasts)
     add(PHALANX_CUE_BLAST, "", blast.began, blast.centre, blast.radius);
@@ -103,29 +103,29 @@ using namespace phalanx::c_api;  // NOLINT(google-build-using-namespace)
 
 phalanx_status phalanx_draw(phalanx_client* client, const phalanx_lens* lens,
                             phalanx_frame* frame) {
-  return Enter(client, [&](Handle& handle) {
-    const Answer answer(frame, "the frame");
-    const SceneLens view = LensOf(lens != nullptr ? Take(lens, "the lens") : phalanx_lens{});
+  return WithClient(client, [&](Handle& handle) {
+    const OutStruct answer(frame, "the frame");
+    const SceneCamera view = LensOf(lens != nullptr ? CopyIn(lens, "the lens") : phalanx_lens{});
     const Pack& pack = handle.pack();
     Client& own = handle.client;
     const Scene& scene = handle.builder.Build(own, SteadyUnixTime(), view);
-    handle.presentation = &handle.presenter.Update(pack, own.staging(), own.DrawnTime());
+    handle.presentation = &handle.presenter.Update(pack, own.script_display(), own.DrawnTime());
     phalanx_frame out{.figure_count = static_cast<uint32_t>(scene.figures.size()),
                       .seconds = scene.seconds,
-                      .figures_version = scene.cast_version,
+                      .figures_version = scene.figures_version,
                       .fog_version = scene.fog.version,
                       .fog = scene.fog.columns > 0 ? scene.fog.seen.data() : nullptr,
                       .fog_columns = static_cast<uint32_t>(scene.fog.columns),
                       .fog_rows = static_cast<uint32_t>(scene.fog.rows),
                       .fog_square = scene.fog.square_size};
     AddPresentation(handle, out);
-    answer.Give(out);
+    answer.Write(out);
   });
 }
 
 phalanx_status phalanx_get_batches(phalanx_client* client, phalanx_list* batches) {
-  return Enter(client, [&](Handle& handle) {
-    const ListAnswer<phalanx_batch> answer(batches);
+  return WithClient(client, [&](Handle& handle) {
+    const OutList<phalanx_batch> answer(batches);
     const Scene& scene = handle.scene();
     std::vector<phalanx_batch> items;
     for (uint32_t figure = 0; figure < scene.figures.size(); ++figure) {
@@ -136,13 +136,13 @@ phalanx_status phalanx_get_batches(phalanx_client* client, phalanx_list* batches
                          static_cast<uint32_t>(instances.size()), figure, level});
       }
     }
-    answer.Give(items);
+    answer.Write(items);
   });
 }
 
 phalanx_status phalanx_get_figure(phalanx_client* client, uint32_t index, phalanx_figure* figure) {
-  return Enter(client, [&](Handle& handle) {
-    const Answer answer(figure, "the figure");
+  return WithClient(client, [&](Handle& handle) {
+    const OutStruct answer(figure, "the figure");
     Require(index < handle.scene().figures.size(), PHALANX_ERROR_ABSENT, "there is no such figure");
     const SceneFigure& worn = handle.scene().figures[index];
     const Figure& mesh = *worn.figure;
@@ -165,13 +165,13 @@ phalanx_status phalanx_get_figure(phalanx_client* client, uint32_t index, phalan
     std::ranges::copy(ToFloats(mesh.head[0].low), out.low);
     std::ranges::copy(ToFloats(mesh.head[0].size), out.extent);
     std::ranges::copy(worn.sprite_frames, out.sprite_frames);
-    answer.Give(out);
+    answer.Write(out);
   });
 }
 
 phalanx_status phalanx_get_projectiles(phalanx_client* client, phalanx_list* list) {
-  return Enter(client, [&](Handle& handle) {
-    const ListAnswer<phalanx_projectile> answer(list);
+  return WithClient(client, [&](Handle& handle) {
+    const OutList<phalanx_projectile> answer(list);
     const std::vector<SceneMissile>& missiles = handle.scene().missiles;
     std::vector<phalanx_projectile> items(missiles.size());
     for (size_t i = 0; i < items.size(); ++i) {
@@ -179,13 +179,13 @@ phalanx_status phalanx_get_projectiles(phalanx_client* client, phalanx_list* lis
       std::ranges::copy(missiles[i].position, items[i].position);
       std::ranges::copy(missiles[i].velocity, items[i].velocity);
     }
-    answer.Give(items);
+    answer.Write(items);
   });
 }
 
 phalanx_status phalanx_get_gates(phalanx_client* client, phalanx_list* gates) {
-  return Enter(client, [&](Handle& handle) {
-    const ListAnswer<phalanx_gate> answer(gates);
+  return WithClient(client, [&](Handle& handle) {
+    const OutList<phalanx_gate> answer(gates);
     const Scene& scene = handle.scene();
     std::vector<phalanx_gate> items(scene.gate_open.size());
     for (size_t i = 0; i < items.size(); ++i) {
@@ -194,13 +194,13 @@ phalanx_status phalanx_get_gates(phalanx_client* client, phalanx_list* gates) {
                   {ToFloat(gate.to.x), ToFloat(gate.to.y)},
                   scene.gate_open[i] != 0};
     }
-    answer.Give(items);
+    answer.Write(items);
   });
 }
 
 phalanx_status phalanx_get_cues(phalanx_client* client, phalanx_list* cues) {
-  return Enter(client, [&](Handle& handle) {
-    const ListAnswer<phalanx_cue> answer(cues);
-    answer.Give(CuesOf(handle));
+  return WithClient(client, [&](Handle& handle) {
+    const OutList<phalanx_cue> answer(cues);
+    answer.Write(CuesOf(handle));
   });
 }

@@ -28,7 +28,7 @@ std::vector<std::string> EventNames(const char* names, const Registry& registry)
   for (const std::string_view name : SplitNames(names != nullptr ? names : "")) {
     if (name.empty()) continue;
     if (registry.FindEvent(name) == nullptr)
-      throw Misuse{PHALANX_ERROR_ARGUMENT, "there is no event '" + std::string(name) + "'"};
+      throw UsageError{PHALANX_ERROR_ARGUMENT, "there is no event '" + std::string(name) + "'"};
     list.emplace_back(name);
   }
   Require(list.size() <= kMostEventTypes, PHALANX_ERROR_ARGUMENT, "the limit is 64 events");
@@ -52,8 +52,9 @@ double ValueOf(const Field& field, int64_t raw) {
 
 }  // namespace
 
-// An exception must not unwind through the engine's frames, so it waits until they are gone.
-void BorrowedWorkers::Run(uint32_t pieces, Job job) const {
+// An exception must not unwind through the engine's stack frames, so it is caught and thrown again
+// after the engine's callback returns.
+void EngineThreads::Run(uint32_t pieces, Job job) const {
   struct Batch {
     Job job;
     std::mutex mutex;
@@ -76,9 +77,9 @@ Handle::Handle(const phalanx_options& given)
     : options(given),
       language(given.language != nullptr ? given.language : "en"),
       registry(NamedRegistry()),
-      client(registry, Wiring(), SteadyUnixTime()) {}
+      client(registry, MakeClientOptions(), SteadyUnixTime()) {}
 
-ClientOptions Handle::Wiring() {
+ClientOptions Handle::MakeClientOptions() {
   Require(options.token != nullptr, PHALANX_ERROR_NULL, "the options' `token` is null");
   Require((options.flags & ~uint32_t{PHALANX_NO_ART}) == 0, PHALANX_ERROR_ARGUMENT,
           "the options have a flag that this library does not know");
@@ -107,7 +108,7 @@ ClientOptions Handle::Wiring() {
   };
   wiring.on_notice = [this](const std::string& text) { Note(PHALANX_EVENT_NOTICE, "", text); };
   wiring.events = EventNames(options.events, registry);
-  wiring.on_event = [this](const HeardEvent& event) { Hear(event); };
+  wiring.on_event = [this](const ReceivedEvent& event) { AddEvent(event); };
   if (options.cache_folder != nullptr)
     wiring.packs = std::make_shared<PackStore>(options.cache_folder);
   wiring.wants_art = (options.flags & PHALANX_NO_ART) == 0;
@@ -137,14 +138,14 @@ std::optional<std::vector<uint8_t>> Handle::NextToken() {
 }
 
 phalanx_event& Handle::Note(uint32_t kind, std::string_view name, std::string_view text) {
-  return events_.emplace_back(phalanx_event{.name = Lend(name),
-                                            .text = Lend(text),
+  return events_.emplace_back(phalanx_event{.name = KeepString(name),
+                                            .text = KeepString(text),
                                             .kind = kind,
                                             .tick = client.tick().count,
                                             .agent = PHALANX_NONE});
 }
 
-void Handle::Hear(const HeardEvent& event) {
+void Handle::AddEvent(const ReceivedEvent& event) {
   std::vector<double>& values = values_.emplace_back();
   AppendValues(event.type->fields, event.record.data(), values);
   phalanx_event& note = Note(PHALANX_EVENT_BATTLE, event.type->name, "");
@@ -162,8 +163,8 @@ void Handle::Poll() {
   presentation = nullptr;
   loop_.Poll(NetTime::zero());
   client.Update(SteadyUnixTime());
-  // Once a pack is gone, a later one may take its address.
-  if (ground_.pack != client.pack()) ground_.pack = nullptr;
+  // A later pack may reuse a freed pack's address, so the cache must forget the pointer.
+  if (pack_data_.pack != client.pack()) pack_data_.pack = nullptr;
   has_played_ |=
       client.state() == ClientState::kPlaying || client.state() == ClientState::kFinished;
 }
@@ -189,21 +190,21 @@ uint8_t Handle::slot() const {
   return *client.role().slot;
 }
 
-const Handle::Ground& Handle::ground() {
+const Handle::PackData& Handle::pack_data() {
   const Pack& now = pack();
-  if (ground_.pack == &now) return ground_;
-  ground_ = {.pack = &now,
-             .version = ground_.version + 1,
-             .columns = std::make_unique<State>(Setup{now, registry, 1}, Machine{}),
-             .tables = TablesOf(now)};
-  const std::vector<std::string> added = AddedColumns(*ground_.columns);
-  for (const uint32_t index : LoggedColumns(*ground_.columns)) {
-    if (std::ranges::count(added, ground_.columns->columns()[index].name) != 0)
-      ground_.shown.push_back(index);
+  if (pack_data_.pack == &now) return pack_data_;
+  pack_data_ = {.pack = &now,
+                .version = pack_data_.version + 1,
+                .columns = std::make_unique<State>(Setup{now, registry, 1}, Machine{}),
+                .tables = TablesOf(now)};
+  const std::vector<std::string> added = AddedColumns(*pack_data_.columns);
+  for (const uint32_t index : LoggedColumns(*pack_data_.columns)) {
+    if (std::ranges::count(added, pack_data_.columns->columns()[index].name) != 0)
+      pack_data_.shown.push_back(index);
   }
-  ground_.heights.resize(now.heights.size());
-  std::ranges::transform(now.heights, ground_.heights.begin(), ToFloat);
-  return ground_;
+  pack_data_.heights.resize(now.heights.size());
+  std::ranges::transform(now.heights, pack_data_.heights.begin(), ToFloat);
+  return pack_data_;
 }
 
 void AppendValues(std::span<const Field> fields, const uint8_t* record,

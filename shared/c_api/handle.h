@@ -15,49 +15,51 @@
 
 namespace phalanx::c_api {
 
-// An engine's workers, as the core's threads.
-class BorrowedWorkers final : public ParallelFor {
+// Runs the core's parallel loops on the engine's worker threads.
+class EngineThreads final : public ParallelFor {
  public:
-  explicit BorrowedWorkers(const phalanx_options& options) : options_(options) {}
+  explicit EngineThreads(const phalanx_options& options) : options_(options) {}
   void Run(uint32_t pieces, Job job) const override;
 
  private:
   const phalanx_options& options_;
 };
 
-// A client with its socket and its clock, and all that has been lent to the caller.
+// The object behind a phalanx_client: a Client, its socket and clock, and the memory that pointers
+// returned to the caller refer to.
 class Handle {
  public:
   explicit Handle(const phalanx_options& given);
 
   void Poll();
-  // A copy that lasts until the next poll.
-  const char* Lend(std::string_view text) { return texts_.emplace_back(text).c_str(); }
+  // Copies a string for the caller. The copy lasts until the next poll.
+  const char* KeepString(std::string_view text) { return texts_.emplace_back(text).c_str(); }
 
-  // These refuse a call that comes too early.
+  // These throw UsageError if the client has not loaded, or drawn, yet.
   const Pack& pack() const;
   const Scene& scene() const;
-  // The same, for one that needs a slot in a match that is still going.
+  // Throws UsageError unless the client has a player slot in a match that is still going.
   uint8_t slot() const;
 
   const std::string& error() const { return own_error_.empty() ? client.error() : own_error_; }
   const std::vector<phalanx_event>& events() const { return events_; }
 
-  // What is worked out once for each pack.
-  struct Ground {
+  // Data derived from the pack, computed once for each pack.
+  struct PackData {
     const Pack* pack = nullptr;
     uint32_t version = 0;
     std::vector<float> heights;
-    std::unique_ptr<State> columns;  // Of one agent: it only describes them.
-    std::vector<uint32_t> shown;     // The places of a game's own that have an audience.
+    std::unique_ptr<State> columns;  // A one-agent state, used only for its column descriptions.
+    std::vector<uint32_t> shown;     // Indices of a game's own columns that have an audience.
     std::optional<ColumnList> tables;
   };
-  const Ground& ground();
+  const PackData& pack_data();
 
-  const phalanx_options options;  // Its texts are the caller's, and are gone after the constructor.
+  // Its strings are the caller's, and are invalid after the constructor.
+  const phalanx_options options;
   const std::string language;
   const Registry registry;
-  const BorrowedWorkers workers{options};
+  const EngineThreads workers{options};
   Client client;
   SceneBuilder builder{registry};
   Presenter presenter;
@@ -67,16 +69,16 @@ class Handle {
   bool broken = false;
 
  private:
-  ClientOptions Wiring();
+  ClientOptions MakeClientOptions();
   std::optional<std::vector<uint8_t>> NextToken();
   phalanx_event& Note(uint32_t kind, std::string_view name, std::string_view text);
-  void Hear(const HeardEvent& event);
+  void AddEvent(const ReceivedEvent& event);
 
   UdpLoop loop_;
   std::unique_ptr<UdpSocket> socket_;
   std::string own_error_;
   bool has_played_ = false;
-  Ground ground_;
+  PackData pack_data_;
   std::vector<phalanx_event> events_;
   std::deque<std::string> texts_;
   std::deque<std::vector<double>> values_;
@@ -97,7 +99,7 @@ struct phalanx_client final : phalanx::c_api::Handle {  // NOLINT(readability-id
 namespace phalanx::c_api {
 
 // Does the work of one call on a client, unless another is under way.
-phalanx_status Enter(Handle* handle, const auto& work) noexcept {
+phalanx_status WithClient(Handle* handle, const auto& work) noexcept {
   if (handle == nullptr) return Fail(PHALANX_ERROR_NULL, "the client is null");
   if (handle->busy.exchange(true)) {
     return Fail(PHALANX_ERROR_WRONG_ORDER,

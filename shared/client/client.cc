@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "stream/hero_state.h"
 #include "stream/messages.h"
 
 namespace phalanx {
@@ -87,7 +88,7 @@ void Client::Connect(NetTime now) {
 
 void Client::OnConnectionEnded(NetTime now) {
   const NetcodeState cause = connection_->netcode.state();
-  // A stream that the budget held back may still be short of the last update.
+  // A stream that the bandwidth budget held back may never get the last update.
   if (result_ && !role_.lockstep) return End(ClientState::kFinished, "", now);
   if (state_ != ClientState::kConnecting) ++counts_.connections_lost;
   // A connection that was made shows that the server is there, even if no welcome came over it.
@@ -111,9 +112,9 @@ void Client::Simulate() {
     ++counts_.hashes_checked;
     if (outcome == Replica::Outcome::kAdvanced) {
       options_.on_tick(*world());
-      Tell(HearEvents(world()->state(), event_choice_, {role_.slot, role_.team}));
+      DeliverEvents(VisibleEvents(world()->state(), subscription_, {role_.slot, role_.team}));
       if (is_over()) return;
-      // Bytes from a checked world are valid.
+      // Reconcile cannot fail here, as the bytes come from a world whose hash was checked.
       if (prediction_) Reconcile(tick(), HeroOf(world()->state(), *role_.slot));
     } else {
       ++counts_.desyncs;
@@ -125,7 +126,7 @@ void Client::Simulate() {
 Failure Client::Reconcile(Tick tick, std::span<const uint8_t> hero) {
   const bool was_steered = prediction_->is_steered();
   Failure failure = prediction_->Reconcile(tick, hero);
-  if (prediction_->is_steered() && !was_steered) connection_->input.Restate();
+  if (prediction_->is_steered() && !was_steered) connection_->input.ForceResend();
   return failure;
 }
 
@@ -217,9 +218,9 @@ const std::vector<SeenAgent>& Client::DrawnAgents() {
   return interpolator_.At(stream_, time.tick, time.fraction);
 }
 
-Staging Client::staging() const {
-  if (world() == nullptr || !role_.lockstep) return staging_;
-  return StagingOf(world()->state(), {role_.slot, role_.team});
+ScriptDisplay Client::script_display() const {
+  if (world() == nullptr || !role_.lockstep) return script_display_;
+  return ScriptDisplayOf(world()->state(), {role_.slot, role_.team});
 }
 
 std::vector<SquadSummary> Client::Squads() const {

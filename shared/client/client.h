@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "client/input_outbox.h"
+#include "client/interpolator.h"
 #include "client/order_outbox.h"
 #include "client/pack_fetcher.h"
 #include "client/prediction.h"
@@ -17,12 +18,11 @@
 #include "net/netcode_client.h"
 #include "stream/column_log.h"
 #include "stream/event_log.h"
-#include "stream/interpolator.h"
 #include "stream/protocol_range.h"
+#include "stream/script_display.h"
 #include "stream/shots.h"
-#include "stream/staging.h"
+#include "stream/squad_summary.h"
 #include "stream/stream_sender.h"
-#include "stream/survey.h"
 
 namespace phalanx {
 
@@ -53,13 +53,13 @@ struct ClientOptions {
 
   // The names of the public events to hear, the most important first.
   std::vector<std::string> events;
-  std::function<void(const HeardEvent&)> on_event = [](const HeardEvent&) {};
+  std::function<void(const ReceivedEvent&)> on_event = [](const ReceivedEvent&) {};
 
   // Where packs are kept between matches, so that only new ones are downloaded. By default, memory.
   std::shared_ptr<PackStore> packs;
   bool wants_art = false;  // Figures and languages then come, once the client is playing.
 
-  ProtocolRange protocols;  // Those that it offers.
+  ProtocolRange protocols;  // The protocol versions that the client offers.
 };
 
 enum class ClientState : uint8_t {
@@ -71,7 +71,7 @@ enum class ClientState : uint8_t {
   kFailed,    // See error().
 };
 
-// What the token and the server made of this client.
+// This client's role, as its token and the server's Welcome give it.
 struct ClientRole {
   bool lockstep = false;
   std::optional<uint8_t> slot;
@@ -142,13 +142,14 @@ class Client {
   const World* world() const { return replica_.world(); }
   const StreamReceiver& stream() const { return stream_; }
   const ColumnStore& columns() const { return columns_; }
-  // The time to draw: a little before the newest news, by as much as the link's jitter needs.
+  // The time to draw: behind the newest update by an interpolation delay that follows the link's
+  // jitter.
   TickTime DrawnTime() const;
   // A streamed client's agents at that time. The result lasts until the next call.
   const std::vector<SeenAgent>& DrawnAgents();
-  // What motion matching plays for one of those.
+  // The motion-matching blend stack of one of the drawn agents.
   BlendStack DrawnStack(uint32_t alias) const {
-    return interpolator_.StackOf(stream_.playbook(), alias);
+    return interpolator_.StackOf(stream_.predictor(), alias);
   }
   // A streamed client's projectiles, which include some that have just landed.
   const std::vector<Shot>& shots() const { return shots_; }
@@ -156,22 +157,22 @@ class Client {
   const Prediction* prediction() const { return prediction_.get(); }
   // Where to draw its own hero now; nothing while that is dead or fights by itself.
   std::optional<Placement> Hero() const;
-  // How far into its newest predicted tick that is, for its pose.
+  // How far Hero() is into the newest predicted tick, for sampling the hero's pose.
   Fixed HeroFraction() const;
   // The alias under which a stream also carries that hero, a round trip late.
   uint32_t hero_alias() const { return hero_alias_; }
   // The living squads of its slot or, if it has none, of those it watches.
   std::vector<SquadSummary> Squads() const;
   // The script's messages and timelines, for a Presenter.
-  Staging staging() const;
+  ScriptDisplay script_display() const;
 
  private:
-  // What lasts for only one token.
+  // The state of one connection. A reconnect replaces it.
   struct Connection {
     NetcodeClient netcode;
     Channels channels;
     InputOutbox input;
-    std::optional<ServerClock> clock;  // Once it has the pack.
+    std::optional<ServerClock> clock;  // Set once the client has the pack.
     bool welcomed = false;
     std::vector<uint8_t> early_snapshot;          // The message, if it comes before the packs.
     std::vector<std::vector<uint8_t>> transfers;  // Bulk messages that wait for the Welcome.
@@ -195,13 +196,13 @@ class Client {
   Failure OnRegions(std::span<const uint8_t> bits, NetTime now);
   void OnEvidence(const wire::Evidence& evidence);
   void OnLoaded();
-  void Tell(const std::vector<HeardEvent>& events) const;
+  void DeliverEvents(const std::vector<ReceivedEvent>& events) const;
 
   bool has_pack() const { return connection_ && connection_->clock; }
 
   const Registry& registry_;
   ClientOptions options_;
-  EventChoice event_choice_ = ChooseEvents(registry_, options_.events);
+  EventSubscription subscription_ = SubscribeTo(registry_, options_.events);
   ClientState state_ = ClientState::kConnecting;
   std::string error_;
   std::optional<Connection> connection_;
@@ -217,13 +218,13 @@ class Client {
   ColumnStore columns_;
   std::vector<Shot> shots_;
   std::vector<SquadSummary> squads_;
-  Staging staging_;
+  ScriptDisplay script_display_;
   Camera camera_;
   OrderOutbox orders_;
   bool welcomed_ = false;
   std::unique_ptr<Prediction> prediction_;
   HeroInput controls_;  // As the player holds them, with the presses that no tick has had.
-  Tick input_tick_;     // The latest that has had its input.
+  Tick input_tick_;     // The latest tick that has been given its input.
   NetTime last_update_;
   uint32_t hero_alias_ = 0;
   std::optional<MatchResult> result_;

@@ -59,15 +59,15 @@ Failure Client::Handle(const std::vector<uint8_t>& bytes, NetTime now) {
     std::vector<Command> commands;
     if (!encoded.empty() && !DecodeCommands(encoded, commands)) return kMalformed;
     replica_.AddFrame({frame->tick()}, frame->hash(), std::move(commands));
-    if (has_pack()) connection_->clock->Hear({frame->tick()}, now);
+    if (has_pack()) connection_->clock->OnTick({frame->tick()}, now);
   } else if (const auto* shots = message->body_as_Shots()) {
     if (!DecodeShots(BytesOf(shots->bits()), shots_)) return kMalformed;
   } else if (const auto* columns = message->body_as_Columns()) {
     if (!columns_.Read(*columns)) return kMalformed;
   } else if (const auto* events = message->body_as_Events()) {
-    std::vector<HeardEvent> heard;
-    if (!ReadEvents(*events, event_choice_, heard)) return kMalformed;
-    Tell(heard);
+    std::vector<ReceivedEvent> heard;
+    if (!ReadEvents(*events, subscription_, heard)) return kMalformed;
+    DeliverEvents(heard);
   } else if (const auto* evidence = message->body_as_Evidence()) {
     OnEvidence(*evidence);
   } else if (const auto* welcome = message->body_as_Welcome()) {
@@ -77,7 +77,7 @@ Failure Client::Handle(const std::vector<uint8_t>& bytes, NetTime now) {
     for (const wire::SquadSummary* squad : *report->squads())
       squads_.push_back(ReadSummary(*squad));
   } else if (const auto* stage = message->body_as_Stage()) {
-    staging_ = ReadStaging(*stage);
+    script_display_ = ReadScriptDisplay(*stage);
   } else if (const auto* refused = message->body_as_Refused()) {
     ++counts_.refused;
     options_.on_refusal(refused->code(), static_cast<Refusal>(refused->reason()));
@@ -89,8 +89,8 @@ Failure Client::Handle(const std::vector<uint8_t>& bytes, NetTime now) {
   return std::nullopt;
 }
 
-void Client::Tell(const std::vector<HeardEvent>& events) const {
-  for (const HeardEvent& event : events) options_.on_event(event);
+void Client::DeliverEvents(const std::vector<ReceivedEvent>& events) const {
+  for (const ReceivedEvent& event : events) options_.on_event(event);
 }
 
 Failure Client::OnWelcome(const wire::Welcome& welcome) {
@@ -103,18 +103,20 @@ Failure Client::OnWelcome(const wire::Welcome& welcome) {
   connection_->welcomed = true;
   connection_->clock.reset();
   welcomed_ = true;
-  staging_ = {};
+  script_display_ = {};
   error_.clear();
   packs_.Start(HashesOf(*welcome.simulation()), HashesOf(*welcome.art()));
   if (packs_.pack()) OnLoaded();
   return std::nullopt;
 }
 
-// Starts afresh all that follows the server's ticks, which go back if it resumes after a power cut.
+// Resets everything that follows the server's tick number, which goes back if the server resumes
+// after a power cut.
 void Client::OnLoaded() {
   pack_ = packs_.pack();
   connection_->clock.emplace(pack_->rate(), role_.ticks_per_update);
-  stream_ = StreamReceiver(std::make_shared<Playbook>(pack_, registry_, role_.ticks_per_update));
+  stream_ =
+      StreamReceiver(std::make_shared<TrackPredictor>(pack_, registry_, role_.ticks_per_update));
   interpolator_ = {};
   columns_ = {};
   shots_.clear();
@@ -151,7 +153,7 @@ Failure Client::OnRegions(std::span<const uint8_t> bits, NetTime now) {
   const Tick long_gone =
       stream_.now().tick + -std::min<int64_t>(stream_.now().tick.count, pack_->rate().per_second);
   std::erase_if(shots_, [&](const Shot& shot) { return shot.start + shot.ticks < long_gone; });
-  connection_->clock->Hear(stream_.now().tick, now);
+  connection_->clock->OnTick(stream_.now().tick, now);
   return std::nullopt;
 }
 
@@ -160,7 +162,8 @@ void Client::OnEvidence(const wire::Evidence& evidence) {
       Decompress(BytesOf(evidence.compressed()), kMaxTransferBytes)
           .value_or(std::vector<uint8_t>{});
   const Tick tick{evidence.tick()};
-  const std::vector<Difference> differences = replica_.Examine(tick, snapshot, options_.machine);
+  const std::vector<Difference> differences =
+      replica_.DiffWithServer(tick, snapshot, options_.machine);
   SendReliable(WriteMessage(CreateFindings, &differences));
   options_.on_desync(tick, differences);
 }

@@ -8,17 +8,17 @@
 namespace phalanx {
 namespace {
 
-// A moving hero's client speaks this often with nothing new, or the server would halt the hero.
+// While a hero moves, its client sends at least this often, or the server would halt the hero.
 constexpr NetTime kHeartbeat = std::chrono::milliseconds(100);
 
 }  // namespace
 
 std::optional<HeroInput> InputOutbox::Push(Tick tick, const HeroInput& input) {
-  const bool restated = std::exchange(restate_, false) && input.direction != Vec2{};
+  const bool restated = std::exchange(force_resend_, false) && input.direction != Vec2{};
   if (input.buttons == 0 && input.direction == direction_ && !restated) return std::nullopt;
   direction_ = input.direction;
   unacked_.push_back({tick, input});
-  has_news_ = true;
+  has_unsent_ = true;
   return input;
 }
 
@@ -26,7 +26,7 @@ void InputOutbox::Send(Channels& channels, NetTime now, TickRate rate) {
   if (unacked_.empty() && direction_ == Vec2{}) return;
   const NetTime tick_time = NetTime(std::chrono::seconds(1)) / rate.per_second;
   const bool is_due = now - last_send_ >= (unacked_.empty() ? kHeartbeat : tick_time * 3 / 4);
-  if (!std::exchange(has_news_, false) && !is_due) return;
+  if (!std::exchange(has_unsent_, false) && !is_due) return;
   last_send_ = now;
   const auto count = static_cast<ptrdiff_t>(std::min(unacked_.size(), InputRun::kMaxChanges));
   const std::vector<uint8_t> bytes =

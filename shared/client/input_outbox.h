@@ -15,8 +15,9 @@ class InputOutbox {
  public:
   // Takes the input of one tick, and gives it back if it is a change and so will be sent.
   std::optional<HeroInput> Push(Tick tick, const HeroInput& input);
-  // The hero has just come under its player and stands, so any direction is news to it.
-  void Restate() { restate_ = true; }
+  // Makes the next Push count as a change. Call it when the player takes over a hero that is
+  // standing.
+  void ForceResend() { force_resend_ = true; }
 
   void Send(Channels& channels, NetTime now, TickRate rate);
   void OnDelivered(uint64_t receipt);
@@ -25,8 +26,8 @@ class InputOutbox {
   std::deque<InputChange> unacked_;
   uint64_t acked_ = 0;  // The count of changes before those.
   Vec2 direction_;
-  bool restate_ = false;
-  bool has_news_ = false;
+  bool force_resend_ = false;
+  bool has_unsent_ = false;
   NetTime last_send_{};
 };
 

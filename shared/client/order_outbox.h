@@ -19,14 +19,15 @@ class OrderOutbox {
 
   // False if too many are waiting.
   [[nodiscard]] bool Push(const Command& command);
-  // Hands the connection what it has not had, and forgets what the server has acked.
+  // Sends the commands that this connection has not carried yet, and drops those that the server
+  // has acked.
   void Send(Channels& channels);
   void OnConnectionLost() { sent_ = 0; }
 
  private:
   struct Entry {
     SharedBytes message;
-    int64_t mark = 0;  // From the channels, once it is sent.
+    int64_t mark = 0;  // From Channels::SendReliable, once it is sent.
   };
 
   uint64_t session_;

@@ -11,7 +11,7 @@
 namespace phalanx {
 namespace {
 
-// With no word from the server for this long, the hero waits. It bounds the cost of a replay.
+// Prediction stops after this long with no server state, which bounds the cost of a rollback.
 constexpr Fixed kHistorySeconds = 4_fx;
 constexpr std::chrono::duration<double> kHalfLife{0.07};
 // A correction longer than this is a teleport, and gliding there would look worse than a cut.
@@ -67,14 +67,14 @@ Failure Prediction::Reconcile(Tick tick, std::span<const uint8_t> hero) {
   const Placement place = Place();
   const bool glides = was_steered && Within((shown.position - place.position).xy(), kLongestGlide);
   offset_ = glides ? shown.position - place.position : Vec3{};
-  twist_ = glides ? TurnBetween(place.yaw, shown.yaw) : 0;
+  yaw_offset_ = glides ? TurnBetween(place.yaw, shown.yaw) : 0;
   return std::nullopt;
 }
 
 void Prediction::Smooth(NetTime elapsed) {
   const double left = std::exp2(-(elapsed / kHalfLife));
   offset_ = offset_ * Fixed::FromRaw(static_cast<int64_t>(left * Fixed::kOne));
-  twist_ = static_cast<int32_t>(left * twist_);
+  yaw_offset_ = static_cast<int32_t>(left * yaw_offset_);
 }
 
 Placement Prediction::Place() const {
@@ -86,7 +86,7 @@ Placement Prediction::Show(Fixed fraction) const {
   const Placement place = Place();
   if (state().clock().now < goal_) fraction = 1_fx;  // It is waiting for the server.
   return {Lerp(before_.position, place.position, fraction) + offset_,
-          Lerp(before_.yaw, place.yaw, fraction) + Angle::FromRaw(twist_)};
+          Lerp(before_.yaw, place.yaw, fraction) + Angle::FromRaw(yaw_offset_)};
 }
 
 }  // namespace phalanx

@@ -22,18 +22,18 @@ struct Placement {
 };
 
 struct PredictionCounts {
-  uint64_t ticks = 0;  // Replays are not counted.
+  uint64_t ticks = 0;  // Ticks simulated again after a rollback are not counted.
   uint64_t corrections = 0;
 };
 
-// Moves a player's own hero ahead of the server, and puts it right when the server disagrees.
+// Client-side prediction and server reconciliation for a player's own hero.
 //
 // It compares and restores the whole of the hero's state, as bytes. So velocity, cooldowns, buffs
-// and animation are rolled back with the position, and a source that both sides started is one row
-// of that state and cannot apply twice.
+// and animation are rolled back with the position, and a root-motion source that both sides started
+// is one row of that state and cannot apply twice.
 class Prediction {
  public:
-  // The registry must outlive this. It counts on from `counts`.
+  // The registry must outlive this. The counters start from `counts`.
   Prediction(std::shared_ptr<const Pack> pack, const Registry& registry,
              PredictionCounts counts = {});
 
@@ -41,14 +41,14 @@ class Prediction {
   void Advance(Tick tick, const std::optional<HeroInput>& input);
   // Takes the server's state of the hero at a tick, or no bytes if it has none. They are untrusted.
   [[nodiscard]] Failure Reconcile(Tick tick, std::span<const uint8_t> hero);
-  // Lets what is left of past corrections fade.
+  // Decays the visual offset that past corrections left.
   void Smooth(NetTime elapsed);
 
   // False while the hero is dead or fights by itself. It is then drawn like any other agent.
   bool is_steered() const { return steered_; }
   // The hero is row 0.
   const State& state() const { return step_.state(); }
-  // A fraction of the way through the newest tick, with corrections smoothed.
+  // The hero's placement a fraction of the way through the newest tick, with corrections smoothed.
   Placement Show(Fixed fraction) const;
   const PredictionCounts& counts() const { return counts_; }
 
@@ -60,13 +60,13 @@ class Prediction {
   HeroStep step_;
   int64_t most_ticks_;
   bool steered_ = false;
-  Tick confirmed_;  // The newest that the server has spoken of.
+  Tick confirmed_;  // The newest tick whose state the server has sent.
   Tick goal_;
   std::deque<std::vector<uint8_t>> history_;  // The ticks after confirmed_.
   std::map<Tick, HeroInput> inputs_;
-  Placement before_;   // At the tick before the newest.
-  Vec3 offset_;        // From the predicted hero to the one on screen.
-  int32_t twist_ = 0;  // The same for yaw.
+  Placement before_;        // At the tick before the newest.
+  Vec3 offset_;             // From the predicted hero to the one on screen.
+  int32_t yaw_offset_ = 0;  // The same for yaw.
   PredictionCounts counts_;
 };
 

@@ -6,7 +6,7 @@
 
 namespace phalanx {
 
-std::string Spell(const Art& art, std::string_view language, const StageLine& line) {
+std::string FormatLine(const Art& art, std::string_view language, const DisplayLine& line) {
   if (line.key.empty()) return line.text;
   const std::string_view pattern = art.Translate(line.key, language);
   std::string text;
@@ -37,38 +37,39 @@ Presenter::Readiness Presenter::ReadinessOf(Ref<Timeline> timeline) const {
   const auto found = loading_.find(timeline);
   if (found == loading_.end()) return Readiness::kIdle;
   if (found->second > 0) return Readiness::kPreparing;
-  const bool shown = std::ranges::count(shown_, timeline, &StageTimeline::timeline) > 0;
+  const bool shown = std::ranges::count(shown_, timeline, &DisplayTimeline::timeline) > 0;
   return shown ? Readiness::kPlaying : Readiness::kReady;
 }
 
-void Presenter::Hear(const Staging& staging, Tick now) {
+void Presenter::Enqueue(const ScriptDisplay& display, Tick now) {
   // Time goes back when a replay is sought, or a server resumes after a power cut.
-  while (!stagings_.empty() && stagings_.back().tick > staging.tick) stagings_.pop_back();
-  if (stagings_.empty() || stagings_.back().lines != staging.lines ||
-      stagings_.back().timelines != staging.timelines) {
-    stagings_.push_back(staging);
+  while (!displays_.empty() && displays_.back().tick > display.tick) displays_.pop_back();
+  if (displays_.empty() || displays_.back().lines != display.lines ||
+      displays_.back().timelines != display.timelines) {
+    displays_.push_back(display);
   }
-  while (stagings_.size() > 1 && stagings_[1].tick <= now) stagings_.pop_front();
+  while (displays_.size() > 1 && displays_[1].tick <= now) displays_.pop_front();
 }
 
-const Presentation& Presenter::Update(const Pack& pack, const Staging& staging, TickTime time) {
-  Hear(staging, time.tick);
-  for (const StageTimeline& one : staging.timelines) {
+const Presentation& Presenter::Update(const Pack& pack, const ScriptDisplay& display,
+                                      TickTime time) {
+  Enqueue(display, time.tick);
+  for (const DisplayTimeline& one : display.timelines) {
     Prepare(pack, one.timeline);
     if (one.timeline.index < pack.timelines.all.size())
       Prepare(pack, pack.timelines.all[one.timeline].next);
   }
-  const Staging& current = stagings_.front();
-  std::erase_if(skipped_, [&](const StageTimeline& one) {
+  const ScriptDisplay& current = displays_.front();
+  std::erase_if(skipped_, [&](const DisplayTimeline& one) {
     return std::ranges::count(current.timelines, one) == 0;
   });
   presentation_ = {};
   shown_.clear();
   skippable_.clear();
-  for (const StageLine& line : current.lines) {
+  for (const DisplayLine& line : current.lines) {
     if (line.ends > time.tick) presentation_.lines.push_back(line);
   }
-  for (const StageTimeline& one : current.timelines) {
+  for (const DisplayTimeline& one : current.timelines) {
     if (one.timeline.index < pack.timelines.all.size() &&
         ReadinessOf(one.timeline) == Readiness::kReady)
       Show(pack, one, time);
@@ -77,14 +78,14 @@ const Presentation& Presenter::Update(const Pack& pack, const Staging& staging, 
   return presentation_;
 }
 
-void Presenter::Show(const Pack& pack, StageTimeline one, TickTime time) {
+void Presenter::Show(const Pack& pack, DisplayTimeline one, TickTime time) {
   const Timeline& timeline = pack.timelines.all[one.timeline];
   const TickRate rate = pack.rate();
   const int64_t length = rate.Period(timeline.seconds);
   const int64_t ticks = std::max<int64_t>(time.tick - one.start, 0);
   const int64_t passes = timeline.wrap == Wrap::kLoop ? ticks / length : 0;
   const int64_t into = ticks - passes * length;
-  // The news of an end may be late, but its time is known.
+  // The message that a timeline has ended may be late, but the time of its end is known.
   if (into >= length && timeline.wrap == Wrap::kNone && !timeline.next) return;
   const Fixed seconds =
       into >= length ? timeline.seconds
@@ -98,7 +99,7 @@ void Presenter::Show(const Pack& pack, StageTimeline one, TickTime time) {
 std::vector<Ref<Timeline>> Presenter::Skip() {
   std::vector<Ref<Timeline>> timelines;
   timelines.reserve(skippable_.size());
-  for (const StageTimeline& one : skippable_) timelines.push_back(one.timeline);
+  for (const DisplayTimeline& one : skippable_) timelines.push_back(one.timeline);
   skipped_.insert(skipped_.end(), skippable_.begin(), skippable_.end());
   skippable_.clear();
   return timelines;

@@ -8,24 +8,25 @@
 
 #include "client/server_clock.h"
 #include "client/timeline_frame.h"
-#include "stream/staging.h"
+#include "stream/script_display.h"
 
 namespace phalanx {
 
 class Art;
 
-// A script's message with its arguments in place. An argument is never searched for marks.
-std::string Spell(const Art& art, std::string_view language, const StageLine& line);
+// Translates a script's message and fills in its arguments. Placeholders within an argument are not
+// expanded.
+std::string FormatLine(const Art& art, std::string_view language, const DisplayLine& line);
 
 // All that a script has to show at one moment.
 struct Presentation : TimelineFrame {
-  std::vector<StageLine> lines;
+  std::vector<DisplayLine> lines;
   bool can_skip = false;
 };
 
-// Turns stagings into frames. It is the same for every source of them:
-//   presenter.Update(*client.pack(), client.staging(), client.DrawnTime());
-//   presenter.Update(world.pack(), StagingOf(world.state()), {world.tick(), fraction});
+// Turns a script's messages and timelines into what to show in each frame, for a client or a world:
+//   presenter.Update(*client.pack(), client.script_display(), client.DrawnTime());
+//   presenter.Update(world.pack(), ScriptDisplayOf(world.state()), {world.tick(), fraction});
 class Presenter {
  public:
   enum class Readiness : uint8_t { kIdle, kPreparing, kReady, kPlaying };
@@ -42,24 +43,24 @@ class Presenter {
   void AssetLoaded(Ref<Timeline> timeline);
   Readiness ReadinessOf(Ref<Timeline> timeline) const;
 
-  // A staging that is ahead of `time` waits for it. The result lasts until the next call, and no
-  // longer than the pack.
-  const Presentation& Update(const Pack& pack, const Staging& staging, TickTime time);
+  // A display from a tick after `time` is held until then. The result lasts until the next call,
+  // and no longer than the pack.
+  const Presentation& Update(const Pack& pack, const ScriptDisplay& display, TickTime time);
 
   // Gives the player back the camera. Returns the timelines that it hid: send a SkipCommand for
   // each, and they end for everyone once every player has done so.
   std::vector<Ref<Timeline>> Skip();
 
  private:
-  void Hear(const Staging& staging, Tick now);
-  void Show(const Pack& pack, StageTimeline one, TickTime time);
+  void Enqueue(const ScriptDisplay& display, Tick now);
+  void Show(const Pack& pack, DisplayTimeline one, TickTime time);
 
   Loader loader_;
   std::map<Ref<Timeline>, uint32_t> loading_;
-  std::deque<Staging> stagings_;  // The one in force, and those to come.
-  std::vector<StageTimeline> shown_;
-  std::vector<StageTimeline> skippable_;
-  std::vector<StageTimeline> skipped_;
+  std::deque<ScriptDisplay> displays_;  // The one in force, and those to come.
+  std::vector<DisplayTimeline> shown_;
+  std::vector<DisplayTimeline> skippable_;
+  std::vector<DisplayTimeline> skipped_;
   Presentation presentation_;
 };
 

@@ -15,7 +15,7 @@ void Replica::AddFrame(Tick tick, uint64_t hash, std::vector<Command> commands) 
 Failure Replica::Restore(const std::shared_ptr<const Pack>& pack, const Registry& registry,
                          Machine machine, std::span<const uint8_t> snapshot, uint64_t hash) {
   // The seed is part of the state, so the snapshot brings it.
-  if (!world_ || world_ == suspect_ || world_->shared_pack() != pack)
+  if (!world_ || world_ == desynced_ || world_->shared_pack() != pack)
     world_ = std::make_shared<World>(pack, registry, 0, machine);
   if (Failure failure = world_->Restore(snapshot)) return failure;
   if (world_->hash() != hash) return "the snapshot has a different hash here than on the server";
@@ -28,13 +28,13 @@ Replica::Outcome Replica::Advance() {
   const auto frame = frames_.find(world_->tick() + 1);
   in_sync_ = world_->Advance(frame->second.commands) == frame->second.hash;
   frames_.erase(frames_.begin(), std::next(frame));
-  if (!in_sync_ && !suspect_) suspect_ = world_;
+  if (!in_sync_ && !desynced_) desynced_ = world_;
   return in_sync_ ? Outcome::kAdvanced : Outcome::kDesync;
 }
 
-std::vector<Difference> Replica::Examine(Tick tick, std::span<const uint8_t> snapshot,
-                                         Machine machine) {
-  const std::shared_ptr<const World> suspect = std::exchange(suspect_, nullptr);
+std::vector<Difference> Replica::DiffWithServer(Tick tick, std::span<const uint8_t> snapshot,
+                                                Machine machine) {
+  const std::shared_ptr<const World> suspect = std::exchange(desynced_, nullptr);
   if (!suspect || snapshot.empty()) return {};
   World truth(suspect->shared_pack(), suspect->registry(), 0, machine);
   if (truth.Restore(snapshot) || truth.tick() != tick) return {};
@@ -48,7 +48,7 @@ void Replica::Trace(uint32_t row) {
 }
 
 void Replica::Suspend() {
-  suspect_.reset();
+  desynced_.reset();
   frames_.clear();
   in_sync_ = false;
 }

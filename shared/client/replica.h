@@ -26,9 +26,10 @@ class Replica {
   // Makes the next tick, if its frame has come.
   Outcome Advance();
 
-  // How the world that went wrong at `tick` (left) differs from the server's snapshot of that tick.
-  // That world is kept until this is called, even if the repair has come first.
-  std::vector<Difference> Examine(Tick tick, std::span<const uint8_t> snapshot, Machine machine);
+  // Compares the world that desynced at `tick` (left) with the server's snapshot of that tick. The
+  // desynced world is kept until this is called, even if a snapshot has repaired the replica first.
+  std::vector<Difference> DiffWithServer(Tick tick, std::span<const uint8_t> snapshot,
+                                         Machine machine);
 
   // Forgets the frames and waits for a snapshot. The world stays, to be drawn meanwhile.
   void Suspend();
@@ -48,7 +49,7 @@ class Replica {
   };
 
   std::shared_ptr<World> world_;
-  std::shared_ptr<const World> suspect_;  // The first that went wrong and is not examined yet.
+  std::shared_ptr<const World> desynced_;  // The first desynced world that is not diagnosed yet.
   std::map<Tick, Frame> frames_;
   bool in_sync_ = false;
 };

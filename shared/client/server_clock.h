@@ -14,17 +14,16 @@ struct TickTime {
   Fixed fraction;
 };
 
-// Follows the server's clock from the times at which its ticks are heard of. It has two hands: one
-// ahead of the server, for input, and one behind it, for interpolation. They change speed a little
-// rather than jump.
+// Estimates the server's clock from the arrival times of its ticks. It keeps two clocks: one ahead
+// of the server, for input, and one behind it, for interpolation. They slew rather than jump.
 class ServerClock {
  public:
   ServerClock(TickRate rate, int ticks_per_update);
 
-  void Hear(Tick tick, NetTime now);
+  void OnTick(Tick tick, NetTime now);
   void Update(NetTime now, NetTime round_trip, NetTime round_trip_spread);
 
-  // False until the server has made a tick. The hands mean nothing before then.
+  // False until the server has made a tick. ahead() and behind() mean nothing before then.
   bool is_running() const { return last_update_.has_value(); }
   // Input that is sent now reaches the server in time for this tick, even if two copies are lost.
   TickTime ahead() const { return At(ahead_); }
@@ -34,18 +33,18 @@ class ServerClock {
  private:
   struct Arrival {
     NetTime time;
-    NetTime epoch;  // When tick 0 would have been heard of, at this delay.
+    NetTime epoch;  // When tick 0 would have arrived, at this delay.
   };
 
   NetTime Duration(int64_t ticks) const;
-  TickTime At(NetTime hand) const;
+  TickTime At(NetTime time) const;
 
   TickRate rate_;
   int ticks_per_update_;
   Tick newest_;
   std::deque<Arrival> arrivals_;
-  NetTime epoch_{};     // The least of the recent ones,
-  NetTime lateness_{};  // and how much later nine in ten of them are at most.
+  NetTime epoch_{};     // The least of the recent arrivals' epochs.
+  NetTime lateness_{};  // The 90th percentile of how much later than that they are.
   std::optional<NetTime> last_update_;
   NetTime ahead_{};  // Both since tick 0.
   NetTime behind_{};

@@ -31,8 +31,9 @@ struct TimelineFrame {
   std::vector<LiveClip<CueClip>> cues;
 };
 
-// Lays a timeline, `seconds` into the pass that began at a tick, over the frame. One that the
-// player has skipped gives only its weather and effects, which are part of the world.
+// Samples a timeline `seconds` into the pass that began at `began`, and writes its tracks over the
+// frame. A timeline that the player has skipped gives only its weather and effects, which are part
+// of the world.
 void SampleTimeline(const Pack& pack, const Timeline& timeline, Tick began, Fixed seconds,
                     bool skipped, TimelineFrame& frame);
 

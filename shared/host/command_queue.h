@@ -10,15 +10,15 @@
 
 namespace phalanx {
 
-// One slot's commands on their way to a tick. A backlog drains at the client's own rate and holds
-// up nobody else.
+// One player slot's commands that are waiting for a tick. The queue is rate-limited, so one
+// client's backlog delays nobody else.
 class CommandQueue {
  public:
   static constexpr int kMostPerTick = 32;
   static constexpr int kMostPerSecond = 120;
   static constexpr size_t kMostWaiting = 512;
 
-  // False if the orders of that number, in that session of a client, have come before.
+  // Detects duplicates: false if this session has sent the Orders message with this number before.
   [[nodiscard]] bool IsNew(uint64_t session, uint32_t number);
   // False if too many are waiting.
   [[nodiscard]] bool Push(const Command& command);
@@ -33,7 +33,7 @@ class CommandQueue {
   uint32_t last_number_ = 0;
 };
 
-// One client's hero input on its way to a tick. The server waits for nobody.
+// One client's hero input that is waiting for its tick. The server never delays a tick for input.
 class InputQueue {
  public:
   // `next` is the tick that will be made next. Changes that were seen before are skipped.
@@ -47,7 +47,7 @@ class InputQueue {
   uint32_t next_number_ = 0;
   Tick last_heard_;
   Vec2 direction_;
-  bool halted_ = false;  // By silence, and not by the client.
+  bool halted_ = false;  // The hero was halted by a timeout, and not by the client.
 };
 
 }  // namespace phalanx

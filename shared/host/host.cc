@@ -4,13 +4,12 @@
 #include <filesystem>
 #include <utility>
 
-#include "host/stage_feed.h"
+#include "host/script_display_feed.h"
 #include "replay/recorder.h"
 #include "sim/core/match_state.h"
 #include "sim/core/registry.h"
 #include "state/hash_bytes.h"
 #include "stream/messages.h"
-#include "stream/survey.h"
 
 namespace phalanx {
 namespace {
@@ -19,28 +18,29 @@ using std::chrono::milliseconds;
 using std::chrono::seconds;
 
 // Further behind than this, the schedule starts afresh rather than rush through the lost time.
-constexpr NetTime kMostCatchUp = seconds(1);
-// After the end, streams get a moment to settle, and transfers a while to finish.
+constexpr NetTime kMaxCatchUp = seconds(1);
+// After the end, the host lingers at least this long for streams, and at most that long for
+// transfers.
 constexpr NetTime kLeastLinger = seconds(1);
 constexpr NetTime kMostLinger = seconds(10);
 
 }  // namespace
 
-JoinDesk::Options DeskOptionsOf(const World& world, const HostOptions& options) {
+SlotAllocator::Options AllocatorOptionsOf(const World& world, const HostOptions& options) {
   const Pack& pack = world.pack();
   // Matches with one seed differ in their files, and a resumed one keeps its own.
   const std::string journal = std::filesystem::path(options.journal_path).filename().string();
-  JoinDesk::Options desk{
+  SlotAllocator::Options allocator{
       .token_key = options.token_key,
       .public_addresses = options.public_addresses,
       .fog = pack.settings[0].fog,
       .match_id = world.Get<Match>().status[0].seed ^ HashBytes(AsBytes(journal)),
       .timeout_seconds = options.timeout_seconds};
   for (const Slot& slot : pack.slots) {
-    desk.seats.push_back(
+    allocator.slots.push_back(
         {std::string(pack.Read(slot.name)), static_cast<uint8_t>(slot.team.index)});
   }
-  return desk;
+  return allocator;
 }
 
 std::string_view NameOf(Phase phase) {
@@ -51,22 +51,22 @@ Host::Host(World& world, HostOptions options, DatagramSink send, NetTime now)
     : world_(world),
       options_(std::move(options)),
       packs_(world.pack(), options_.art, options_.art_store),
-      desk_(DeskOptionsOf(world, options_)),
+      allocator_(AllocatorOptionsOf(world, options_)),
       netcode_({kProtocolId, options_.token_key, options_.public_addresses}, std::move(send), *this,
                options_.tokens_since.value_or(now)),
       lockstep_(world, options_.background),
       stream_(world, options_.updates_per_second, options_.stream_bytes_per_second),
-      inquests_(options_.journal_path, world.registry(), options_.background),
-      first_beat_(now),
+      diagnosis_(options_.journal_path, world.registry(), options_.background),
+      first_period_(now),
       opened_(now) {
-  // A world from a recording may have players who went with the last process.
+  // A resumed world may list players whose connections ended with the previous process.
   const auto& seats = world.Get<Match>().seats;
   for (uint32_t slot = 0; slot < seats.rows(); ++slot) {
     if (!seats[slot].joined) continue;
     next_commands_.push_back(LeaveCommand(static_cast<uint8_t>(slot)));
-    desk_.KeepForRejoin(static_cast<uint16_t>(slot), now);
+    allocator_.KeepForRejoin(static_cast<uint16_t>(slot), now);
   }
-  // Its lobby is over, and one who never comes back must not hold up the others.
+  // A resumed match skips the lobby, so that a player who never returns cannot hold up the others.
   if (world.tick() != Tick{}) phase_ = Phase::kRunning;
 }
 
@@ -74,19 +74,19 @@ Drop Host::Receive(const Address& from, std::span<const uint8_t> datagram, NetTi
   return netcode_.Receive(from, datagram, now);
 }
 
-NetTime Host::NextBeat() const {
-  return first_beat_ + NetTime(seconds(beats_)) / world_.pack().rate().per_second;
+NetTime Host::NextPeriod() const {
+  return first_period_ + NetTime(seconds(periods_)) / world_.pack().rate().per_second;
 }
 
 bool Host::Advance(NetTime now) {
-  const NetTime lateness = now - NextBeat();
+  const NetTime lateness = now - NextPeriod();
   if (lateness < NetTime::zero()) return false;
-  if (lateness > kMostCatchUp || beats_ == 0) first_beat_ += lateness;
-  ++beats_;
+  if (lateness > kMaxCatchUp || periods_ == 0) first_period_ += lateness;
+  ++periods_;
 
   const auto loaded = [this](const auto& entry) {
     return entry.second.stage == Peer::Stage::kPlaying &&
-           desk_.IsAwaited(entry.second.ticket.player);
+           allocator_.IsAwaited(entry.second.ticket.player);
   };
   const auto is_over = [this] { return world_.ended() || world_.tick() >= options_.last_tick; };
   if (phase_ == Phase::kLobby && (std::ranges::count_if(peers_, loaded) >= options_.min_players ||
@@ -96,9 +96,10 @@ bool Host::Advance(NetTime now) {
   }
   const bool ticking = phase_ == Phase::kRunning && !is_over();
   if (ticking) {
-    const int64_t behind = beats_ > 1 ? lateness * world_.pack().rate().per_second / seconds(1) : 0;
+    const int64_t behind =
+        periods_ > 1 ? lateness * world_.pack().rate().per_second / seconds(1) : 0;
     counts_.late_ticks += behind > 0 ? 1 : 0;
-    counts_.slipped_ticks += lateness > kMostCatchUp ? behind : 0;
+    counts_.slipped_ticks += lateness > kMaxCatchUp ? behind : 0;
     MakeTick();
   }
   if (is_over()) Stop(now);
@@ -126,11 +127,11 @@ bool Host::SetPaused(bool paused) {
 void Host::MakeTick() {
   const TickRate rate = world_.pack().rate();
   for (auto& [slot, player] : players_) {
-    for (const Command& command : player.commands.Take(rate)) Vet(player, command);
+    for (const Command& command : player.commands.Take(rate)) ValidateCommand(player, command);
     if (player.peer == nullptr) continue;
     if (const std::optional<HeroInput> input = player.peer->input.Take(world_.tick() + 1, rate)) {
       const Command command = InputCommand(static_cast<uint8_t>(slot), *input);
-      Settle(player.ticket, player.peer, command, world_.Check(command));
+      QueueOrRefuse(player.ticket, player.peer, command, world_.Check(command));
     }
   }
   std::vector<Command> commands = std::exchange(next_commands_, {});
@@ -145,7 +146,7 @@ void Host::MakeTick() {
   }
 }
 
-void Host::Vet(const Player& player, const Command& command) {
+void Host::ValidateCommand(const Player& player, const Command& command) {
   const CommandType* type = world_.registry().FindCommand(command.code);
   std::vector<Command> parts = {command};
   Refusal refusal = Refusal::kNone;
@@ -162,11 +163,13 @@ void Host::Vet(const Player& player, const Command& command) {
     if (refusal == Refusal::kNone) refusal = world_.Check(part);
   }
   if (refusal != Refusal::kNone) parts = {command};
-  for (const Command& part : parts) Settle(player.ticket, player.peer, part, refusal);
+  for (const Command& part : parts) QueueOrRefuse(player.ticket, player.peer, part, refusal);
 }
 
-// Gives the command to the next tick, or tells the client, if it is there, and the journal why not.
-void Host::Settle(const Ticket& ticket, Peer* peer, const Command& command, Refusal refusal) {
+// Queues the command for the next tick or, given a refusal, reports it to the journal and to the
+// client if that is connected.
+void Host::QueueOrRefuse(const Ticket& ticket, Peer* peer, const Command& command,
+                         Refusal refusal) {
   if (ticket.slot && !Is(command, CommandCode::kInput)) {
     Player& player = players_[*ticket.slot];
     ++(refusal == Refusal::kNone ? player.accepted : player.refused);
@@ -183,10 +186,10 @@ void Host::Settle(const Ticket& ticket, Peer* peer, const Command& command, Refu
 void Host::UpdateStreams() {
   std::vector<Peer*> watching;
   for (auto& [client, peer] : peers_) {
-    SendStaging(world_, peer, /*urgent=*/false);
+    SendScriptDisplay(world_, peer, /*urgent=*/false);
     if (peer.Is(ClientMode::kStreamed) && peer.streamed.camera) watching.push_back(&peer);
   }
-  stream_.Update(beats_, watching);
+  stream_.Update(periods_, watching);
 }
 
 void Host::Flush(NetTime now) {
@@ -195,10 +198,10 @@ void Host::Flush(NetTime now) {
     const uint32_t client = index;
     if (peer.Is(ClientMode::kLockstep)) {
       lockstep_.Serve(peer, now);
-      inquests_.Serve(peer);
+      diagnosis_.Serve(peer);
     }
-    if (peer.IsSwamped()) {
-      Dismiss(peer, "the connection cannot keep up with the match", now);
+    if (peer.IsBacklogged()) {
+      Disconnect(peer, "the connection cannot keep up with the match", now);
     }
     peer.channels.Flush(
         now, [&](std::span<const uint8_t> payload) { netcode_.Send(client, payload, now); });
@@ -226,7 +229,7 @@ void Host::Stop(NetTime now) {
 
 void Host::SendResult(Peer& peer) const {
   const Ref<Team> winner = world_.Get<Match>().status[0].winner;
-  SendStaging(world_, peer, /*urgent=*/true);
+  SendScriptDisplay(world_, peer, /*urgent=*/true);
   peer.Send(WriteMessage(wire::CreateResult, world_.tick().count, winner ? winner.index : -1));
 }
 
@@ -249,7 +252,7 @@ void Host::DisconnectAll(NetTime now) {
 NetTime Host::IdleTime(NetTime now) const {
   const bool pacing = std::ranges::any_of(
       peers_, [](const auto& entry) { return entry.second.channels.bulk_backlog() > 0; });
-  return std::clamp<NetTime>(NextBeat() - now, NetTime::zero(), milliseconds(pacing ? 1 : 10));
+  return std::clamp<NetTime>(NextPeriod() - now, NetTime::zero(), milliseconds(pacing ? 1 : 10));
 }
 
 std::vector<PlayerRecord> Host::players() const {

@@ -9,10 +9,10 @@
 #include <string_view>
 #include <vector>
 
-#include "host/inquests.h"
-#include "host/join_desk.h"
+#include "host/desync_diagnosis.h"
 #include "host/lockstep_feed.h"
-#include "host/pack_shelf.h"
+#include "host/pack_server.h"
+#include "host/slot_allocator.h"
 #include "host/stream_feed.h"
 #include "lua/script_host.h"
 #include "net/netcode_server.h"
@@ -43,8 +43,8 @@ struct HostOptions {
   uint32_t min_players = 0;  // The lobby lasts until this many clients have loaded.
   NetTime longest_lobby = NetTime::max();
   Tick last_tick = Tick::Never();
-  int updates_per_second = 10;               // For streamed clients,
-  size_t stream_bytes_per_second = 500'000;  // as is the budget of each.
+  int updates_per_second = 10;               // For streamed clients.
+  size_t stream_bytes_per_second = 500'000;  // The budget of each streamed client.
   // Deferred keeps everything on the caller's thread, so that a run repeats from its seed.
   std::launch background = std::launch::async;
 
@@ -61,10 +61,10 @@ struct HostOptions {
   ProtocolRange protocols;  // Each client gets the highest of these that it speaks.
 };
 
-JoinDesk::Options DeskOptionsOf(const World& world, const HostOptions& options);
+SlotAllocator::Options AllocatorOptionsOf(const World& world, const HostOptions& options);
 
 struct HostCounts {
-  uint32_t clients = 0;  // Now; the others are totals.
+  uint32_t clients = 0;  // Connected now. The other members are totals.
   uint64_t commands = 0;
   uint64_t refused = 0;
   uint64_t desyncs = 0;
@@ -95,7 +95,7 @@ class Host final : private NetcodeServer::Listener {
 
   // Holds a running match, or lets a paused one go on. False in any other phase.
   bool SetPaused(bool paused);
-  // Sends away the clients with that name, or in that slot, for good, and returns how many.
+  // Disconnects and bans the clients with that name, or in that player slot. Returns how many.
   int Kick(const std::string& name, std::optional<uint16_t> slot, const std::string& reason,
            NetTime now);
 
@@ -108,7 +108,7 @@ class Host final : private NetcodeServer::Listener {
   // How long the caller may wait for a datagram before it calls again.
   NetTime IdleTime(NetTime now) const;
 
-  JoinDesk& desk() { return desk_; }
+  SlotAllocator& allocator() { return allocator_; }
   Phase phase() const { return phase_; }
   HostCounts counts() const;
   std::vector<PlayerRecord> players() const;
@@ -125,39 +125,39 @@ class Host final : private NetcodeServer::Listener {
   void OnPayload(uint32_t client, std::span<const uint8_t> payload, NetTime now) override;
   void OnDisconnect(uint32_t client, bool timed_out, NetTime now) override;
   bool Handle(Peer& peer, const wire::ClientMessage& message, NetTime now);
-  std::optional<std::string> Objection(const Peer& peer, const wire::Hello& hello);
+  std::optional<std::string> CheckHello(const Peer& peer, const wire::Hello& hello);
   void Admit(Peer& peer, const wire::Hello& hello, NetTime now);
   bool TakeOrders(Peer& peer, const wire::Orders& orders);
   bool SendPacks(Peer& peer, const wire::Want& want);
   void NoteProgress(Peer& peer, const wire::Progress& progress);
-  void Dismiss(Peer& peer, const std::string& reason, NetTime now);
-  void Unseat(Peer& peer, bool dropped, NetTime now);
+  void Disconnect(Peer& peer, const std::string& reason, NetTime now);
+  void ReleaseSlot(Peer& peer, bool dropped, NetTime now);
 
   // In host.cc: time and the tick.
-  NetTime NextBeat() const;
+  NetTime NextPeriod() const;
   void MakeTick();
-  void Vet(const Player& player, const Command& command);
-  void Settle(const Ticket& ticket, Peer* peer, const Command& command, Refusal refusal);
+  void ValidateCommand(const Player& player, const Command& command);
+  void QueueOrRefuse(const Ticket& ticket, Peer* peer, const Command& command, Refusal refusal);
   void SendResult(Peer& peer) const;
   void UpdateStreams();
   void Starting(std::string_view work) const;
 
   World& world_;
   const HostOptions options_;
-  PackShelf packs_;
-  JoinDesk desk_;
+  PackServer packs_;
+  SlotAllocator allocator_;
   NetcodeServer netcode_;
   LockstepFeed lockstep_;
   StreamFeed stream_;
-  Inquests inquests_;
+  DesyncDiagnosis diagnosis_;
   ScriptHost scripts_{options_.log};
   std::map<uint32_t, Peer> peers_;      // By netcode's index.
   std::map<uint16_t, Player> players_;  // By slot, which is also the order of their commands.
 
   Phase phase_ = Phase::kLobby;
-  // Beats keep the tick rate in every phase; while the match runs, each makes a tick.
-  NetTime first_beat_;
-  int64_t beats_ = 0;
+  // The host counts tick periods in every phase. While the match runs, each period makes a tick.
+  NetTime first_period_;
+  int64_t periods_ = 0;
   NetTime opened_;
   NetTime ended_{};
   std::vector<Command> next_commands_;

@@ -34,12 +34,12 @@ void Host::OnConnect(uint32_t client, const TokenUserData& user_data, NetTime no
   Peer& peer = peers_[client];
   peer.deadline = now + kGreetingTime;
   const std::optional<Ticket> ticket = ReadTicket(user_data);
-  if (!ticket) return Dismiss(peer, "the token's user data is not a ticket of version 1", now);
+  if (!ticket) return Disconnect(peer, "the token's user data is not a ticket of version 1", now);
   peer.ticket = *ticket;
   const Pack& pack = world_.pack();
   if ((ticket->slot && *ticket->slot >= pack.slots.rows()) ||
       (ticket->team && *ticket->team >= pack.teams.rows())) {
-    return Dismiss(peer, "the token names a slot or a team that this match does not have", now);
+    return Disconnect(peer, "the token names a slot or a team that this match does not have", now);
   }
   if (ticket->slot) peer.ticket.team = static_cast<uint8_t>(pack.slots[*ticket->slot].team.index);
 }
@@ -54,14 +54,14 @@ void Host::OnPayload(uint32_t client, std::span<const uint8_t> payload, NetTime 
       well_formed = well_formed && message != nullptr && Handle(peer, *message, now);
     }
   }
-  if (!well_formed) Dismiss(peer, "the client sent a malformed message", now);
+  if (!well_formed) Disconnect(peer, "the client sent a malformed message", now);
 }
 
 void Host::OnDisconnect(uint32_t client, bool timed_out, NetTime now) {
   Peer& peer = peers_.at(client);
   if (peer.IsAdmitted()) {
     options_.log(timed_out, Who(peer) + (timed_out ? " timed out" : " left"));
-    Unseat(peer, timed_out, now);
+    ReleaseSlot(peer, timed_out, now);
   }
   peers_.erase(client);
 }
@@ -88,13 +88,13 @@ bool Host::Handle(Peer& peer, const wire::ClientMessage& message, NetTime now) {
   } else if (const auto* desync = message.body_as_Desync()) {
     if (!peer.Is(ClientMode::kLockstep)) return false;
     if (std::exchange(peer.lockstep.wants_snapshot, true)) return true;
-    Inquests::Open(peer, {desync->tick()});
+    DesyncDiagnosis::Begin(peer, {desync->tick()});
     ++counts_.desyncs;
     options_.log(true,
                  fmt::format("{} lost sync at tick {}, where its hash is {:016x}; repairing it",
                              Who(peer), desync->tick(), desync->hash()));
   } else if (const auto* findings = message.body_as_Findings()) {
-    const std::optional<DesyncReport> report = Inquests::Close(peer, *findings);
+    const std::optional<DesyncReport> report = DesyncDiagnosis::Finish(peer, *findings);
     if (!report) return false;
     options_.log(true, report->Summary());
     options_.on_desync(*report);
@@ -103,7 +103,8 @@ bool Host::Handle(Peer& peer, const wire::ClientMessage& message, NetTime now) {
 }
 
 bool Host::TakeOrders(Peer& peer, const wire::Orders& orders) {
-  if (peer.IsSwamped()) return true;  // With refusals. The next flush sends it away.
+  // The client is not reading its refusals. The next flush disconnects it.
+  if (peer.IsBacklogged()) return true;
   std::span<const uint8_t> bytes = BytesOf(orders.commands());
   std::vector<Command> commands;
   if (!DecodeCommands(bytes, commands) || !bytes.empty()) return false;
@@ -111,13 +112,13 @@ bool Host::TakeOrders(Peer& peer, const wire::Orders& orders) {
   if (queue != nullptr && !queue->IsNew(orders.session(), orders.number())) return true;
   for (const Command& command : commands) {
     if (queue != nullptr && queue->Push(command)) continue;
-    Settle(peer.ticket, &peer, command,
-           queue != nullptr ? Refusal::kTooMany : Refusal::kNotAllowed);
+    QueueOrRefuse(peer.ticket, &peer, command,
+                  queue != nullptr ? Refusal::kTooMany : Refusal::kNotAllowed);
   }
   return true;
 }
 
-std::optional<std::string> Host::Objection(const Peer& peer, const wire::Hello& hello) {
+std::optional<std::string> Host::CheckHello(const Peer& peer, const wire::Hello& hello) {
   // The rules come first, as they tell a player with an old client more than its protocol does.
   if (const uint32_t rules = world_.pack().settings[0].rules; hello.rules() < rules) {
     return fmt::format(
@@ -129,7 +130,7 @@ std::optional<std::string> Host::Objection(const Peer& peer, const wire::Hello& 
                        options_.protocols.InWords());
   }
   // A token from before the kick may still be good.
-  if (desk_.IsBarred(peer.ticket.player)) return "this player was removed from the match";
+  if (allocator_.IsBanned(peer.ticket.player)) return "this player was removed from the match";
   const std::string named = DescribeExtensions(world_.registry());
   if (hello.named() != nullptr && hello.named()->str() != named) {
     return fmt::format("the server has {}, and the client has {}", named,
@@ -145,17 +146,17 @@ std::optional<std::string> Host::Objection(const Peer& peer, const wire::Hello& 
 }
 
 void Host::Admit(Peer& peer, const wire::Hello& hello, NetTime now) {
-  if (const auto objection = Objection(peer, hello)) return Dismiss(peer, *objection, now);
+  if (const auto refusal = CheckHello(peer, hello)) return Disconnect(peer, *refusal, now);
   const Ticket& ticket = peer.ticket;
   for (auto& [client, other] : peers_) {
     const bool same_slot = ticket.slot && other.ticket.slot == ticket.slot;
     if (other.IsAdmitted() && (same_slot || other.ticket.player == ticket.player)) {
-      Dismiss(other, "a newer connection has taken this one's place", now);
+      Disconnect(other, "a newer connection has taken this one's place", now);
     }
   }
   peer.stage = Peer::Stage::kLoading;
   peer.protocol = Negotiate(ProtocolsOf(hello), options_.protocols).value();
-  peer.streamed.events = ChooseEvents(world_.registry(), EventsOf(hello));
+  peer.streamed.events = SubscribeTo(world_.registry(), EventsOf(hello));
   options_.log(false, fmt::format("{} joined ({})", Who(peer), Role(ticket, world_.pack())));
   if (ticket.slot) {
     Player& player = players_[*ticket.slot];
@@ -164,7 +165,7 @@ void Host::Admit(Peer& peer, const wire::Hello& hello, NetTime now) {
     player.ticket = ticket;
     ++player.connections;
     player.peer = &peer;
-    desk_.OnSeated(*ticket.slot, ticket.player);
+    allocator_.OnJoined(*ticket.slot, ticket.player);
     next_commands_.push_back(JoinCommand(static_cast<uint8_t>(*ticket.slot), ticket.name));
   }
 
@@ -209,28 +210,28 @@ int Host::Kick(const std::string& name, std::optional<uint16_t> slot, const std:
   for (auto& [client, peer] : peers_) {
     if (!peer.IsAdmitted() || (slot ? peer.ticket.slot != slot : peer.ticket.name != name))
       continue;
-    Dismiss(peer, reason, now);
-    desk_.Bar(peer.ticket.player);
+    Disconnect(peer, reason, now);
+    allocator_.Ban(peer.ticket.player);
     ++kicked;
   }
   return kicked;
 }
 
-void Host::Dismiss(Peer& peer, const std::string& reason, NetTime now) {
+void Host::Disconnect(Peer& peer, const std::string& reason, NetTime now) {
   if (peer.stage == Peer::Stage::kLeaving) return;
   options_.log(true, fmt::format("{} is sent away: {}", Who(peer), reason));
-  if (peer.IsAdmitted()) Unseat(peer, /*dropped=*/false, now);
+  if (peer.IsAdmitted()) ReleaseSlot(peer, /*dropped=*/false, now);
   peer.stage = Peer::Stage::kLeaving;
   peer.deadline = now + kLeavingTime;
   peer.Send(WriteMessage(wire::CreateFarewellDirect, reason.c_str()));
 }
 
-void Host::Unseat(Peer& peer, bool dropped, NetTime now) {
+void Host::ReleaseSlot(Peer& peer, bool dropped, NetTime now) {
   if (!peer.ticket.slot) return;
   const auto slot = static_cast<uint8_t>(*peer.ticket.slot);
   players_[slot].peer = nullptr;
-  desk_.OnLeft(slot, dropped, now);
-  // Comings and goings between two ticks leave only their outcome, so a long lobby gathers nothing.
+  allocator_.OnLeft(slot, dropped, now);
+  // Only a slot's last join or leave before a tick is kept, so a long lobby builds no backlog.
   std::erase_if(next_commands_, [slot](const Command& command) { return command.slot == slot; });
   next_commands_.push_back(LeaveCommand(slot));
 }

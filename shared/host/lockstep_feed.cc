@@ -25,7 +25,7 @@ SharedBytes LockstepFeed::OnTick(std::span<const Command> commands) {
                                               world_.hash(), commands.empty() ? nullptr : &bytes));
   if (!snapshot_.valid()) return frame;
   frames_since_.push_back(frame);
-  // Dropping a future that is still at work would wait for it.
+  // Destroying a future whose task is still running would block.
   if (std::ssize(frames_since_) > world_.pack().rate().Ticks(kSnapshotLifeSeconds) &&
       IsReady(snapshot_)) {
     snapshot_ = {};

@@ -13,7 +13,7 @@
 
 namespace phalanx {
 
-// A deferred one counts as ready: asking for it does the work.
+// A deferred future counts as ready: get() does the work.
 inline bool IsReady(const std::shared_future<SharedBytes>& message) {
   return message.wait_for(NetTime::zero()) != std::future_status::timeout;
 }
@@ -24,15 +24,16 @@ struct Peer {
     kGreeting,  // Its Hello has not come yet.
     kLoading,
     kPlaying,
-    kLeaving,  // It has been told why, and is cut off once it has heard.
+    kLeaving,  // It has been sent the reason, and is disconnected once it acks that.
   };
 
   bool IsAdmitted() const { return stage == Stage::kLoading || stage == Stage::kPlaying; }
   bool Is(ClientMode mode) const { return IsAdmitted() && ticket.mode == mode; }
-  // It has more reliable messages waiting than is worth holding.
-  bool IsSwamped() const { return channels.reliable_backlog() > size_t{1} << 20; }
+  // Whether over 1 MiB of reliable messages is waiting for this peer's acks.
+  bool IsBacklogged() const { return channels.reliable_backlog() > size_t{1} << 20; }
   void Send(std::vector<uint8_t> message) { channels.SendReliable(ShareBytes(std::move(message))); }
-  // For what the next update replaces. A rare message that fits no packet goes reliably instead.
+  // For state that the next update replaces. A rare message that fits no packet goes reliably
+  // instead.
   void SendUnreliable(std::vector<uint8_t> message) {
     if (message.size() > kMaxUnreliableBytes) return Send(std::move(message));
     channels.SendUnreliable(ShareBytes(std::move(message)));
@@ -54,20 +55,21 @@ struct Peer {
     std::shared_future<SharedBytes> snapshot;  // While it is being compressed.
   } lockstep;
 
-  struct Inquest {
+  struct Diagnosis {
     enum class Stage : uint8_t { kNone, kWaiting, kAsked };
 
     Stage stage = Stage::kNone;
     Tick tick;
-    int held = 0;                              // On this connection.
+    int count = 0;                             // Diagnoses so far on this connection.
     std::shared_future<SharedBytes> evidence;  // While it is being rebuilt.
-  } inquest;
+  } diagnosis;
 
   struct {
     StreamSender sender;
-    EventChoice events;
-    uint64_t column_place = 0;
-    // Of the last Columns, SquadReport and Stage. Each must arrive before the next is sent.
+    EventSubscription events;
+    uint64_t column_cursor = 0;
+    // Delivery marks of the last Columns, SquadReport and Stage messages. Each must arrive before
+    // the next of its kind is sent.
     int64_t column_mark = 0;
     int64_t report_mark = 0;
     int64_t stage_mark = 0;

@@ -5,14 +5,16 @@
 
 #include "sim/core/match_state.h"
 #include "sim/core/registry.h"
+#include "stream/hero_state.h"
 #include "stream/messages.h"
-#include "stream/survey.h"
+#include "stream/squad_summary.h"
+#include "stream/visible_agents.h"
 
 namespace phalanx {
 namespace {
 
 constexpr int64_t kUpdatesPerSquadReport = 10;
-// Agents come first: shots, columns and events may each take only this part of a budget.
+// Agents have priority: shots, columns and events may each take only a quarter of the budget.
 constexpr size_t kSideShare = 4;
 constexpr size_t kMostColumnBytes = size_t{256} << 10;
 // A client that is further behind than this misses events, and keeps its connection.
@@ -25,68 +27,68 @@ StreamFeed::StreamFeed(const World& world, int updates_per_second, size_t bytes_
     : world_(world),
       ticks_per_update_(world.pack().rate().Period(Fixed::Ratio(1, updates_per_second))),
       bytes_per_update_(bytes_per_second * ticks_per_update_ / world.pack().rate().per_second),
-      playbook_(world.shared_pack(), world.registry(), ticks_per_update_),
+      predictor_(world.shared_pack(), world.registry(), ticks_per_update_),
       logged_columns_(LoggedColumns(world.state())) {}
 
-std::optional<uint8_t> StreamFeed::Eyes(const Ticket& ticket) const {
+std::optional<uint8_t> StreamFeed::ViewTeam(const Ticket& ticket) const {
   return world_.pack().settings[0].fog ? ticket.team : std::nullopt;
 }
 
-void StreamFeed::Update(int64_t beat, std::span<Peer* const> peers) {
+void StreamFeed::Update(int64_t period, std::span<Peer* const> peers) {
   NoteEvents(peers);
   std::set<std::optional<uint8_t>> surveyed;
-  int64_t turn = beat / ticks_per_update_;  // The peers' squad reports fall on different updates.
+  int64_t turn = period / ticks_per_update_;  // The peers' squad reports fall on different updates.
   for (Peer* peer : peers) {
-    const std::optional<uint8_t> eyes = Eyes(peer->ticket);
+    const std::optional<uint8_t> view_team = ViewTeam(peer->ticket);
     const bool reports = turn++ % kUpdatesPerSquadReport == 0;
-    if ((beat + (eyes ? *eyes + 1 : 0)) % ticks_per_update_ != 0) continue;
-    Outlook& outlook = outlooks_.try_emplace(eyes, playbook_).first->second;
-    if (surveyed.insert(eyes).second) {
-      WatchedGround watched;
+    if ((period + (view_team ? *view_team + 1 : 0)) % ticks_per_update_ != 0) continue;
+    TeamStream& stream = streams_.try_emplace(view_team, predictor_).first->second;
+    if (surveyed.insert(view_team).second) {
+      InterestGrid watched;
       for (const Peer* other : peers) {
         const Camera& camera = *other->streamed.camera;
-        if (Eyes(other->ticket) == eyes) watched.Add(camera.centre, camera.radius);
+        if (ViewTeam(other->ticket) == view_team) watched.Add(camera.centre, camera.radius);
       }
-      outlook.view.Update(world_.tick(), Survey(world_.state(), eyes, &watched));
-      outlook.columns.Update(world_.state(), logged_columns_, outlook.view);
-      outlook.shots = outlook.spotter.Spot(world_.state(), eyes, ticks_per_update_);
+      stream.view.Update(world_.tick(), CollectVisible(world_.state(), view_team, &watched));
+      stream.columns.Update(world_.state(), logged_columns_, stream.view);
+      stream.shots = stream.shot_collector.Collect(world_.state(), view_team, ticks_per_update_);
     }
 
-    const size_t spent = SendColumns(*peer, outlook.columns) + SendShots(*peer, outlook.shots) +
-                         SendEvents(*peer, outlook);
+    const size_t spent = SendColumns(*peer, stream.columns) + SendShots(*peer, stream.shots) +
+                         SendEvents(*peer, stream);
     const size_t budget = bytes_per_update_ - std::min(spent, bytes_per_update_ / 2);
-    if (peer->ticket.slot) SendHero(*peer, outlook.view);
+    if (peer->ticket.slot) SendHero(*peer, stream.view);
     for (const StreamPacket& packet :
-         peer->streamed.sender.Write(outlook.view, *peer->streamed.camera, budget)) {
+         peer->streamed.sender.Write(stream.view, *peer->streamed.camera, budget)) {
       peer->SendUnreliable(WriteMessage(wire::CreateRegionsDirect, &packet));
     }
     if (reports) ReportSquads(*peer);
   }
-  for (const std::optional<uint8_t> eyes : surveyed) outlooks_.at(eyes).events.Clear();
+  for (const std::optional<uint8_t> view_team : surveyed) streams_.at(view_team).events.Clear();
 }
 
 // Events last for one tick, and an update covers several.
 void StreamFeed::NoteEvents(std::span<Peer* const> peers) {
-  std::map<std::optional<uint8_t>, EventChoice> wanted;
+  std::map<std::optional<uint8_t>, EventSubscription> wanted;
   for (const Peer* peer : peers) {
     for (const PublicEventType* type : peer->streamed.events) {
-      EventChoice& choice = wanted[Eyes(peer->ticket)];
+      EventSubscription& choice = wanted[ViewTeam(peer->ticket)];
       if (std::ranges::count(choice, type) == 0) choice.push_back(type);
     }
   }
-  for (auto& [eyes, outlook] : outlooks_) {
-    if (wanted.contains(eyes)) {
-      outlook.events.Note(world_.state(), wanted[eyes], eyes);
+  for (auto& [view_team, stream] : streams_) {
+    if (wanted.contains(view_team)) {
+      stream.events.Note(world_.state(), wanted[view_team], view_team);
     } else {
-      outlook.events.Clear();
+      stream.events.Clear();
     }
   }
 }
 
-size_t StreamFeed::SendEvents(Peer& peer, const Outlook& outlook) const {
+size_t StreamFeed::SendEvents(Peer& peer, const TeamStream& stream) const {
   if (peer.channels.reliable_backlog() > kMostEventBacklog) return 0;
-  std::vector<uint8_t> message = outlook.events.Write(
-      outlook.view, peer.streamed.events, {peer.ticket.slot, peer.ticket.team},
+  std::vector<uint8_t> message = stream.events.Write(
+      stream.view, peer.streamed.events, {peer.ticket.slot, peer.ticket.team},
       *peer.streamed.camera, std::min(bytes_per_update_ / kSideShare, kMostEventBacklog));
   const size_t size = message.size();
   if (size > 0) peer.Send(std::move(message));
@@ -97,7 +99,7 @@ size_t StreamFeed::SendColumns(Peer& peer, const ColumnLog& log) const {
   if (!peer.channels.HasDelivered(peer.streamed.column_mark)) return 0;
   const size_t budget = std::min(bytes_per_update_ / kSideShare, kMostColumnBytes);
   const SharedBytes message = ShareBytes(log.Write(
-      world_.state(), {peer.ticket.slot, peer.ticket.team}, budget, peer.streamed.column_place));
+      world_.state(), {peer.ticket.slot, peer.ticket.team}, budget, peer.streamed.column_cursor));
   if (!message->empty()) peer.streamed.column_mark = peer.channels.SendReliable(message);
   return message->size();
 }
@@ -129,7 +131,8 @@ void StreamFeed::SendHero(Peer& peer, const TeamView& view) const {
 }
 
 void StreamFeed::ReportSquads(Peer& peer) const {
-  if (!peer.channels.HasDelivered(peer.streamed.report_mark)) return;  // The next will be fresher.
+  // The last report is in flight, and a later one will be fresher.
+  if (!peer.channels.HasDelivered(peer.streamed.report_mark)) return;
   const std::vector<uint16_t> own = SquadsOf(world_.state(), peer.ticket.slot, peer.ticket.team);
   std::vector<wire::SquadSummary> squads;
   for (const SquadSummary& squad :
@@ -146,13 +149,13 @@ void StreamFeed::ReportSquads(Peer& peer) const {
 
 Refusal StreamFeed::Translate(const Ticket& ticket, Command command,
                               std::vector<Command>& parts) const {
-  const auto view = outlooks_.find(Eyes(ticket));
+  const auto view = streams_.find(ViewTeam(ticket));
   const CommandType& type = *world_.registry().FindCommand(command.code);
   const std::vector<Argument>& arguments = type.arguments;
   for (size_t i = 0; i < arguments.size(); ++i) {
     int32_t& value = command.arguments[i];
     if (arguments[i].type != Argument::Type::kAgent || value == Command::kAbsent) continue;
-    const AgentId id = view != outlooks_.end()
+    const AgentId id = view != streams_.end()
                            ? view->second.view.Resolve(static_cast<uint32_t>(value))
                            : AgentId{};
     if (!id) return Refusal::kHiddenTarget;

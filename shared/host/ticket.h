@@ -23,7 +23,8 @@ struct Ticket {
   uint64_t player = 0;  // The same for each of a player's connections.
   ClientMode mode = ClientMode::kStreamed;
   std::optional<uint16_t> slot;  // None for a client that only watches.
-  std::optional<uint8_t> team;   // Whose eyes it watches with. With neither, it sees everything.
+  // The team whose view it gets. With no slot and no team, it sees everything.
+  std::optional<uint8_t> team;
   std::string name;
 
   bool operator==(const Ticket&) const = default;

@@ -19,8 +19,8 @@ constexpr Purpose kLuaSeed("lua");
 // What one call sees of the battle: `vars`, `battle` and `print`.
 class LuaCall {
  public:
-  LuaCall(const State& state, const PendingLuaCall& question, std::vector<LooseValue> known)
-      : variables(std::move(known)), state_(state), pack_(state.pack()), question_(question) {}
+  LuaCall(const State& state, const PendingLuaCall& lua_call, std::vector<OwnedValue> known)
+      : variables(std::move(known)), state_(state), pack_(state.pack()), question_(lua_call) {}
 
   void Run(lua_State* lua) {
     Bind(lua);
@@ -28,15 +28,15 @@ class LuaCall {
     luaL_checkstack(lua, static_cast<int>(question_.arguments.size()) + LUA_MINSTACK, nullptr);
     lua_getglobal(lua, name.c_str());
     for (const ScriptValue argument : question_.arguments)
-      PushToLua(lua, pack_, Loosen(state_.Get<Scripts>(), argument));
+      PushToLua(lua, pack_, ToOwned(state_.Get<Scripts>(), argument));
     lua_call(lua, static_cast<int>(question_.arguments.size()), 1);
-    std::vector<LooseValue> result;
+    std::vector<OwnedValue> result;
     if (const ScriptType type = question_.function->result; type != ScriptType::kNothing)
       result.push_back(TakeFromLua(lua, -1, pack_, {.type = type}, "its result"));
     answers.push_back(AnswerCommand(question_.number, Answer::kReturn, result));
   }
 
-  std::vector<LooseValue> variables;
+  std::vector<OwnedValue> variables;
   std::vector<Command> answers;
 
  private:
@@ -94,8 +94,8 @@ class LuaCall {
     variables[row] =
         TakeFromLua(lua, 3, pack_, {.type = variable.type}, pack_.script.Read(variable.label));
     Command set = AnswerCommand(question_.number, Answer::kSet,
-                                std::vector<LooseValue>{{ScriptValue::Whole(row)}, variables[row]});
-    // Only the last value counts, so a loop that adds up in a variable is one answer.
+                                std::vector<OwnedValue>{{ScriptValue::Whole(row)}, variables[row]});
+    // Only the last value counts, so a loop that assigns to a variable makes one command.
     const std::string prefix = set.text.substr(0, set.text.find(';') + 1);
     std::erase_if(answers, [&](const Command& earlier) {
       return earlier.arguments == set.arguments && earlier.text.starts_with(prefix);
@@ -112,9 +112,9 @@ class LuaCall {
       line.append(i > 1 ? " " : "").append(luaL_checkstring(lua, -1));
       lua_pop(lua, 1);
     }
-    const std::vector<LooseValue> values = {
+    const std::vector<OwnedValue> values = {
         {{.type = ScriptType::kText}, "log"},
-        {{.type = ScriptType::kText}, std::string(SoundPrefix(line))}};
+        {{.type = ScriptType::kText}, std::string(ValidUtf8Prefix(line))}};
     return Add(lua, AnswerCommand(question_.number, Answer::kDo, values));
   }
 
@@ -130,7 +130,7 @@ class LuaCall {
       Spread(lua, command);
     lua_settop(lua, count);
 
-    std::vector<LooseValue> values = {{{.type = ScriptType::kText}, name}};
+    std::vector<OwnedValue> values = {{{.type = ScriptType::kText}, name}};
     for (int index = 0; const ScriptParameter& parameter : command.parameters) {
       const std::string whose = std::string(name).append(": ").append(parameter.name);
       values.push_back(TakeFromLua(lua, ++index, pack_, parameter, whose));
@@ -174,24 +174,24 @@ class LuaCall {
 
 }  // namespace
 
-LooseValue Loosen(const Scripts& scripts, ScriptValue value) {
+OwnedValue ToOwned(const Scripts& scripts, ScriptValue value) {
   return {value, value.has_text() ? std::string(scripts.TextOf(value)) : ""};
 }
 
-int64_t AnswerQuestion(const State& state, const PendingLuaCall& question,
-                       std::vector<LooseValue>& variables, std::vector<Command>& commands) {
+int64_t RunLuaCall(const State& state, const PendingLuaCall& lua_call,
+                   std::vector<OwnedValue>& variables, std::vector<Command>& commands) {
   const ScriptTables& script = state.pack().script;
-  const uint32_t seed = Dice{state.clock().dice.seed}.Roll(question.number, kLuaSeed);
-  LuaCall call(state, question, variables);
+  const uint32_t seed = Dice{state.clock().dice.seed}.Roll(lua_call.number, kLuaSeed);
+  LuaCall call(state, lua_call, variables);
   LuaSandbox sandbox;
   const std::optional<std::string> error =
       sandbox.Run(script.Read(script.file[0].lua_path), script.Read(script.file[0].lua_source),
                   seed, [&call](lua_State* lua) { call.Run(lua); });
   if (error) {
     const std::string cause =
-        "Lua's " + std::string(script.Read(question.function->label)) + " failed: " + *error;
-    const LooseValue text{{.type = ScriptType::kText}, std::string(SoundPrefix(cause))};
-    commands.push_back(AnswerCommand(question.number, Answer::kFail, {&text, 1}));
+        "Lua's " + std::string(script.Read(lua_call.function->label)) + " failed: " + *error;
+    const OwnedValue text{{.type = ScriptType::kText}, std::string(ValidUtf8Prefix(cause))};
+    commands.push_back(AnswerCommand(lua_call.number, Answer::kFail, {&text, 1}));
   } else {
     variables = std::move(call.variables);
     commands.insert(commands.end(), call.answers.begin(), call.answers.end());

@@ -7,13 +7,13 @@
 
 namespace phalanx {
 
-// Runs one call in a sandbox of its own, and appends its answer. A call that fails changes nothing.
-// `variables` are the script's, as the calls before it on this tick left them. Returns the steps
-// that it took.
-int64_t AnswerQuestion(const State& state, const PendingLuaCall& question,
-                       std::vector<LooseValue>& variables, std::vector<Command>& commands);
+// Runs one pending call in a fresh sandbox, and appends the commands that answer it. A call that
+// fails changes nothing. `variables` are the script's, as the earlier calls of this tick left them.
+// Returns the steps that the call took.
+int64_t RunLuaCall(const State& state, const PendingLuaCall& lua_call,
+                   std::vector<OwnedValue>& variables, std::vector<Command>& commands);
 
-// A value of the state, with its text.
-LooseValue Loosen(const Scripts& scripts, ScriptValue value);
+// Copies a value out of the state, with its text.
+OwnedValue ToOwned(const Scripts& scripts, ScriptValue value);
 
 }  // namespace phalanx

@@ -59,7 +59,8 @@ LuaSandbox& LuaSandbox::Of(lua_State* lua) {
 
 void* LuaSandbox::Allocate(void* self, void* block, size_t old_size, size_t new_size) {
   LuaSandbox& sandbox = *static_cast<LuaSandbox*>(self);
-  if (block == nullptr) old_size = 0;  // It then says what kind of object is wanted.
+  // For a new block, Lua passes the kind of object in old_size.
+  if (block == nullptr) old_size = 0;
   if (new_size > old_size && new_size - old_size > kMostBytes - sandbox.bytes_) {
     sandbox.steps_ += kStepsOfFullCollection;
     return nullptr;

@@ -13,16 +13,16 @@ constexpr int kMostNotesPerTick = 20;
 
 std::vector<Command> AnswersFor(const State& state) {
   std::vector<Command> answers;
-  const std::vector<PendingLuaCall> questions = OpenQuestions(state, ScriptHost::kMostCallsPerTick);
-  if (questions.empty()) return answers;
+  const std::vector<PendingLuaCall> calls = PendingLuaCalls(state, ScriptHost::kMostCallsPerTick);
+  if (calls.empty()) return answers;
   const Scripts& scripts = state.Get<Scripts>();
-  std::vector<LooseValue> variables;
+  std::vector<OwnedValue> variables;
   variables.reserve(scripts.variables.size());
-  for (const ScriptValue value : scripts.variables) variables.push_back(Loosen(scripts, value));
+  for (const ScriptValue value : scripts.variables) variables.push_back(ToOwned(scripts, value));
   int64_t steps = 0;
-  for (const PendingLuaCall& question : questions) {
+  for (const PendingLuaCall& lua_call : calls) {
     if (steps < ScriptHost::kMostStepsPerTick)
-      steps += AnswerQuestion(state, question, variables, answers);
+      steps += RunLuaCall(state, lua_call, variables, answers);
   }
   return answers;
 }
@@ -52,7 +52,7 @@ uint64_t ScriptHost::Advance(World& world, TickObserver* observer) {
   return Advance(world, commands, observer);
 }
 
-// A trigger can fail on every tick, so a line's faults are logged ever more seldom.
+// A trigger can fail on every tick, so a line's faults are logged only at each power of ten.
 void ScriptHost::LogReports(const World& world) {
   const ScriptTables& script = world.pack().script;
   int notes = 0;
@@ -67,7 +67,7 @@ void ScriptHost::LogReports(const World& world) {
       line += "`" + std::string(script.Read(script.blocks[report.block].label)) + "` is stopped: ";
     line += report.text;
     if (times > 1) line += " (" + std::to_string(times) + " times so far)";
-    // A player's name may be in it.
+    // The line may hold a player's name, so control characters are blanked.
     std::ranges::replace_if(line, [](uint8_t c) { return c < ' '; }, ' ');
     log_(fault, line);
   });

@@ -21,7 +21,7 @@ class LuaReader {
   LuaReader(lua_State* lua, const Pack& pack, std::string_view whose)
       : lua_(lua), pack_(pack), whose_(whose) {}
 
-  LooseValue Read(int index, const ScriptParameter& wanted) {
+  OwnedValue Read(int index, const ScriptParameter& wanted) {
     const int type = lua_type(lua_, index);
     if (type <= LUA_TNIL && wanted.optional) return {};
     if (type <= LUA_TNIL && (IsRow(wanted.type) || wanted.type == ScriptType::kAgent))
@@ -78,14 +78,14 @@ class LuaReader {
     if (lua_isstring(lua_, index) == 0) Mismatch(index, "a string");
     size_t length = 0;
     const char* text = lua_tolstring(lua_, index, &length);
-    if (SoundPrefix({text, length}).size() != length)
+    if (ValidUtf8Prefix({text, length}).size() != length)
       Refuse("must be UTF-8 of at most " + std::to_string(kLongestScriptText) + " bytes");
     return {text, length};
   }
 
   // {"a.key", argument, argument}
-  LooseValue Phrase(int table) const {
-    LooseValue phrase{{.type = ScriptType::kPhrase}};
+  OwnedValue Phrase(int table) const {
+    OwnedValue phrase{{.type = ScriptType::kPhrase}};
     for (lua_Integer place = 1; lua_rawgeti(lua_, table, place) != LUA_TNIL; ++place) {
       AppendEncoded({.type = ScriptType::kText}, Words(-1), phrase.text);
       if (phrase.text.size() > kLongestScriptText) Refuse("is too long");
@@ -119,7 +119,7 @@ class LuaReader {
 
 }  // namespace
 
-void PushToLua(lua_State* lua, const Pack& pack, const LooseValue& loose) {
+void PushToLua(lua_State* lua, const Pack& pack, const OwnedValue& loose) {
   const ScriptValue value = loose.value;
   if (value.type == ScriptType::kNumber) {
     PushScriptNumber(lua, value.bits);
@@ -130,7 +130,7 @@ void PushToLua(lua_State* lua, const Pack& pack, const LooseValue& loose) {
   } else if (value.type == ScriptType::kPhrase) {
     lua_newtable(lua);
     lua_Integer place = 0;
-    for (const LooseValue& part : DecodeValues(loose.text).value_or(std::vector<LooseValue>{})) {
+    for (const OwnedValue& part : DecodeValues(loose.text).value_or(std::vector<OwnedValue>{})) {
       lua_pushlstring(lua, part.text.data(), part.text.size());
       lua_rawseti(lua, -2, ++place);
     }
@@ -149,7 +149,7 @@ void PushToLua(lua_State* lua, const Pack& pack, const LooseValue& loose) {
   }
 }
 
-LooseValue TakeFromLua(lua_State* lua, int index, const Pack& pack, const ScriptParameter& wanted,
+OwnedValue TakeFromLua(lua_State* lua, int index, const Pack& pack, const ScriptParameter& wanted,
                        std::string_view whose) {
   return LuaReader(lua, pack, whose).Read(lua_absindex(lua, index), wanted);
 }
@@ -159,7 +159,7 @@ void RaiseInLua(lua_State* lua, const std::string& message) {
   std::abort();  // Lua's header does not say that it never returns.
 }
 
-std::string_view SoundPrefix(std::string_view text) {
+std::string_view ValidUtf8Prefix(std::string_view text) {
   text = text.substr(0, kLongestScriptText);
   size_t end = 0;
   while (end < text.size()) {

@@ -10,15 +10,15 @@ struct lua_State;
 
 namespace phalanx {
 
-void PushToLua(lua_State* lua, const Pack& pack, const LooseValue& loose);
+void PushToLua(lua_State* lua, const Pack& pack, const OwnedValue& loose);
 
 // Raises a Lua error, which begins with `whose`, unless the value at `index` is what is wanted.
-LooseValue TakeFromLua(lua_State* lua, int index, const Pack& pack, const ScriptParameter& wanted,
+OwnedValue TakeFromLua(lua_State* lua, int index, const Pack& pack, const ScriptParameter& wanted,
                        std::string_view whose);
 
 [[noreturn]] void RaiseInLua(lua_State* lua, const std::string& message);
 
 // As much of the text as is whole UTF-8 and fits a script's text.
-std::string_view SoundPrefix(std::string_view text);
+std::string_view ValidUtf8Prefix(std::string_view text);
 
 }  // namespace phalanx

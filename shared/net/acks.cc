@@ -12,7 +12,7 @@ AckReport AckReport::Read(WireReader& in) {
   return report;
 }
 
-bool AckLedger::Note(uint16_t wire_sequence, bool wants_ack, NetTime now) {
+bool AckTracker::Note(uint16_t wire_sequence, bool wants_ack, NetTime now) {
   const int64_t sequence = Unwrap(wire_sequence, newest_);
   if (sequence > newest_) {
     arrived_ <<= sequence - newest_;
@@ -27,13 +27,13 @@ bool AckLedger::Note(uint16_t wire_sequence, bool wants_ack, NetTime now) {
   return true;
 }
 
-bool AckLedger::IsDue(NetTime now) const {
+bool AckTracker::IsDue(NetTime now) const {
   constexpr int kPacketsPerAck = 8;
   return unreported_ >= kPacketsPerAck ||
          (unreported_ > 0 && now - unreported_since_ >= kMaxAckDelay);
 }
 
-void AckLedger::WriteReport(WireWriter& out, NetTime now) {
+void AckTracker::WriteReport(WireWriter& out, NetTime now) {
   const int64_t oldest = std::ranges::min(oldest_news_);
   const int64_t bits = oldest == kNone ? 0 : std::min(newest_ - oldest + 1, kSpan);
   const auto delay = std::chrono::duration_cast<std::chrono::milliseconds>(now - newest_time_);

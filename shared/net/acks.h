@@ -10,7 +10,7 @@
 
 namespace phalanx {
 
-// The longest that an ack waits for a packet to ride on: a little over one tick at 30 a second.
+// The longest that an ack waits to piggyback on a packet: a little over one tick at 30 Hz.
 inline constexpr NetTime kMaxAckDelay = std::chrono::milliseconds(40);
 
 // Which of the peer's packets have arrived, as a packet header tells it.
@@ -25,15 +25,15 @@ struct AckReport {
   static AckReport Read(WireReader& in);
 };
 
-// Notes the packets that arrive and reports them. The bitmap reaches back just far enough for each
-// packet to be in several reports: a byte or two at a game's rates, and still complete when a bulk
-// transfer meets loss and reordering.
-class AckLedger {
+// Records which packets arrive, and writes selective acks for them. The bitmap reaches back just
+// far enough for each packet to be in several reports: a byte or two at a game's rates, and still
+// complete when a bulk transfer meets loss and reordering.
+class AckTracker {
  public:
   // False for a duplicate, or a packet too old to tell. `wants_ack` is false for a bare ack.
   bool Note(uint16_t wire_sequence, bool wants_ack, NetTime now);
 
-  // Whether a report should go now, even with nothing to ride on.
+  // Whether an ack must be sent now, even in a packet of its own.
   bool IsDue(NetTime now) const;
   void WriteReport(WireWriter& out, NetTime now);
 
@@ -46,7 +46,8 @@ class AckLedger {
   std::bitset<kSpan> arrived_;  // Bit i stands for packet newest_ - i.
   int unreported_ = 0;
   NetTime unreported_since_{};
-  // The oldest packet that is news to the next report, then to each of the reports before it.
+  // The oldest packet that is first acked by the next report, then by each of the reports before
+  // it.
   std::array<int64_t, 6> oldest_news_{kNone, kNone, kNone, kNone, kNone, kNone};
 };
 

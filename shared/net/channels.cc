@@ -40,7 +40,7 @@ void Channels::SendUnreliable(SharedBytes message, uint64_t receipt) {
 }
 
 void Channels::Flush(NetTime now, const PayloadSink& send) {
-  JudgeOverduePackets(now);
+  DetectLosses(now);
   while (const std::optional<Fragment> fragment = reliable_out_.Peek()) {
     PutFrame(Lane::kReliable, *fragment, now, send);
     reliable_out_.Pop();
@@ -56,11 +56,11 @@ void Channels::Flush(NetTime now, const PayloadSink& send) {
     PutFrame(Lane::kBulk, *fragment, now, send);
     bulk_out_.Pop();
   }
-  if (ledger_.IsDue(now) && packet_.empty()) BeginPacket(now);
+  if (acks_.IsDue(now) && packet_.empty()) BeginPacket(now);
   EndPacket(send);
 }
 
-void Channels::JudgeOverduePackets(NetTime now) {
+void Channels::DetectLosses(NetTime now) {
   constexpr NetTime kSlack = std::chrono::milliseconds(10);
   const NetTime patience = round_trip_ + 4 * round_trip_spread_ + kMaxAckDelay + kSlack;
   for (; first_unjudged_ < next_sequence(); ++first_unjudged_) {
@@ -70,10 +70,10 @@ void Channels::JudgeOverduePackets(NetTime now) {
     // Until a later packet is acked, this one may only be waiting in a queue.
     const bool overtaken = first_unjudged_ <= newest_acked_;
     if (now - packet.time < (overtaken ? 1 : 2) * patience && !crowded_out) break;
-    for (const Cargo& cargo : packet.cargo) {
-      if (cargo.lane == Lane::kBulk) pacer_.OnOutcome(packet.acked);
-      if (packet.acked || cargo.lane == Lane::kUnreliable) continue;
-      (cargo.lane == Lane::kBulk ? bulk_out_ : reliable_out_).OnLost(cargo.id);
+    for (const SentItem& items : packet.items) {
+      if (items.lane == Lane::kBulk) pacer_.OnOutcome(packet.acked);
+      if (packet.acked || items.lane == Lane::kUnreliable) continue;
+      (items.lane == Lane::kBulk ? bulk_out_ : reliable_out_).OnLost(items.id);
     }
   }
   for (; first_sent_ < first_unjudged_; ++first_sent_) {
@@ -95,13 +95,13 @@ void Channels::PutFrame(Lane lane, const Fragment& fragment, NetTime now, const 
                                 (fragment.last ? kLastFlag : 0) | fragment.bytes.size()));
   if (numbered) out.Put(static_cast<uint16_t>(fragment.number));
   out.PutBytes(fragment.bytes);
-  if (numbered || fragment.number != 0) sent_.back().cargo.push_back({lane, fragment.number});
+  if (numbered || fragment.number != 0) sent_.back().items.push_back({lane, fragment.number});
 }
 
 void Channels::BeginPacket(NetTime now) {
   WireWriter out(packet_);
   out.Put(static_cast<uint16_t>(next_sequence()));
-  ledger_.WriteReport(out, now);
+  acks_.WriteReport(out, now);
   sent_.push_back({.time = now});
 }
 
@@ -116,7 +116,7 @@ bool Channels::Receive(std::span<const uint8_t> payload, NetTime now, ChannelInb
   const auto sequence = in.Get<uint16_t>();
   const AckReport report = AckReport::Read(in);
   if (!in.ok() || report.bitmap.size() > AckReport::kMaxBitmapBytes) return false;
-  if (!ledger_.Note(sequence, /*wants_ack=*/in.remaining() > 0, now)) return true;
+  if (!acks_.Note(sequence, /*wants_ack=*/in.remaining() > 0, now)) return true;
   ReceiveAcks(report, now, inbox);
 
   while (in.remaining() > 0) {
@@ -151,11 +151,11 @@ void Channels::ReceiveAcks(const AckReport& report, NetTime now, ChannelInbox& i
       const NetTime held = std::chrono::milliseconds(report.delay_ms);
       SampleRoundTrip(std::max(now - packet.time - held, NetTime::zero()));
     }
-    for (const Cargo& cargo : packet.cargo) {
-      if (cargo.lane == Lane::kUnreliable) {
-        inbox.receipts.push_back(static_cast<uint64_t>(cargo.id));
+    for (const SentItem& items : packet.items) {
+      if (items.lane == Lane::kUnreliable) {
+        inbox.receipts.push_back(static_cast<uint64_t>(items.id));
       } else {
-        (cargo.lane == Lane::kBulk ? bulk_out_ : reliable_out_).OnAcked(cargo.id);
+        (items.lane == Lane::kBulk ? bulk_out_ : reliable_out_).OnAcked(items.id);
       }
     }
   }

@@ -41,7 +41,7 @@ class Channels {
 
   // The message is at most kMaxUnreliableBytes. A `receipt` other than 0 comes back in the inbox.
   void SendUnreliable(SharedBytes message, uint64_t receipt = 0);
-  // Gives a mark for HasDelivered.
+  // Returns a mark to pass to HasDelivered.
   int64_t SendReliable(SharedBytes message) { return reliable_out_.Push(std::move(message)); }
   void SendBulk(SharedBytes message) { bulk_out_.Push(std::move(message)); }
 
@@ -57,7 +57,7 @@ class Channels {
 
   NetTime round_trip() const { return round_trip_; }
   NetTime round_trip_spread() const { return round_trip_spread_; }
-  bool ack_due(NetTime now) const { return ledger_.IsDue(now); }
+  bool ack_due(NetTime now) const { return acks_.IsDue(now); }
   // The bytes not yet acked. The caller decides how many are too many.
   size_t reliable_backlog() const { return reliable_out_.backlog(); }
   size_t bulk_backlog() const { return bulk_out_.backlog(); }
@@ -65,14 +65,14 @@ class Channels {
  private:
   enum class Lane : uint8_t { kUnreliable, kReliable, kBulk };
 
-  struct Cargo {
+  struct SentItem {
     Lane lane;
     int64_t id;  // A fragment's number, or a receipt.
   };
   struct SentPacket {
     NetTime time{};
     bool acked = false;
-    std::vector<Cargo> cargo;
+    std::vector<SentItem> items;
   };
   struct Unreliable {
     SharedBytes message;
@@ -80,7 +80,7 @@ class Channels {
   };
 
   int64_t next_sequence() const { return first_sent_ + std::ssize(sent_); }
-  void JudgeOverduePackets(NetTime now);
+  void DetectLosses(NetTime now);
   void PutFrame(Lane lane, const Fragment& fragment, NetTime now, const PayloadSink& send);
   void BeginPacket(NetTime now);
   void EndPacket(const PayloadSink& send);
@@ -93,7 +93,7 @@ class Channels {
   FragmentReceiver reliable_in_;
   FragmentReceiver bulk_in_;
   BulkPacer pacer_;
-  AckLedger ledger_;
+  AckTracker acks_;
 
   std::vector<uint8_t> packet_;  // The one being filled.
   std::deque<SentPacket> sent_;  // From sequence first_sent_ on.

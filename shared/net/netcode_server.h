@@ -89,7 +89,7 @@ class NetcodeServer {
     ReplayWindow window;
     NetTime last_sent{};
     NetTime last_heard{};
-    bool confirmed = false;  // It has shown that it knows it is connected.
+    bool confirmed = false;  // The client has sent a packet since the handshake ended.
   };
 
   Drop ReceiveRequest(const Address& from, std::span<const uint8_t> datagram, NetTime now);

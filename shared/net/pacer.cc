@@ -1,3 +1,16 @@
+// Congestion control and pacing for the bulk channel: a token bucket whose rate follows queueing
+// delay and loss.
+//
+// 1. Pacing. Credit accrues at the current rate, up to a small burst, and each packet spends one.
+//    Packets in flight are also capped at about the bandwidth-delay product.
+// 2. Measurement. Time is cut into rounds of at least one round trip. A round is congested if its
+//    least round trip exceeds the path's by more than 30 ms plus a jitter allowance, or if its loss
+//    is clearly above the background loss of the last ten rounds.
+// 3. Increase. A clear round that used all of its credit multiplies the rate: by 2 in slow start,
+//    and after a cut by 1.05 at first and then by more each round.
+// 4. Decrease. A congested round cuts the rate to 0.8 of what the path delivered. The next round is
+//    ignored, as its packets were sent before the cut.
+
 #include "net/pacer.h"
 
 #include <algorithm>
@@ -34,7 +47,7 @@ void BulkPacer::Update(NetTime now, NetTime round_trip) {
   last_update_ = now;
 
   const int outcomes = round_.delivered + round_.lost;
-  const bool enough = outcomes >= (starting_ ? kStartingOutcomes : kSteadyOutcomes) ||
+  const bool enough = outcomes >= (slow_start_ ? kStartingOutcomes : kSteadyOutcomes) ||
                       now - round_.start >= kMaxRound;
   if (outcomes == 0) {
     round_.start = now;
@@ -45,7 +58,7 @@ void BulkPacer::Update(NetTime now, NetTime round_trip) {
 }
 
 bool BulkPacer::TrySend(int64_t in_flight) {
-  // A round's verdict comes late. This stops a deep queue from filling in the meantime.
+  // Congestion is seen only when a round ends. This cap keeps a deep queue from filling meanwhile.
   const NetTime path = std::min(least_round_trip_, kMaxRound) + QueueAllowance();
   if (static_cast<double>(in_flight) > kMinInFlight + rate_ * Seconds(path)) return false;
   if (credit_ < 1) {
@@ -73,15 +86,15 @@ void BulkPacer::EndRound(double seconds) {
   const double loss = round_.lost / outcomes;
   // Two standard errors: a short round says little about the true loss.
   const double smoothed = (round_.lost + 2) / (outcomes + 4);
-  const double doubt = 2 * std::sqrt(smoothed * (1 - smoothed) / outcomes);
+  const double margin = 2 * std::sqrt(smoothed * (1 - smoothed) / outcomes);
   const double background = std::min(std::ranges::min(loss_ceilings_), kMaxBackgroundLoss);
   std::shift_right(loss_ceilings_.begin(), loss_ceilings_.end(), 1);
-  loss_ceilings_.front() = loss + doubt;
+  loss_ceilings_.front() = loss + margin;
 
   // Jitter delays some packets of a round; only a queue delays them all.
   const bool queueing = round_.least_round_trip != NetTime::max() &&
                         round_.least_round_trip - least_round_trip_ > QueueAllowance();
-  const bool congested = queueing || loss - doubt > background;
+  const bool congested = queueing || loss - margin > background;
   // A longer route looks like a queue that even the least rate does not drain.
   if (queueing && rate_ == kMinRate) least_round_trip_ = round_.least_round_trip;
 
@@ -90,7 +103,7 @@ void BulkPacer::EndRound(double seconds) {
   } else if (congested) {
     const double carried = round_.delivered / seconds / (1 - std::min(loss, 0.75 * background));
     rate_ = 0.8 * std::min(rate_, carried);
-    starting_ = false;
+    slow_start_ = false;
     growth_ = kLeastGrowth;
     cut_last_round_ = true;
   } else if (round_.held_back) {

@@ -7,11 +7,11 @@
 
 namespace phalanx {
 
-// Chooses how fast the bulk channel sends.
+// Chooses how fast the bulk channel sends. pacer.cc outlines the algorithm.
 //
 // Halving on every loss would crawl on a radio link, which drops packets at any rate. So the pacer
-// works in rounds of about one round trip and slows only on signs that it is the cause: a queue is
-// building, or the loss is clearly above what recent rounds saw.
+// slows only on signs that it is the cause: a queue is building, or the loss is clearly above what
+// recent rounds saw.
 class BulkPacer {
  public:
   // Earns credit for the time that has passed, and ends the round if it is due.
@@ -21,7 +21,7 @@ class BulkPacer {
   bool TrySend(int64_t in_flight);
 
   void OnRoundTrip(NetTime sample);
-  // The fate of one bulk packet, reported in the order of sending.
+  // Reports whether one bulk packet was delivered. Call it in the order of sending.
   void OnOutcome(bool delivered) { ++(delivered ? round_.delivered : round_.lost); }
 
  private:
@@ -38,10 +38,9 @@ class BulkPacer {
 
   double rate_ = 256;
   double credit_ = 0;
-  // The share by which a clear round raises the rate. It is small after a cut and then gathers
-  // pace.
+  // The fraction by which a clear round raises the rate. It is small after a cut, and then grows.
   double growth_ = 1;
-  bool starting_ = true;  // There has been no sign of congestion yet.
+  bool slow_start_ = true;  // Slow start: there has been no sign of congestion yet.
   bool cut_last_round_ = false;
   NetTime last_update_{};
   NetTime least_round_trip_ = NetTime::max();

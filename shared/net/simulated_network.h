@@ -25,7 +25,7 @@ class SimulatedNetwork {
   NetTime now() const { return now_; }
 
  private:
-  struct Spoke {
+  struct ClientLinks {
     SimulatedLink up;
     SimulatedLink down;
     DatagramSink receive;
@@ -35,7 +35,7 @@ class SimulatedNetwork {
   uint64_t seed_;
   NetTime now_;
   DatagramSink server_receive_;
-  std::map<Address, Spoke> spokes_;
+  std::map<Address, ClientLinks> clients_;
 };
 
 }  // namespace phalanx

@@ -27,7 +27,7 @@ std::vector<uint8_t> TableChunk(ChunkKind kind, flatbuffers::FlatBufferBuilder& 
   return MakeChunk(kind, 0, {builder.GetBufferPointer(), builder.GetSize()});
 }
 
-// Values are digested, not tables, whose bytes can differ between releases of FlatBuffers.
+// The digest covers values and not FlatBuffers tables, whose bytes can differ between its releases.
 ReplayDigest DigestOf(const ReplayStart& start) {
   ReplayDigest digest;
   digest.Add(BytesOf(std::array<uint64_t, 6>{kReplayFormat, start.rules, start.seed,

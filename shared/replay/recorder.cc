@@ -72,7 +72,8 @@ Recorder::Recorder(std::unique_ptr<Disk> disk, const World& world, RecorderOptio
       queue_(std::move(disk), options_.max_waiting_bytes),
       encoder_(StartOf(world, options_), ToQueue()) {
   last_keyframe_ = world.tick();
-  if (options_.journal) world.Save(room_);  // So that no tick pays for fresh memory.
+  if (options_.journal)
+    world.Save(snapshot_buffer_);  // Allocates the buffer now, and not during a tick.
 }
 
 Recorder::Recorder(std::unique_ptr<Disk> disk, const Replay& replay, RecorderOptions options)
@@ -107,7 +108,7 @@ void Recorder::Record(std::span<const Command> commands, const World& world) {
   if (!options_.journal) {
     if (!keyframe_due) return;
     Flush();
-    encoder_.AddKeyframe(PackedKeyframe::Of(tick, world.Save(room_)));
+    encoder_.AddKeyframe(PackedKeyframe::Of(tick, world.Save(snapshot_buffer_)));
     return;
   }
 
@@ -127,9 +128,10 @@ void Recorder::Record(std::span<const Command> commands, const World& world) {
 
 void Recorder::StartKeyframe(const World& world) {
   last_keyframe_ = world.tick();
-  keyframe_ = std::async(std::launch::async, [tick = world.tick(), snapshot = world.Save(room_)] {
-    return PackedKeyframe::Of(tick, snapshot);
-  });
+  keyframe_ = std::async(std::launch::async,
+                         [tick = world.tick(), snapshot = world.Save(snapshot_buffer_)] {
+                           return PackedKeyframe::Of(tick, snapshot);
+                         });
 }
 
 bool Recorder::Checkpoint(const World& world) {

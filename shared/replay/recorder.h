@@ -54,7 +54,7 @@ class Recorder {
   static absl::StatusOr<std::unique_ptr<Recorder>> Resume(const Replay& replay,
                                                           RecorderOptions options);
 
-  // These two start and carry on, respectively, on any disk.
+  // These two start a recording and resume one, respectively, on any Disk.
   Recorder(std::unique_ptr<Disk> disk, const World& world, RecorderOptions options);
   Recorder(std::unique_ptr<Disk> disk, const Replay& replay, RecorderOptions options);
 
@@ -90,7 +90,8 @@ class Recorder {
   std::vector<TickRecord> unwritten_;
   std::vector<RefusedCommand> refused_;
   size_t refusals_ = 0;
-  std::vector<uint8_t> room_;  // For snapshots. It is lent to `keyframe_` while that is at work.
+  // Reused for snapshots. The task behind `keyframe_` borrows it while it runs.
+  std::vector<uint8_t> snapshot_buffer_;
   std::future<PackedKeyframe> keyframe_;
   Tick last_keyframe_;
   bool lagging_ = false;
@@ -100,7 +101,7 @@ class Recorder {
 // tick, and then nothing is lost by starting it afresh.
 absl::StatusOr<std::optional<Replay>> ReadUnfinished(const std::string& path);
 
-// How the world stands, as a replay states it.
+// The world's tick, hash and outcome, as a replay stores them.
 ReplayResult ResultOf(const World& world);
 
 }  // namespace phalanx

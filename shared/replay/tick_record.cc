@@ -7,9 +7,9 @@
 #include "state/field.h"
 #include "state/varint.h"
 
-// A run is the number of ticks, the number of changed arguments, the hashes, those arguments, and
-// then everything else. The arguments are four planes, one for each byte of their changes. Noise is
-// so kept apart from what repeats, which is what lets zstd shrink the latter to almost nothing.
+// The layout of a run of ticks: the number of ticks, the number of changed arguments, the hashes,
+// the argument deltas, and then everything else. The deltas are split into four byte planes. That
+// keeps high-entropy bytes apart from repetitive ones, which zstd then shrinks to almost nothing.
 
 namespace phalanx {
 namespace {
@@ -21,12 +21,12 @@ constexpr size_t kPlanes = sizeof(int32_t);
 constexpr uint32_t kHasText = 1U << std::tuple_size_v<Arguments>;
 constexpr size_t kLongestName = 1024;
 
-// The change between two values, with its sign in the lowest bit so that small ones are small.
-uint32_t Change(int32_t from, int32_t to) {
+// The zigzag-coded difference of two values.
+uint32_t Delta(int32_t from, int32_t to) {
   return ZigZag(static_cast<int32_t>(int64_t{to} - from));
 }
 
-int32_t Changed(int32_t from, uint32_t change) {
+int32_t ApplyDelta(int32_t from, uint32_t change) {
   return static_cast<int32_t>(int64_t{from} + FromZigZag(change));
 }
 
@@ -68,7 +68,7 @@ class Encoder {
     for (size_t i = 0; i < last.size(); ++i) {
       if (last[i] == command.arguments[i]) continue;
       present |= 1U << i;
-      changes_.push_back(Change(last[i], command.arguments[i]));
+      changes_.push_back(Delta(last[i], command.arguments[i]));
     }
     last = command.arguments;
     for (const uint32_t number : {uint32_t{command.slot}, uint32_t{command.code}, present}) {
@@ -131,7 +131,7 @@ class Decoder {
     const uint64_t present = TakeNumber(2 * kHasText - 1);
     Arguments& last = last_[{command.slot, command.code}];
     for (size_t i = 0; i < last.size(); ++i) {
-      if ((present >> i & 1) != 0) last[i] = Changed(last[i], TakeChange());
+      if ((present >> i & 1) != 0) last[i] = ApplyDelta(last[i], TakeChange());
     }
     command.arguments = last;
     if ((present & kHasText) != 0) command.text = TakeText(Command::kMaxText);
@@ -152,7 +152,7 @@ class Decoder {
     return {text.begin(), text.end()};
   }
 
-  // A number of things that can really follow, so that a small run cannot claim much memory.
+  // Reads a count and bounds it by the bytes left, so that a small input cannot claim much memory.
   size_t TakeCount(size_t least_bytes_each) { return TakeNumber(rest_.size() / least_bytes_each); }
 
   size_t TakeNumber(size_t most) {

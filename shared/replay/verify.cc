@@ -30,7 +30,7 @@ class FirstFault {
   absl::Status fault_;
 };
 
-// The hash is not a cryptographic one, so a keyframe is held to the very values.
+// The state hash is not cryptographic, so a keyframe is compared value by value.
 absl::Status CompareKeyframe(const Replay& replay, const ChunkPlace& keyframe, World& world) {
   PHALANX_ASSIGN_OR_RETURN(const std::vector<uint8_t> recorded, replay.ReadKeyframe(keyframe));
   const std::vector<uint8_t> played = world.Save();
@@ -47,11 +47,11 @@ absl::Status CompareResult(const Replay& replay, const World& world) {
                                  replay.file.path(), world.tick().count));
 }
 
-// Stretch 0 runs from the start to the first keyframe, and the last one on to the end.
-void VerifyStretch(const Replay& replay, size_t stretch, World& world, const VerifyOptions& options,
+// Segment 0 runs from the start to the first keyframe, and the last segment on to the end.
+void VerifySegment(const Replay& replay, size_t segment, World& world, const VerifyOptions& options,
                    FirstFault& first) {
-  const ChunkPlace* from = stretch > 0 ? &replay.keyframes[stretch - 1] : nullptr;
-  const ChunkPlace* to = stretch < replay.keyframes.size() ? &replay.keyframes[stretch] : nullptr;
+  const ChunkPlace* from = segment > 0 ? &replay.keyframes[segment - 1] : nullptr;
+  const ChunkPlace* to = segment < replay.keyframes.size() ? &replay.keyframes[segment] : nullptr;
   if (const absl::Status rewound = Rewind(replay, from, world); !rewound.ok()) {
     first.Report(from != nullptr ? from->tick : replay.start.tick, rewound);
     return;
@@ -106,13 +106,13 @@ absl::StatusOr<Verification> VerifyReplay(const std::string& path, const Registr
   first.Report(replay->start.tick, pack.status());
   if (pack.ok()) {
     if (options.on_start) options.on_start(replay->ticks.size());
-    // With one stretch the threads work inside the tick instead.
-    const auto stretches = static_cast<uint32_t>(replay->keyframes.size() + 1);
-    const Machine inner{stretches == 1 ? options.machine.threads : nullptr, options.machine.simd};
-    options.machine.ForEach(stretches, [&](uint32_t stretch) {
-      if (stretch > 0 && first.tick() <= replay->keyframes[stretch - 1].tick) return;
+    // With one segment, the threads work inside the tick instead.
+    const auto segments = static_cast<uint32_t>(replay->keyframes.size() + 1);
+    const Machine inner{segments == 1 ? options.machine.threads : nullptr, options.machine.simd};
+    options.machine.ForEach(segments, [&](uint32_t segment) {
+      if (segment > 0 && first.tick() <= replay->keyframes[segment - 1].tick) return;
       World world(*pack, registry, replay->start.seed, inner);
-      VerifyStretch(*replay, stretch, world, options, first);
+      VerifySegment(*replay, segment, world, options, first);
     });
   }
   if (absl::IsDataLoss(first.fault())) {

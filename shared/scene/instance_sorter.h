@@ -22,10 +22,11 @@ inline uint8_t HealthByte(Fixed health, Fixed full) {
       std::clamp<int64_t>((int64_t{health.raw} * 255 + full.raw - 1) / full.raw, 0, 255));
 }
 
-// Fills a scene's lists for one frame: it counts each agent, culls it, and finds its level.
+// Fills a scene's instance lists for one frame: it counts each agent, culls it against the frustum,
+// and picks its level of detail.
 class InstanceSorter {
  public:
-  InstanceSorter(const SceneLens& lens, size_t agents, Scene& scene)
+  InstanceSorter(const SceneCamera& lens, size_t agents, Scene& scene)
       : scene_(scene), eye_(lens.eye), dot_step_(static_cast<uint32_t>(agents / kMostDots + 1)) {
     // The four sides of the frustum, moved out so that a body or a shadow that reaches in counts.
     const auto& m = lens.view_projection;
@@ -36,7 +37,7 @@ class InstanceSorter {
           kMargin * std::hypot(planes_[0][side], planes_[1][side], planes_[2][side]);
     }
     for (size_t i = 0; i < 3; ++i) {
-      const float reach = SceneLens::kPersonHeight * lens.focal_length / lens.least_pixels[i];
+      const float reach = SceneCamera::kPersonHeight * lens.focal_length / lens.least_pixels[i];
       squared_reach_[i] = reach * reach;
     }
     for (SceneFigure& figure : scene.figures) {
@@ -46,7 +47,8 @@ class InstanceSorter {
     scene.dots.clear();
   }
 
-  // `number` is any that stays with the agent, so that the same ones are dots in every frame.
+  // `number` is any stable id of the agent, so that the same agents are minimap dots in every
+  // frame.
   void CountLiving(uint32_t number, const Float3& at, uint8_t team) {
     AddStrength(team, 1);
     if (number % dot_step_ == 0) AddDot({at[0], at[1], team});
@@ -79,7 +81,7 @@ class InstanceSorter {
     return instance;
   }
 
-  // They are of one unit.
+  // The instances must all be of one unit.
   void Add(std::span<const AgentInstance> run, DrawLevel level) {
     SceneFigure& figure = scene_.figures[scene_.figure_of_unit[run[0].unit]];
     std::vector<AgentInstance>& list = figure.instances[static_cast<size_t>(level)];

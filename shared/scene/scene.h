@@ -59,7 +59,7 @@ inline constexpr uint32_t kDeath = 9;
 inline constexpr uint32_t kCount = 12;
 }  // namespace sprite_pose
 
-// A figure and everyone in view who wears it: one draw call for each level.
+// A figure (an animated mesh) and its instances in view: one draw call for each level of detail.
 struct SceneFigure {
   const Figure* figure = nullptr;
   const Texture* texture = nullptr;  // Null if it has none.
@@ -68,8 +68,8 @@ struct SceneFigure {
   std::array<std::vector<AgentInstance>, kDrawLevels> instances;
 };
 
-// Where the picture is taken from.
-struct SceneLens {
+// The camera, for culling and for levels of detail.
+struct SceneCamera {
   static constexpr float kPersonHeight = 1.8F;
 
   std::array<float, 16> view_projection{};  // By columns. With zeros, nothing is culled.
@@ -114,8 +114,8 @@ struct Scene {
   const Terrain* terrain = nullptr;
   double seconds = 0;  // Of the battle.
 
-  uint32_t map_version = 0;   // It changes with the pack,
-  uint32_t cast_version = 0;  // and this with the list of figures.
+  uint32_t map_version = 0;      // Changes when the pack does.
+  uint32_t figures_version = 0;  // Changes when the list of figures does.
   std::vector<SceneFigure> figures;
   std::vector<uint16_t> figure_of_unit;
 
@@ -124,9 +124,9 @@ struct Scene {
   std::vector<uint8_t> gate_open;
   SceneFog fog;
 
-  // Of the living who are known, whether or not the lens shows them.
+  // Living agents that the client knows of, by team, whether or not they are in view.
   std::array<uint32_t, kMaxTeams> strength{};
-  std::vector<SceneDot> dots;  // A few thousand of them at most, for a map.
+  std::vector<SceneDot> dots;  // A sample of at most a few thousand of those agents, for a minimap.
 };
 
 }  // namespace phalanx

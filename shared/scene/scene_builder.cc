@@ -25,7 +25,7 @@ bool LeavesFire(const Pack& pack, const ProjectileDef& projectile) {
 
 }  // namespace
 
-void ReadLooks(const State& state, uint32_t row, AgentInstance& instance) {
+void ReadRenderInputs(const State& state, uint32_t row, AgentInstance& instance) {
   const auto& inputs = state.Get<RenderInputs>();
   const auto& agents = state.Get<Agents>();
   instance.glow = inputs.glow[row];
@@ -41,13 +41,13 @@ void SceneBuilder::Begin(const Pack& pack, const Art& art, TickTime time) {
   if (scene_.pack != &pack) {
     scene_ = {.pack = &pack,
               .map_version = scene_.map_version + 1,
-              .cast_version = scene_.cast_version,
+              .figures_version = scene_.figures_version,
               .fog = {.version = scene_.fog.version + 1}};
-    wardrobe_ = std::make_unique<Wardrobe>(pack);
+    meshes_ = std::make_unique<UnitMeshes>(pack);
     terrain_ = std::make_unique<Terrain>(Setup{pack, registry_, 0});
     scene_.terrain = terrain_.get();
     scene_.gate_open = terrain_->gate_open;
-    gaits_ = {};
+    animator_ = {};
     after_.tick = fog_tick_ = Tick::Never();
     fiery_.clear();
     for (const ProjectileDef& def : pack.projectiles) fiery_.push_back(LeavesFire(pack, def));
@@ -57,7 +57,7 @@ void SceneBuilder::Begin(const Pack& pack, const Art& art, TickTime time) {
       blast_radius_.push_back(radial ? ToFloat(def.radius) : 0);
     }
   }
-  wardrobe_->Update(art, scene_);
+  meshes_->Update(art, scene_);
   scene_.seconds = (time.tick.count + double{ToFloat(time.fraction)}) / pack.rate().per_second;
   scene_.missiles.clear();
   std::erase_if(scene_.blasts, [&](const SceneBlast& blast) {
@@ -66,7 +66,7 @@ void SceneBuilder::Begin(const Pack& pack, const Art& art, TickTime time) {
   });
 }
 
-// Everyone whom one blast throws tells of it.
+// Every agent that a blast throws reports it, so duplicates are dropped.
 void SceneBuilder::NoteBlast(Vec2 centre, Ref<SourceDef> def, Tick began) {
   centre = terrain_->Confine(centre);
   const SceneBlast blast{ToFloats(WithZ(centre, terrain_->GroundAt(centre))),
@@ -108,8 +108,8 @@ void SceneBuilder::AddHero(const Client& client, uint32_t id, InstanceSorter& so
   const uint8_t team = client.role().team.value_or(0) % kMaxTeams;
   sorter.CountLiving(0, ToFloats(place.position), team);
   AgentInstance& hero = sorter.Add(state.Get<Agents>().unit[0].index, DrawLevel::kNear);
-  ReadLooks(state, 0, hero);
-  wardrobe_->Dress(PoseOf(state, 0, client.HeroFraction(), Detail::kNear), Detail::kNear, hero);
+  ReadRenderInputs(state, 0, hero);
+  meshes_->SetPose(PoseOf(state, 0, client.HeroFraction(), Detail::kNear), Detail::kNear, hero);
   hero.position = ToFloats(place.position);
   hero.yaw = place.yaw.raw;
   hero.team = team;
@@ -117,14 +117,14 @@ void SceneBuilder::AddHero(const Client& client, uint32_t id, InstanceSorter& so
 }
 
 const Scene& SceneBuilder::Build(const World& world, const Art& art, Fixed fraction,
-                                 std::optional<uint8_t> team, const SceneLens& lens) {
+                                 std::optional<uint8_t> team, const SceneCamera& lens) {
   Begin(world.pack(), art, {world.tick(), fraction});
   InstanceSorter sorter(lens, world.Get<Agents>().rows(), scene_);
   AddWorld(world, fraction, team, {}, sorter);
   return scene_;
 }
 
-const Scene& SceneBuilder::Build(Client& client, NetTime now, const SceneLens& lens) {
+const Scene& SceneBuilder::Build(Client& client, NetTime now, const SceneCamera& lens) {
   const World* world = client.role().lockstep ? client.world() : nullptr;
   if (client.pack() == nullptr || (client.role().lockstep && world == nullptr)) return scene_;
   const bool predicted = client.Hero().has_value();

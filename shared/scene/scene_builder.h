@@ -7,8 +7,8 @@
 
 #include "client/client.h"
 #include "scene/scene.h"
-#include "scene/stream_gaits.h"
-#include "scene/wardrobe.h"
+#include "scene/stream_animator.h"
+#include "scene/unit_meshes.h"
 #include "sim/nav/terrain.h"
 
 namespace phalanx {
@@ -28,18 +28,18 @@ class SceneBuilder {
   // `fraction` is the share of a tick that has passed since the world made its last. With a team,
   // the scene has only what that team sees.
   const Scene& Build(const World& world, const Art& art, Fixed fraction,
-                     std::optional<uint8_t> team, const SceneLens& lens);
+                     std::optional<uint8_t> team, const SceneCamera& lens);
 
   // Either kind of client, with its own hero where it is predicted to be.
-  const Scene& Build(Client& client, NetTime now, const SceneLens& lens);
+  const Scene& Build(Client& client, NetTime now, const SceneCamera& lens);
 
   const Scene& scene() const { return scene_; }
   // Null until there is a pack.
-  const Wardrobe* wardrobe() const { return wardrobe_.get(); }
+  const UnitMeshes* meshes() const { return meshes_.get(); }
 
  private:
   // Where everyone was at one tick.
-  struct Places {
+  struct Transforms {
     Tick tick = Tick::Never();
     std::vector<Vec2> position;
     std::vector<Fixed> z;
@@ -66,14 +66,14 @@ class SceneBuilder {
 
   const Registry& registry_;
   Scene scene_;
-  std::unique_ptr<Wardrobe> wardrobe_;
+  std::unique_ptr<UnitMeshes> meshes_;
   std::unique_ptr<Terrain> terrain_;
   std::vector<uint8_t> fiery_;       // By projectile.
   std::vector<float> blast_radius_;  // By source; 0 for one that is no blast.
-  Places before_;
-  Places after_;
+  Transforms before_;
+  Transforms after_;
   NetTime tick_seen_{};  // When a lockstep client's newest tick was first drawn.
-  StreamGaits gaits_;
+  StreamAnimator animator_;
   Tick fog_tick_ = Tick::Never();
   std::optional<uint8_t> fog_team_;
 };
@@ -81,6 +81,6 @@ class SceneBuilder {
 inline Float3 ToFloats(Vec3 v) { return {ToFloat(v.x), ToFloat(v.y), ToFloat(v.z)}; }
 
 // The render inputs, health and flags of the agent in a row.
-void ReadLooks(const State& state, uint32_t row, AgentInstance& instance);
+void ReadRenderInputs(const State& state, uint32_t row, AgentInstance& instance);
 
 }  // namespace phalanx

@@ -36,10 +36,10 @@ bool IsHeroUnit(const Pack& pack, uint16_t unit) {
 void SceneBuilder::AddStream(const Client& client, std::span<const SeenAgent> agents,
                              InstanceSorter& sorter) {
   const Pack& pack = *client.pack();
-  const AnimationSets& sets = wardrobe_->sets();
+  const AnimationSets& sets = meshes_->sets();
   const TickTime time = client.DrawnTime();
-  const std::span<const StreamGait> gaits =
-      gaits_.Update(pack, sets, agents, client.role().ticks_per_update, time);
+  const std::span<const StreamAnimation> gaits =
+      animator_.Update(pack, sets, agents, client.role().ticks_per_update, time);
   const std::vector<SquadSummary> squads = client.Squads();
   const uint32_t left_out = client.Hero() ? client.hero_alias() : 0;
 
@@ -71,21 +71,21 @@ void SceneBuilder::AddStream(const Client& client, std::span<const SeenAgent> ag
     if (level == DrawLevel::kSprite) {
       const bool moving = gait.blend > Locomotion::kFull / 2;
       instance.frames[0] =
-          wardrobe_->SpritesOf(agent.unit)
+          meshes_->SpritesOf(agent.unit)
               .Pose(agent.montage, moving, gait.move_slot, gait.move_time, time.tick);
       continue;
     }
     const auto detail = static_cast<Detail>(level);
-    const BlendStack stack = agent.pace && pack.units[agent.unit].matcher
+    const BlendStack stack = agent.pose && pack.units[agent.unit].matcher
                                  ? client.DrawnStack(agent.alias)
                                  : BlendStack{};
     const Transition& transition = gaits[i].transition;
     const Pose pose =
-        stack.strides[0]
+        stack.clips[0]
             ? SampleMatchedPose(pack, sets, {agent.unit}, stack, transition, time.tick,
                                 time.fraction, detail)
             : SamplePose(sets, {agent.unit}, gait, transition, time.tick, time.fraction, detail);
-    wardrobe_->Dress(pose, detail, instance);
+    meshes_->SetPose(pose, detail, instance);
   }
   AddStreamEffects(client, agents);
 
@@ -106,20 +106,24 @@ void SceneBuilder::AddStreamEffects(const Client& client, std::span<const SeenAg
         {ToFloats(*at), ToFloats(step * rate.per_second), fiery_[shot.def] != 0, shot.def});
   }
   for (const SeenAgent& agent : agents) {
-    const Ride& ride = agent.ride;
-    if (ride.def.index >= blast_radius_.size() || blast_radius_[ride.def.index] == 0) continue;
-    const Vec2 start = agent.position - client.stream().playbook().Offset(ride, tick).Metres();
-    const Fixed reach = Fixed::Ratio(ride.reach, Ride::kReachPerMetre);
-    NoteBlast(start + Direction(Angle::FromRaw(ride.heading << 8)) * reach, ride.def, ride.begun);
+    const RootMotionTrack& root_motion = agent.root_motion;
+    if (root_motion.def.index >= blast_radius_.size() || blast_radius_[root_motion.def.index] == 0)
+      continue;
+    const Vec2 start =
+        agent.position - client.stream().predictor().Offset(root_motion, tick).Metres();
+    const Fixed reach = Fixed::Ratio(root_motion.reach, RootMotionTrack::kReachPerMetre);
+    NoteBlast(start + Direction(Angle::FromRaw(root_motion.heading << 8)) * reach, root_motion.def,
+              root_motion.begun);
   }
 }
 
-// The server sends no fog, only what is not in it. This is as far as the team's known agents and
-// squads could see with nothing in the way.
+// The server sends only the visible agents, and no fog. This estimates it from the sight ranges of
+// the team's known agents and squads, ignoring obstacles.
 void SceneBuilder::GuessFog(const Client& client, std::span<const SeenAgent> agents) {
   SceneFog& fog = scene_.fog;
   const Column<Unit>& units = scene_.pack->units;
-  std::vector<uint8_t> sight(fog.seen.size());  // In squares, of the sharpest eyes in each.
+  // The longest sight range in each square, in squares.
+  std::vector<uint8_t> sight(fog.seen.size());
   const auto look = [&](Vec2 from, uint16_t unit) {
     if (unit >= units.size()) return;
     from = terrain_->Confine(from);

@@ -17,7 +17,7 @@
 namespace phalanx {
 namespace {
 
-// A longer way in one tick is a teleport, or a new agent in the row.
+// A longer move in one tick is a teleport, or a new agent in the row.
 constexpr Fixed kLongestStep = 4_fx;
 
 constexpr uint32_t kBlockRows = 256;
@@ -36,7 +36,8 @@ struct Block {
 
 PHALANX_WIDE void Classify(const InstanceSorter& original, const Vec2* position, const Fixed* z,
                            const Life* life, uint32_t count, Block& __restrict block) {
-  const InstanceSorter sorter = original;  // So that no store can be taken to change it.
+  // A local copy, so that the compiler knows that no store aliases it.
+  const InstanceSorter sorter = original;
   for (size_t i = 0; i < count; ++i) {
     const Float3 at = {ToFloat(position[i].x), ToFloat(position[i].y), ToFloat(z[i])};
     block.x[i] = at[0];
@@ -70,12 +71,13 @@ void Count(const Block& block, uint32_t first, uint32_t count, const uint8_t* te
   }
 }
 
-// Makes instances of rows. It finds the state's parts once, as finding one is a search.
+// Builds instances from agents' rows. It looks up the state's parts once, as each lookup is a
+// search.
 class RowReader {
  public:
-  RowReader(const State& state, const Wardrobe& wardrobe)
+  RowReader(const State& state, const UnitMeshes& meshes)
       : state_(state),
-        wardrobe_(wardrobe),
+        meshes_(meshes),
         agents_(state.Get<Agents>()),
         bodies_(state.Get<Bodies>()),
         vitals_(state.Get<Vitals>()),
@@ -83,7 +85,7 @@ class RowReader {
         animations_(state.Get<Animations>()),
         tick_(state.clock().now) {}
 
-  // All but the position and the pose, and health only as alive or not.
+  // Fills every member but the position and the pose. Health is only full or zero.
   void ReadRun(AgentRange run, AgentInstance* __restrict out) const {
     for (size_t row = run.first; row < run.last; ++row, ++out) {
       out->glow = inputs_.glow[row];
@@ -101,7 +103,7 @@ class RowReader {
 
   void DressSprites(AgentRange run, AgentInstance* __restrict out) const {
     const Locomotions& gaits = animations_.locomotion;
-    const Wardrobe::Sprites& sprites = wardrobe_.SpritesOf(out->unit);
+    const UnitMeshes::Sprites& sprites = meshes_.SpritesOf(out->unit);
     for (size_t row = run.first; row < run.last; ++row, ++out) {
       const bool moving = gaits.blend[row] > Locomotion::kFull / 2;
       out->frames = {sprites.Pose(animations_.montage[row], moving, gaits.move_slot[row],
@@ -115,15 +117,15 @@ class RowReader {
     instance.health = HealthByte(vitals_.health[row], unit.health);
     const Pose pose =
         unit.matcher ? PoseOf(state_, row, fraction, detail)
-                     : SamplePose(wardrobe_.sets(), {instance.unit}, animations_.locomotion.At(row),
+                     : SamplePose(meshes_.sets(), {instance.unit}, animations_.locomotion.At(row),
                                   animations_.transition[row], tick_, fraction, detail);
     instance.frames = {};
-    wardrobe_.Dress(pose, detail, instance);
+    meshes_.SetPose(pose, detail, instance);
   }
 
  private:
   const State& state_;
-  const Wardrobe& wardrobe_;
+  const UnitMeshes& meshes_;
   const Agents& agents_;
   const Bodies& bodies_;
   const Vitals& vitals_;
@@ -134,7 +136,7 @@ class RowReader {
 
 }  // namespace
 
-// A world holds only its newest tick, so bodies are drawn on the way to it from the one before.
+// Keeps the previous tick's transforms to interpolate from, as a world holds only its newest tick.
 void SceneBuilder::Remember(const World& world) {
   if (world.tick() == after_.tick) return;
   const bool follows = after_.tick != Tick::Never() && world.tick() == after_.tick + 1;
@@ -162,7 +164,7 @@ void SceneBuilder::AddWorld(const World& world, Fixed fraction, std::optional<ui
   const auto& agents = state.Get<Agents>();
   const auto& vision = state.Get<Vision>();
   const Tick tick = world.tick();
-  const RowReader reader(state, *wardrobe_);
+  const RowReader reader(state, *meshes_);
   Block block;
   std::array<AgentInstance, kBlockRows> instances;
   for (uint32_t first = 0; first < agents.rows(); first += kBlockRows) {

@@ -21,7 +21,7 @@ class Job {
   void (*call_)(const void*, uint32_t);
 };
 
-// The threads that a host lends to the core.
+// The thread pool that the caller provides to the core.
 class ParallelFor {
  public:
   virtual ~ParallelFor() = default;
@@ -36,7 +36,7 @@ enum class Simd : uint8_t {
   kPortable,  // The plain loops that specify them.
 };
 
-// How the work is done. None of it can change a result.
+// The threads and the SIMD level to run with. Neither can change a result.
 struct Machine {
   const ParallelFor* threads = nullptr;  // Borrowed. With none, all work is on the caller's thread.
   Simd simd = Simd::kAuto;

@@ -79,26 +79,26 @@ Failure LoadColumn(const wire::Column& saved, ColumnView& column) {
   return std::nullopt;
 }
 
-// Lends a builder a vector. A builder fills its memory from the end.
-class RoomAllocator final : public flatbuffers::Allocator {
+// Lets a FlatBufferBuilder build in a caller's vector. A builder fills its memory from the end.
+class BufferAllocator final : public flatbuffers::Allocator {
  public:
-  explicit RoomAllocator(std::vector<uint8_t>& room) : room_(room) {}
+  explicit BufferAllocator(std::vector<uint8_t>& buffer) : buffer_(buffer) {}
 
   uint8_t* allocate(size_t size) override {
-    if (room_.size() < size) room_ = std::vector<uint8_t>(size + size / 32);
-    return room_.data();
+    if (buffer_.size() < size) buffer_ = std::vector<uint8_t>(size + size / 32);
+    return buffer_.data();
   }
   void deallocate(uint8_t* /*memory*/, size_t /*size*/) override {}
   uint8_t* reallocate_downward(uint8_t* old, size_t old_size, size_t size, size_t in_use_back,
                                size_t in_use_front) override {
     std::vector<uint8_t> larger(size);
     memcpy_downward(old, old_size, larger.data(), size, in_use_back, in_use_front);
-    room_ = std::move(larger);
-    return room_.data();
+    buffer_ = std::move(larger);
+    return buffer_.data();
   }
 
  private:
-  std::vector<uint8_t>& room_;
+  std::vector<uint8_t>& buffer_;
 };
 
 std::span<const uint8_t> BuildColumns(const ColumnList& columns, ColumnFormat format,
@@ -122,8 +122,8 @@ std::vector<uint8_t> SaveColumns(const ColumnList& columns, ColumnFormat format)
 }
 
 std::span<const uint8_t> SaveColumns(const ColumnList& columns, ColumnFormat format,
-                                     std::vector<uint8_t>& room) {
-  RoomAllocator allocator(room);
+                                     std::vector<uint8_t>& buffer) {
+  BufferAllocator allocator(buffer);
   flatbuffers::FlatBufferBuilder builder(columns.Bytes() + kRoomForNames, &allocator);
   return BuildColumns(columns, format, builder);
 }

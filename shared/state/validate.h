@@ -8,7 +8,8 @@
 
 namespace phalanx {
 
-// A value that must not reach the simulation. The baker turns the place into a file and a line.
+// A validation error: a value that must not reach the simulation. The baker turns its column and
+// row into a file and a line.
 struct Flaw {
   std::string column;
   uint32_t row = 0;

@@ -9,17 +9,17 @@
 
 #include "stream/bits.h"
 
-// A binary range coder. A message is the binary fraction of a point in its last range, with just
-// enough bits that whatever follows keeps it there. Both sides can tell how many that is, so
-// messages that were encoded apart can be laid end to end with no lengths between them.
+// A binary arithmetic coder (a range coder). A message is the binary fraction of a point in its
+// final range, with just enough bits that whatever follows keeps it in that range. Both sides can
+// compute that length, so separately encoded messages can be concatenated with no length fields.
 
 namespace phalanx {
 
 // The probability of a 1, in 65536ths. Never 0.
-using Chance = uint16_t;
+using Probability = uint16_t;
 
-// The range that both directions narrow in step. It is widened a byte at a time, so most decisions
-// cost one product and one comparison.
+// The range that the encoder and the decoder narrow in step. It is renormalised a byte at a time,
+// so most bits cost one product and one comparison.
 class CoderRange {
  protected:
   static constexpr uint32_t kNarrowest = 1U << 24;
@@ -33,11 +33,11 @@ class CoderRange {
   }();
 
   // The lower part of the range, which stands for a 1.
-  uint32_t OnesOf(Chance chance) const {
-    return static_cast<uint32_t>(uint64_t{range_} * chance >> 16);
+  uint32_t OnesOf(Probability probability) const {
+    return static_cast<uint32_t>(uint64_t{range_} * probability >> 16);
   }
 
-  // The bits that end a message, after one byte for each widening.
+  // The bits that end a message, after one byte for each renormalisation.
   int ClosingBits() const { return std::countl_zero(range_) + 2; }
 
   uint32_t range_ = UINT32_MAX;
@@ -47,9 +47,9 @@ class ArithmeticEncoder : CoderRange {
  public:
   explicit ArithmeticEncoder(BitWriter& out) : out_(out) { bytes_.reserve(64); }
 
-  // Gives the bit back.
-  bool Code(Chance chance, bool bit) {
-    const uint32_t ones = OnesOf(chance);
+  // Encodes `bit`, and returns it.
+  bool Code(Probability probability, bool bit) {
+    const uint32_t ones = OnesOf(probability);
     low_ += bit ? 0 : ones;
     range_ = bit ? ones : range_ - ones;
     for (; range_ < kNarrowest; range_ <<= 8) ShiftByte();
@@ -85,9 +85,9 @@ class ArithmeticDecoder : CoderRange {
     while (read_ < 32) TakeByte();
   }
 
-  // Gives the next bit. It has the encoder's form, so that one function can describe both.
-  bool Code(Chance chance, bool /*unknown*/) {
-    const uint32_t ones = OnesOf(chance);
+  // Decodes a bit. It has the encoder's signature, so that one template can serve both directions.
+  bool Code(Probability probability, bool /*unknown*/) {
+    const uint32_t ones = OnesOf(probability);
     const bool bit = offset_ < ones;
     offset_ -= bit ? 0 : ones;
     range_ = bit ? ones : range_ - ones;

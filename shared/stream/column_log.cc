@@ -8,12 +8,12 @@
 namespace phalanx {
 namespace {
 
-// News that an agent has gone is kept for this many updates, for the clients that are behind.
+// An agent's removal is kept in the log for this many updates, for clients that are behind.
 constexpr UpdateNumber kGoneMemory = 1000;
 
-// The rows from `first` up to `last`, as a client may know them.
-std::vector<uint8_t> Disguise(const ColumnView& column, uint32_t first, uint32_t last,
-                              uint32_t name, const auto& rename) {
+// Copies the rows from `first` up to `last`, with agents' ids replaced by what the client may know.
+std::vector<uint8_t> CopyWithAliases(const ColumnView& column, uint32_t first, uint32_t last,
+                                     uint32_t name, const auto& rename) {
   const auto rows = column.bytes().subspan(size_t{first} * column.stride(),
                                            size_t{last - first} * column.stride());
   std::vector<uint8_t> bytes(rows.begin(), rows.end());
@@ -32,8 +32,8 @@ std::vector<uint32_t> LoggedColumns(const State& state) {
   for (uint32_t index = 0; index < state.columns().size(); ++index) {
     const ColumnView& column = state.columns()[index];
     const bool is_added = std::ranges::count(added, column.name) != 0;
-    // Rows that are about no agent have no owner or team, and fog cannot sort those that come and
-    // go.
+    // Rows that belong to no agent have no owner or team, and a variable number of them cannot be
+    // filtered by fog.
     const bool by_agent = column.kind == Rows::kAgents || column.kind == Rows::kPool;
     if (by_agent ? is_added && column.audience != Audience::kNobody
                  : column.kind == Rows::kFixed && column.audience == Audience::kSeen) {
@@ -43,14 +43,15 @@ std::vector<uint32_t> LoggedColumns(const State& state) {
   return logged;
 }
 
-std::vector<uint8_t> KnownRows(const State& state, const ColumnView& column, Onlooker onlooker,
+std::vector<uint8_t> KnownRows(const State& state, const ColumnView& column, Observer observer,
                                AgentId agent) {
-  const auto hide = [&](AgentId other) { return Sees(state, onlooker, other) ? other : AgentId{}; };
-  if (column.kind == Rows::kFixed) return Disguise(column, 0, column.rows(), 0, hide);
+  const auto hide = [&](AgentId other) { return Sees(state, observer, other) ? other : AgentId{}; };
+  if (column.kind == Rows::kFixed) return CopyWithAliases(column, 0, column.rows(), 0, hide);
   const uint32_t row = agent.index();
-  if (!Sees(state, onlooker, agent) || !IsIn(column.audience, onlooker, AllegianceOf(state, row)))
+  if (!Sees(state, observer, agent) || !IsIn(column.audience, observer, OwnershipOf(state, row)))
     return {};
-  return Disguise(column, column.FirstRowOf(row), column.FirstRowOf(row + 1), agent.raw, hide);
+  return CopyWithAliases(column, column.FirstRowOf(row), column.FirstRowOf(row + 1), agent.raw,
+                         hide);
 }
 
 void ColumnLog::Update(const State& state, std::span<const uint32_t> columns,
@@ -58,33 +59,34 @@ void ColumnLog::Update(const State& state, std::span<const uint32_t> columns,
   const UpdateNumber now = view.now().update;
   const auto rename = [&view](AgentId agent) { return view.NameOf(agent); };
   std::vector<std::pair<uint32_t, uint32_t>>
-      seen;  // By alias: the order of rows would tell of others.
+      seen;  // Sorted by alias, as the order of rows would reveal hidden agents.
   for (const uint32_t index : columns) {
     const ColumnView& column = state.columns()[index];
     if (column.kind == Rows::kFixed) {
       Entry& entry = entries_[{index, 0}];
       entry.seen = now;
-      Set({index, 0}, entry, Disguise(column, 0, column.rows(), 0, rename));
+      Set({index, 0}, entry, CopyWithAliases(column, 0, column.rows(), 0, rename));
       continue;
     }
     if (seen.empty()) {
-      for (const Sighting& agent : view.sightings())
+      for (const AgentSample& agent : view.samples())
         seen.emplace_back(view.AliasOf(agent.id), agent.id.index());
       std::ranges::sort(seen);
     }
     for (const auto& [alias, row] : seen) {
       Entry& entry = entries_[{index, alias}];
       entry.seen = now;
-      entry.allegiance = AllegianceOf(state, row);
+      entry.ownership = OwnershipOf(state, row);
       Set({index, alias}, entry,
-          Disguise(column, column.FirstRowOf(row), column.FirstRowOf(row + 1), alias, rename));
+          CopyWithAliases(column, column.FirstRowOf(row), column.FirstRowOf(row + 1), alias,
+                          rename));
     }
   }
   for (auto next = entries_.begin(); next != entries_.end();) {
     auto& [key, entry] = *next;
     if (entry.seen != now) Set(key, entry, {});
     const bool forgotten = now - entry.seen > kGoneMemory;
-    if (forgotten) order_.erase(entry.place);
+    if (forgotten) order_.erase(entry.cursor);
     next = forgotten ? entries_.erase(next) : std::next(next);
   }
 }
@@ -92,24 +94,24 @@ void ColumnLog::Update(const State& state, std::span<const uint32_t> columns,
 void ColumnLog::Set(Key key, Entry& entry, std::vector<uint8_t> bytes) {
   if (bytes == entry.bytes) return;
   entry.bytes = std::move(bytes);
-  order_.erase(entry.place);
-  entry.place = ++last_place_;
-  order_.emplace(entry.place, key);
+  order_.erase(entry.cursor);
+  entry.cursor = ++last_cursor_;
+  order_.emplace(entry.cursor, key);
 }
 
-std::vector<uint8_t> ColumnLog::Write(const State& state, Onlooker reader, size_t budget,
-                                      uint64_t& place) const {
+std::vector<uint8_t> ColumnLog::Write(const State& state, Observer reader, size_t budget,
+                                      uint64_t& cursor) const {
   struct Values {
     std::vector<uint32_t> aliases, sizes;
     std::vector<uint8_t> bytes;
   };
   std::map<uint32_t, Values> by_column;
   size_t size = 0;
-  for (auto next = order_.upper_bound(place); next != order_.end() && size < budget; ++next) {
-    place = next->first;
+  for (auto next = order_.upper_bound(cursor); next != order_.end() && size < budget; ++next) {
+    cursor = next->first;
     const auto [index, alias] = next->second;
     const Entry& entry = entries_.at(next->second);
-    if (!IsIn(state.columns()[index].audience, reader, entry.allegiance)) continue;
+    if (!IsIn(state.columns()[index].audience, reader, entry.ownership)) continue;
     Values& values = by_column[index];
     values.aliases.push_back(alias);
     values.sizes.push_back(static_cast<uint32_t>(entry.bytes.size()));

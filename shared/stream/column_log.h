@@ -14,8 +14,8 @@
 #include "stream/audience.h"
 #include "stream/team_view.h"
 
-// The columns that tracks do not stand for: a game's own, and those about no agent, such as the
-// gates. They go whole and reliably to their audience, whenever they change.
+// Replicates the columns that tracks do not cover: a game's own, and those about no agent, such as
+// the gates. A value is sent whole and reliably to its audience whenever it changes.
 
 namespace phalanx {
 
@@ -23,43 +23,43 @@ namespace wire {
 struct Columns;
 }
 
-// Their places in the state's list.
+// The indices of those columns in the state's column list.
 std::vector<uint32_t> LoggedColumns(const State& state);
 
-// What a ColumnStore would hold of one of those, taken from a whole world. Ids stay as they are.
-std::vector<uint8_t> KnownRows(const State& state, const ColumnView& column, Onlooker onlooker,
+// What a ColumnStore would hold of such a column, read from a whole world. Ids are not aliased.
+std::vector<uint8_t> KnownRows(const State& state, const ColumnView& column, Observer observer,
                                AgentId agent);
 
-// The newest value of each such column for each agent in a team's sight, in the order of their
-// changes. A client needs only a place in that order, and one that falls behind skips what is
-// stale.
+// A compacted change log: the newest value of each such column for each agent in a team's sight,
+// ordered by time of change. A client needs only a cursor into it, and one that falls behind skips
+// stale values.
 class ColumnLog {
  public:
   // Call it after each update of the view.
   void Update(const State& state, std::span<const uint32_t> columns, const TeamView& view);
 
-  // A message of about `budget` bytes at most, of what has changed since `place`, which it moves
-  // on. No bytes if that is nothing.
-  std::vector<uint8_t> Write(const State& state, Onlooker reader, size_t budget,
-                             uint64_t& place) const;
+  // Returns a message of at most about `budget` bytes with the changes after `cursor`, and advances
+  // the cursor. Empty if nothing has changed.
+  std::vector<uint8_t> Write(const State& state, Observer reader, size_t budget,
+                             uint64_t& cursor) const;
 
  private:
   using Key = std::pair<uint32_t, uint32_t>;  // A column, and an alias or 0.
   struct Entry {
     std::vector<uint8_t> bytes;  // None once the agent is out of sight.
-    uint64_t place = 0;
+    uint64_t cursor = 0;
     UpdateNumber seen = 0;
-    Allegiance allegiance;
+    Ownership ownership;
   };
 
   void Set(Key key, Entry& entry, std::vector<uint8_t> bytes);
 
   std::map<Key, Entry> entries_;
   std::map<uint64_t, Key> order_;
-  uint64_t last_place_ = 0;
+  uint64_t last_cursor_ = 0;
 };
 
-// The client's side.
+// A streamed client's copy of the replicated columns.
 class ColumnStore {
  public:
   // False if the message is malformed.

@@ -10,69 +10,71 @@
 namespace phalanx {
 namespace {
 
-// Calls `visit` with each event of the tick whose agent is in an onlooker's sight.
-void ForEachSeenEvent(const State& state, const EventChoice& choice, Onlooker onlooker,
+// Calls `visit` with each event of the tick whose agent is in an observer's sight.
+void ForEachSeenEvent(const State& state, const EventSubscription& subscription, Observer observer,
                       const auto& visit) {
   std::vector<uint8_t> records;
-  for (const PublicEventType* type : choice) {
+  for (const PublicEventType* type : subscription) {
     if (type == nullptr) continue;
     records.clear();
     type->gather(state, records);
     for (size_t at = 0; at < records.size(); at += type->size) {
-      HeardEvent event{type, state.clock().now};
+      ReceivedEvent event{type, state.clock().now};
       std::copy_n(&records[at], type->size, event.record.begin());
       const AgentId agent = event.agent();
-      if (agent && !Sees(state, onlooker, agent)) continue;
+      if (agent && !Sees(state, observer, agent)) continue;
       if (agent) event.at = state.Get<Bodies>().At(agent.index());
       RenameAgents(type->fields, event.record.data(),
-                   [&](AgentId other) { return Sees(state, onlooker, other) ? other : AgentId{}; });
-      visit(event, agent ? AllegianceOf(state, agent.index()) : Allegiance{});
+                   [&](AgentId other) { return Sees(state, observer, other) ? other : AgentId{}; });
+      visit(event, agent ? OwnershipOf(state, agent.index()) : Ownership{});
     }
   }
 }
 
-bool MayHear(const HeardEvent& event, Onlooker onlooker, Allegiance allegiance) {
-  if (event.agent()) return IsIn(event.type->audience, onlooker, allegiance);
+bool MayReceive(const ReceivedEvent& event, Observer observer, Ownership ownership) {
+  if (event.agent()) return IsIn(event.type->audience, observer, ownership);
   // With no agent it has no owner or team, so a secret goes to no player.
-  return event.type->audience == Audience::kSeen || !onlooker.team;
+  return event.type->audience == Audience::kSeen || !observer.team;
 }
 
 }  // namespace
 
-EventChoice ChooseEvents(const Registry& registry, std::span<const std::string> names) {
-  EventChoice choice;
+EventSubscription SubscribeTo(const Registry& registry, std::span<const std::string> names) {
+  EventSubscription subscription;
   for (const std::string& name : names.first(std::min(names.size(), kMostEventTypes))) {
     const PublicEventType* type = registry.FindEvent(name);
-    choice.push_back(std::ranges::count(choice, type) == 0 ? type : nullptr);
+    subscription.push_back(std::ranges::count(subscription, type) == 0 ? type : nullptr);
   }
-  return choice;
+  return subscription;
 }
 
-std::vector<HeardEvent> HearEvents(const State& state, const EventChoice& choice,
-                                   Onlooker onlooker) {
-  std::vector<HeardEvent> events;
-  ForEachSeenEvent(state, choice, onlooker, [&](const HeardEvent& event, Allegiance allegiance) {
-    if (MayHear(event, onlooker, allegiance)) events.push_back(event);
-  });
+std::vector<ReceivedEvent> VisibleEvents(const State& state, const EventSubscription& subscription,
+                                         Observer observer) {
+  std::vector<ReceivedEvent> events;
+  ForEachSeenEvent(state, subscription, observer,
+                   [&](const ReceivedEvent& event, Ownership ownership) {
+                     if (MayReceive(event, observer, ownership)) events.push_back(event);
+                   });
   return events;
 }
 
-void EventLog::Note(const State& state, const EventChoice& choice, std::optional<uint8_t> eyes) {
+void EventLog::Note(const State& state, const EventSubscription& subscription,
+                    std::optional<uint8_t> view_team) {
   if (std::exchange(noted_, state.clock().now) == state.clock().now) return;  // It is paused.
-  ForEachSeenEvent(state, choice, {.team = eyes}, [&](const HeardEvent& event, Allegiance whose) {
-    entries_.push_back({event, whose});
-  });
+  ForEachSeenEvent(
+      state, subscription, {.team = view_team},
+      [&](const ReceivedEvent& event, Ownership whose) { entries_.push_back({event, whose}); });
 }
 
-std::vector<uint8_t> EventLog::Write(const TeamView& view, const EventChoice& choice,
-                                     Onlooker onlooker, const Camera& camera, size_t budget) const {
+std::vector<uint8_t> EventLog::Write(const TeamView& view, const EventSubscription& subscription,
+                                     Observer observer, const Camera& camera, size_t budget) const {
   if (entries_.empty()) return {};
   std::vector<wire::EventHead> heads;
   std::vector<uint8_t> records;
   const auto rename = [&view](AgentId agent) { return view.NameOf(agent); };
-  for (size_t kind = 0; kind < choice.size(); ++kind) {
-    for (const auto& [event, allegiance] : entries_) {
-      if (event.type != choice[kind] || !MayHear(event, onlooker, allegiance)) continue;
+  for (size_t kind = 0; kind < subscription.size(); ++kind) {
+    for (const auto& [event, ownership] : entries_) {
+      if (event.type != subscription[kind] || !MayReceive(event, observer, ownership)) continue;
       if (event.agent() &&
           !(rename(event.agent()) && Within(event.at.xy() - camera.centre, camera.radius))) {
         continue;
@@ -89,16 +91,17 @@ std::vector<uint8_t> EventLog::Write(const TeamView& view, const EventChoice& ch
   return WriteMessage(wire::CreateEventsDirect, &heads, &records);
 }
 
-bool ReadEvents(const wire::Events& message, const EventChoice& choice,
-                std::vector<HeardEvent>& events) {
+bool ReadEvents(const wire::Events& message, const EventSubscription& subscription,
+                std::vector<ReceivedEvent>& events) {
   std::span<const uint8_t> records = BytesOf(message.records());
-  std::multimap<uint32_t, HeardEvent> by_tick;
+  std::multimap<uint32_t, ReceivedEvent> by_tick;
   for (const wire::EventHead* head : *message.heads()) {
-    if (head->kind() >= choice.size() || choice[head->kind()] == nullptr ||
+    if (head->kind() >= subscription.size() || subscription[head->kind()] == nullptr ||
         head->size() > records.size()) {
       return false;
     }
-    HeardEvent event{choice[head->kind()], {head->tick()}, {{head->x()}, {head->y()}, {head->z()}}};
+    ReceivedEvent event{
+        subscription[head->kind()], {head->tick()}, {{head->x()}, {head->y()}, {head->z()}}};
     // Another release's record may be longer or shorter.
     std::copy_n(records.begin(), std::min<size_t>(head->size(), event.type->size),
                 event.record.begin());

@@ -11,8 +11,8 @@
 #include "stream/audience.h"
 #include "stream/stream_sender.h"
 
-// The events that a client has asked to hear. A lockstep client takes them from its own world, and
-// a streamed one is sent them reliably.
+// The public events that a client subscribes to. A lockstep client reads them from its own world,
+// and a streamed one is sent them reliably.
 
 namespace phalanx {
 
@@ -23,39 +23,40 @@ struct Events;
 }
 
 // The types that a client listens for, in its own order. Null where the registry has no such name.
-using EventChoice = std::vector<const PublicEventType*>;
-EventChoice ChooseEvents(const Registry& registry, std::span<const std::string> names);
+using EventSubscription = std::vector<const PublicEventType*>;
+EventSubscription SubscribeTo(const Registry& registry, std::span<const std::string> names);
 
-struct HeardEvent {
+struct ReceivedEvent {
   const PublicEventType* type = nullptr;
   Tick tick;
-  Vec3 at;  // Of its agent.
+  Vec3 at;  // The position of the event's agent.
   // It names agents as the client's commands do, and as none if the client does not see them.
   std::array<uint8_t, PublicEventType::kMaxBytes> record{};
 
   AgentId agent() const { return {static_cast<uint32_t>(type->fields[0].Read(record.data()))}; }
 };
 
-// Those of the tick just made that an onlooker may know of.
-std::vector<HeardEvent> HearEvents(const State& state, const EventChoice& choice,
-                                   Onlooker onlooker);
+// The events of the last tick that an observer may receive.
+std::vector<ReceivedEvent> VisibleEvents(const State& state, const EventSubscription& subscription,
+                                         Observer observer);
 
 // The server's side: the events in one team's sight since its last update.
 class EventLog {
  public:
   // Call it after each tick, with the types that anyone listens for.
-  void Note(const State& state, const EventChoice& choice, std::optional<uint8_t> eyes);
+  void Note(const State& state, const EventSubscription& subscription,
+            std::optional<uint8_t> view_team);
   void Clear() { entries_.clear(); }
 
-  // A message of about `budget` bytes at most, or no bytes if there is nothing to tell. The types
-  // that come first in the choice are the last to be left out.
-  std::vector<uint8_t> Write(const TeamView& view, const EventChoice& choice, Onlooker onlooker,
-                             const Camera& camera, size_t budget) const;
+  // Returns a message of at most about `budget` bytes, or no bytes if there are no events. The
+  // types that come first in the subscription are the last to be dropped.
+  std::vector<uint8_t> Write(const TeamView& view, const EventSubscription& subscription,
+                             Observer observer, const Camera& camera, size_t budget) const;
 
  private:
   struct Entry {
-    HeardEvent event;
-    Allegiance allegiance;
+    ReceivedEvent event;
+    Ownership ownership;
   };
 
   Tick noted_ = Tick::Never();
@@ -63,7 +64,7 @@ class EventLog {
 };
 
 // Appends a message's events, in the order of their ticks. False if it is malformed.
-[[nodiscard]] bool ReadEvents(const wire::Events& message, const EventChoice& choice,
-                              std::vector<HeardEvent>& events);
+[[nodiscard]] bool ReadEvents(const wire::Events& message, const EventSubscription& subscription,
+                              std::vector<ReceivedEvent>& events);
 
 }  // namespace phalanx

@@ -18,10 +18,10 @@ class Registry;
 // The largest pack or snapshot, compressed or not.
 inline constexpr size_t kMaxTransferBytes = size_t{1} << 30;
 
-// That a client reports of one desync.
+// The most differences that a client reports for one desync.
 inline constexpr size_t kMostDifferences = 32;
 
-// That one client can listen for.
+// The most event types that one client can subscribe to.
 inline constexpr size_t kMostEventTypes = 64;
 
 // Equal for two programs with the same systems and commands.
@@ -31,10 +31,10 @@ uint64_t ExtensionsHash(const Registry& registry);
 std::vector<uint8_t> WriteHello(const Registry& registry, const std::vector<std::string>& events,
                                 ProtocolRange protocols = {});
 
-// The protocols that it offers.
+// The protocol versions that a Hello offers.
 ProtocolRange ProtocolsOf(const wire::Hello& hello);
 
-// The names that it lists, up to the limit.
+// The event names that a Hello lists, up to kMostEventTypes.
 std::vector<std::string> EventsOf(const wire::Hello& hello);
 
 // Null unless the bytes are a whole, well-formed message. The result points into them.

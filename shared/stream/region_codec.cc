@@ -1,3 +1,17 @@
+// The delta codec: binary arithmetic coding with adaptive contexts, after dead reckoning.
+//
+// 1. The server keeps a quantised Track for each agent, and changes it only when extrapolating it
+//    would exceed an error bound (agent_sample.cc). Most tracks therefore equal their baseline.
+// 2. A delta covers one region, which is 32 tracks. Two plain bits give its precision and choose a
+//    table of trained probabilities (context_model.cc).
+// 3. RegionModel (region_model.h) binarises each track: a "changed" flag for each group of fields,
+//    and for a changed one its residual from a prediction. It picks a context for each bit.
+// 4. The range coder (arithmetic_coder.h) codes the bit with that context's probability, which then
+//    moves 1/24 of the way towards the bit.
+//
+// The contexts restart with each region, so a delta depends only on its baseline, and one encoding
+// serves every client that has that baseline.
+
 #include "stream/region_codec.h"
 
 #include <bit>
@@ -7,32 +21,33 @@
 namespace phalanx {
 namespace {
 
-Odds StartingOdds(bool is_next) {
-  static const std::array<Odds, 2> tables = [] {
-    std::array<Odds, 2> odds{};
-    for (size_t table = 0; table < odds.size(); ++table) {
-      std::array<Chance, kOddsCount> chances{};
-      for (size_t i = 0; i < kOddsCount; ++i)
-        chances[i] = static_cast<Chance>(kStartingOdds[table][i] * 256 + 128);
-      odds[table] = std::bit_cast<Odds>(chances);
+ContextModel InitialContexts(bool is_next) {
+  static const std::array<ContextModel, 2> tables = [] {
+    std::array<ContextModel, 2> contexts{};
+    for (size_t table = 0; table < contexts.size(); ++table) {
+      std::array<Probability, kContextCount> probabilities{};
+      for (size_t i = 0; i < kContextCount; ++i)
+        probabilities[i] = static_cast<Probability>(kInitialProbabilities[table][i] * 256 + 128);
+      contexts[table] = std::bit_cast<ContextModel>(probabilities);
     }
-    return odds;
+    return contexts;
   }();
   return tables[is_next ? 0 : 1];
 }
 
-// Learns a little from each answer, as a region's agents are mostly all marching or all fighting.
+// Adapts a context after each bit, as a region's agents are mostly all marching or all fighting.
 template <class Direction>
-struct Adaptive {
-  static constexpr int kInertia = 24;
+struct AdaptiveCoder {
+  static constexpr int kAdaptationWindow = 24;
 
-  [[gnu::always_inline]] bool Ask(Chance& chance, bool answer) {
-    answer = direction.Code(chance, answer);
-    chance = static_cast<Chance>(chance + ((answer ? UINT16_MAX - 64 : 64) - chance) / kInertia);
-    return answer;
+  [[gnu::always_inline]] bool CodeBit(Probability& probability, bool bit) {
+    bit = direction.Code(probability, bit);
+    probability = static_cast<Probability>(
+        probability + ((bit ? UINT16_MAX - 64 : 64) - probability) / kAdaptationWindow);
+    return bit;
   }
-  bool Toss(bool answer) { return direction.Code(1 << 15, answer); }
-  void Begin(Topic /*topic*/) {}
+  bool CodeBypassBit(bool bit) { return direction.Code(1 << 15, bit); }
+  void Begin(FieldGroup /*group*/) {}
 
   Direction direction;
 };
@@ -44,25 +59,25 @@ const SharedRegion& EmptyRegion() {
   return empty;
 }
 
-void EncodeRegion(const Playbook& playbook, const RegionState& baseline, const RegionState& state,
-                  bool is_next, StreamMoment now, BitWriter& out) {
+void EncodeRegion(const TrackPredictor& predictor, const RegionState& baseline,
+                  const RegionState& state, bool is_next, StreamMoment now, BitWriter& out) {
   out.PutFlag(state.precision == Precision::kFine);
-  Odds odds = StartingOdds(out.PutFlag(is_next));
-  Adaptive<ArithmeticEncoder> coder{ArithmeticEncoder(out)};
-  RegionModel model(coder, odds, playbook, state.precision, now);
-  for (int seat = 0; seat < RegionState::kSeats; ++seat)
-    model.Seat(baseline.seats[seat], state.seats[seat]);
+  ContextModel contexts = InitialContexts(out.PutFlag(is_next));
+  AdaptiveCoder<ArithmeticEncoder> coder{ArithmeticEncoder(out)};
+  RegionModel model(coder, contexts, predictor, state.precision, now);
+  for (int entry = 0; entry < RegionState::kEntries; ++entry)
+    model.CodeEntry(baseline.entries[entry], state.entries[entry]);
   coder.direction.Finish();
 }
 
-[[gnu::flatten]] bool DecodeRegion(const Playbook& playbook, BitReader& in, StreamMoment now,
+[[gnu::flatten]] bool DecodeRegion(const TrackPredictor& predictor, BitReader& in, StreamMoment now,
                                    RegionState& state) {
   state.precision = in.GetFlag() ? Precision::kFine : Precision::kCoarse;
-  Odds odds = StartingOdds(in.GetFlag());
-  Adaptive<ArithmeticDecoder> coder{ArithmeticDecoder(in)};
-  RegionModel model(coder, odds, playbook, state.precision, now);
+  ContextModel contexts = InitialContexts(in.GetFlag());
+  AdaptiveCoder<ArithmeticDecoder> coder{ArithmeticDecoder(in)};
+  RegionModel model(coder, contexts, predictor, state.precision, now);
   static constexpr Track kUnknown;
-  for (Track& track : state.seats) track = model.Seat(track, kUnknown);
+  for (Track& track : state.entries) track = model.CodeEntry(track, kUnknown);
   coder.direction.Finish();
   return in.ok();
 }

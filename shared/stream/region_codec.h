@@ -1,17 +1,17 @@
 #pragma once
 
 #include "stream/bits.h"
-#include "stream/playbook.h"
+#include "stream/track_predictor.h"
 
 namespace phalanx {
 
-// Writes how `state` differs from `baseline`, arithmetic-coded as region_model.h describes.
-// `is_next` says that all of the difference arose in this update, which changes the odds.
-void EncodeRegion(const Playbook& playbook, const RegionState& baseline, const RegionState& state,
-                  bool is_next, StreamMoment now, BitWriter& out);
+// Writes the delta from `baseline` to `state`. region_codec.cc outlines the codec. `is_next` says
+// that the whole difference arose in this update, which selects the initial probabilities.
+void EncodeRegion(const TrackPredictor& predictor, const RegionState& baseline,
+                  const RegionState& state, bool is_next, StreamMoment now, BitWriter& out);
 
 // Turns the baseline in `state` into the new state. False if the bits run out.
-[[nodiscard]] bool DecodeRegion(const Playbook& playbook, BitReader& in, StreamMoment now,
+[[nodiscard]] bool DecodeRegion(const TrackPredictor& predictor, BitReader& in, StreamMoment now,
                                 RegionState& state);
 
 }  // namespace phalanx

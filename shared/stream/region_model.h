@@ -6,48 +6,51 @@
 #include <cstdlib>
 
 #include "sim/content/limits.h"
-#include "stream/odds.h"
-#include "stream/sighting.h"
+#include "stream/agent_sample.h"
+#include "stream/context_model.h"
 
 namespace phalanx {
 
-enum class Topic : uint8_t { kSeats, kAnimation, kHealth, kYaw, kSource, kMotion, kLooks };
+// The groups of a track's fields, for measuring what each costs.
+enum class FieldGroup : uint8_t { kEntries, kAnimation, kHealth, kYaw, kSource, kMotion, kRender };
 
-// The definition of a region's code, as a series of yes-or-no questions, each with its odds.
+// The binarisation and context selection of the delta codec: it turns the change of a track into
+// binary decisions, each coded with a context of ContextModel.
 //
-// One text serves both directions. An encoder answers from `truth` and a decoder from its bits, so
-// a function may use `truth` only to form a question, and must build its result from the answers.
-// A Coder has:
-//   bool Ask(Chance& chance, bool answer);  which may then adapt the chance
-//   bool Toss(bool answer);                 at even odds
-//   void Begin(Topic);                      for those that keep accounts
+// The same code encodes and decodes. An encoder takes each bit from `truth` and a decoder from its
+// input, so a function may use `truth` only to compute the bit that it passes to the coder, and
+// must build its result from the bits that the coder returns. A Coder has:
+//   bool CodeBit(Probability&, bool bit);  codes a bit, and may adapt the probability
+//   bool CodeBypassBit(bool bit);          codes a bit at probability 1/2
+//   void Begin(FieldGroup);                for coders that gather statistics
 template <class Coder>
 class RegionModel {
  public:
-  RegionModel(Coder& coder, Odds& odds, const Playbook& playbook, Precision precision,
-              StreamMoment now)
+  RegionModel(Coder& coder, ContextModel& contexts, const TrackPredictor& predictor,
+              Precision precision, StreamMoment now)
       : coder_(coder),
-        odds_(odds),
-        playbook_(playbook),
+        contexts_(contexts),
+        predictor_(predictor),
         precision_(precision),
         fine_(precision == Precision::kFine),
         now_(now) {}
 
-  Track Seat(const Track& old, const Track& truth) {
-    coder_.Begin(Topic::kSeats);
-    const int fate = old.health != 0 ? 0 : old.looks.levels[0] < 3 ? 1 : 2;
-    if (old.alias != 0 && !Ask(odds_.leaves[fate], truth.alias != old.alias))
-      return Change(old, truth);
-    arrived_ = Ask(odds_.arrives[old.alias != 0 ? 2 : arrived_], truth.alias != 0);
-    return arrived_ ? Arrival(truth) : Track{};
+  // Codes one entry of a region: its agent stays, leaves or is replaced. Returns the new track.
+  Track CodeEntry(const Track& old, const Track& truth) {
+    coder_.Begin(FieldGroup::kEntries);
+    const int death_stage = old.health != 0 ? 0 : old.render.levels[0] < 3 ? 1 : 2;
+    if (old.alias != 0 && !CodeBit(contexts_.leaves[death_stage], truth.alias != old.alias))
+      return CodeChanges(old, truth);
+    arrived_ = CodeBit(contexts_.arrives[old.alias != 0 ? 2 : arrived_], truth.alias != 0);
+    return arrived_ ? CodeNewAgent(truth) : Track{};
   }
 
  private:
   // Twice the largest map. It keeps arithmetic on hostile input far from overflow.
-  static constexpr int32_t kFurthest = 1 << 22;
+  static constexpr int32_t kMaxCoordinate = 1 << 22;
   static constexpr int kYawMask = (1 << Track::kYawBits) - 1;
 
-  // What a montage is or what has just begun: nothing, an attack, a flinch, a death or another.
+  // A montage's context: 0 for none, then attack, flinch, death and any other.
   static int KindOf(const Montage& montage) {
     if (!montage) return 0;
     const Category category = montage.category();
@@ -57,188 +60,206 @@ class RegionModel {
                                           : 4;
   }
 
-  // An agent that is new to its seat is told of in full, by way of the last such.
-  Track Arrival(const Track& truth) {
+  // Codes a newly added agent in full, predicting its fields from the region's previous new agent.
+  Track CodeNewAgent(const Track& truth) {
     Track track{.unit = arrival_.unit, .team = arrival_.team};
     const auto gap = static_cast<int32_t>(truth.alias - arrival_.alias - 1);
-    track.alias = arrival_.alias + 1 + Signed(odds_.alias, gap);
-    if (Ask(odds_.newcomer[0], truth.team != track.team || truth.unit != track.unit)) {
-      track.team = static_cast<uint8_t>(Number(odds_.rare, truth.team) % kMaxTeams);
-      track.unit = static_cast<uint16_t>(Number(odds_.rare, truth.unit));
+    track.alias = arrival_.alias + 1 + CodeSigned(contexts_.alias, gap);
+    if (CodeBit(contexts_.newcomer[0], truth.team != track.team || truth.unit != track.unit)) {
+      track.team = static_cast<uint8_t>(CodeUnsigned(contexts_.rare, truth.team) % kMaxTeams);
+      track.unit = static_cast<uint16_t>(CodeUnsigned(contexts_.rare, truth.unit));
     }
-    track.yaw = static_cast<uint8_t>(Ask(odds_.newcomer[1], truth.yaw == arrival_.yaw)
+    track.yaw = static_cast<uint8_t>(CodeBit(contexts_.newcomer[1], truth.yaw == arrival_.yaw)
                                          ? arrival_.yaw
-                                         : Bits(Track::kYawBits, truth.yaw));
-    track.turned = Recall(odds_.newcomer[2], truth.turned);
-    if (Since(track.turned) <= 1) track.spin = static_cast<int8_t>(Signed(odds_.rare, truth.spin));
-    track.health = static_cast<uint8_t>(Ask(odds_.newcomer[3], truth.health == Track::kFullHealth)
-                                            ? Track::kFullHealth
-                                            : Bits(Track::kHealthBits, truth.health));
-    track.struck = Recall(odds_.newcomer[4], truth.struck);
-    if (Ask(odds_.newcomer[5], static_cast<bool>(truth.montage)))
-      track.montage = NewMontage({}, truth.montage);
-    track.ride = NewRide(odds_.newcomer[6], track, truth.ride);
-    if (Ask(odds_.newcomer[7], truth.is_moving()))
-      track.velocity = Velocity(arrival_, track, truth.velocity);
-    track.anchored = Anchored(track, truth);
-    track.anchor = Point(odds_.placement, odds_.placement, truth.anchor, arrival_.anchor,
-                         AnchorStep(precision_), kFurthest);
-    Appearance(track, truth);
-    Match(track, truth);
+                                         : CodeBypassBits(Track::kYawBits, truth.yaw));
+    track.turned = CodeOptionalAge(contexts_.newcomer[2], truth.turned);
+    if (Since(track.turned) <= 1)
+      track.spin = static_cast<int8_t>(CodeSigned(contexts_.rare, truth.spin));
+    track.health =
+        static_cast<uint8_t>(CodeBit(contexts_.newcomer[3], truth.health == Track::kFullHealth)
+                                 ? Track::kFullHealth
+                                 : CodeBypassBits(Track::kHealthBits, truth.health));
+    track.struck = CodeOptionalAge(contexts_.newcomer[4], truth.struck);
+    if (CodeBit(contexts_.newcomer[5], static_cast<bool>(truth.montage)))
+      track.montage = CodeMontage({}, truth.montage);
+    track.root_motion = CodeRootMotion(contexts_.newcomer[6], track, truth.root_motion);
+    if (CodeBit(contexts_.newcomer[7], truth.is_moving()))
+      track.velocity = CodeVelocity(arrival_, track, truth.velocity);
+    track.anchored = CodeAnchorTime(track, truth);
+    track.anchor = CodePoint(contexts_.placement, contexts_.placement, truth.anchor,
+                             arrival_.anchor, AnchorStep(precision_), kMaxCoordinate);
+    CodeAppearance(track, truth);
+    CodePose(track, truth);
     return arrival_ = track;
   }
 
-  // Each answer sets the odds of the next: a flinch goes with a wound, and a swing with a lunge.
-  Track Change(const Track& old, const Track& truth) {
+  // Codes the changes to a track. Each group of fields is context for the next: a flinch goes with
+  // damage, and a swing with a lunge.
+  Track CodeChanges(const Track& old, const Track& truth) {
     Track track = old;
-    coder_.Begin(Topic::kAnimation);
-    // Blows fall at a steady pace, so the time since the last says much about the next.
+    coder_.Begin(FieldGroup::kAnimation);
+    // Attacks come at a steady rate, so the time since the last montage predicts the next.
     const int64_t wait =
-        std::clamp<int64_t>((now_.tick - old.montage.start) / playbook_.ticks_per_update(), 0, 21);
+        std::clamp<int64_t>((now_.tick - old.montage.start) / predictor_.ticks_per_update(), 0, 21);
     const bool animated =
-        Ask(odds_.montage[KindOf(old.montage)][old.montage ? wait : old.is_moving()],
-            truth.montage != old.montage);
-    if (animated) track.montage = NewMontage(old.montage, truth.montage);
+        CodeBit(contexts_.montage[KindOf(old.montage)][old.montage ? wait : old.is_moving()],
+                truth.montage != old.montage);
+    if (animated) track.montage = CodeMontage(old.montage, truth.montage);
     const int event = animated ? std::min(KindOf(track.montage), 3) : 0;
 
-    coder_.Begin(Topic::kHealth);
-    const uint32_t calm = Since(old.struck);
-    const int rhythm = old.health == 0          ? 5
-                       : calm == Track::kMemory ? 4
-                                                : static_cast<int>(calm / 5);
-    const bool struck = Ask(odds_.struck[event][rhythm], truth.struck != old.struck);
-    if (struck) track.struck = Lately(truth.struck);
-    if (Ask(odds_.health[event][struck], truth.health != old.health))
-      Wound(event == 3, track, truth);
+    coder_.Begin(FieldGroup::kHealth);
+    const uint32_t since_hit = Since(old.struck);
+    const int hit_age = old.health == 0               ? 5
+                        : since_hit == Track::kMemory ? 4
+                                                      : static_cast<int>(since_hit / 5);
+    const bool struck = CodeBit(contexts_.struck[event][hit_age], truth.struck != old.struck);
+    if (struck) track.struck = CodeAge(truth.struck);
+    if (CodeBit(contexts_.health[event][struck], truth.health != old.health))
+      CodeHealth(event == 3, track, truth);
 
-    coder_.Begin(Topic::kYaw);
-    const int activity = event == 1 ? 2 : playbook_.Playing(track, now_.tick) ? 1 : 0;
-    const bool turned = Turn(activity, track, truth);
+    coder_.Begin(FieldGroup::kYaw);
+    const int activity = event == 1 ? 2 : predictor_.Playing(track, now_.tick) ? 1 : 0;
+    const bool turned = CodeYaw(activity, track, truth);
 
-    coder_.Begin(Topic::kSource);
-    const int riding = !old.ride ? 0 : playbook_.IsRunning(old.ride, now_.tick) ? 1 : 2;
-    const bool remounted = Ask(odds_.ride[riding][event], truth.ride != old.ride);
-    if (remounted)
-      track.ride = NewRide(odds_.has_ride[event == 1 ? 2 : riding != 0], track, truth.ride);
+    coder_.Begin(FieldGroup::kSource);
+    const int root_moving = !old.root_motion                                   ? 0
+                            : predictor_.IsRunning(old.root_motion, now_.tick) ? 1
+                                                                               : 2;
+    const bool new_root_motion =
+        CodeBit(contexts_.root_motion[root_moving][event], truth.root_motion != old.root_motion);
+    if (new_root_motion)
+      track.root_motion = CodeRootMotion(
+          contexts_.has_root_motion[event == 1 ? 2 : root_moving != 0], track, truth.root_motion);
 
-    coder_.Begin(Topic::kMotion);
+    coder_.Begin(FieldGroup::kMotion);
     const uint32_t held = Since(old.anchored);
-    const int tenure = held <= 1 ? 0 : held <= 3 ? 1 : held <= 12 ? 2 : 3;
+    const int anchor_age = held <= 1 ? 0 : held <= 3 ? 1 : held <= 12 ? 2 : 3;
     const bool moved = truth.anchor != old.anchor || truth.velocity != old.velocity ||
                        truth.anchored != old.anchored;
-    if (remounted ||
-        Ask(odds_.motion[fine_][tenure][old.is_moving()][riding == 1 ? 2 : activity != 0][turned],
-            moved)) {
-      Move(activity != 0, old, track, truth);
+    if (new_root_motion || CodeBit(contexts_.motion[fine_][anchor_age][old.is_moving()]
+                                                   [root_moving == 1 ? 2 : activity != 0][turned],
+                                   moved)) {
+      CodeMotion(activity != 0, old, track, truth);
     }
-    Appearance(track, truth);
-    Match(track, truth);
+    CodeAppearance(track, truth);
+    CodePose(track, truth);
     return track;
   }
 
-  // Most units have no matcher, and pay nothing.
-  void Match(Track& track, const Track& truth) {
-    if (!playbook_.HasMatcher(track.unit)) return;
-    coder_.Begin(Topic::kAnimation);
-    if (!Ask(odds_.pace, truth.pace != track.pace)) return;
-    Pace& pace = track.pace;
-    pace.told =
-        now_.tick + -int64_t{Number(odds_.age, static_cast<uint32_t>(now_.tick - truth.pace.told))};
-    if (!Ask(odds_.same_run, truth.pace.run == pace.run))
-      pace.run = Ref<PoseRun>::At(Number(odds_.run, truth.pace.run.index));
-    pace.step = static_cast<uint16_t>(Number(odds_.run_step, truth.pace.step));
-    pace.rate = static_cast<uint8_t>(
-        Pace::kRateOne + Signed(odds_.run_rate, truth.pace.rate - Pace::kRateOne) % 256);
+  // Codes the motion-matching clip. Most units have no matcher, and cost no bits here.
+  void CodePose(Track& track, const Track& truth) {
+    if (!predictor_.HasMatcher(track.unit)) return;
+    coder_.Begin(FieldGroup::kAnimation);
+    if (!CodeBit(contexts_.pose, truth.pose != track.pose)) return;
+    PoseTrack& pose = track.pose;
+    pose.sampled =
+        now_.tick + -int64_t{CodeUnsigned(contexts_.age,
+                                          static_cast<uint32_t>(now_.tick - truth.pose.sampled))};
+    if (!CodeBit(contexts_.same_run, truth.pose.run == pose.run))
+      pose.run = Ref<PoseRun>::At(CodeUnsigned(contexts_.run, truth.pose.run.index));
+    pose.step = static_cast<uint16_t>(CodeUnsigned(contexts_.run_step, truth.pose.step));
+    pose.rate = static_cast<uint8_t>(
+        PoseTrack::kRateOne +
+        CodeSigned(contexts_.run_rate, truth.pose.rate - PoseTrack::kRateOne) % 256);
   }
 
-  Montage NewMontage(const Montage& old, const Montage& truth) {
+  Montage CodeMontage(const Montage& old, const Montage& truth) {
     // A binary tree over the categories. Idle is never a montage, so it stands for none.
     const auto category = static_cast<uint32_t>(truth ? truth.category() : Category::kIdle);
     uint32_t node = 1;
     for (int bit = 2; bit >= 0; --bit)
-      node = node * 2 + Ask(odds_.category[KindOf(old)][node], (category >> bit & 1) != 0);
+      node = node * 2 + CodeBit(contexts_.category[KindOf(old)][node], (category >> bit & 1) != 0);
     if (node == 8) return {};
 
     uint32_t pick = 0;
-    while (pick + 1 < kSlotsPerCategory &&
-           !Ask(odds_.same_pick[node % 8 == 4 ? std::min(pick, 1U) : 2 + std::min(pick, 1U)],
-                truth.slot % kSlotsPerCategory == pick))
+    while (
+        pick + 1 < kSlotsPerCategory &&
+        !CodeBit(contexts_.same_pick[node % 8 == 4 ? std::min(pick, 1U) : 2 + std::min(pick, 1U)],
+                 truth.slot % kSlotsPerCategory == pick))
       ++pick;
     Montage montage{.slot = SlotNumber(static_cast<Category>(node % 8), pick)};
     const bool falls = montage.category() == Category::kFall;
     montage.loop = falls;
-    if (!Ask(odds_.same_rate, truth.rate == montage.rate && truth.loop == falls)) {
-      montage.rate = static_cast<uint16_t>(std::max(Bits(16, truth.rate), 1U));
-      montage.loop = coder_.Toss(truth.loop);
+    if (!CodeBit(contexts_.same_rate, truth.rate == montage.rate && truth.loop == falls)) {
+      montage.rate = static_cast<uint16_t>(std::max(CodeBypassBits(16, truth.rate), 1U));
+      montage.loop = coder_.CodeBypassBit(truth.loop);
     }
-    // Agents think in turns, so an attack tends to start at the same point of an update as the
-    // last.
+    // Agents think at a fixed period, so an attack tends to start at the same tick within an update
+    // as the last one did.
     const bool in_step = KindOf(old) == 1 && KindOf(montage) == 1;
     const int64_t age = now_.tick - truth.start;
-    NumberOdds& odds = odds_.montage_age[in_step ? 1 + std::abs(now_.tick - old.start) % 3 : 0];
-    montage.start = now_.tick + -int64_t{Number(odds, static_cast<uint32_t>(age))};
+    NumberContexts& contexts =
+        contexts_.montage_age[in_step ? 1 + std::abs(now_.tick - old.start) % 3 : 0];
+    montage.start = now_.tick + -int64_t{CodeUnsigned(contexts, static_cast<uint32_t>(age))};
     return montage;
   }
 
-  void Wound(bool dies, Track& track, const Track& truth) {
+  void CodeHealth(bool dies, Track& track, const Track& truth) {
     const int expected = dies ? 0 : track.health - last_damage_;
-    const int health = expected - Signed(odds_.damage[dies], expected - truth.health) % 64;
+    const int health = expected - CodeSigned(contexts_.damage[dies], expected - truth.health) % 64;
     if (!dies) last_damage_ = track.health - (health & Track::kFullHealth);
     track.health = static_cast<uint8_t>(health & Track::kFullHealth);
   }
 
   // An agent that has just turned at full speed mostly goes on the same way.
-  bool Turn(int activity, Track& track, const Track& truth) {
+  bool CodeYaw(int activity, Track& track, const Track& truth) {
     const int spin = Since(track.turned) <= 1 ? track.spin : 0;
     const int speed = spin == 0 ? 0 : std::abs(spin) < 5 ? 1 : 2;
     const bool quiet = Since(track.turned) > 8;
-    if (!Ask(odds_.yaw[speed][track.is_moving()][activity][quiet],
-             truth.turned != track.turned || truth.yaw != track.yaw))
+    if (!CodeBit(contexts_.yaw[speed][track.is_moving()][activity][quiet],
+                 truth.turned != track.turned || truth.yaw != track.yaw))
       return false;
     const int way = spin < 0 ? -1 : 1;
-    NumberOdds& odds = odds_.turn[speed != 0 ? speed + 1 : track.is_moving()];
-    const int turn = way * (Signed(odds, way * YawBetween(track.yaw, truth.yaw)) % 64);
+    NumberContexts& contexts = contexts_.turn[speed != 0 ? speed + 1 : track.is_moving()];
+    const int turn = way * (CodeSigned(contexts, way * YawBetween(track.yaw, truth.yaw)) % 64);
     track.yaw = static_cast<uint8_t>((track.yaw + turn) & kYawMask);
-    track.turned = Lately(truth.turned);
-    track.spin = static_cast<int8_t>(
-        Ask(odds_.whole_spin, truth.spin == turn) ? turn : Signed(odds_.rare, truth.spin));
+    track.turned = CodeAge(truth.turned);
+    track.spin = static_cast<int8_t>(CodeBit(contexts_.whole_spin, truth.spin == turn)
+                                         ? turn
+                                         : CodeSigned(contexts_.rare, truth.spin));
     return true;
   }
 
-  Ride NewRide(Chance& has_ride, const Track& track, const Ride& truth) {
-    if (!Ask(has_ride, static_cast<bool>(truth))) return {};
-    if (!Ask(odds_.same_source, truth.def == ride_.def)) {
-      ride_.def = Ref<SourceDef>::At(Number(odds_.rare, truth.def.index));
+  RootMotionTrack CodeRootMotion(Probability& has_root_motion, const Track& track,
+                                 const RootMotionTrack& truth) {
+    if (!CodeBit(has_root_motion, static_cast<bool>(truth))) return {};
+    if (!CodeBit(contexts_.same_source, truth.def == last_root_motion_.def)) {
+      last_root_motion_.def = Ref<SourceDef>::At(CodeUnsigned(contexts_.rare, truth.def.index));
     }
-    // It mostly starts with the montage.
+    // Root motion mostly starts with the montage.
     const auto age = static_cast<uint32_t>(now_.tick - truth.begun);
     const int64_t lead = std::clamp<int64_t>(now_.tick - track.montage.start, 0, 8) + 1;
-    ride_.begun = now_.tick + -(lead + Signed(odds_.lead, static_cast<int32_t>(age - lead)));
-    ride_.reach =
-        static_cast<int16_t>(ride_.reach + Signed(odds_.reach, truth.reach - ride_.reach) % 65536);
+    last_root_motion_.begun =
+        now_.tick + -(lead + CodeSigned(contexts_.lead, static_cast<int32_t>(age - lead)));
+    last_root_motion_.reach = static_cast<int16_t>(
+        last_root_motion_.reach +
+        CodeSigned(contexts_.reach, truth.reach - last_root_motion_.reach) % 65536);
     const int coarse =
-        track.yaw + Signed(odds_.heading, YawBetween(track.yaw, truth.heading / 4)) % 64;
-    const bool is_long = std::abs(ride_.reach) > 2 * Ride::kReachPerMetre;
-    const uint32_t rest =
-        Ask(odds_.fine_heading[is_long], truth.heading % 4 != 0) ? Bits(2, truth.heading % 4) : 0;
-    ride_.heading = static_cast<uint8_t>(coarse * 4 + rest);
-    return ride_;
+        track.yaw + CodeSigned(contexts_.heading, YawBetween(track.yaw, truth.heading / 4)) % 64;
+    const bool is_long = std::abs(last_root_motion_.reach) > 2 * RootMotionTrack::kReachPerMetre;
+    const uint32_t rest = CodeBit(contexts_.fine_heading[is_long], truth.heading % 4 != 0)
+                              ? CodeBypassBits(2, truth.heading % 4)
+                              : 0;
+    last_root_motion_.heading = static_cast<uint8_t>(coarse * 4 + rest);
+    return last_root_motion_;
   }
 
-  void Move(bool busy, const Track& old, Track& track, const Track& truth) {
-    const bool riding = playbook_.IsRunning(track.ride, now_.tick);
-    const bool moving =
-        Ask(odds_.moving[fine_][riding ? 2 : busy][old.is_moving()], truth.is_moving());
-    track.velocity = moving ? Velocity(old, track, truth.velocity) : TrackPoint{};
-    track.anchored = Anchored(track, truth);
-    NumberOdds& odds = odds_.anchor[fine_][track.ride != old.ride ? 2 : moving];
-    track.anchor =
-        Point(odds, odds, truth.anchor, ExpectedAnchor(playbook_, old, track, precision_, now_),
-              AnchorStep(precision_), kFurthest);
+  void CodeMotion(bool busy, const Track& old, Track& track, const Track& truth) {
+    const bool root_moving = predictor_.IsRunning(track.root_motion, now_.tick);
+    const bool moving = CodeBit(contexts_.moving[fine_][root_moving ? 2 : busy][old.is_moving()],
+                                truth.is_moving());
+    track.velocity = moving ? CodeVelocity(old, track, truth.velocity) : TrackPoint{};
+    track.anchored = CodeAnchorTime(track, truth);
+    NumberContexts& contexts =
+        contexts_.anchor[fine_][track.root_motion != old.root_motion ? 2 : moving];
+    track.anchor = CodePoint(contexts, contexts, truth.anchor,
+                             ExpectedAnchor(predictor_, old, track, precision_, now_),
+                             AnchorStep(precision_), kMaxCoordinate);
   }
 
-  // There are three guesses: its old velocity, the last neighbour's, and straight ahead.
-  TrackPoint Velocity(const Track& old, const Track& track, TrackPoint truth) {
+  // Codes a velocity as a residual from the best of three predictors: the agent's old velocity,
+  // that of the last neighbour coded, and straight ahead.
+  TrackPoint CodeVelocity(const Track& old, const Track& track, TrackPoint truth) {
     const Fixed speed = Length((old.is_moving() ? old.velocity : last_velocity_).Metres());
     const std::array guesses = {old.velocity, last_velocity_,
                                 TrackPoint::Of(CoarseDirection(track.Facing()) * speed)};
@@ -249,96 +270,108 @@ class RegionModel {
     };
     const auto best = std::ranges::min_element(guesses, {}, cost) - guesses.begin();
     int guess = 0;
-    while (guess < 2 && !Ask(odds_.guess[fine_][old.is_moving()][guess], best == guess)) ++guess;
-    auto& odds = odds_.velocity[fine_][guess];
-    return last_velocity_ =
-               Point(odds[0], odds[1], truth, guesses[guess], step, Track::kMaxVelocity);
+    while (guess < 2 && !CodeBit(contexts_.guess[fine_][old.is_moving()][guess], best == guess))
+      ++guess;
+    auto& contexts = contexts_.velocity[fine_][guess];
+    return last_velocity_ = CodePoint(contexts[0], contexts[1], truth, guesses[guess], step,
+                                      Track::kMaxVelocity);
   }
 
-  UpdateNumber Anchored(const Track& track, const Track& truth) {
-    return track.is_moving() ? now_.update - Number(odds_.age, now_.update - truth.anchored)
-                             : Lately(truth.anchored);
+  UpdateNumber CodeAnchorTime(const Track& track, const Track& truth) {
+    return track.is_moving()
+               ? now_.update - CodeUnsigned(contexts_.age, now_.update - truth.anchored)
+               : CodeAge(truth.anchored);
   }
 
-  void Appearance(Track& track, const Track& truth) {
-    coder_.Begin(Topic::kLooks);
-    Looks& looks = track.looks;
+  void CodeAppearance(Track& track, const Track& truth) {
+    coder_.Begin(FieldGroup::kRender);
+    RenderTrack& render = track.render;
     const bool dead = track.health == 0;
-    if (Ask(odds_.looks[2 * dead + (looks != Looks{})], truth.looks != looks)) {
-      for (size_t i = 0; i < looks.levels.size(); ++i) {
-        uint8_t& level = looks.levels[i];
-        if (!Ask(odds_.level[dead][i == 0], truth.looks.levels[i] != level)) continue;
-        level = static_cast<uint8_t>(Ask(odds_.rises[dead], truth.looks.levels[i] == level + 1)
-                                         ? (level + 1) % 4
-                                         : Bits(2, truth.looks.levels[i]));
+    if (CodeBit(contexts_.render[2 * dead + (render != RenderTrack{})], truth.render != render)) {
+      for (size_t i = 0; i < render.levels.size(); ++i) {
+        uint8_t& level = render.levels[i];
+        if (!CodeBit(contexts_.level[dead][i == 0], truth.render.levels[i] != level)) continue;
+        level =
+            static_cast<uint8_t>(CodeBit(contexts_.rises[dead], truth.render.levels[i] == level + 1)
+                                     ? (level + 1) % 4
+                                     : CodeBypassBits(2, truth.render.levels[i]));
       }
-      looks.translucent = Ask(odds_.translucent[looks.translucent], truth.looks.translucent);
+      render.translucent =
+          CodeBit(contexts_.translucent[render.translucent], truth.render.translucent);
     }
-    const bool riding = static_cast<bool>(track.ride);
-    if (Ask(odds_.altitude[track.altitude != 0][riding], truth.altitude != track.altitude)) {
+    const bool root_moving = static_cast<bool>(track.root_motion);
+    if (CodeBit(contexts_.altitude[track.altitude != 0][root_moving],
+                truth.altitude != track.altitude)) {
       track.altitude = static_cast<int16_t>(
-          track.altitude + Signed(odds_.climb, truth.altitude - track.altitude) % 65536);
+          track.altitude + CodeSigned(contexts_.climb, truth.altitude - track.altitude) % 65536);
     }
   }
 
-  // Two numbers of steps from a guess. `after_miss` is for y when x was far out.
-  TrackPoint Point(NumberOdds& odds, NumberOdds& after_miss, TrackPoint truth, TrackPoint guess,
-                   int32_t step, int64_t limit) {
+  // Codes a point as two residuals from `guess`, in quantisation steps. `after_miss` holds the
+  // contexts for y when the residual of x was large.
+  TrackPoint CodePoint(NumberContexts& contexts, NumberContexts& after_miss, TrackPoint truth,
+                       TrackPoint guess, int32_t step, int64_t limit) {
     const TrackPoint from = {NearestSteps(guess.x, step), NearestSteps(guess.y, step)};
-    const int64_t x = Signed(odds, truth.x / step - from.x);
-    const int64_t y = Signed(std::abs(x) > 2 ? after_miss : odds, truth.y / step - from.y);
+    const int64_t x = CodeSigned(contexts, truth.x / step - from.x);
+    const int64_t y = CodeSigned(std::abs(x) > 2 ? after_miss : contexts, truth.y / step - from.y);
     return {static_cast<int32_t>(std::clamp((from.x + x) * step, -limit, limit)),
             static_cast<int32_t>(std::clamp((from.y + y) * step, -limit, limit))};
   }
 
   uint32_t Since(UpdateNumber mark) const { return std::min(now_.update - mark, Track::kMemory); }
-  UpdateNumber Lately(UpdateNumber truth) { return now_.update - Number(odds_.age, Since(truth)); }
-  UpdateNumber Recall(Chance& recent, UpdateNumber truth) {
-    return Ask(recent, Since(truth) < Track::kMemory) ? Lately(truth)
-                                                      : now_.update - Track::kMemory;
+  UpdateNumber CodeAge(UpdateNumber truth) {
+    return now_.update - CodeUnsigned(contexts_.age, Since(truth));
+  }
+  UpdateNumber CodeOptionalAge(Probability& recent, UpdateNumber truth) {
+    return CodeBit(recent, Since(truth) < Track::kMemory) ? CodeAge(truth)
+                                                          : now_.update - Track::kMemory;
   }
 
   static int Width(int32_t value) {
     return static_cast<int>(std::bit_width(static_cast<uint32_t>(std::abs(value))));
   }
 
-  uint32_t Number(NumberOdds& odds, uint32_t truth) {
+  uint32_t CodeUnsigned(NumberContexts& contexts, uint32_t truth) {
     const auto true_width = static_cast<uint32_t>(std::bit_width(truth));
     uint32_t width = 0;
     while (width < 32 &&
-           Ask(odds.longer[std::min<size_t>(width, odds.longer.size() - 1)], true_width > width))
+           CodeBit(contexts.longer[std::min<size_t>(width, contexts.longer.size() - 1)],
+                   true_width > width))
       ++width;
     if (width < 2) return width;
     const bool true_top = (truth >> (width - 2) & 1) != 0;
-    const bool top = width - 2 < odds.top_bit.size() ? Ask(odds.top_bit[width - 2], true_top)
-                                                     : coder_.Toss(true_top);
-    return (top ? 3U : 2U) << (width - 2) | Bits(static_cast<int>(width) - 2, truth);
+    const bool top = width - 2 < contexts.top_bit.size()
+                         ? CodeBit(contexts.top_bit[width - 2], true_top)
+                         : coder_.CodeBypassBit(true_top);
+    return (top ? 3U : 2U) << (width - 2) | CodeBypassBits(static_cast<int>(width) - 2, truth);
   }
-  int32_t Signed(NumberOdds& odds, int32_t truth) {
+  int32_t CodeSigned(NumberContexts& contexts, int32_t truth) {
     const auto raw = static_cast<uint32_t>(truth);
-    const uint32_t size = Number(odds, truth < 0 ? 0 - raw : raw);
-    return static_cast<int32_t>(size != 0 && Ask(odds.negative, truth < 0) ? 0 - size : size);
+    const uint32_t size = CodeUnsigned(contexts, truth < 0 ? 0 - raw : raw);
+    return static_cast<int32_t>(size != 0 && CodeBit(contexts.negative, truth < 0) ? 0 - size
+                                                                                   : size);
   }
-  uint32_t Bits(int count, uint32_t truth) {
+  uint32_t CodeBypassBits(int count, uint32_t truth) {
     uint32_t value = 0;
-    for (int i = 0; i < count; ++i) value |= coder_.Toss((truth >> i & 1) != 0) ? 1U << i : 0;
+    for (int i = 0; i < count; ++i)
+      value |= coder_.CodeBypassBit((truth >> i & 1) != 0) ? 1U << i : 0;
     return value;
   }
-  bool Ask(Chance& chance, bool truth) { return coder_.Ask(chance, truth); }
+  bool CodeBit(Probability& probability, bool truth) { return coder_.CodeBit(probability, truth); }
 
   Coder& coder_;
-  Odds& odds_;
-  const Playbook& playbook_;
+  ContextModel& contexts_;
+  const TrackPredictor& predictor_;
   Precision precision_;
   bool fine_;
   StreamMoment now_;
 
-  // The latest of each in this region, as neighbours tend to do the same.
+  // The last values coded in this region. They predict the next, as neighbours tend to act alike.
   bool arrived_ = true;
   Track arrival_;
   TrackPoint last_velocity_;
   int last_damage_ = 4;
-  Ride ride_{.def = {0}, .reach = 8};
+  RootMotionTrack last_root_motion_{.def = {0}, .reach = 8};
 };
 
 }  // namespace phalanx

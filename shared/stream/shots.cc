@@ -14,8 +14,8 @@ constexpr int32_t kRawPerStep = Fixed::kOne / Shot::kStepsPerMetre;
 constexpr int64_t kFurthestStep = int64_t{kMaxMapSize.Whole()} * Shot::kStepsPerMetre;
 constexpr uint32_t kLongestFlight = 60 * kMaxTickRate;
 
-// A shot as numbers, each of which is written as its difference from the last shot's: its place,
-// its way across the ground, its two heights and its ticks.
+// A shot as integers, each coded as its difference from the previous shot's: its start, its
+// displacement on the ground, its two heights and its ticks.
 using Numbers = std::array<int32_t, 7>;
 constexpr std::array<int, 7> kGolombOrders = {4, 4, 5, 5, 0, 0, 3};
 

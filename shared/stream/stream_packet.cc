@@ -9,7 +9,7 @@ void StreamHeader::Write(BitWriter& out) const {
   out.PutGolomb(regions, 4);
   out.PutFlag(is_last);
   out.PutFlag(held_back);
-  out.PutGolomb(trust, 2);
+  out.PutGolomb(unacked_window, 2);
 }
 
 StreamHeader StreamHeader::Read(BitReader& in) {
@@ -18,7 +18,7 @@ StreamHeader StreamHeader::Read(BitReader& in) {
           .regions = in.GetGolomb(4),
           .is_last = in.GetFlag(),
           .held_back = in.GetFlag(),
-          .trust = in.GetGolomb(2)};
+          .unacked_window = in.GetGolomb(2)};
 }
 
 std::vector<uint8_t> StreamAck::Encode() const {

@@ -14,7 +14,7 @@
 
 namespace phalanx {
 
-// Only a packet of one freakish region is larger.
+// The size limit of a packet, unless a single region's delta is larger.
 inline constexpr size_t kMaxStreamPacketBytes = 1020;
 inline constexpr uint32_t kMaxPacketsPerUpdate = 1024;
 
@@ -24,9 +24,9 @@ struct StreamHeader {
   uint32_t regions = 0;
   bool is_last = false;
   bool held_back = false;  // The budget has left some regions for later.
-  // 0 if it builds only on what the client has acked. Otherwise it may build on any packet of this
-  // many updates, its own included, and the client has acked all before them.
-  uint32_t trust = 0;
+  // 0 if the packet's baselines are all acked. Otherwise they may come from any packet of this many
+  // updates, its own included, and the client has acked all earlier ones.
+  uint32_t unacked_window = 0;
 
   void Write(BitWriter& out) const;
   static StreamHeader Read(BitReader& in);
@@ -37,7 +37,7 @@ struct StreamAck {
   static constexpr size_t kUpdates = 4;
 
   UpdateNumber newest = 0;
-  bool lost = false;                       // The newest named an acked baseline that it lacks.
+  bool lost = false;  // The newest update used an acked baseline that the client lacks.
   std::vector<std::vector<bool>> decoded;  // By age and then index.
 
   std::vector<uint8_t> Encode() const;

@@ -13,25 +13,26 @@ constexpr uint64_t kMaxRegions = uint64_t{1} << 21;
 // More than the sender can have in flight.
 constexpr size_t kMaxVersions = 40;
 
-SeenAgent Reveal(const Playbook& playbook, const Track& track, StreamMoment now) {
+SeenAgent ToSeenAgent(const TrackPredictor& predictor, const Track& track, StreamMoment now) {
   const auto level = [&](size_t i) {
-    return static_cast<uint8_t>(track.looks.levels[i] * Looks::kStep);
+    return static_cast<uint8_t>(track.render.levels[i] * RenderTrack::kStep);
   };
   return {.alias = track.alias,
           .unit = track.unit,
           .team = track.team,
-          .position = playbook.Locate(track, now).Metres(),
+          .position = predictor.Locate(track, now).Metres(),
           .step = track.velocity.Metres(),
           .altitude = Fixed::Ratio(track.altitude, Track::kAltitudePerMetre),
           .yaw = track.Facing(),
           .health = Fixed::Ratio(track.health, Track::kFullHealth),
-          .montage = playbook.Playing(track, now.tick),
-          .ride = playbook.IsRunning(track.ride, now.tick) ? track.ride : Ride{},
-          .pace = track.pace,
-          .glow = playbook.Glow(now.update - track.struck),
+          .montage = predictor.Playing(track, now.tick),
+          .root_motion = predictor.IsRunning(track.root_motion, now.tick) ? track.root_motion
+                                                                          : RootMotionTrack{},
+          .pose = track.pose,
+          .glow = predictor.Glow(now.update - track.struck),
           .dissolve = level(0),
           .elements = {level(1), level(2), level(3)},
-          .translucent = track.looks.translucent};
+          .translucent = track.render.translucent};
 }
 
 }  // namespace
@@ -52,20 +53,22 @@ bool StreamReceiver::Read(std::span<const uint8_t> packet) {
     History& history = regions_[static_cast<uint32_t>(region)];
     const auto baseline = std::ranges::find(history, update - age, &Version::update);
     if (age != 0 && baseline == history.end()) {
-      // Only its baseline says where a region ends, so the rest of the packet is out of reach.
-      lost_ = lost_ || (header.trust == 0 && update == now_.update);
+      // A delta's length is known only by decoding it against its baseline, so the rest of the
+      // packet is unreadable.
+      lost_ = lost_ || (header.unacked_window == 0 && update == now_.update);
       return true;
     }
     auto state = std::make_shared<RegionState>(age != 0 ? *baseline->state : *EmptyRegion());
-    if (!DecodeRegion(*playbook_, in, header.moment, *state)) return false;
-    uint32_t seated = 0;
+    if (!DecodeRegion(*predictor_, in, header.moment, *state)) return false;
+    uint32_t in_region = 0;
     uint32_t living = 0;
-    for (const Track& track : state->seats) {
-      seated |= track.alias;
+    for (const Track& track : state->entries) {
+      in_region |= track.alias;
       living += track.health > 0 ? 1 : 0;
     }
-    Store(history, update - std::min(std::max({age, header.trust, age == 0 ? update : 0}), update),
-          {update, living, seated == 0 ? EmptyRegion() : std::move(state)});
+    Store(history,
+          update - std::min(std::max({age, header.unacked_window, age == 0 ? update : 0}), update),
+          {update, living, in_region == 0 ? EmptyRegion() : std::move(state)});
   }
   arrivals.decoded[header.index] = true;
   return true;
@@ -90,13 +93,13 @@ void StreamReceiver::Store(History& history, UpdateNumber oldest_needed, Version
   const auto place = std::ranges::lower_bound(history, version.update, {}, &Version::update);
   if (place != history.end() && place->update == version.update) return;
   history.insert(place, std::move(version));
-  // The version in force at that update stays, and one more for a packet that was overtaken.
+  // Keeps the version that was current at that update, and one more for a reordered packet.
   constexpr ptrdiff_t kKept = 2;
   const auto after =
       std::ranges::upper_bound(history, std::min(oldest_needed, keep_from_), {}, &Version::update);
   if (after - history.begin() > kKept) history.erase(history.begin(), after - kKept);
   if (history.size() <= kMaxVersions) return;
-  // While acks are lost the sender keeps to one baseline, so what goes is some version beside it.
+  // While acks are lost the sender keeps using one baseline, so some other version is evicted.
   const bool holds_baseline = oldest_needed != 0 && history[kKept].update > oldest_needed;
   history.erase(history.begin() + (holds_baseline ? kKept : 0));
 }
@@ -122,7 +125,7 @@ bool StreamReceiver::IsCurrent() const {
   };
   if (!is_whole(now_.update)) return false;
   const StreamHeader& last = *arrivals_.at(now_.update).last;
-  for (uint32_t age = 1; age < last.trust; ++age) {
+  for (uint32_t age = 1; age < last.unacked_window; ++age) {
     if (!is_whole(now_.update - age)) return false;
   }
   return !last.held_back;
@@ -137,13 +140,13 @@ size_t StreamReceiver::CountLiving() const {
 }
 
 std::vector<SeenAgent> StreamReceiver::AgentsAt(StreamMoment moment) const {
-  // An agent that has changed region is in both until both arrive. The fresher news wins.
+  // An agent that has changed region is in both until both deltas arrive. The newer track wins.
   std::vector<std::pair<uint64_t, const Track*>> tracks;
   for (const auto& [region, history] : regions_) {
     const auto after = std::ranges::upper_bound(history, moment.update, {}, &Version::update);
     if (after == history.begin()) continue;
     const Version& version = *std::prev(after);
-    for (const Track& track : version.state->seats) {
+    for (const Track& track : version.state->entries) {
       if (track.alias != 0)
         tracks.emplace_back(uint64_t{track.alias} << 32 | ~version.update, &track);
     }
@@ -153,7 +156,7 @@ std::vector<SeenAgent> StreamReceiver::AgentsAt(StreamMoment moment) const {
   agents.reserve(tracks.size());
   for (const auto& [order, track] : tracks) {
     if (agents.empty() || agents.back().alias != track->alias)
-      agents.push_back(Reveal(*playbook_, *track, moment));
+      agents.push_back(ToSeenAgent(*predictor_, *track, moment));
   }
   return agents;
 }

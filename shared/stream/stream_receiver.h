@@ -8,8 +8,8 @@
 #include <span>
 #include <vector>
 
-#include "stream/playbook.h"
 #include "stream/stream_packet.h"
+#include "stream/track_predictor.h"
 
 namespace phalanx {
 
@@ -24,8 +24,8 @@ struct SeenAgent {
   Angle yaw;
   Fixed health;  // From 0 (dying) to 1.
   Montage montage;
-  Ride ride;  // The source that is moving it, if any.
-  Pace pace;  // What motion matching plays, if its unit has a matcher.
+  RootMotionTrack root_motion;  // The source that is moving it, if any.
+  PoseTrack pose;               // What motion matching plays, if its unit has a matcher.
 
   // The render inputs, from 0 to 255.
   uint8_t glow = 0;
@@ -38,8 +38,8 @@ struct SeenAgent {
 class StreamReceiver {
  public:
   StreamReceiver() = default;
-  explicit StreamReceiver(std::shared_ptr<const Playbook> playbook)
-      : playbook_(std::move(playbook)) {}
+  explicit StreamReceiver(std::shared_ptr<const TrackPredictor> predictor)
+      : predictor_(std::move(predictor)) {}
 
   // False if the packet is malformed. One that builds on another that has not come counts as lost.
   [[nodiscard]] bool Read(std::span<const uint8_t> packet);
@@ -59,7 +59,7 @@ class StreamReceiver {
   // A quick count. An agent that is changing region may be counted twice.
   size_t CountLiving() const;
 
-  const Playbook& playbook() const { return *playbook_; }
+  const TrackPredictor& predictor() const { return *predictor_; }
   uint64_t packets_read() const { return packets_read_; }
 
  private:
@@ -79,7 +79,7 @@ class StreamReceiver {
   void Store(History& history, UpdateNumber oldest_needed, Version version) const;
   Arrivals& Note(const StreamHeader& header);
 
-  std::shared_ptr<const Playbook> playbook_ = std::make_shared<Playbook>();
+  std::shared_ptr<const TrackPredictor> predictor_ = std::make_shared<TrackPredictor>();
   StreamMoment now_;
   std::map<UpdateNumber, Arrivals> arrivals_;  // Of recent updates.
   std::map<uint32_t, History> regions_;

@@ -10,9 +10,9 @@ namespace {
 constexpr UpdateNumber kMaxAckAge = 30;
 
 // With no ack for this many updates a packet counts as lost, and a loss is remembered for so many.
-constexpr UpdateNumber kPatience = 15;
-constexpr UpdateNumber kWariness = 100;
-static_assert(kWariness > kMaxAckAge);
+constexpr UpdateNumber kLossTimeout = 15;
+constexpr UpdateNumber kAckedOnlyUpdates = 100;
+static_assert(kAckedOnlyUpdates > kMaxAckAge);
 
 // The most that a header and one region's gap and age can take.
 constexpr size_t kMaxFramingBytes = 28;
@@ -21,43 +21,44 @@ constexpr size_t kMaxFramingBytes = 28;
 
 std::vector<StreamPacket> StreamSender::Write(TeamView& view, const Camera& camera, size_t budget) {
   now_ = view.now().update;
-  if (wary_for_ > 0) --wary_for_;
-  if (now_ > kPatience) GiveUpBefore(now_ - kPatience);
-  while (!flights_.empty() && now_ - flights_.begin()->first.first > kMaxAckAge)
-    flights_.erase(flights_.begin());
+  if (acked_only_for_ > 0) --acked_only_for_;
+  if (now_ > kLossTimeout) MarkLostBefore(now_ - kLossTimeout);
+  while (!unacked_.empty() && now_ - unacked_.begin()->first.first > kMaxAckAge)
+    unacked_.erase(unacked_.begin());
   std::vector<Pending> pending = FindPending(view, camera);
-  std::ranges::sort(pending, {}, [](const Pending& p) { return std::pair(-p.urgency, p.region); });
+  std::ranges::sort(pending, {}, [](const Pending& p) { return std::pair(-p.priority, p.region); });
 
-  // Any two packets in a row hold more than one could.
+  // Packets are on average over half full, so this keeps an update within kMaxPacketsPerUpdate.
   budget = std::min(budget, kMaxPacketsPerUpdate / 2 * (kMaxStreamPacketBytes * 3 / 4));
   size_t chosen = 0;
   for (size_t bits = 0; chosen < pending.size() && bits < budget * 8; ++chosen) {
     Pending& next = pending[chosen];
-    const Knowledge& known = known_[next.region];
-    const bool bold = IsOnItsWay(known);
-    const SharedRegion& baseline = bold ? known.sent : known.acked;
-    if (baseline != EmptyRegion()) next.age = now_ - (bold ? known.last_sent : known.acked_update);
+    const Baselines& known = known_[next.region];
+    const bool optimistic = IsInFlight(known);
+    const SharedRegion& baseline = optimistic ? known.sent : known.acked;
+    if (baseline != EmptyRegion())
+      next.age = now_ - (optimistic ? known.last_sent : known.acked_update);
     next.delta = &view.Delta(next.region, baseline, next.state);
     bits += next.delta->size() + 8;
   }
   StreamHeader header{.moment = view.now(), .held_back = chosen < pending.size()};
-  if (wary_for_ == 0)
-    header.trust = flights_.empty() ? 1 : now_ - flights_.begin()->first.first + 1;
+  if (acked_only_for_ == 0)
+    header.unacked_window = unacked_.empty() ? 1 : now_ - unacked_.begin()->first.first + 1;
   pending.resize(chosen);
   std::ranges::sort(pending, {}, &Pending::region);
   return Pack(header, pending);
 }
 
-// Whether what was last sent is not acked yet, and can be counted on to arrive.
-bool StreamSender::IsOnItsWay(const Knowledge& known) const {
-  return wary_for_ == 0 && known.acked_update < known.first_sent &&
-         now_ - known.last_sent <= kPatience;
+// Whether the last state sent is not acked yet, and is assumed to arrive.
+bool StreamSender::IsInFlight(const Baselines& known) const {
+  return acked_only_for_ == 0 && known.acked_update < known.first_sent &&
+         now_ - known.last_sent <= kLossTimeout;
 }
 
-void StreamSender::GiveUpBefore(UpdateNumber update) {
-  for (auto& [packet, flight] : flights_) {
+void StreamSender::MarkLostBefore(UpdateNumber update) {
+  for (auto& [packet, sent_packet] : unacked_) {
     if (packet.first >= update) break;
-    if (!std::exchange(flight.given_up, true)) wary_for_ = kWariness;
+    if (!std::exchange(sent_packet.presumed_lost, true)) acked_only_for_ = kAckedOnlyUpdates;
   }
 }
 
@@ -72,12 +73,13 @@ std::vector<StreamSender::Pending> StreamSender::FindPending(TeamView& view, con
     const Precision precision = Within(gap, kFineRadius) ? Precision::kFine : Precision::kCoarse;
     const bool in_view = !view.IsEmpty(region) && Within(gap, camera.radius);
     const SharedRegion& state = in_view ? view.State(region, precision) : EmptyRegion();
-    const Knowledge& known = known_[region];
+    const Baselines& known = known_[region];
     const bool settled = state == known.sent && known.acked_update >= known.first_sent;
     held_[region] = in_view || !settled ? 1 : 0;
-    if (settled || (state == known.sent && IsOnItsWay(known))) continue;
+    if (settled || (state == known.sent && IsInFlight(known))) continue;
 
-    // Nearness counts for at most eight times, and waiting without limit, so no region starves.
+    // A priority accumulator: a region gains priority as it waits, up to eight times as fast near
+    // the camera. Waiting counts without limit, so no region starves.
     const int64_t nearness = std::clamp(320 / (Length(gap).Whole() + 1), 1, 8);
     pending.push_back({region, state, nearness * (now_ - known.last_sent)});
   }
@@ -89,7 +91,7 @@ std::vector<StreamPacket> StreamSender::Pack(StreamHeader header,
   std::vector<StreamPacket> packets;
   // Even with no region there is a packet, to tell the client that its tracks still hold.
   for (auto next = chosen.begin(); !header.is_last; ++header.index) {
-    Flight& flight = flights_[{now_, header.index}];
+    SentPacket& sent_packet = unacked_[{now_, header.index}];
     BitWriter body;
     for (uint32_t gap_from = 0; next != chosen.end(); gap_from = next++->region + 1) {
       constexpr size_t kRoom = (kMaxStreamPacketBytes - kMaxFramingBytes) * 8;
@@ -97,12 +99,12 @@ std::vector<StreamPacket> StreamSender::Pack(StreamHeader header,
       body.PutGolomb(next->region - gap_from);
       if (!body.PutFlag(next->age == 1)) body.PutGolomb(next->age, 2);
       body.Append(*next->delta);
-      Knowledge& known = known_[next->region];
+      Baselines& known = known_[next->region];
       if (std::exchange(known.sent, next->state) != next->state) known.first_sent = now_;
       known.last_sent = now_;
-      flight.regions.emplace_back(next->region, next->state);
+      sent_packet.regions.emplace_back(next->region, next->state);
     }
-    header.regions = static_cast<uint32_t>(flight.regions.size());
+    header.regions = static_cast<uint32_t>(sent_packet.regions.size());
     header.is_last = next == chosen.end();
     BitWriter out;
     header.Write(out);
@@ -114,28 +116,29 @@ std::vector<StreamPacket> StreamSender::Pack(StreamHeader header,
 
 void StreamSender::OnAck(const StreamAck& ack) {
   if (ack.lost && ack.newest > restarted_) {
-    // Everything goes afresh: no state equals a null one, and acks of the past no longer count.
-    for (Knowledge& known : known_) known = {.sent = nullptr};
+    // Resends everything: no state equals a null one, and earlier acks no longer count.
+    for (Baselines& known : known_) known = {.sent = nullptr};
     std::ranges::fill(held_, 1);
-    flights_.clear();
+    unacked_.clear();
     restarted_ = now_;
-    wary_for_ = kWariness;
+    acked_only_for_ = kAckedOnlyUpdates;
   }
   for (uint32_t age = 0; age < ack.decoded.size(); ++age) {
     const UpdateNumber update = ack.newest - age;
     for (uint32_t index = 0; index < ack.decoded[age].size(); ++index) {
-      const auto flight = ack.decoded[age][index] ? flights_.find({update, index}) : flights_.end();
-      if (flight == flights_.end()) continue;
-      for (const auto& [region, state] : flight->second.regions) {
-        Knowledge& known = known_[region];
+      const auto sent_packet =
+          ack.decoded[age][index] ? unacked_.find({update, index}) : unacked_.end();
+      if (sent_packet == unacked_.end()) continue;
+      for (const auto& [region, state] : sent_packet->second.regions) {
+        Baselines& known = known_[region];
         if (update <= known.acked_update) continue;
         known.acked = state;
         known.acked_update = update;
       }
-      flights_.erase(flight);
+      unacked_.erase(sent_packet);
     }
   }
-  GiveUpBefore(ack.newest);
+  MarkLostBefore(ack.newest);
 }
 
 }  // namespace phalanx

@@ -18,12 +18,12 @@ struct Camera {
 
 using StreamPacket = std::vector<uint8_t>;
 
-// The server's side of one client's stream. It holds no tracks of its own, only references to the
-// team's states that the client has or may have.
+// The server's side of one client's stream: it picks the regions to send, within a byte budget, and
+// each one's baseline. It holds no tracks, only references to the team's region states.
 //
-// A delta from the last acked state needs no other packet, but repeats each change for a round
-// trip. So while the link loses nothing, deltas build on what was last sent. The first loss ends
-// that for a while, and costs the regions that it touched a round trip.
+// A delta from the last acked state depends on no other packet, but repeats each change for a round
+// trip. So while the link loses nothing, the baseline is optimistically the last state sent. A loss
+// switches to acked baselines for a while, and delays the regions that it touched by a round trip.
 class StreamSender {
  public:
   // The packets of the view's current update: about `budget` bytes at most.
@@ -32,7 +32,8 @@ class StreamSender {
   void OnAck(const StreamAck& ack);
 
  private:
-  struct Knowledge {
+  // The states of one region that this client has, or has been sent.
+  struct Baselines {
     SharedRegion acked = EmptyRegion();
     UpdateNumber acked_update = 0;
     SharedRegion sent = EmptyRegion();
@@ -42,26 +43,27 @@ class StreamSender {
   struct Pending {
     uint32_t region;
     SharedRegion state;
-    int64_t urgency = 0;
+    int64_t priority = 0;
     const BitWriter* delta = nullptr;
     uint32_t age = 0;  // Of its baseline; 0 for the empty one.
   };
-  struct Flight {
+  struct SentPacket {
     std::vector<std::pair<uint32_t, SharedRegion>> regions;
-    bool given_up = false;
+    bool presumed_lost = false;
   };
 
-  bool IsOnItsWay(const Knowledge& known) const;
-  void GiveUpBefore(UpdateNumber update);
+  bool IsInFlight(const Baselines& known) const;
+  void MarkLostBefore(UpdateNumber update);
   std::vector<Pending> FindPending(TeamView& view, const Camera& camera);
   std::vector<StreamPacket> Pack(StreamHeader header, const std::vector<Pending>& chosen);
 
   UpdateNumber now_ = 0;
-  UpdateNumber wary_for_ = 0;  // Updates until it builds on what is not acked again.
+  UpdateNumber acked_only_for_ = 0;  // Updates until unacked baselines are used again.
   UpdateNumber restarted_ = 0;
-  std::vector<Knowledge> known_;  // By region.
+  std::vector<Baselines> known_;  // By region.
   std::vector<uint8_t> held_;     // 0 where the client is sure to have nothing, as in most regions.
-  std::map<std::pair<UpdateNumber, uint32_t>, Flight> flights_;  // Not acked; by update and index.
+  std::map<std::pair<UpdateNumber, uint32_t>, SentPacket>
+      unacked_;  // Not acked; by update and index.
 };
 
 }  // namespace phalanx

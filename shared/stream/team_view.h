@@ -8,16 +8,17 @@
 #include <unordered_map>
 #include <vector>
 
+#include "stream/agent_sample.h"
 #include "stream/bits.h"
-#include "stream/sighting.h"
 
 namespace phalanx {
 
 // What one team sees, as regions of tracks, shared by all of the team's streamed clients.
 //
-// A region is a group of neighbours and travels with them, so an army on the march crosses no
-// borders and costs nothing while it keeps its pace. An agent that strays is seated anew. Tracks
-// are kept up, and deltas encoded, only when a client asks, and then once for all who ask.
+// A region is a group of up to 32 neighbours and moves with them, so a marching army crosses no
+// borders and costs no bits while it keeps its velocity. An agent that strays is moved to another
+// region. Tracks are updated, and deltas encoded, only when a client needs them, and then only
+// once.
 class TeamView {
  public:
   struct Bounds {
@@ -28,17 +29,17 @@ class TeamView {
     }
   };
 
-  // The playbook must outlive the view.
-  explicit TeamView(const Playbook& playbook) : playbook_(playbook) {}
+  // The predictor must outlive the view.
+  explicit TeamView(const TrackPredictor& predictor) : predictor_(predictor) {}
 
   // Begins the next update. Each agent appears at most once.
-  void Update(Tick tick, std::vector<Sighting> sightings);
+  void Update(Tick tick, std::vector<AgentSample> samples);
 
   StreamMoment now() const { return now_; }
   uint32_t region_count() const { return static_cast<uint32_t>(regions_.size()); }
-  const std::vector<Sighting>& sightings() const { return sightings_; }
+  const std::vector<AgentSample>& samples() const { return samples_; }
   bool IsEmpty(uint32_t region) const { return regions_[region].occupied == 0; }
-  // By region, side by side, as each client looks through them all.
+  // The bounding box of each region, stored contiguously, as each client scans them all.
   std::span<const Bounds> bounds() const { return bounds_; }
 
   // The region's tracks at this update. It is the same object for as long as none changes.
@@ -48,20 +49,21 @@ class TeamView {
 
   // The agent that has this alias, if it is in sight.
   AgentId Resolve(uint32_t alias) const;
-  // The other way; 0 if the agent is not in sight.
+  // The agent's alias, or 0 if it is not in sight.
   uint32_t AliasOf(AgentId id) const;
-  // The same, as a record names an agent.
+  // The alias as an AgentId, for a record that is sent to clients; none if the agent is not in
+  // sight.
   AgentId NameOf(AgentId id) const { return AliasOf(id) != 0 ? AgentId{AliasOf(id)} : AgentId{}; }
 
  private:
   // What the view remembers of the agent in one row of the world.
-  struct Memory {
+  struct AgentRecord {
     AgentId id;
     uint16_t unit = 0;
     uint8_t team = 0;
-    bool seated = false;
+    bool in_region = false;
     uint32_t alias = 0;
-    uint32_t sighting = 0;  // Its place in sightings_, if `seen` is now.
+    uint32_t sample = 0;  // Its place in samples_, if `seen` is now.
     UpdateNumber seen = 0;
     Vec2 position;
     Vec2 before;
@@ -72,26 +74,27 @@ class TeamView {
     BitWriter bits;
   };
   struct Region {
-    uint32_t occupied = 0;  // A bit for each seat.
-    std::array<uint32_t, RegionState::kSeats> rows{};
+    uint32_t occupied = 0;  // A bit for each entry.
+    std::array<uint32_t, RegionState::kEntries> rows{};
     uint8_t team = 0;
     Vec2 middle;
     Bounds bounds;
     std::array<SharedRegion, 2> states{EmptyRegion(), EmptyRegion()};  // By precision.
-    std::array<UpdateNumber, 2> followed{};
-    std::array<SharedRegion, 2> before;  // At the last update, if they were followed then.
+    std::array<UpdateNumber, 2> updated{};
+    // The states at the last update, if they were computed then.
+    std::array<SharedRegion, 2> before;
     std::vector<std::unique_ptr<EncodedDelta>> deltas;
   };
 
-  void Remember(uint32_t sighting);
-  void ReleaseSeats(Region& region);
-  void SeatNewcomers();
-  uint32_t OpenRegion(const Sighting& first);
+  void Remember(uint32_t sample);
+  void ReleaseEntries(Region& region);
+  void AssignRegions();
+  uint32_t OpenRegion(const AgentSample& first);
 
-  const Playbook& playbook_;
+  const TrackPredictor& predictor_;
   StreamMoment now_;
-  std::vector<Sighting> sightings_;
-  std::vector<Memory> memory_;
+  std::vector<AgentSample> samples_;
+  std::vector<AgentRecord> records_;
   std::deque<Region> regions_;
   std::vector<Bounds> bounds_;
   std::vector<uint32_t> empty_regions_;

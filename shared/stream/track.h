@@ -19,7 +19,7 @@ using UpdateNumber = uint32_t;
 
 enum class Precision : uint8_t { kCoarse, kFine };
 
-// What a stream promises about a delivered region. Errors of position are along the ground.
+// The error bounds of a delivered region. Errors of position are horizontal.
 inline constexpr Fixed kFineRadius = 40_fx;
 inline constexpr Fixed kFineError = 0.05_fx;
 inline constexpr Fixed kCoarseError = 0.25_fx;
@@ -42,7 +42,7 @@ struct TrackPoint {
 };
 
 // A root-motion source, as much of it as a client needs to play its path along the ground.
-struct Ride {
+struct RootMotionTrack {
   static constexpr int32_t kReachPerMetre = 16;
 
   Tick begun;  // The tick before its first step.
@@ -51,35 +51,37 @@ struct Ride {
   uint8_t heading = 0;  // In 256ths of a turn.
 
   constexpr explicit operator bool() const { return static_cast<bool>(def); }
-  constexpr bool operator==(const Ride&) const = default;
+  constexpr bool operator==(const RootMotionTrack&) const = default;
 };
 
-// What motion matching plays, as it was at one tick. A client plays on from there.
-struct Pace {
+// The clip that motion matching plays, and its time and rate at one tick. A client extrapolates
+// from there.
+struct PoseTrack {
   static constexpr int32_t kStepsPerSecond = 32;
   static constexpr int32_t kRateOne = 16;
   static constexpr Fixed kError = 0.07_fx;  // Seconds: about two frames.
 
-  Tick told;
+  Tick sampled;
   Ref<PoseRun> run;
   uint16_t step = 0;
   uint8_t rate = kRateOne;
 
   constexpr explicit operator bool() const { return static_cast<bool>(run); }
-  constexpr bool operator==(const Pace&) const = default;
+  constexpr bool operator==(const PoseTrack&) const = default;
 };
 
 // The render inputs that change slowly. A client blends between their few levels.
-struct Looks {
+struct RenderTrack {
   static constexpr int kStep = 85;  // Out of 255.
 
   std::array<uint8_t, 4> levels{};  // Dissolve, ice, fire and poison, from 0 to 3.
   bool translucent = false;
 
-  constexpr bool operator==(const Looks&) const = default;
+  constexpr bool operator==(const RenderTrack&) const = default;
 };
 
-// Everything that a client knows of one agent. It holds until the agent surprises it.
+// Everything that a client knows of one agent, quantised. Both ends extrapolate it, and the server
+// replaces it only when that prediction exceeds an error bound.
 struct Track {
   static constexpr int kYawBits = 6;
   static constexpr int kHealthBits = 6;
@@ -92,25 +94,25 @@ struct Track {
   // sides agree on them only that far back.
   static constexpr UpdateNumber kMemory = 20;
 
-  uint32_t alias = 0;  // The team's name for the agent. 0 is an empty seat.
-  // Where it was at update `anchored`, less the way that its ride had taken it.
+  uint32_t alias = 0;  // The team's id for the agent. 0 marks an empty entry.
+  // The position at update `anchored`, less the offset that root motion had added by then.
   TrackPoint anchor;
   TrackPoint velocity;  // Per update.
   UpdateNumber anchored = 0;
   UpdateNumber turned = 0;
   UpdateNumber struck = 0;  // The hit glow fades from then.
-  // Two events, which the client plays from their starts. They stay here once they have run their
-  // course, as saying so would cost bits. Locomotion follows from the velocity.
+  // The client plays these two from their start ticks. They stay here after they end, as clearing
+  // them would cost bits. Locomotion follows from the velocity.
   Montage montage;
-  Ride ride;
-  Pace pace;  // Only for a unit with a matcher.
+  RootMotionTrack root_motion;
+  PoseTrack pose;  // Only for a unit with a matcher.
   uint16_t unit = 0;
   int16_t altitude = 0;  // Its z while it is in the air; 0 on the ground.
   uint8_t team = 0;
   uint8_t yaw = 0;
   int8_t spin = 0;     // The last change of yaw, which predicts the next.
   uint8_t health = 0;  // Its share of full health, rounded up, so that only the dying have 0.
-  Looks looks;
+  RenderTrack render;
 
   constexpr bool is_moving() const { return velocity != TrackPoint{}; }
   // Both sides extrapolate with this.
@@ -123,8 +125,7 @@ struct Track {
   constexpr bool operator==(const Track&) const = default;
 };
 
-// The steps in which a precision states anchors and velocities. Coarse steps are whole numbers of
-// fine ones.
+// The quantisation steps of anchors and velocities. Coarse steps are multiples of fine ones.
 constexpr int32_t AnchorStep(Precision precision) { return precision == Precision::kFine ? 8 : 32; }
 constexpr int32_t VelocityStep(Precision precision) {
   return precision == Precision::kFine ? 1 : 3;
@@ -145,13 +146,13 @@ constexpr Fixed ErrorBound(Precision precision) {
   return precision == Precision::kFine ? kFineError : kCoarseError;
 }
 
-// The tracks of a few neighbours. It never changes once made, so any number of clients can hold
-// one as their baseline at no cost, and two are equal if they are the same object.
+// The tracks of up to 32 neighbours. It is immutable, so any number of clients can share one as
+// their baseline, and two are compared by pointer.
 struct RegionState {
-  static constexpr int kSeats = 32;
+  static constexpr int kEntries = 32;
 
   Precision precision = Precision::kCoarse;
-  std::array<Track, kSeats> seats;
+  std::array<Track, kEntries> entries;
 };
 using SharedRegion = std::shared_ptr<const RegionState>;
 

@@ -4,8 +4,8 @@
 #include <nlohmann/json.hpp>
 
 #include "host/command_queue.h"
-#include "host/join_desk.h"
 #include "host/keys.h"
+#include "host/slot_allocator.h"
 #include "server/routes.h"
 #include "tests/io/scratch_folder.h"
 
@@ -19,7 +19,7 @@ using testing::Not;
 
 constexpr NetTime kNow = 1'800'000'000s;
 
-JoinDesk::Options TwoAgainstOne(bool fog = true, uint64_t match = 1) {
+SlotAllocator::Options TwoAgainstOne(bool fog = true, uint64_t match = 1) {
   return {{7},
           {Address::Loopback(Address::Family::kV4, 7777)},
           {{"red-1", 0}, {"red-2", 0}, {"blue-1", 1}},
@@ -37,35 +37,36 @@ TEST(Ticket, HasTheDocumentedLayout) {
   EXPECT_FALSE(ReadTicket(expected));
 }
 
-TEST(JoinDesk, FillsTeamsEvenlyAndThenOnlyThePrivilegedMayWatch) {
-  JoinDesk desk(TwoAgainstOne());
-  for (const int slot : {0, 2, 1}) EXPECT_EQ(desk.Join({}, kNow)->ticket.slot, slot);
-  EXPECT_TRUE(absl::IsResourceExhausted(desk.Join({}, kNow).status()));
-  const Ticket watcher = desk.Join({.privileged = true}, kNow)->ticket;
+TEST(SlotAllocator, FillsTeamsEvenlyAndThenOnlyThePrivilegedMayWatch) {
+  SlotAllocator allocator(TwoAgainstOne());
+  for (const int slot : {0, 2, 1}) EXPECT_EQ(allocator.Join({}, kNow)->ticket.slot, slot);
+  EXPECT_TRUE(absl::IsResourceExhausted(allocator.Join({}, kNow).status()));
+  const Ticket watcher = allocator.Join({.privileged = true}, kNow)->ticket;
   EXPECT_FALSE(watcher.slot);
   EXPECT_TRUE(watcher.team);
-  EXPECT_EQ(desk.Join({}, kNow + 31s)->ticket.slot, 0) << "the unused tokens have expired";
+  EXPECT_EQ(allocator.Join({}, kNow + 31s)->ticket.slot, 0) << "the unused tokens have expired";
 }
 
-TEST(JoinDesk, ARejoinSecretReclaimsItsSlotInItsOwnMatchAlone) {
-  JoinDesk desk(TwoAgainstOne());
-  const JoinGrant first = desk.Join({.slot = "blue-1"}, kNow).value();
-  desk.OnSeated(2, first.ticket.player);
-  desk.OnLeft(2, /*dropped=*/true, kNow);
-  EXPECT_FALSE(desk.Join({.slot = "blue-1"}, kNow + 60s).ok());
-  EXPECT_EQ(desk.Join({.rejoin = first.rejoin}, kNow + 60s)->ticket, first.ticket);
-  EXPECT_EQ(JoinDesk(TwoAgainstOne()).Join({.rejoin = first.rejoin}, kNow)->ticket, first.ticket);
+TEST(SlotAllocator, ARejoinSecretReclaimsItsSlotInItsOwnMatchAlone) {
+  SlotAllocator allocator(TwoAgainstOne());
+  const JoinGrant first = allocator.Join({.slot = "blue-1"}, kNow).value();
+  allocator.OnJoined(2, first.ticket.player);
+  allocator.OnLeft(2, /*dropped=*/true, kNow);
+  EXPECT_FALSE(allocator.Join({.slot = "blue-1"}, kNow + 60s).ok());
+  EXPECT_EQ(allocator.Join({.rejoin = first.rejoin}, kNow + 60s)->ticket, first.ticket);
+  EXPECT_EQ(SlotAllocator(TwoAgainstOne()).Join({.rejoin = first.rejoin}, kNow)->ticket,
+            first.ticket);
 
-  EXPECT_FALSE(JoinDesk(TwoAgainstOne(true, 2)).Join({.rejoin = first.rejoin}, kNow).ok());
-  EXPECT_FALSE(desk.Join({.mode = ClientMode::kLockstep, .rejoin = first.rejoin}, kNow).ok());
+  EXPECT_FALSE(SlotAllocator(TwoAgainstOne(true, 2)).Join({.rejoin = first.rejoin}, kNow).ok());
+  EXPECT_FALSE(allocator.Join({.mode = ClientMode::kLockstep, .rejoin = first.rejoin}, kNow).ok());
   std::vector<uint8_t> altered = FromBase64(first.rejoin).value();
   altered[2] = 0;
-  EXPECT_FALSE(desk.Join({.rejoin = ToBase64(altered)}, kNow).ok());
+  EXPECT_FALSE(allocator.Join({.rejoin = ToBase64(altered)}, kNow).ok());
 }
 
-TEST(JoinDesk, AfterAResumeASlotWaitsForItsRejoinSecret) {
-  const JoinGrant first = JoinDesk(TwoAgainstOne()).Join({.slot = "blue-1"}, kNow).value();
-  JoinDesk resumed(TwoAgainstOne());
+TEST(SlotAllocator, AfterAResumeASlotWaitsForItsRejoinSecret) {
+  const JoinGrant first = SlotAllocator(TwoAgainstOne()).Join({.slot = "blue-1"}, kNow).value();
+  SlotAllocator resumed(TwoAgainstOne());
   resumed.KeepForRejoin(0, kNow);
   resumed.KeepForRejoin(2, kNow);
   EXPECT_FALSE(resumed.Join({.slot = "blue-1"}, kNow + 60s).ok());
@@ -127,8 +128,8 @@ TEST(InputQueue, EarlyInputWaitsAndLateInputMergesIntoTheNextTick) {
 
 // A server's routes under given rules.
 struct Door {
-  explicit Door(AccessRules rules, bool fog = true) : desk(TwoAgainstOne(fog)), routes(rules) {
-    routes.SetDesk(&desk);
+  explicit Door(AccessRules rules, bool fog = true) : allocator(TwoAgainstOne(fog)), routes(rules) {
+    routes.SetAllocator(&allocator);
     routes.Publish({.phase = Phase::kLobby, .match = "m", .time = kNow});
   }
   HttpResponse Join(const std::string& body, const std::string& authorization = "") {
@@ -139,7 +140,7 @@ struct Door {
     return routes.Answer({"GET", path, "", host, origin, ""}, kNow + 1s);
   }
 
-  JoinDesk desk;
+  SlotAllocator allocator;
   HttpRoutes routes;
 };
 

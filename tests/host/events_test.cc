@@ -50,7 +50,7 @@ TEST(Events, EachReachesItsAudienceOnceInBothModesOverAPoorLink) {
     rig.Run(8s);
 
     std::map<std::string_view, int> told;
-    for (const HeardEvent& event : red.events) {
+    for (const ReceivedEvent& event : red.events) {
       ++told[event.agent() ? event.type->name : "about nobody"];
       EXPECT_EQ(event.type->fields[1].Read(event.record.data()), AgentId::kNone);
     }
@@ -59,7 +59,7 @@ TEST(Events, EachReachesItsAudienceOnceInBothModesOverAPoorLink) {
     EXPECT_EQ(told,
               (std::map<std::string_view, int>{
                   {"seen", 3 * 61}, {"team", 3 * 41}, {"owner", 3 * 20}, {"about nobody", 3}}));
-    EXPECT_TRUE(std::ranges::is_sorted(red.events, {}, &HeardEvent::tick));
+    EXPECT_TRUE(std::ranges::is_sorted(red.events, {}, &ReceivedEvent::tick));
     EXPECT_THAT(deaf.events, testing::IsEmpty());
   }
 }

@@ -15,6 +15,7 @@
 #include "sim/core/match_state.h"
 #include "sim/core/registry.h"
 #include "sim/standard_registry.h"
+#include "stream/visible_agents.h"
 #include "tests/host/fixtures.h"
 
 namespace phalanx {
@@ -28,8 +29,8 @@ using testing::IsEmpty;
 
 void PlayWithBots(Rig& rig, int lockstep, int streamed, const LinkConditions& link) {
   for (int i = 0; i < std::max(lockstep, streamed); ++i) {
-    if (i < lockstep) rig.Join(Lockstep(), link).tactics.emplace(2 * i, Camera{}.radius);
-    if (i < streamed) rig.Join(Streamed(), link).tactics.emplace(2 * i + 1, Camera{}.radius);
+    if (i < lockstep) rig.Join(Lockstep(), link).auto_player.emplace(2 * i, Camera{}.radius);
+    if (i < streamed) rig.Join(Streamed(), link).auto_player.emplace(2 * i + 1, Camera{}.radius);
   }
   ASSERT_TRUE(rig.RunUntilAll(ClientState::kFinished, 200s));
   // At 30% loss one frame can be lost often enough to hold a client up for seconds.
@@ -86,7 +87,7 @@ map = {{ file = "{}", cell_size = 2.0 }})",
 TEST(Audit, FindsTheOneAgentThatIsThirtyCentimetresOff) {
   Rig rig(kStandoff);
   std::vector<SeenAgent> view;
-  for (const Sighting& truth : Survey(rig.world.state(), std::nullopt)) {
+  for (const AgentSample& truth : CollectVisible(rig.world.state(), std::nullopt)) {
     view.push_back(
         {.unit = truth.unit, .team = truth.team, .position = truth.position, .yaw = truth.yaw});
   }
@@ -360,7 +361,7 @@ TEST(Match, SixteenTeamsAndAThousandAndTwentyFourClientsPlayOneMatch) {
   }
   Rig rig(scenario, {.min_players = 1024, .last_tick = {30}});
   for (int i = 0; i < 1024; ++i) {
-    rig.Join(i % 256 == 0 ? Lockstep() : Streamed()).tactics.emplace(i, Camera{}.radius);
+    rig.Join(i % 256 == 0 ? Lockstep() : Streamed()).auto_player.emplace(i, Camera{}.radius);
   }
   ASSERT_TRUE(rig.RunUntilAll(ClientState::kFinished));
   std::map<uint8_t, int> by_team;

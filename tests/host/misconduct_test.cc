@@ -26,7 +26,7 @@ class RawClient {
  public:
   RawClient(Rig& rig, const JoinRequest& request, uint16_t port)
       : rig_(rig),
-        netcode_(rig.host->desk().Join(request, rig.now()).value().token,
+        netcode_(rig.host->allocator().Join(request, rig.now()).value().token,
                  rig.network.AttachClient(Address::Loopback(Address::Family::kV4, port), {},
                                           [this](const Address& from, auto bytes) {
                                             netcode_.Receive(from, bytes, rig_.now());

@@ -24,29 +24,29 @@ TEST(Siege, ClientsThatJoinInTheOpeningAreInStepToTheEnd) {
   rig.Run(1s);
   const Ref<Timeline> opening{0};
   for (Rig::Member* member : {&lockstep, &streamed}) {
-    const Staging staging = (*member)->staging();
-    EXPECT_THAT(staging.timelines, ElementsAre(StageTimeline{opening, {1}}));
-    EXPECT_THAT(staging.lines, Contains(Field(&StageLine::arguments, Contains(kAwkwardName))));
+    const ScriptDisplay display = (*member)->script_display();
+    EXPECT_THAT(display.timelines, ElementsAre(DisplayTimeline{opening, {1}}));
+    EXPECT_THAT(display.lines, Contains(Field(&DisplayLine::arguments, Contains(kAwkwardName))));
     Presenter presenter;
-    EXPECT_TRUE(presenter.Update(*(*member)->pack(), staging, (*member)->DrawnTime()).camera);
+    EXPECT_TRUE(presenter.Update(*(*member)->pack(), display, (*member)->DrawnTime()).camera);
   }
   EXPECT_THAT(streamed->pack()->script.text, IsEmpty());
 
   lockstep->Order(SkipCommand(lockstep->role().slot.value_or(0)));
   rig.Run(1s);
-  EXPECT_EQ(streamed->staging().timelines.at(0).timeline, opening);
+  EXPECT_EQ(streamed->script_display().timelines.at(0).timeline, opening);
   streamed->Order(SkipCommand(streamed->role().slot.value_or(0)));
   rig.Run(1s);
-  EXPECT_NE(streamed->staging().timelines.at(0).timeline, opening);
+  EXPECT_NE(streamed->script_display().timelines.at(0).timeline, opening);
 
   ASSERT_TRUE(rig.RunUntilAll(ClientState::kFinished, 330s));
   EXPECT_EQ(rig.world.Get<Match>().status[0].ending, Ending::kScript);
   EXPECT_EQ(lockstep->counts().desyncs, 0);
-  const Staging truth =
-      StagingOf(rig.world.state(), {streamed->role().slot, streamed->role().team});
-  EXPECT_THAT(truth.lines, Contains(Field(&StageLine::objective, true)));
-  EXPECT_EQ(streamed->staging().lines, truth.lines);
-  EXPECT_EQ(streamed->staging().timelines, truth.timelines);
+  const ScriptDisplay truth =
+      ScriptDisplayOf(rig.world.state(), {streamed->role().slot, streamed->role().team});
+  EXPECT_THAT(truth.lines, Contains(Field(&DisplayLine::objective, true)));
+  EXPECT_EQ(streamed->script_display().lines, truth.lines);
+  EXPECT_EQ(streamed->script_display().timelines, truth.timelines);
   EXPECT_THAT(rig.warnings, IsEmpty());
   EXPECT_THAT(RecordedCommands(rig, CommandCode::kAnswer), testing::Not(IsEmpty()));
   EXPECT_EQ(VerifyReplay(rig.folder.Path("battle.phr"), TestRegistry()).value().verdict,

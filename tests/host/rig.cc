@@ -78,7 +78,7 @@ Rig::Member& Rig::Join(JoinRequest request, const LinkConditions& link, const Re
     if (!member.frozen) member->Receive(from, bytes, now());
   };
   const auto token = [this, &member] {
-    const JoinGrant grant = Must(host->desk().Join(member.request, now()));
+    const JoinGrant grant = Must(host->allocator().Join(member.request, now()));
     member.request.rejoin = grant.rejoin;
     return grant.token;
   };
@@ -91,7 +91,7 @@ Rig::Member& Rig::Join(JoinRequest request, const LinkConditions& link, const Re
           .on_refusal = [&member](uint16_t, Refusal why) { member.refusals.push_back(why); },
           .on_notice = [&member](const std::string& text) { member.notices.push_back(text); },
           .events = client_events,
-          .on_event = [&member](const HeardEvent& event) { member.events.push_back(event); },
+          .on_event = [&member](const ReceivedEvent& event) { member.events.push_back(event); },
           .packs = client_packs,
           .wants_art = clients_want_art,
           .protocols = client_protocols},
@@ -106,7 +106,7 @@ void Rig::Step() {
   if (host->IsFinished(now())) host->DisconnectAll(now());
   for (Member& member : members) {
     if (member.frozen) continue;
-    if (member.tactics) member.tactics->Play(*member.client, now());
+    if (member.auto_player) member.auto_player->Play(*member.client, now());
     member->Update(now());
   }
 }

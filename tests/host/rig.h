@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "client-sim/tactics.h"
+#include "autoplay/auto_player.h"
 #include "client/client.h"
 #include "host/host.h"
 #include "net/simulated_network.h"
@@ -35,10 +35,10 @@ class Rig {
     Address address;
     JoinRequest request;
     std::optional<Client> client;
-    std::optional<Tactics> tactics;
+    std::optional<AutoPlayer> auto_player;
     std::vector<Refusal> refusals;
     std::vector<std::string> notices;
-    std::vector<HeardEvent> events;
+    std::vector<ReceivedEvent> events;
     std::function<void(const World&)> on_tick = [](const World&) {};
     bool frozen = false;  // It neither reads nor runs.
 

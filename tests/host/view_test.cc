@@ -14,6 +14,7 @@
 #include "sim/core/match_state.h"
 #include "sim/core/registry.h"
 #include "sim/standard_registry.h"
+#include "stream/visible_agents.h"
 #include "tests/host/fixtures.h"
 
 namespace phalanx {
@@ -124,15 +125,15 @@ TEST(View, TwoWorldsThatDifferOnlyInHiddenEnemiesGiveTheSameBytes) {
 TEST(View, ADashIsSentOnceAndPlayedByTheClient) {
   Rig rig(kStandoff);
   rig.world.Advance(std::array{JoinCommand(0, "red")});
-  const Playbook playbook(rig.world.shared_pack(), TestRegistry(), 3);
+  const TrackPredictor predictor(rig.world.shared_pack(), TestRegistry(), 3);
   const uint32_t hero = rig.world.Get<Match>().seats[0].hero.index();
   rig.world.Advance(
       std::array{InputCommand(0, {.buttons = HeroInput::kDash, .aim = {3_fx, 0_fx}})});
   Track first;
   for (UpdateNumber update = 1; update <= 8; ++update, rig.world.Advance()) {
-    const Sighting truth = Survey(rig.world.state(), 0).back();
-    const Track track = Follow(playbook, first, 1, truth, truth.position, Precision::kFine,
-                               {update, rig.world.tick()});
+    const AgentSample truth = CollectVisible(rig.world.state(), 0).back();
+    const Track track = UpdateTrack(predictor, first, 1, truth, truth.position, Precision::kFine,
+                                    {update, rig.world.tick()});
     if (update == 1) first = track;
     ASSERT_EQ(track.anchored, 1) << update;
   }

@@ -120,7 +120,7 @@ void DirectHost(Rig& rig, uint16_t step) {
   rig.Run(kStep);
 }
 
-// After a loss, deltas span several updates, and those have odds of their own.
+// After a loss, deltas span several updates, and those have initial probabilities of their own.
 bool IsCutOff(uint8_t part, uint16_t step) {
   return part == kRed && step > 1600 && step % 400 < 60;
 }

@@ -8,7 +8,7 @@
 #include <sstream>
 
 #include "io/file.h"
-#include "stream/odds.h"
+#include "stream/context_model.h"
 #include "tests/protocol/plot.h"
 #include "tests/protocol/sessions.h"
 
@@ -95,12 +95,12 @@ TEST(Protocol1, TheHostReadsTheRecordedClientsAndGivesTheRecordedAnswers) {
   EXPECT_NEAR(std::stod(found.right) - std::stod(found.left), 4, 0.001);
 }
 
-// No match of a sensible size asks every question of the region code in every context.
+// No match of a sensible size uses every context of the delta codec.
 TEST(Protocol1, EveryStartingProbabilityIsAsReleased) {
-  std::string odds;
-  for (const auto& table : kStartingOdds) odds.append(table.begin(), table.end());
-  EXPECT_EQ(odds.size(), 1638);
-  EXPECT_EQ(Crc32(odds), 0xE4B707CC);
+  std::string probabilities;
+  for (const auto& table : kInitialProbabilities) probabilities.append(table.begin(), table.end());
+  EXPECT_EQ(probabilities.size(), 1638);
+  EXPECT_EQ(Crc32(probabilities), 0xE4B707CC);
 }
 
 }  // namespace

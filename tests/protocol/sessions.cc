@@ -22,7 +22,7 @@ class TappedLink {
  public:
   TappedLink(Rig& rig, uint8_t part, const uint16_t& step, Transcript& transcript,
              const DatagramSink& receive)
-      : token(rig.host->desk().Join(RoleOf(part).request, rig.now()).value().token),
+      : token(rig.host->allocator().Join(RoleOf(part).request, rig.now()).value().token),
         up_(token, part, false),
         down_(token, part, true) {
     const DatagramSink network = rig.network.AttachClient(

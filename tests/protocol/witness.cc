@@ -29,9 +29,10 @@ std::string Digest(const auto& list, const auto& describe) {
 std::string AgentWords(const SeenAgent& a) {
   return Words(a.alias, a.unit, a.team, Point(a.position), Point(a.step), a.altitude.raw, a.yaw.raw,
                a.health.raw, a.montage.start.count, a.montage.rate, a.montage.slot, a.montage.loop,
-               a.ride.begun.count, a.ride.def.index, a.ride.reach, a.ride.heading,
-               a.pace.told.count, a.pace.run.index, a.pace.step, a.pace.rate, a.glow, a.dissolve,
-               a.elements[0], a.elements[1], a.elements[2], a.translucent);
+               a.root_motion.begun.count, a.root_motion.def.index, a.root_motion.reach,
+               a.root_motion.heading, a.pose.sampled.count, a.pose.run.index, a.pose.step,
+               a.pose.rate, a.glow, a.dissolve, a.elements[0], a.elements[1], a.elements[2],
+               a.translucent);
 }
 
 std::string ShotWords(const Shot& shot) {
@@ -43,13 +44,13 @@ std::string SquadWords(const SquadSummary& squad) {
                squad.fighting);
 }
 
-std::string StageWords(const Staging& staging) {
+std::string StageWords(const ScriptDisplay& display) {
   std::string text;
-  for (const StageLine& line : staging.lines) {
+  for (const DisplayLine& line : display.lines) {
     text += Words(line.number, line.objective, line.shown.count, line.ends.count, line.key,
                   line.text, fmt::format("({})", fmt::join(line.arguments, ",")));
   }
-  for (const auto& [timeline, start] : staging.timelines)
+  for (const auto& [timeline, start] : display.timelines)
     text += Words("timeline", timeline.index, start.count);
   return text;
 }
@@ -65,7 +66,7 @@ void Witness::Attach(ClientOptions& options) {
     NoteChange("refused", Words(code, static_cast<int>(why)));
   };
   options.on_notice = [this](const std::string& text) { NoteChange("notice", text); };
-  options.on_event = [this](const HeardEvent& event) {
+  options.on_event = [this](const ReceivedEvent& event) {
     events_ += Words(event.type->name, event.tick.count, Point(event.at),
                      Hex(std::span(event.record).first(event.type->size)));
   };
@@ -104,7 +105,7 @@ void Witness::ObserveStream(const Client& client) {
   NoteChange("agents", Words(client.tick().count, Digest(agents, AgentWords)));
   NoteChange("shots", Digest(client.shots(), ShotWords));
   NoteChange("squads", Digest(client.Squads(), SquadWords));
-  NoteChange("stage", StageWords(client.staging()));
+  NoteChange("stage", StageWords(client.script_display()));
   NoteChange("gates", Hex(client.columns().Find("gate_open")));
   NoteChange("kills", Digest(agents, [&](const SeenAgent& agent) {
                return Words(Hex(client.columns().Find("game_kills", agent.alias)));

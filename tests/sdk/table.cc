@@ -55,7 +55,7 @@ Table::Table(ClientMode mode, const std::function<void(phalanx_options&)>& adjus
 
   on_token = [this, mode](uint8_t* token) {
     const JoinRequest request{.mode = mode, .slot = "red-1", .privileged = true};
-    std::ranges::copy(host_->desk().Join(request, SteadyUnixTime()).value().token, token);
+    std::ranges::copy(host_->allocator().Join(request, SteadyUnixTime()).value().token, token);
     return 1;
   };
   auto options = Sized<phalanx_options>();

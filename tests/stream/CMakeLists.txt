@@ -1,1 +1,1 @@
-phalanx_test(stream phalanx_net phalanx_stream)
+phalanx_test(stream phalanx_client phalanx_net phalanx_stream)

@@ -39,16 +39,16 @@ TEST(InputCodec, ChangesSurviveAndAPressCostsTwoBytes) {
 
 TEST(ArithmeticCoder, MessagesLaidEndToEndTakeTheirEntropyAndTwoBitsEach) {
   std::mt19937_64 random(1);
-  std::vector<std::vector<std::pair<Chance, bool>>> messages(500);
+  std::vector<std::vector<std::pair<Probability, bool>>> messages(500);
   BitWriter out;
   double entropy = 0;
   for (auto& message : messages) {
     ArithmeticEncoder encoder(out);
     for (uint64_t left = random() % 100; left > 0; --left) {
-      const auto chance = static_cast<Chance>(1 + random() % UINT16_MAX);
-      const bool bit = random() % 65536 < chance;
-      message.emplace_back(chance, encoder.Code(chance, bit));
-      entropy -= std::log2((bit ? chance : 65536 - chance) / 65536.0);
+      const auto probability = static_cast<Probability>(1 + random() % UINT16_MAX);
+      const bool bit = random() % 65536 < probability;
+      message.emplace_back(probability, encoder.Code(probability, bit));
+      entropy -= std::log2((bit ? probability : 65536 - probability) / 65536.0);
     }
     encoder.Finish();
   }
@@ -57,7 +57,7 @@ TEST(ArithmeticCoder, MessagesLaidEndToEndTakeTheirEntropyAndTwoBitsEach) {
   BitReader in(out.bytes());
   for (const auto& message : messages) {
     ArithmeticDecoder decoder(in);
-    for (const auto& [chance, bit] : message) ASSERT_EQ(decoder.Code(chance, false), bit);
+    for (const auto& [probability, bit] : message) ASSERT_EQ(decoder.Code(probability, false), bit);
     decoder.Finish();
   }
   EXPECT_TRUE(in.ok());

@@ -5,9 +5,9 @@
 #include <map>
 #include <random>
 
+#include "client/interpolator.h"
 #include "net/channels.h"
 #include "sim/content/limits.h"
-#include "stream/interpolator.h"
 #include "stream/region_codec.h"
 #include "stream/stream_packet.h"
 #include "stream/stream_receiver.h"
@@ -30,26 +30,26 @@ struct Crowd {
     steps.resize(count);
   }
 
-  // Each agent, one time in `odds`, turns, is hurt, swings or is replaced by another.
-  void Jostle(uint32_t odds) {
-    const auto stride = [&] {
+  // Each agent, one time in `contexts`, turns, is hurt, swings or is replaced by another.
+  void Jostle(uint32_t contexts) {
+    const auto clip = [&] {
       return Fixed::FromRaw(static_cast<int64_t>(random() % 40'000) - 20'000);
     };
     for (size_t i = 0; i < agents.size(); ++i) {
-      Sighting& agent = agents[i];
-      if (random() % odds == 0) steps[i] = {stride(), stride()};
-      if (random() % odds == 0) agent.yaw = Angle::FromRaw(static_cast<uint16_t>(random()));
-      if (random() % odds == 0) agent.health = static_cast<uint8_t>(random() % 64);
-      if (random() % odds == 0) agent.altitude = Fixed::FromInt(random() % 2);
-      if (random() % odds == 0)
+      AgentSample& agent = agents[i];
+      if (random() % contexts == 0) steps[i] = {clip(), clip()};
+      if (random() % contexts == 0) agent.yaw = Angle::FromRaw(static_cast<uint16_t>(random()));
+      if (random() % contexts == 0) agent.health = static_cast<uint8_t>(random() % 64);
+      if (random() % contexts == 0) agent.altitude = Fixed::FromInt(random() % 2);
+      if (random() % contexts == 0)
         agent.montage = {tick, static_cast<uint16_t>(4096 << random() % 2),
                          static_cast<uint8_t>(10 + random() % 30)};
-      if (random() % odds == 0) agent.looks.levels[random() % 4] = random() % 4;
-      if (random() % (4 * odds) == 0)
-        agent.ride = {
+      if (random() % contexts == 0) agent.render.levels[random() % 4] = random() % 4;
+      if (random() % (4 * contexts) == 0)
+        agent.root_motion = {
             tick, {3}, static_cast<int16_t>(random() % 200), static_cast<uint8_t>(random())};
-      agent.glow = random() % odds == 0 ? 227 : 0;
-      if (random() % (50 * odds) == 0)
+      agent.glow = random() % contexts == 0 ? 227 : 0;
+      if (random() % (50 * contexts) == 0)
         agent.id = AgentId::Make(agent.id.index(), agent.id.generation() + 1);
     }
   }
@@ -59,11 +59,11 @@ struct Crowd {
     view.Update(tick, agents);
   }
 
-  std::vector<Sighting> agents;
+  std::vector<AgentSample> agents;
   std::vector<Vec2> steps;
   Tick tick;
-  Playbook playbook;
-  TeamView view{playbook};
+  TrackPredictor predictor;
+  TeamView view{predictor};
   std::mt19937_64 random{1};
 };
 
@@ -106,14 +106,14 @@ void ExpectWithinBounds(const Crowd& crowd, const Viewer& viewer) {
   for (const SeenAgent& agent : viewer.receiver.Agents()) {
     const AgentId id = crowd.view.Resolve(agent.alias);
     ASSERT_TRUE(id) << "alias " << agent.alias << " is a ghost";
-    const Sighting& truth = crowd.agents[id.index()];
+    const AgentSample& truth = crowd.agents[id.index()];
     seen[id.index()] = true;
     const bool near = Within(truth.position - viewer.camera.centre, 40_fx);
     ASSERT_TRUE(Within(agent.position - truth.position, near ? 0.05_fx : 0.25_fx));
     ASSERT_LE(std::abs(TurnBetween(agent.yaw, truth.yaw)) * 360, 6 * Angle::kTurn);
     ASSERT_EQ(agent.health, Fixed::Ratio(truth.health, 63));
     ASSERT_EQ(agent.montage, truth.montage);
-    ASSERT_EQ(agent.dissolve, truth.looks.levels[0] * 85);
+    ASSERT_EQ(agent.dissolve, truth.render.levels[0] * 85);
     ASSERT_GE(agent.glow, truth.glow);
     ASSERT_EQ(agent.altitude, truth.altitude);
   }
@@ -263,7 +263,7 @@ TEST(Stream, AClientThatHasLostItsBaselinesIsSentEverythingAfresh) {
   Viewer viewer;
   for (int update = 0; update < 7; ++update) {
     if (update == 2) viewer.receiver = StreamReceiver();
-    for (Sighting& agent : crowd.agents) agent.health = static_cast<uint8_t>(agent.health - 1);
+    for (AgentSample& agent : crowd.agents) agent.health = static_cast<uint8_t>(agent.health - 1);
     crowd.Advance();
     viewer.Hear(crowd.view);
     EXPECT_EQ(viewer.receiver.IsCurrent(), update < 2 || update > 4) << update;
@@ -275,7 +275,7 @@ TEST(Stream, AShortBudgetServesTheNearestFirstAndStarvesNobody) {
   Crowd crowd(4000, 400);
   Viewer viewer;
   for (int update = 0; update < 150; ++update) {
-    for (Sighting& agent : crowd.agents) agent.yaw = agent.yaw + Angle::FromDegrees(20_fx);
+    for (AgentSample& agent : crowd.agents) agent.yaw = agent.yaw + Angle::FromDegrees(20_fx);
     crowd.Advance();
     // One region may run over.
     ASSERT_LE(viewer.Hear(crowd.view, 1000), 1000 + kMaxStreamPacketBytes);
@@ -298,7 +298,7 @@ TEST(Stream, ClientsWithEqualAcksShareOneEncoding) {
 TEST(Stream, TheBytesTellNothingOfIdsOrOfAgentsOutOfSight) {
   // The same agents are in sight in both, but the second has hidden ones in the rows between.
   Crowd dense(300), sparse(300);
-  for (Sighting& agent : sparse.agents) agent.id = AgentId::Make(7 * agent.id.index() + 3, 9);
+  for (AgentSample& agent : sparse.agents) agent.id = AgentId::Make(7 * agent.id.index() + 3, 9);
   StreamSender to_dense, to_sparse;
   for (int update = 0; update < 50; ++update) {
     for (Crowd* crowd : {&dense, &sparse}) {
@@ -325,28 +325,28 @@ TEST(Stream, AnAliasLastsWhileItsAgentIsHiddenButCannotBeTargeted) {
 TEST(RegionCodec, TheMostSurprisingRegionSurvives) {
   // Every field takes its longest code. Neighbours are at most 64 m apart.
   RegionState old{.precision = Precision::kFine}, state = old;
-  for (int i = 0; i < RegionState::kSeats; ++i) {
+  for (int i = 0; i < RegionState::kEntries; ++i) {
     const int sign = i % 2 == 0 ? 1 : -1;
     const int32_t at = (8150 + 32 * sign) * 256;
-    state.seats[i] = {.alias = 1U << 31 | 5 * i,
-                      .anchor = {at, at},
-                      .velocity = {Track::kMaxVelocity * sign, Track::kMaxVelocity * sign},
-                      .anchored = 1000 - Track::kMaxAge,
-                      .turned = 1000,
-                      .struck = 990,
-                      .montage = {Tick{2000}, static_cast<uint16_t>(1 + i),
-                                  static_cast<uint8_t>(i % 2 == 0 ? 39 : 14)},
-                      .ride = {Tick{5}, {60000}, static_cast<int16_t>(30000 * sign), 255},
-                      .unit = static_cast<uint16_t>(i),
-                      .altitude = 1,
-                      .yaw = 32,
-                      .spin = -32,
-                      .health = 1,
-                      .looks = {{3, 2, 1, 3}, true}};
-    old.seats[i] = {.alias = state.seats[i].alias,
-                    .velocity = {-Track::kMaxVelocity * sign, -Track::kMaxVelocity * sign},
-                    .anchored = 1,
-                    .unit = state.seats[i].unit};
+    state.entries[i] = {.alias = 1U << 31 | 5 * i,
+                        .anchor = {at, at},
+                        .velocity = {Track::kMaxVelocity * sign, Track::kMaxVelocity * sign},
+                        .anchored = 1000 - Track::kMaxAge,
+                        .turned = 1000,
+                        .struck = 990,
+                        .montage = {Tick{2000}, static_cast<uint16_t>(1 + i),
+                                    static_cast<uint8_t>(i % 2 == 0 ? 39 : 14)},
+                        .root_motion = {Tick{5}, {60000}, static_cast<int16_t>(30000 * sign), 255},
+                        .unit = static_cast<uint16_t>(i),
+                        .altitude = 1,
+                        .yaw = 32,
+                        .spin = -32,
+                        .health = 1,
+                        .render = {{3, 2, 1, 3}, true}};
+    old.entries[i] = {.alias = state.entries[i].alias,
+                      .velocity = {-Track::kMaxVelocity * sign, -Track::kMaxVelocity * sign},
+                      .anchored = 1,
+                      .unit = state.entries[i].unit};
   }
   for (const RegionState& baseline : {old, *EmptyRegion()}) {
     BitWriter out;
@@ -354,7 +354,7 @@ TEST(RegionCodec, TheMostSurprisingRegionSurvives) {
     BitReader in(out.bytes());
     RegionState decoded = baseline;
     ASSERT_TRUE(DecodeRegion({}, in, {1000, Tick{3000}}, decoded));
-    EXPECT_TRUE(decoded.seats == state.seats);
+    EXPECT_TRUE(decoded.entries == state.entries);
   }
 }
 

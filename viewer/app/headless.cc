@@ -29,31 +29,31 @@ absl::Status WritePng(std::vector<uint8_t> pixels, const ViewerOptions& options)
   return WriteFile(options.screenshot, png, ReplaceIf(options.force));
 }
 
-// Until a live match has reached the tick, and has had a moment to send what the camera sees.
+// Waits until a live match has reached the tick, and has had a moment to send what the camera sees.
 void AwaitMatch(Viewer& viewer, const Session& session, const ViewerOptions& options) {
-  const Standing& standing = session.standing();
-  for (int settled = 0; viewer.status().ok() && standing.phase != Standing::Phase::kEnded &&
-                        (settled < 30 || standing.tick.count < options.tick.value_or(0));) {
+  const SessionStatus& status = session.status();
+  for (int settled = 0; viewer.status().ok() && status.phase != SessionStatus::Phase::kEnded &&
+                        (settled < 30 || status.tick.count < options.tick.value_or(0));) {
     viewer.Update({}, options.size, kFrameSeconds);
-    settled += standing.phase == Standing::Phase::kPlaying && standing.has_all_art ? 1 : 0;
+    settled += status.phase == SessionStatus::Phase::kPlaying && status.has_all_art ? 1 : 0;
     std::this_thread::sleep_for(std::chrono::duration<float>(kFrameSeconds));
   }
 }
 
-// Gives the number of frames.
-absl::StatusOr<int64_t> Film(Viewer& viewer, Session& session, const RenderTarget& target,
-                             const ViewerOptions& options) {
+// Renders the video, and returns the number of frames.
+absl::StatusOr<int64_t> RecordVideo(Viewer& viewer, Session& session, const RenderTarget& target,
+                                    const ViewerOptions& options) {
   VideoFile video;
   PHALANX_RETURN_IF_ERROR(video.Start(options.video, options.size));
   std::signal(SIGINT, [](int) { interrupted = 1; });
-  const Transport* transport = session.transport();
+  const PlaybackControls* playback = session.playback();
   const NetTime start = SteadyUnixTime();
   const int64_t most = std::max<int64_t>(
       std::llround(options.seconds.value_or(1e9) * VideoFile::kFramesPerSecond), 1);
   int64_t frames = 0;
   for (bool over = false; !over && frames < most && interrupted == 0 && viewer.status().ok();) {
-    over = session.standing().phase == Standing::Phase::kEnded ||
-           (transport != nullptr && session.standing().tick >= transport->last);
+    over = session.status().phase == SessionStatus::Phase::kEnded ||
+           (playback != nullptr && session.status().tick >= playback->last);
     viewer.Draw(target.framebuffer());
     const std::vector<uint8_t> pixels = target.Read();
     // A live match does not wait, so a slow frame is shown for as long as it took.
@@ -62,8 +62,8 @@ absl::StatusOr<int64_t> Film(Viewer& viewer, Session& session, const RenderTarge
     };
     do {
       PHALANX_RETURN_IF_ERROR(video.Add(pixels));
-    } while (++frames < most && transport == nullptr && due() < SteadyUnixTime());
-    if (transport == nullptr) std::this_thread::sleep_for(due() - SteadyUnixTime());
+    } while (++frames < most && playback == nullptr && due() < SteadyUnixTime());
+    if (playback == nullptr) std::this_thread::sleep_for(due() - SteadyUnixTime());
     viewer.Update({}, options.size, kFrameSeconds);
   }
   PHALANX_RETURN_IF_ERROR(video.Finish());
@@ -78,20 +78,20 @@ absl::Status RunHeadless(Session& session, const ViewerOptions& options) {
   const RenderTarget target(options.size);
   Viewer viewer(session, options);
   PHALANX_RETURN_IF_ERROR(viewer.OpenPanels());
-  if (session.transport() == nullptr) AwaitMatch(viewer, session, options);
+  if (session.playback() == nullptr) AwaitMatch(viewer, session, options);
   viewer.Update({}, options.size, 0);
   PHALANX_RETURN_IF_ERROR(viewer.status());
   Json saved;
   if (!options.screenshot.empty()) {
     viewer.Draw(target.framebuffer());
     PHALANX_RETURN_IF_ERROR(WritePng(target.Read(), options));
-    const uint32_t tick = session.standing().tick.count;
+    const uint32_t tick = session.status().tick.count;
     saved["screenshot"] = options.screenshot;
     saved["tick"] = tick;
     if (!options.json) fmt::print("{}: tick {}\n", options.screenshot, tick);
   }
   if (!options.video.empty()) {
-    PHALANX_ASSIGN_OR_RETURN(const int64_t frames, Film(viewer, session, target, options));
+    PHALANX_ASSIGN_OR_RETURN(const int64_t frames, RecordVideo(viewer, session, target, options));
     saved["video"] = options.video;
     saved["frames"] = frames;
   }

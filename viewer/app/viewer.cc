@@ -39,11 +39,11 @@ Viewer::Viewer(Session& session, const ViewerOptions& options)
       options_(options),
       renderer_(ChooseQuality(options)),
       controls_(session),
-      desk_{session, controls_, windows_, renderer_, canvas_, options.language},
+      ui_{session, controls_, windows_, renderer_, canvas_, options.language},
       language_(options.language) {
-  AddArmyPanels(desk_);
-  AddStoryPanels(desk_);
-  AddToolPanels(desk_);
+  AddArmyPanels(ui_);
+  AddStoryPanels(ui_);
+  AddToolPanels(ui_);
   controls_.camera.Follow(options.follow);
   if (!options.camera.empty()) controls_.camera.Place(options.camera);
   controls_.inspected = options.inspect;
@@ -52,7 +52,7 @@ Viewer::Viewer(Session& session, const ViewerOptions& options)
 
 absl::Status Viewer::OpenPanels() {
   std::vector<std::string> usual = {"strength", "minimap", "cards", "skills", "messages", "status"};
-  if (session_.transport() != nullptr && !options_.is_headless()) usual.emplace_back("replay");
+  if (session_.playback() != nullptr && !options_.is_headless()) usual.emplace_back("replay");
   for (const std::string& name : options_.panels.value_or(usual)) {
     if (name != "none" && !windows_.Open(name))
       return BadInput("--panels: there is no panel " + Quote(name) +
@@ -77,62 +77,63 @@ void Viewer::Press(int key) {
 
 // Tells the panels and the log of changes in the connection.
 void Viewer::FollowMatch() {
-  using Phase = Standing::Phase;
-  const Standing& standing = session_.standing();
-  const Phase before = std::exchange(phase_, standing.phase);
-  if (before == phase_ || session_.transport() != nullptr) return;
+  using Phase = SessionStatus::Phase;
+  const SessionStatus& status = session_.status();
+  const Phase before = std::exchange(phase_, status.phase);
+  if (before == phase_ || session_.playback() != nullptr) return;
   if (phase_ == Phase::kEnded) windows_.TellLeftMatch();
   if (phase_ == Phase::kConnecting && status_.ok())
     Log(LogLevel::kWarning, "the connection was lost after tick {}; trying again",
-        standing.tick.count);
+        status.tick.count);
   if (phase_ != Phase::kPlaying) return;
-  if (standing.connections_lost > 0) windows_.TellReconnected();
-  Log(LogLevel::kInfo, "in the match at tick {}; F1 shows the keys", standing.tick.count);
+  if (status.connections_lost > 0) windows_.TellReconnected();
+  Log(LogLevel::kInfo, "in the match at tick {}; F1 shows the keys", status.tick.count);
 }
 
-// A camera from the command line is wanted more than a timeline's.
+// A camera from the command line takes priority over a timeline's.
 void Viewer::Aim(Extent size) {
   const Terrain& terrain = *session_.scene().terrain;
-  desk_.presentation = session_.Present();
-  std::optional<CameraShot>& shot = desk_.presentation.camera;
+  ui_.presentation = session_.Present();
+  std::optional<CameraShot>& shot = ui_.presentation.camera;
   if (!options_.camera.empty()) shot.reset();
-  desk_.view = shot ? View(ToGlm(ToFloats(shot->from)), ToGlm(ToFloats(shot->look)),
-                           ToFloat(shot->fov), size)
-                    : controls_.camera.ViewOf(terrain, size);
+  ui_.view = shot ? View(ToGlm(ToFloats(shot->from)), ToGlm(ToFloats(shot->look)),
+                         ToFloat(shot->fov), size)
+                  : controls_.camera.ViewOf(terrain, size);
   if (shot.has_value() != windows_.IsOpen("cutscene")) windows_.Toggle("cutscene");
-  session_.Look(GroundInView(desk_.view, terrain));
+  session_.Look(GroundInView(ui_.view, terrain));
 }
 
 void Viewer::Update(const Input& input, Extent size, float seconds) {
   input_ = input;
   seconds_ = seconds;
-  desk_.clock += seconds;
-  desk_.shift = input.shift;
-  if (std::exchange(language_, desk_.language) != desk_.language) windows_.Reload();
+  ui_.clock += seconds;
+  ui_.shift = input.shift;
+  if (std::exchange(language_, ui_.language) != ui_.language) windows_.Reload();
   for (const int key : input.pressed) Press(key);
   if (session_.scene().pack != nullptr)
-    controls_.Update(input, ImGui::GetIO().WantCaptureMouse, desk_.view, seconds);
+    controls_.Update(input, ImGui::GetIO().WantCaptureMouse, ui_.view, seconds);
 
   if (const absl::Status status = session_.Update(seconds); !status.ok() && status_.ok()) {
     status_ = status;
-    desk_.failure = Message(status);
+    ui_.failure = Message(status);
     windows_.TellLeftMatch();
     windows_.Open("status");
   }
   FollowMatch();
-  desk_.view = View({0, -1, 1}, {}, 45, size);
+  ui_.view = View({0, -1, 1}, {}, 45, size);
   // A client that has just loaded has no terrain to aim at until a scene has been built.
-  if (session_.scene().pack == nullptr || phase_ == Standing::Phase::kLoading) session_.Build({});
+  if (session_.scene().pack == nullptr || phase_ == SessionStatus::Phase::kLoading)
+    session_.Build({});
   if (session_.scene().pack == nullptr) return;
   Aim(size);
-  session_.Build(renderer_.LensOf(desk_.view));
+  session_.Build(renderer_.SceneCameraOf(ui_.view));
 }
 
 void Viewer::Draw(GLuint framebuffer) {
   if (session_.scene().pack != nullptr) {
     const std::vector<Particle> marks =
-        desk_.presentation.camera ? std::vector<Particle>() : controls_.Marks();
-    renderer_.Prepare(session_.scene(), desk_.view, desk_.presentation, marks);
+        ui_.presentation.camera ? std::vector<Particle>() : controls_.Marks();
+    renderer_.Prepare(session_.scene(), ui_.view, ui_.presentation, marks);
     renderer_.Draw(framebuffer);
   } else {
     glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
@@ -141,8 +142,8 @@ void Viewer::Draw(GLuint framebuffer) {
   }
   // ImGui shows a window that fits its contents only from its second frame, and a picture has one.
   for (int pass = options_.is_headless() && ImGui::GetFrameCount() == 0 ? 3 : 1; pass-- > 0;) {
-    canvas_.Begin(input_, desk_.view.size(), seconds_, session_.art());
-    DrawOverlay(desk_);
+    canvas_.Begin(input_, ui_.view.size(), seconds_, session_.art());
+    DrawOverlay(ui_);
     windows_.Draw();
     if (pass > 0) ImGui::EndFrame();
   }

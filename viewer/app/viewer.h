@@ -1,6 +1,6 @@
 #pragma once
 
-#include "viewer/panels/desk.h"
+#include "viewer/panels/ui_context.h"
 
 namespace phalanx::viewer {
 
@@ -17,7 +17,7 @@ class Viewer {
   // Draws what the last update built.
   void Draw(GLuint framebuffer);
 
-  bool wants_to_quit() const { return desk_.quit; }
+  bool wants_to_quit() const { return ui_.quit; }
   // The session's first failure.
   const absl::Status& status() const { return status_; }
 
@@ -31,13 +31,13 @@ class Viewer {
   Renderer renderer_;
   Canvas canvas_;
   Controls controls_;
-  Desk desk_;
-  WindowManager windows_;  // Its panels use all the above, so it goes first.
+  UiContext ui_;
+  WindowManager windows_;  // Declared last and so destroyed first, as its panels use the above.
 
   Input input_;
   float seconds_ = 0;
   std::string language_;
-  Standing::Phase phase_ = Standing::Phase::kConnecting;
+  SessionStatus::Phase phase_ = SessionStatus::Phase::kConnecting;
   absl::Status status_;
 };
 

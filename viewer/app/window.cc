@@ -114,7 +114,7 @@ absl::Status Loop(GLFWwindow* window, Session& session, const ViewerOptions& opt
     viewer.Draw(0);
     glfwSwapBuffers(window);
   }
-  Log(LogLevel::kInfo, "closed at tick {}", session.standing().tick.count);
+  Log(LogLevel::kInfo, "closed at tick {}", session.status().tick.count);
   return viewer.status();
 }
 

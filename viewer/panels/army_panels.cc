@@ -7,7 +7,7 @@
 #include <numeric>
 
 #include "launch/summary.h"
-#include "viewer/panels/desk.h"
+#include "viewer/panels/ui_context.h"
 
 namespace phalanx::viewer {
 namespace {
@@ -20,10 +20,10 @@ std::string Thousands(uint32_t number) {
                        : fmt::format("{},{:03}", Thousands(number / 1000), number % 1000);
 }
 
-// Of the living who are known: under fog, that is not all of the enemy.
-class StrengthPanel final : public DeskPanel {
+// Each team's count of known living agents. Under fog, that is not all of the enemy.
+class StrengthPanel final : public UiPanel {
  public:
-  using DeskPanel::DeskPanel;
+  using UiPanel::UiPanel;
 
   void Draw() override {
     if (scene().pack == nullptr) return;
@@ -49,9 +49,9 @@ class StrengthPanel final : public DeskPanel {
   }
 };
 
-class MinimapPanel final : public DeskPanel {
+class MinimapPanel final : public UiPanel {
  public:
-  using DeskPanel::DeskPanel;
+  using UiPanel::UiPanel;
 
   void Unload() override { painted_ = {}; }
 
@@ -74,24 +74,24 @@ class MinimapPanel final : public DeskPanel {
       list.AddRectFilled({p.x - radius, p.y - radius}, {p.x + radius, p.y + radius}, colour);
     };
     for (const SceneDot& one : scene().dots) dot({one.x, one.y}, Pixels(0.9F), colours[one.team]);
-    for (const SquadSummary& squad : standing().squads) {
-      if (!standing().team) break;
+    for (const SquadSummary& squad : status().squads) {
+      if (!status().team) break;
       const ImU32 own =
-          desk_.controls.IsSelected(squad.index) ? kInk : colours[*standing().team % kMaxTeams];
+          ui_.controls.IsSelected(squad.index) ? kInk : colours[*status().team % kMaxTeams];
       dot({ToFloat(squad.centre.x), ToFloat(squad.centre.y)}, Pixels(1.8F),
           squad.is_hero ? kGold : own);
     }
-    const glm::vec2 screen(desk_.view.size().width, desk_.view.size().height);
+    const glm::vec2 screen(ui_.view.size().width, ui_.view.size().height);
     for (const glm::vec2 corner : {glm::vec2(0, 0), {1, 0}, {1, 1}, {0, 1}})
-      list.PathLineTo(place(desk_.view.GroundUnder(corner * screen, *scene().terrain)));
+      list.PathLineTo(place(ui_.view.GroundUnder(corner * screen, *scene().terrain)));
     list.PathStroke(IM_COL32(255, 255, 255, 190), ImDrawFlags_Closed, Pixels(1));
 
     Hotspot(0, {6, 6}, size);
     const ImVec2 mouse = ImGui::GetIO().MousePos;
     const glm::vec2 at =
         glm::vec2(mouse.x - place({0, 0}).x, place({0, 0}).y - mouse.y) / Pixels(1) / size * map;
-    if (ImGui::IsItemActive()) desk_.controls.camera.MoveTo(at);
-    if (ImGui::IsItemClicked(ImGuiMouseButton_Right)) desk_.controls.OrderTo(at, true, desk_.shift);
+    if (ImGui::IsItemActive()) ui_.controls.camera.MoveTo(at);
+    if (ImGui::IsItemClicked(ImGuiMouseButton_Right)) ui_.controls.OrderTo(at, true, ui_.shift);
     ImGui::End();
   }
 
@@ -127,10 +127,10 @@ class MinimapPanel final : public DeskPanel {
   std::pair<uint32_t, uint32_t> painted_;
 };
 
-// One for each unit that the player has.
-class CardsPanel final : public DeskPanel {
+// A card for each unit that the player has.
+class CardsPanel final : public UiPanel {
  public:
-  using DeskPanel::DeskPanel;
+  using UiPanel::UiPanel;
 
   void Hide() override { portraits_.Draw({}); }
 
@@ -146,9 +146,9 @@ class CardsPanel final : public DeskPanel {
                              : card.selected ? Category::kMove
                                              : Category::kIdle;
       wanted.push_back(
-          {&desk_.renderer.figures()[scene().figure_of_unit[unit]],
-           desk_.session.wardrobe()->Mannequin(unit, doing, scene().seconds + unit * 0.37),
-           TeamColour(*scene().pack, *standing().team % kMaxTeams), pixels, desk_.portraits});
+          {&ui_.renderer.figures()[scene().figure_of_unit[unit]],
+           ui_.session.meshes()->PortraitInstance(unit, doing, scene().seconds + unit * 0.37),
+           TeamColour(*scene().pack, *status().team % kMaxTeams), pixels, ui_.portraits});
     }
     const std::vector<PortraitPicture> pictures = portraits_.Draw(wanted);
     if (cards.empty()) return;
@@ -161,8 +161,8 @@ class CardsPanel final : public DeskPanel {
       const glm::vec2 low = glm::vec2(index % 7, index / 7) * (kCard + 5.F) + 7.F;
       DrawCard(unit, card, low, pictures[index]);
       if (Hotspot(index++, low, kCard)) {
-        desk_.controls.SelectUnit(unit, desk_.shift);
-        if (card.hero) desk_.controls.camera.Follow(true);
+        ui_.controls.SelectUnit(unit, ui_.shift);
+        if (card.hero) ui_.controls.camera.Follow(true);
       }
     }
     ImGui::End();
@@ -180,12 +180,12 @@ class CardsPanel final : public DeskPanel {
 
   std::map<uint16_t, Card> Gather() const {
     std::map<uint16_t, Card> cards;
-    if (scene().pack == nullptr || !standing().team) return cards;
-    for (const SquadSummary& squad : standing().squads) {
+    if (scene().pack == nullptr || !status().team) return cards;
+    for (const SquadSummary& squad : status().squads) {
       if (squad.unit >= scene().figure_of_unit.size()) continue;
       Card& card = cards[squad.unit];
       card.alive += squad.alive;
-      card.selected |= desk_.controls.IsSelected(squad.index);
+      card.selected |= ui_.controls.IsSelected(squad.index);
       card.fighting |= squad.fighting;
       card.hero |= squad.is_hero;
     }
@@ -202,9 +202,9 @@ class CardsPanel final : public DeskPanel {
                   {picture.top_left.x, picture.top_left.y},
                   {picture.bottom_right.x, picture.bottom_right.y});
     Write(low + glm::vec2(kCard.x / 2, kCard.y - 17), Name("unit", scene().pack->units[unit].name),
-          0.5F, desk_.canvas.small());
+          0.5F, ui_.canvas.small());
     if (!card.hero)
-      Write(low + glm::vec2(kCard.x - 4, 2), Thousands(card.alive), 1, desk_.canvas.small(), kGold);
+      Write(low + glm::vec2(kCard.x - 4, 2), Thousands(card.alive), 1, ui_.canvas.small(), kGold);
     Box(low, kCard,
         card.selected   ? IM_COL32(140, 255, 140, 255)
         : card.fighting ? IM_COL32(230, 90, 60, 255)
@@ -215,13 +215,13 @@ class CardsPanel final : public DeskPanel {
   Portraits portraits_;
 };
 
-class SkillsPanel final : public DeskPanel {
+class SkillsPanel final : public UiPanel {
  public:
-  using DeskPanel::DeskPanel;
+  using UiPanel::UiPanel;
 
   void Draw() override {
-    if (scene().pack == nullptr || !standing().hero || !standing().team) return;
-    const HeroStanding& hero = *standing().hero;
+    if (scene().pack == nullptr || !status().hero || !status().team) return;
+    const HeroStatus& hero = *status().hero;
     const Unit& unit = scene().pack->units[hero.unit];
     constexpr float kWidth = 7 * (kKey.x + 4) - 4;
     Begin("skills", {1, 1}, {-242, -10}, {kWidth + 16, 96}, kFixed);
@@ -229,7 +229,7 @@ class SkillsPanel final : public DeskPanel {
     Box({8, 8}, {kWidth * hero.health / ToFloat(unit.health), 14}, IM_COL32(86, 176, 72, 255));
     Write({8 + kWidth / 2, 8},
           fmt::format("{:.0f} / {}", std::ceil(hero.health), unit.health.Whole()), 0.5F,
-          desk_.canvas.small());
+          ui_.canvas.small());
     Box({8, 25}, {kWidth, 6}, kWell);
     Box({8, 25}, {kWidth * hero.resource / std::max(ToFloat(unit.resource), 1.F), 6},
         IM_COL32(72, 140, 236, 255));
@@ -241,9 +241,9 @@ class SkillsPanel final : public DeskPanel {
                              : hero.cooldown[slot] / std::max(ToFloat(skill.cooldown), 0.01F);
       const std::string key = hero.cooldown[slot] > 0 ? fmt::format("{:.1f}", hero.cooldown[slot])
                                                       : std::to_string(slot + 1);
-      if (Key(slot, key, Name("skill", skill.name), wait, wait == 0)) desk_.controls.UseSkill(slot);
+      if (Key(slot, key, Name("skill", skill.name), wait, wait == 0)) ui_.controls.UseSkill(slot);
     }
-    if (Key(kSkillSlots, "B", Say("Auto"), 0, !hero.steered)) desk_.controls.Press('B');
+    if (Key(kSkillSlots, "B", Translate("Auto"), 0, !hero.steered)) ui_.controls.Press('B');
     ImGui::End();
   }
 
@@ -257,22 +257,22 @@ class SkillsPanel final : public DeskPanel {
     Box(low, {kKey.x, kKey.y * std::min(wait, 1.F)}, kWell);
     Box(low, kKey, lit ? kGold : kWell, false);
     Write(low + glm::vec2(kKey.x / 2, 7), key, 0.5F, nullptr, lit ? kGold : kInk);
-    Write(low + glm::vec2(kKey.x / 2, 31), name, 0.5F, desk_.canvas.small());
+    Write(low + glm::vec2(kKey.x / 2, 31), name, 0.5F, ui_.canvas.small());
     return Hotspot(static_cast<int>(place), low, kKey);
   }
 };
 
 }  // namespace
 
-void AddArmyPanels(Desk& desk) {
-  desk.windows.Register({"strength", Layer::kNormal, PanelKind::kNormal},
-                        std::make_unique<StrengthPanel>(desk));
-  desk.windows.Register({"minimap", Layer::kNormal, PanelKind::kNormal},
-                        std::make_unique<MinimapPanel>(desk));
-  desk.windows.Register({"cards", Layer::kNormal, PanelKind::kNormal},
-                        std::make_unique<CardsPanel>(desk));
-  desk.windows.Register({"skills", Layer::kNormal, PanelKind::kNormal},
-                        std::make_unique<SkillsPanel>(desk));
+void AddArmyPanels(UiContext& ui) {
+  ui.windows.Register({"strength", Layer::kNormal, PanelKind::kNormal},
+                      std::make_unique<StrengthPanel>(ui));
+  ui.windows.Register({"minimap", Layer::kNormal, PanelKind::kNormal},
+                      std::make_unique<MinimapPanel>(ui));
+  ui.windows.Register({"cards", Layer::kNormal, PanelKind::kNormal},
+                      std::make_unique<CardsPanel>(ui));
+  ui.windows.Register({"skills", Layer::kNormal, PanelKind::kNormal},
+                      std::make_unique<SkillsPanel>(ui));
 }
 
 }  // namespace phalanx::viewer

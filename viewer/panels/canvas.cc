@@ -7,7 +7,7 @@
 #include <filesystem>
 
 #include "assets/art.h"
-#include "viewer/panels/words.h"
+#include "viewer/panels/ui_strings.h"
 
 namespace phalanx::viewer {
 namespace {
@@ -44,7 +44,7 @@ void Canvas::BuildFonts(const Art& art) {
   atlas.Clear();
   ImFontGlyphRangesBuilder wanted;
   wanted.AddRanges(atlas.GetGlyphRangesDefault());
-  wanted.AddText(AllOwnWords().c_str());
+  wanted.AddText(AllUiStrings().c_str());
   for (const auto& [name, table] : art.languages())
     wanted.AddText(std::string(table.AllText()).c_str());
   ImVector<ImWchar> ranges;

@@ -5,61 +5,61 @@
 #include <algorithm>
 
 #include "net/datagram.h"
-#include "viewer/panels/desk.h"
+#include "viewer/panels/ui_context.h"
 
 namespace phalanx::viewer {
 namespace {
 
-class MenuPanel final : public DeskPanel {
+class MenuPanel final : public UiPanel {
  public:
-  using DeskPanel::DeskPanel;
+  using UiPanel::UiPanel;
 
   void Activate(Bindings& bindings) override {
-    bindings[key::kEscape] = [this] { desk_.windows.Close("menu"); };
-    bindings['Q'] = [this] { desk_.quit = true; };
+    bindings[key::kEscape] = [this] { ui_.windows.Close("menu"); };
+    bindings['Q'] = [this] { ui_.quit = true; };
   }
 
   void Draw() override {
     Begin("menu", {0.5, 0.5}, {}, {330, 0});
-    Write({165, 10}, Say("Menu"), 0.5F, desk_.canvas.large(), kGold);
+    Write({165, 10}, Translate("Menu"), 0.5F, ui_.canvas.large(), kGold);
     ImGui::Dummy({0, Pixels(36)});
     const auto item = [this](const char* english) {
-      return ImGui::Button(Say(english), {-1, Pixels(34)});
+      return ImGui::Button(Translate(english), {-1, Pixels(34)});
     };
-    if (item("Resume")) desk_.windows.Close("menu");
-    if (item("Keys")) desk_.windows.Open("help");
-    if (item("Network")) desk_.windows.Toggle("network");
-    if (item("Inspector")) desk_.windows.Toggle("inspector");
+    if (item("Resume")) ui_.windows.Close("menu");
+    if (item("Keys")) ui_.windows.Open("help");
+    if (item("Network")) ui_.windows.Toggle("network");
+    if (item("Inspector")) ui_.windows.Toggle("inspector");
     ImGui::Separator();
-    for (const auto& [language, table] : desk_.session.art().languages()) {
+    for (const auto& [language, table] : ui_.session.art().languages()) {
       const std::string label =
           fmt::format("{}##{}", table.Find("language.name").value_or(language), language);
-      if (ImGui::RadioButton(label.c_str(), language == desk_.language)) desk_.language = language;
+      if (ImGui::RadioButton(label.c_str(), language == ui_.language)) ui_.language = language;
       ImGui::SameLine();
     }
     ImGui::NewLine();
-    ImGui::TextDisabled("%s", Say("Portraits"));
-    ImGui::Checkbox(Say("Outline"), &desk_.portraits.outline);
+    ImGui::TextDisabled("%s", Translate("Portraits"));
+    ImGui::Checkbox(Translate("Outline"), &ui_.portraits.outline);
     ImGui::SameLine();
-    ImGui::Checkbox(Say("Shadow"), &desk_.portraits.shadow);
+    ImGui::Checkbox(Translate("Shadow"), &ui_.portraits.shadow);
     ImGui::SameLine();
-    ImGui::Checkbox(Say("Reflection"), &desk_.portraits.reflection);
+    ImGui::Checkbox(Translate("Reflection"), &ui_.portraits.reflection);
     ImGui::Separator();
-    if (standing().slot && standing().phase == Standing::Phase::kPlaying && item("Surrender")) {
-      desk_.session.Order(SurrenderCommand(*standing().slot));
-      desk_.windows.Close("menu");
+    if (status().slot && status().phase == SessionStatus::Phase::kPlaying && item("Surrender")) {
+      ui_.session.Order(SurrenderCommand(*status().slot));
+      ui_.windows.Close("menu");
     }
-    if (item("Quit")) desk_.quit = true;
+    if (item("Quit")) ui_.quit = true;
     ImGui::End();
   }
 };
 
-class HelpPanel final : public DeskPanel {
+class HelpPanel final : public UiPanel {
  public:
-  using DeskPanel::DeskPanel;
+  using UiPanel::UiPanel;
 
   void Activate(Bindings& bindings) override {
-    bindings[key::kEscape] = [this] { desk_.windows.Close("help"); };
+    bindings[key::kEscape] = [this] { ui_.windows.Close("help"); };
   }
 
   void Draw() override {
@@ -79,21 +79,21 @@ class HelpPanel final : public DeskPanel {
          {"Home, O", "Replay: restart, fog"},
          {"Esc, F2, F3", "Menu, network, inspector"}}};
     Begin("help", {0.5, 0.5}, {}, {560, 0});
-    Write({280, 10}, Say("Keys"), 0.5F, desk_.canvas.large(), kGold);
+    Write({280, 10}, Translate("Keys"), 0.5F, ui_.canvas.large(), kGold);
     ImGui::Dummy({0, Pixels(36)});
     for (const auto& [keys, action] : kKeys) {
-      ImGui::TextColored(ImColor(kGold), "%s", Say(keys));
+      ImGui::TextColored(ImColor(kGold), "%s", Translate(keys));
       ImGui::SameLine(Pixels(270));
-      ImGui::TextUnformatted(Say(action));
+      ImGui::TextUnformatted(Translate(action));
     }
-    if (ImGui::Button(Say("Close"), {-1, 0})) desk_.windows.Close("help");
+    if (ImGui::Button(Translate("Close"), {-1, 0})) ui_.windows.Close("help");
     ImGui::End();
   }
 };
 
-class NetworkPanel final : public DeskPanel {
+class NetworkPanel final : public UiPanel {
  public:
-  using DeskPanel::DeskPanel;
+  using UiPanel::UiPanel;
 
   void Load() override { Restart(); }
   void Reconnected() override { Restart(); }
@@ -101,10 +101,10 @@ class NetworkPanel final : public DeskPanel {
 
   void Draw() override {
     ++frames_;
-    // The desk's clock cuts long frames short, which would flatter every rate.
+    // UiContext::clock cuts long frames short, which would overstate every rate.
     const float passed = std::chrono::duration<float>(SteadyUnixTime() - sampled_).count();
     if (passed >= 0.25F) {
-      const Standing& now = standing();
+      const SessionStatus& now = status();
       const std::array<float, 4> values = {
           now.round_trip_ms, static_cast<float>(now.bytes_received - bytes_) * 0.008F / passed,
           static_cast<float>(now.corrections - corrections_), static_cast<float>(frames_) / passed};
@@ -116,10 +116,10 @@ class NetworkPanel final : public DeskPanel {
     }
     Begin("network", {0, 0.5}, {10, 0}, {270, 0});
     const std::array labels = {
-        fmt::format("{}  {:.0f} ms", Say("Round trip"), standing().round_trip_ms),
-        fmt::format("{}  {:.0f} kbit/s", Say("Bandwidth"), graphs_[1].back()),
-        fmt::format("{}  {}", Say("Corrections"), standing().corrections),
-        fmt::format("{}  {:.1f}/s", Say("Frames"), graphs_[3].back())};
+        fmt::format("{}  {:.0f} ms", Translate("Round trip"), status().round_trip_ms),
+        fmt::format("{}  {:.0f} kbit/s", Translate("Bandwidth"), graphs_[1].back()),
+        fmt::format("{}  {}", Translate("Corrections"), status().corrections),
+        fmt::format("{}  {:.1f}/s", Translate("Frames"), graphs_[3].back())};
     for (size_t i = 0; i < labels.size(); ++i) {
       ImGui::TextUnformatted(labels[i].c_str());
       ImGui::PushID(static_cast<int>(i));
@@ -141,8 +141,8 @@ class NetworkPanel final : public DeskPanel {
 
   void Mark() {
     sampled_ = SteadyUnixTime();
-    bytes_ = standing().bytes_received;
-    corrections_ = standing().corrections;
+    bytes_ = status().bytes_received;
+    corrections_ = status().corrections;
     frames_ = 0;
   }
 
@@ -153,19 +153,19 @@ class NetworkPanel final : public DeskPanel {
   int frames_ = 0;
 };
 
-class InspectorPanel final : public DeskPanel {
+class InspectorPanel final : public UiPanel {
  public:
-  using DeskPanel::DeskPanel;
+  using UiPanel::UiPanel;
 
   void Draw() override {
     std::vector<InspectedPart> parts;
-    if (scene().pack != nullptr && desk_.controls.inspected)
-      parts = desk_.session.Inspect(*desk_.controls.inspected);
+    if (scene().pack != nullptr && ui_.controls.inspected)
+      parts = ui_.session.Inspect(*ui_.controls.inspected);
     Begin("inspector", {1, 0}, {-10, 124}, {350, parts.empty() ? 40 : 380});
-    if (parts.empty()) ImGui::TextUnformatted(Say("Click an agent"));
-    ImGui::PushFont(desk_.canvas.small());
+    if (parts.empty()) ImGui::TextUnformatted(Translate("Click an agent"));
+    ImGui::PushFont(ui_.canvas.small());
     for (const InspectedPart& part : parts) {
-      if (!ImGui::CollapsingHeader(Say(part.title), ImGuiTreeNodeFlags_DefaultOpen)) continue;
+      if (!ImGui::CollapsingHeader(Translate(part.title), ImGuiTreeNodeFlags_DefaultOpen)) continue;
       for (const auto& [label, value] : part.lines) {
         ImGui::TextUnformatted(label.c_str());
         ImGui::SameLine(std::max(Pixels(190), ImGui::CalcTextSize(label.c_str()).x + Pixels(20)));
@@ -179,13 +179,13 @@ class InspectorPanel final : public DeskPanel {
 
 }  // namespace
 
-void AddToolPanels(Desk& desk) {
-  desk.windows.Register({"network", Layer::kFunction}, std::make_unique<NetworkPanel>(desk));
-  desk.windows.Register({"inspector", Layer::kFunction}, std::make_unique<InspectorPanel>(desk));
-  desk.windows.Register({"menu", Layer::kTop, PanelKind::kExclusive},
-                        std::make_unique<MenuPanel>(desk));
-  desk.windows.Register({"help", Layer::kTop, PanelKind::kExclusive},
-                        std::make_unique<HelpPanel>(desk));
+void AddToolPanels(UiContext& ui) {
+  ui.windows.Register({"network", Layer::kFunction}, std::make_unique<NetworkPanel>(ui));
+  ui.windows.Register({"inspector", Layer::kFunction}, std::make_unique<InspectorPanel>(ui));
+  ui.windows.Register({"menu", Layer::kTop, PanelKind::kExclusive},
+                      std::make_unique<MenuPanel>(ui));
+  ui.windows.Register({"help", Layer::kTop, PanelKind::kExclusive},
+                      std::make_unique<HelpPanel>(ui));
 }
 
 }  // namespace phalanx::viewer

@@ -3,7 +3,7 @@
 #include <optional>
 #include <span>
 
-#include "stream/survey.h"
+#include "stream/squad_summary.h"
 #include "viewer/play/input.h"
 #include "viewer/render/view.h"
 
@@ -14,7 +14,7 @@ class CameraRig {
  public:
   // X, Y, and then any of distance, yaw and pitch.
   void Place(std::span<const float> numbers);
-  // Takes in some squads: from behind them if they are the player's own.
+  // Frames some squads in the view: from behind them if they are the player's own.
   void Frame(std::span<const SquadSummary> squads, glm::vec2 map_size, bool own);
   void MoveTo(glm::vec2 focus);
   void Follow(bool on) { following_ = on; }
@@ -26,7 +26,7 @@ class CameraRig {
 
   bool is_placed() const { return placed_; }
   bool is_following() const { return following_; }
-  // From to the right and ahead, to east and north.
+  // Converts a direction from (right, ahead) to (east, north).
   glm::vec2 ToGround(glm::vec2 way) const;
 
  private:

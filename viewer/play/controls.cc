@@ -64,14 +64,14 @@ void Controls::Select(const View& view, bool add) {
     touched.insert(agent->squad);
   }
   if (!add) selected_.clear();
-  for (const SquadSummary& squad : session_.standing().squads) {
+  for (const SquadSummary& squad : session_.status().squads) {
     if (!squad.is_hero && touched.contains(squad.index)) selected_.insert(squad.index);
   }
 }
 
 void Controls::SelectUnit(uint16_t unit, bool add) {
   if (!add) selected_.clear();
-  for (const SquadSummary& squad : session_.standing().squads) {
+  for (const SquadSummary& squad : session_.status().squads) {
     if (!squad.is_hero && squad.unit == unit) selected_.insert(squad.index);
   }
 }
@@ -79,11 +79,11 @@ void Controls::SelectUnit(uint16_t unit, bool add) {
 // A command names consecutive squads, so there is one for each run. `offset` is from the middle of
 // the whole selection to the middle of the run.
 void Controls::OrderSelected(bool queue, const SquadOrder& make) {
-  const Standing& standing = session_.standing();
-  if (!standing.slot) return;
+  const SessionStatus& status = session_.status();
+  if (!status.slot) return;
   std::vector<std::pair<SquadSelection, glm::vec2>> runs;  // With the sum of their centres.
   glm::vec3 total{};
-  for (const SquadSummary& squad : standing.squads) {
+  for (const SquadSummary& squad : status.squads) {
     if (!IsSelected(squad.index)) continue;
     if (runs.empty() || runs.back().first.first + runs.back().first.count != squad.index)
       runs.emplace_back(SquadSelection{squad.index, 0, queue}, glm::vec2(0));
@@ -92,8 +92,8 @@ void Controls::OrderSelected(bool queue, const SquadOrder& make) {
     total += glm::vec3(FloatPoint(squad.centre), 1);
   }
   for (const auto& [run, sum] : runs)
-    session_.Order(make(*standing.slot, run,
-                        sum / static_cast<float>(run.count) - glm::vec2(total) / total.z));
+    session_.Order(
+        make(*status.slot, run, sum / static_cast<float>(run.count) - glm::vec2(total) / total.z));
 }
 
 void Controls::OrderTo(glm::vec2 point, bool attack, bool queue, AgentId enemy) {
@@ -109,7 +109,7 @@ void Controls::OrderTo(glm::vec2 point, bool attack, bool queue, AgentId enemy) 
 
 void Controls::RightClick(const Input& input, const View& view) {
   const AgentInstance* target = Pick(view, input.mouse);
-  if (target != nullptr && target->team != session_.standing().team) {
+  if (target != nullptr && target->team != session_.status().team) {
     OrderTo(ToGlm(target->position), true, input.shift, {target->id});
   } else {
     OrderTo(view.GroundUnder(input.mouse, *session_.scene().terrain), input.control, input.shift);
@@ -117,14 +117,14 @@ void Controls::RightClick(const Input& input, const View& view) {
 }
 
 bool Controls::Press(int key) {
-  const Standing& standing = session_.standing();
+  const SessionStatus& status = session_.status();
   if (key >= '1' && key <= '6') {
     buttons_ |= HeroInput::SkillButton(key - '1');
   } else if (key == ' ' || key == 'F') {
     buttons_ |= key == ' ' ? HeroInput::kJump : HeroInput::kDash;
   } else if (key == 'B') {
-    if (standing.slot && standing.hero)
-      session_.Order(AutoBattleCommand(*standing.slot, standing.hero->steered));
+    if (status.slot && status.hero)
+      session_.Order(AutoBattleCommand(*status.slot, status.hero->steered));
   } else if (key == 'H' || key == 'X') {
     OrderSelected(false, [key](uint8_t slot, SquadSelection squads, glm::vec2) {
       return key == 'H' ? HoldCommand(slot, squads) : StopCommand(slot, squads);
@@ -139,11 +139,11 @@ bool Controls::Press(int key) {
       return FormationCommand(slot, squads, static_cast<Formation>(formation_));
     });
   } else if (key == 'V') {
-    for (const SquadSummary& squad : standing.squads) {
+    for (const SquadSummary& squad : status.squads) {
       if (!squad.is_hero) selected_.insert(squad.index);
     }
   } else if (key == key::kTab) {
-    camera.Follow(!camera.is_following() && standing.hero);
+    camera.Follow(!camera.is_following() && status.hero);
   } else {
     return false;
   }
@@ -151,7 +151,7 @@ bool Controls::Press(int key) {
 }
 
 void Controls::SteerHero(const Input& input, const View& view) {
-  const HeroStanding& hero = *session_.standing().hero;
+  const HeroStatus& hero = *session_.status().hero;
   const glm::vec2 way = camera.ToGround({input.Axis('D', 'A'), input.Axis('W', 'S')});
   HeroInput steering{.direction = FixedPoint(way / std::max(glm::length(way), 1.F)),
                      .buttons = buttons_};
@@ -166,7 +166,7 @@ void Controls::SteerHero(const Input& input, const View& view) {
 }
 
 void Controls::Update(const Input& input, bool over_panel, const View& view, float seconds) {
-  const Standing& standing = session_.standing();
+  const SessionStatus& status = session_.status();
   const Input before = std::exchange(last_, input);
   const auto went_down = [&](MouseButton button) {
     return input.buttons[button] && !before.buttons[button] && !over_panel;
@@ -180,7 +180,7 @@ void Controls::Update(const Input& input, bool over_panel, const View& view, flo
   order_age_ += seconds;
 
   // The steering keys move the camera when there is nobody to steer.
-  const bool steers = standing.slot && standing.hero && standing.hero->steered;
+  const bool steers = status.slot && status.hero && status.hero->steered;
   if (steers) SteerHero(input, view);
   buttons_ = 0;
   glm::vec2 pan(input.Axis(key::kRight, key::kLeft), input.Axis(key::kUp, key::kDown));
@@ -191,12 +191,11 @@ void Controls::Update(const Input& input, bool over_panel, const View& view, flo
       drags ? (input.mouse - before.mouse) / static_cast<float>(view.size().height) : glm::vec2(0);
 
   const glm::vec2 map_size = FloatPoint(session_.scene().terrain->size());
-  if (!camera.is_placed() && (!standing.squads.empty() || standing.tick.count > 60))
-    camera.Frame(standing.squads, map_size, standing.team.has_value());
+  if (!camera.is_placed() && (!status.squads.empty() || status.tick.count > 60))
+    camera.Frame(status.squads, map_size, status.team.has_value());
   if (over_panel) last_.wheel = 0;
   camera.Update(last_, pan, drag, seconds,
-                standing.hero ? std::optional(ToGlm(standing.hero->position)) : std::nullopt,
-                map_size);
+                status.hero ? std::optional(ToGlm(status.hero->position)) : std::nullopt, map_size);
 }
 
 std::vector<Particle> Controls::Marks() const {

@@ -111,9 +111,10 @@ std::vector<InspectedPart> DescribeSeen(const Pack& pack, std::span<const SeenAg
   if (agent == agents.end() || agent->unit >= pack.units.size()) return {};
   const bool plays = agent->montage.slot < kCategories * kSlotsPerCategory;
   InspectedPart sources{"Sources"};
-  if (const Ride& ride = agent->ride; ride.def.index < pack.sources.size()) {
-    sources.lines.emplace_back(pack.Read(pack.sources[ride.def].name),
-                               fmt::format("since tick {}", ride.begun.count));
+  if (const RootMotionTrack& root_motion = agent->root_motion;
+      root_motion.def.index < pack.sources.size()) {
+    sources.lines.emplace_back(pack.Read(pack.sources[root_motion.def].name),
+                               fmt::format("since tick {}", root_motion.begun.count));
   }
   const auto [ice, fire, poison] = agent->elements;
   return {

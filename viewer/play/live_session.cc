@@ -11,9 +11,9 @@ namespace phalanx::viewer {
 LiveSession::LiveSession(const Registry& registry, std::unique_ptr<Uplink> uplink, Machine machine)
     : Session(registry),
       uplink_(std::move(uplink)),
-      client_(registry, Wiring(machine), SteadyUnixTime()) {}
+      client_(registry, MakeClientOptions(machine), SteadyUnixTime()) {}
 
-ClientOptions LiveSession::Wiring(Machine machine) {
+ClientOptions LiveSession::MakeClientOptions(Machine machine) {
   return {.token = [this] { return uplink_->NextToken(); },
           .send = [this](const Address& to,
                          std::span<const uint8_t> bytes) { uplink_->Send(to, bytes); },
@@ -44,7 +44,7 @@ absl::Status LiveSession::Update(double /*seconds*/) {
       client_.Receive(from, bytes, SteadyUnixTime());
     });
     client_.Update(SteadyUnixTime());
-    // Art that is at hand is all loaded now, or soldiers would be pawns for a frame for each pack.
+    // Cached art is all loaded now. Otherwise each pack would show placeholders for another frame.
     if (client_.art_packs_missing() < missing) enough = SteadyUnixTime() + kTurns;
     const bool settled =
         client_.state() == ClientState::kPlaying && client_.art_packs_missing() == 0;
@@ -58,31 +58,31 @@ absl::Status LiveSession::Update(double /*seconds*/) {
 }
 
 void LiveSession::Report() {
-  using Phase = Standing::Phase;
+  using Phase = SessionStatus::Phase;
   const ClientState state = client_.state();
   const Prediction* prediction = client_.prediction();
-  standing_ = {.phase = state == ClientState::kFinished  ? Phase::kEnded
-                        : state == ClientState::kPlaying ? Phase::kPlaying
-                        : state == ClientState::kLoading ? Phase::kLoading
-                                                         : Phase::kConnecting,
-               .tick = client_.tick(),
-               .slot = client_.role().slot,
-               .team = client_.role().team,
-               .winner = client_.result() ? client_.result()->winner : std::nullopt,
-               .squads = client_.Squads(),
-               .has_all_art = client_.art_packs_missing() == 0,
-               .connections_lost = client_.counts().connections_lost,
-               .bytes_received = client_.counts().bytes_received,
-               .corrections = prediction != nullptr ? prediction->counts().corrections : 0,
-               .round_trip_ms = static_cast<float>(client_.round_trip().count()) / 1000};
+  status_ = {.phase = state == ClientState::kFinished  ? Phase::kEnded
+                      : state == ClientState::kPlaying ? Phase::kPlaying
+                      : state == ClientState::kLoading ? Phase::kLoading
+                                                       : Phase::kConnecting,
+             .tick = client_.tick(),
+             .slot = client_.role().slot,
+             .team = client_.role().team,
+             .winner = client_.result() ? client_.result()->winner : std::nullopt,
+             .squads = client_.Squads(),
+             .has_all_art = client_.art_packs_missing() == 0,
+             .connections_lost = client_.counts().connections_lost,
+             .bytes_received = client_.counts().bytes_received,
+             .corrections = prediction != nullptr ? prediction->counts().corrections : 0,
+             .round_trip_ms = static_cast<float>(client_.round_trip().count()) / 1000};
   const size_t units = client_.pack() != nullptr ? client_.pack()->units.size() : 0;
-  std::erase_if(standing_.squads, [&](const SquadSummary& squad) { return squad.unit >= units; });
-  standing_.hero = ReadHero(client_);
+  std::erase_if(status_.squads, [&](const SquadSummary& squad) { return squad.unit >= units; });
+  status_.hero = ReadHero(client_);
 }
 
 void LiveSession::Skip() {
   for (const Ref<Timeline> timeline : presenter_.Skip()) {
-    if (standing_.slot) client_.Order(SkipCommand(*standing_.slot, timeline.index));
+    if (status_.slot) client_.Order(SkipCommand(*status_.slot, timeline.index));
   }
 }
 

@@ -12,11 +12,11 @@ class LiveSession final : public Session {
   ~LiveSession() override { client_.Close(SteadyUnixTime()); }
 
   absl::Status Update(double seconds) override;
-  const Scene& Build(const SceneLens& lens) override {
+  const Scene& Build(const SceneCamera& lens) override {
     return builder_.Build(client_, SteadyUnixTime(), lens);
   }
   const Presentation& Present() override {
-    return presenter_.Update(*scene().pack, client_.staging(), client_.DrawnTime());
+    return presenter_.Update(*scene().pack, client_.script_display(), client_.DrawnTime());
   }
   std::vector<InspectedPart> Inspect(uint32_t id) override;
   const Art& art() const override { return client_.art(); }
@@ -27,7 +27,7 @@ class LiveSession final : public Session {
   void Look(const Camera& camera) override { client_.Look(camera); }
 
  private:
-  ClientOptions Wiring(Machine machine);
+  ClientOptions MakeClientOptions(Machine machine);
   void Report();
 
   std::unique_ptr<Uplink> uplink_;

@@ -2,7 +2,7 @@
 #include <mutex>
 #include <thread>
 
-#include "client-sim/tactics.h"
+#include "autoplay/auto_player.h"
 #include "host/host.h"
 #include "program/installation.h"
 #include "program/log.h"
@@ -97,16 +97,16 @@ class LocalMatch final : public Uplink {
  private:
   struct Bot {
     Bot(JoinRequest wanted, uint64_t seed)
-        : request(std::move(wanted)), tactics(seed, kBotViewRadius) {}
+        : request(std::move(wanted)), auto_player(seed, kBotViewRadius) {}
 
     JoinRequest request;
-    Tactics tactics;
+    AutoPlayer auto_player;
     Mailbox mail;
     std::optional<Client> client;
   };
 
   std::optional<std::vector<uint8_t>> Admit(JoinRequest& request) {
-    const absl::StatusOr<JoinGrant> grant = host_->desk().Join(request, SteadyUnixTime());
+    const absl::StatusOr<JoinGrant> grant = host_->allocator().Join(request, SteadyUnixTime());
     if (!grant.ok()) {
       LogLine(LogLevel::kWarning, Message(grant.status()));
       return std::nullopt;
@@ -124,7 +124,7 @@ class LocalMatch final : public Uplink {
       const NetTime now = SteadyUnixTime();
       bot.mail.Deliver(
           [&](const Address& from, auto bytes) { bot.client->Receive(from, bytes, now); });
-      bot.tactics.Play(*bot.client, now);
+      bot.auto_player.Play(*bot.client, now);
       bot.client->Update(now);
     }
     std::this_thread::sleep_for(

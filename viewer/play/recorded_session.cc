@@ -17,10 +17,10 @@ RecordedSession::RecordedSession(std::unique_ptr<World> world, std::optional<Rep
       world_(std::move(world)),
       replay_(std::move(replay)),
       art_(std::move(art)),
-      transport_{.fog = fog} {
+      playback_{.fog = fog} {
   const Settings& settings = world_->pack().settings[0];
-  transport_.first = replay_ ? replay_->start.tick : Tick{};
-  transport_.last =
+  playback_.first = replay_ ? replay_->start.tick : Tick{};
+  playback_.last =
       replay_ ? replay_->last_tick() : Tick{} + int64_t{settings.time_limit} * settings.tick_rate;
   Report();
 }
@@ -36,8 +36,8 @@ absl::Status RecordedSession::Advance() {
 }
 
 absl::Status RecordedSession::PlayTo(Tick tick, std::optional<uint32_t> inspected) {
-  // A lens whose frustum is empty, so that only what happens is noted.
-  SceneLens blind;
+  // A camera with an empty frustum, so that the builder records blasts and builds no instances.
+  SceneCamera blind;
   blind.view_projection[15] = -1;
   if (inspected) Inspect(*inspected);
   while (world_->tick() < tick && !is_at_end()) {
@@ -51,7 +51,7 @@ absl::Status RecordedSession::PlayTo(Tick tick, std::optional<uint32_t> inspecte
 }
 
 absl::Status RecordedSession::Seek(Tick tick) {
-  tick = std::clamp(tick, transport_.first, transport_.last);
+  tick = std::clamp(tick, playback_.first, playback_.last);
   fraction_ = kAlmostATick;
   if (replay_) {
     const auto later = std::ranges::upper_bound(replay_->keyframes, tick, {}, &ChunkPlace::tick);
@@ -70,9 +70,9 @@ absl::Status RecordedSession::Seek(Tick tick) {
 }
 
 absl::Status RecordedSession::Play(double seconds) {
-  if (transport_.seek) return Seek(*std::exchange(transport_.seek, std::nullopt));
-  if (transport_.paused) return absl::OkStatus();
-  for (fraction_ += seconds * transport_.speed * world_->pack().rate().per_second;
+  if (playback_.seek) return Seek(*std::exchange(playback_.seek, std::nullopt));
+  if (playback_.paused) return absl::OkStatus();
+  for (fraction_ += seconds * playback_.speed * world_->pack().rate().per_second;
        fraction_ >= 1 && !is_at_end(); --fraction_) {
     PHALANX_RETURN_IF_ERROR(Advance());
   }
@@ -84,7 +84,7 @@ absl::Status RecordedSession::Play(double seconds) {
 absl::Status RecordedSession::Update(double seconds) {
   absl::Status status = Play(seconds);
   if (!status.ok()) {
-    transport_.paused = true;
+    playback_.paused = true;
     fraction_ = kAlmostATick;
   }
   Report();
@@ -93,25 +93,25 @@ absl::Status RecordedSession::Update(double seconds) {
 
 void RecordedSession::Report() {
   const auto& match = world_->Get<Match>();
-  const std::optional<uint8_t> fog = transport_.fog;
-  standing_ = {.phase = world_->ended() ? Standing::Phase::kEnded : Standing::Phase::kPlaying,
-               .tick = world_->tick()};
+  const std::optional<uint8_t> fog = playback_.fog;
+  status_ = {
+      .phase = world_->ended() ? SessionStatus::Phase::kEnded : SessionStatus::Phase::kPlaying,
+      .tick = world_->tick()};
   if (const Ref<Team> winner = match.status[0].winner)
-    standing_.winner = static_cast<uint8_t>(winner.index);
-  if (fog) standing_.team = static_cast<uint8_t>(world_->pack().slots[*fog].team.index);
-  standing_.squads = SummariseSquads(world_->state(), fog, standing_.team);
+    status_.winner = static_cast<uint8_t>(winner.index);
+  if (fog) status_.team = static_cast<uint8_t>(world_->pack().slots[*fog].team.index);
+  status_.squads = SummariseSquads(world_->state(), fog, status_.team);
   const AgentId hero = match.seats[fog.value_or(0)].hero;
-  if (world_->Get<Agents>().IsAlive(hero)) standing_.hero = ReadHero(world_->state(), hero.index());
+  if (world_->Get<Agents>().IsAlive(hero)) status_.hero = ReadHero(world_->state(), hero.index());
 }
 
-const Scene& RecordedSession::Build(const SceneLens& lens) {
-  return builder_.Build(*world_, art_, ToFixed(static_cast<float>(fraction_)), standing_.team,
-                        lens);
+const Scene& RecordedSession::Build(const SceneCamera& lens) {
+  return builder_.Build(*world_, art_, ToFixed(static_cast<float>(fraction_)), status_.team, lens);
 }
 
 const Presentation& RecordedSession::Present() {
   return presenter_.Update(world_->pack(),
-                           StagingOf(world_->state(), {transport_.fog, standing_.team}),
+                           ScriptDisplayOf(world_->state(), {playback_.fog, status_.team}),
                            {world_->tick(), ToFixed(static_cast<float>(fraction_))});
 }
 

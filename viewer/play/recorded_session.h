@@ -20,17 +20,17 @@ class RecordedSession final : public Session {
   absl::Status PlayTo(Tick tick, std::optional<uint32_t> inspected);
 
   absl::Status Update(double seconds) override;
-  const Scene& Build(const SceneLens& lens) override;
+  const Scene& Build(const SceneCamera& lens) override;
   const Presentation& Present() override;
   std::vector<InspectedPart> Inspect(uint32_t id) override;
   const Art& art() const override { return art_; }
-  Transport* transport() override { return &transport_; }
+  PlaybackControls* playback() override { return &playback_; }
 
  private:
   // A battle that stands still shows its tick, and not the one before.
   static constexpr double kAlmostATick = 0.99;
 
-  bool is_at_end() const { return replay_ ? world_->tick() >= transport_.last : world_->ended(); }
+  bool is_at_end() const { return replay_ ? world_->tick() >= playback_.last : world_->ended(); }
   absl::Status Advance();
   absl::Status Seek(Tick tick);
   absl::Status Play(double seconds);
@@ -39,7 +39,7 @@ class RecordedSession final : public Session {
   std::unique_ptr<World> world_;
   std::optional<Replay> replay_;
   Art art_;
-  Transport transport_;
+  PlaybackControls playback_;
   double fraction_ = kAlmostATick;
 };
 

@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <cctype>
 
-#include "client-sim/matchmaker.h"
 #include "host/keys.h"
+#include "join/token_fetcher.h"
 #include "net/udp.h"
 #include "program/installation.h"
 #include "viewer/play/uplink.h"
@@ -12,7 +12,7 @@ namespace {
 
 class ServerUplink final : public Uplink {
  public:
-  explicit ServerUplink(Application application) : tokens_(std::move(application)) {}
+  explicit ServerUplink(JoinParameters parameters) : tokens_(std::move(parameters)) {}
 
   absl::Status Open() {
     const auto receive = [this](const Address& from, std::span<const uint8_t> bytes) {
@@ -33,7 +33,7 @@ class ServerUplink final : public Uplink {
     loop_.Poll(NetTime::zero());
   }
 
-  std::string name() const override { return tokens_.application().url; }
+  std::string name() const override { return tokens_.parameters().url; }
 
   // Packs' hashes are not cryptographic, so no server may write where another's are read.
   std::string pack_folder() const override {
@@ -43,7 +43,7 @@ class ServerUplink final : public Uplink {
   }
 
  private:
-  TokenSupply tokens_;
+  TokenFetcher tokens_;
   UdpLoop loop_;
   std::unique_ptr<UdpSocket> socket_;
   const DatagramSink* receive_ = nullptr;  // Only within Poll.
@@ -52,16 +52,16 @@ class ServerUplink final : public Uplink {
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<Uplink>> JoinServer(const ViewerOptions& options) {
-  Application application{.url = options.url,
-                          .name = options.name,
-                          .lockstep = options.mode == "lockstep",
-                          .spectate = options.spectate,
-                          .slot = options.slot};
+  JoinParameters parameters{.url = options.url,
+                            .name = options.name,
+                            .lockstep = options.mode == "lockstep",
+                            .spectate = options.spectate,
+                            .slot = options.slot};
   if (!options.key_file.empty()) {
     PHALANX_ASSIGN_OR_RETURN(const ServerKeys keys, ReadKeyFile(options.key_file));
-    application.admin_token = ToBase64(keys.admin);
+    parameters.admin_token = ToBase64(keys.admin);
   }
-  auto uplink = std::make_unique<ServerUplink>(std::move(application));
+  auto uplink = std::make_unique<ServerUplink>(std::move(parameters));
   PHALANX_RETURN_IF_ERROR(uplink->Open());
   return uplink;
 }

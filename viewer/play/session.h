@@ -7,24 +7,24 @@
 
 #include "client/presenter.h"
 #include "io/status.h"
-#include "scene/hero_standing.h"
+#include "scene/hero_status.h"
 #include "scene/scene_builder.h"
 #include "viewer/play/inspection.h"
 #include "viewer/play/options.h"
 
 namespace phalanx::viewer {
 
-// How things stand for whoever is watching.
-struct Standing {
+// The match's status for the player or spectator, for the panels to show.
+struct SessionStatus {
   enum class Phase : uint8_t { kConnecting, kLoading, kPlaying, kEnded };
 
   Phase phase = Phase::kConnecting;
   Tick tick;
   std::optional<uint8_t> slot;  // Whose squads it may order.
-  std::optional<uint8_t> team;  // Whose eyes it sees with.
+  std::optional<uint8_t> team;  // The team whose view it has.
   std::optional<uint8_t> winner;
   std::vector<SquadSummary> squads;
-  std::optional<HeroStanding> hero;
+  std::optional<HeroStatus> hero;
   bool has_all_art = true;
 
   // Totals of a live match.
@@ -34,8 +34,8 @@ struct Standing {
   float round_trip_ms = 0;
 };
 
-// The controls of a battle that can be played at any pace.
-struct Transport {
+// The playback controls of a replay, or of a scenario that plays by itself.
+struct PlaybackControls {
   Tick first;
   Tick last;
   bool paused = false;
@@ -51,7 +51,7 @@ class Session {
 
   // After a failure it stands still, and can still be drawn.
   virtual absl::Status Update(double seconds) = 0;
-  virtual const Scene& Build(const SceneLens& lens) = 0;
+  virtual const Scene& Build(const SceneCamera& lens) = 0;
   // These two need a scene with a pack.
   virtual const Presentation& Present() = 0;
   virtual std::vector<InspectedPart> Inspect(uint32_t id) = 0;
@@ -62,11 +62,11 @@ class Session {
   virtual void Steer(const HeroInput& /*input*/) {}
   virtual void Look(const Camera& /*camera*/) {}
   // Null for a live match.
-  virtual Transport* transport() { return nullptr; }
+  virtual PlaybackControls* playback() { return nullptr; }
 
-  const Standing& standing() const { return standing_; }
+  const SessionStatus& status() const { return status_; }
   const Scene& scene() const { return builder_.scene(); }
-  const Wardrobe* wardrobe() const { return builder_.wardrobe(); }
+  const UnitMeshes* meshes() const { return builder_.meshes(); }
   // What the server has said since the last call.
   std::vector<std::string> TakeNotices() { return std::exchange(notices_, {}); }
 
@@ -76,7 +76,7 @@ class Session {
   SceneBuilder builder_;
   Presenter presenter_;
   Inspector inspector_;
-  Standing standing_;
+  SessionStatus status_;
   std::vector<std::string> notices_;
 };
 

@@ -14,7 +14,7 @@ class World;
 
 namespace phalanx::viewer {
 
-// The way from a Client to its host.
+// The transport between a Client and its host: UDP, or queues to a host in this process.
 class Uplink {
  public:
   virtual ~Uplink() = default;

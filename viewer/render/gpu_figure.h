@@ -18,8 +18,8 @@ class GpuFigure {
             GLuint copies = 1) const;
   void Draw(DrawLevel level, size_t count) const;
 
-  // Photographs each sprite pose from all round, with the variant SPRITE_BAKE. It changes the
-  // framebuffer.
+  // Renders each sprite pose from all round into impostors, with the variant SPRITE_BAKE. It
+  // changes the framebuffer.
   void BakeSprites(const GlProgram& program);
   bool has_sprites() const { return sprites_.has_value(); }
   // With the shader `sprite`, as points.

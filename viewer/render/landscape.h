@@ -2,7 +2,7 @@
 
 #include "scene/scene.h"
 #include "viewer/render/gl.h"
-#include "viewer/render/masonry.h"
+#include "viewer/render/scenery.h"
 
 namespace phalanx::viewer {
 

@@ -9,7 +9,7 @@
 namespace phalanx::viewer {
 namespace {
 
-struct Hour {
+struct SkyPreset {
   float darkness;
   glm::vec3 to_sun;
   glm::vec3 sunlight;
@@ -19,7 +19,7 @@ struct Hour {
 };
 
 // Day, sunset, dusk and moonlight.
-constexpr std::array<Hour, 4> kHours = {{
+constexpr std::array<SkyPreset, 4> kSkyPresets = {{
     {0,
      {-0.25, -0.76, 0.6},
      {2.25, 1.95, 1.5},
@@ -46,8 +46,8 @@ constexpr std::array<Hour, 4> kHours = {{
      {0.005, 0.01, 0.04}},
 }};
 
-// The map covers the ground that the camera sees nearest. Its size and place change in whole
-// steps, so that the edges of shadows do not crawl.
+// The shadow map covers the ground nearest the camera. Its size and position snap to whole steps,
+// so that the edges of shadows do not shimmer.
 void FitShadows(const View& view, float ground, FrameBlock& block) {
   const float wanted = std::min(std::max(view.eye().z - ground, 0.F) * 1.9F + 26, 900.F);
   const float radius = std::exp2(std::ceil(std::log2(wanted) * 4) / 4);
@@ -67,11 +67,11 @@ FrameBlock LightFrame(const Scene& scene, const View& view, const WeatherKey& we
                       bool shadows) {
   const float darkness = ToFloat(weather.darkness);
   size_t later = 1;
-  while (later + 1 < kHours.size() && kHours[later].darkness < darkness) ++later;
-  const Hour& from = kHours[later - 1];
-  const Hour& to = kHours[later];
+  while (later + 1 < kSkyPresets.size() && kSkyPresets[later].darkness < darkness) ++later;
+  const SkyPreset& from = kSkyPresets[later - 1];
+  const SkyPreset& to = kSkyPresets[later];
   const float share = (darkness - from.darkness) / (to.darkness - from.darkness);
-  const auto now = [&](glm::vec3 Hour::* member) {
+  const auto now = [&](glm::vec3 SkyPreset::* member) {
     return glm::mix(from.*member, to.*member, share);
   };
 
@@ -88,11 +88,11 @@ FrameBlock LightFrame(const Scene& scene, const View& view, const WeatherKey& we
       .to_ray = glm::inverse(glm::translate(glm::dmat4(view.matrix()), glm::dvec3(view.eye()))),
       .to_shadow = glm::mat4(1),
       .eye = {view.eye(), view.focal_length()},
-      .to_sun = {glm::normalize(now(&Hour::to_sun)), 0},
-      .sunlight = {now(&Hour::sunlight) * (1 - cloud * 0.45F), std::fmod(scene.seconds, 3600)},
-      .skylight = {now(&Hour::skylight), ToFloat(weather.snow)},
-      .haze = {now(&Hour::haze), density},
-      .zenith = {now(&Hour::zenith), cloud},
+      .to_sun = {glm::normalize(now(&SkyPreset::to_sun)), 0},
+      .sunlight = {now(&SkyPreset::sunlight) * (1 - cloud * 0.45F), std::fmod(scene.seconds, 3600)},
+      .skylight = {now(&SkyPreset::skylight), ToFloat(weather.snow)},
+      .haze = {now(&SkyPreset::haze), density},
+      .zenith = {now(&SkyPreset::zenith), cloud},
       .map = {ToFloat(scene.terrain->size().x), ToFloat(scene.terrain->size().y), 1.F / fog_size},
       .lawn = {view.eye() + view.forward() * 18.F, 0}};
   for (size_t team = 0; team < scene.pack->teams.size(); ++team)

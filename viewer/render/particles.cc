@@ -16,14 +16,14 @@ glm::vec4 Opaque(glm::vec3 colour, float alpha) { return {colour * alpha, alpha}
 glm::vec4 Glowing(glm::vec3 colour, float strength) { return {colour * strength, strength * 0.3F}; }
 glm::vec3 PlaceOf(Vec3 v) { return {ToFloat(v.x), ToFloat(v.y), ToFloat(v.z)}; }
 
-// One of a source's particles, which is born again and again.
-struct Mote {
-  Mote(uint32_t source, uint32_t number, double lives) {
-    lives += Chance(source, number);
+// One particle of an emitter. It respawns in a loop.
+struct EmittedParticle {
+  EmittedParticle(uint32_t source, uint32_t number, double lives) {
+    lives += HashToUnit(source, number);
     age = static_cast<float>(lives - std::floor(lives));
     const uint32_t birth = number + (static_cast<uint32_t>(lives) << 12);
-    const float turn = Chance(source, birth, 1) * kFullTurn;
-    spot = glm::vec3(std::cos(turn), std::sin(turn), 0) * std::sqrt(Chance(source, birth, 2));
+    const float turn = HashToUnit(source, birth, 1) * kFullTurn;
+    spot = glm::vec3(std::cos(turn), std::sin(turn), 0) * std::sqrt(HashToUnit(source, birth, 2));
   }
   float Swell() const { return 4 * age * (1 - age); }
 
@@ -34,7 +34,7 @@ struct Mote {
 void AddSmoke(glm::vec3 at, float radius, glm::vec4 colour, glm::vec3 drift, double lives,
               uint32_t source, std::vector<Particle>& out) {
   for (uint32_t i = 0; i < 24; ++i) {
-    const Mote mote(source, i, lives);
+    const EmittedParticle mote(source, i, lives);
     out.emplace_back(Shape::kPuff, at + mote.spot * radius + drift * mote.age,
                      radius * (0.35F + 0.6F * mote.age), colour * mote.Swell());
   }
@@ -43,7 +43,7 @@ void AddSmoke(glm::vec3 at, float radius, glm::vec4 colour, glm::vec3 drift, dou
 void AddFlames(glm::vec3 at, float radius, float strength, uint32_t count, double seconds,
                uint32_t source, std::vector<Particle>& out) {
   for (uint32_t i = 0; i < count; ++i) {
-    const Mote mote(source, i, seconds * 1.6);
+    const EmittedParticle mote(source, i, seconds * 1.6);
     const glm::vec3 rise(0, 0, mote.age * radius * 3);
     const glm::vec3 colour = glm::mix(glm::vec3(1, 0.75, 0.25), {1, 0.2, 0.02}, mote.age);
     out.emplace_back(Shape::kPuff, at + mote.spot * radius * (0.8F - 0.6F * mote.age) + rise,
@@ -64,8 +64,9 @@ void AddBlast(const SceneBlast& blast, double seconds, std::vector<Particle>& ou
   out.emplace_back(Shape::kRing, at, reach * 1.4F * spread, Glowing({1, 0.85, 0.55}, left * left),
                    glm::vec3(0.14, 0, 0));
   for (uint32_t i = 0; i < 60; ++i) {
-    const glm::vec3 spot = Mote(source, i, 0).spot;
-    const glm::vec3 way(spot.x, spot.y, (1.1F - glm::length(spot)) * (0.4F + Chance(source, i, 9)));
+    const glm::vec3 spot = EmittedParticle(source, i, 0).spot;
+    const glm::vec3 way(spot.x, spot.y,
+                        (1.1F - glm::length(spot)) * (0.4F + HashToUnit(source, i, 9)));
     if (i < 22) {
       out.emplace_back(Shape::kPuff, at + way * reach * spread + glm::vec3(0, 0, 0.6F + age * 2),
                        reach * (0.15F + 0.3F * spread),
@@ -90,7 +91,7 @@ void AddAura(const AgentInstance& agent, double seconds, std::vector<Particle>& 
   if (fire > 0) AddFlames(at + glm::vec3(0, 0, 0.9), 0.42F, share(fire), 7, seconds, agent.id, out);
   if (ice > 0) out.emplace_back(Shape::kPool, at, 1.1F, Opaque({0.75, 0.92, 1}, share(ice) * 0.8F));
   for (uint32_t i = 0; i < 5 && poison > 0; ++i) {
-    const Mote mote(agent.id, i, seconds * 0.6);
+    const EmittedParticle mote(agent.id, i, seconds * 0.6);
     out.emplace_back(Shape::kPuff, at + mote.spot * 0.4F + glm::vec3(0, 0, 1.2F + mote.age),
                      0.1F + 0.15F * mote.age,
                      Opaque({0.45, 0.9, 0.15}, share(poison) * mote.Swell() * 0.8F));
@@ -103,7 +104,7 @@ void AddFalling(const View& view, float amount, glm::vec3 velocity, bool flakes,
   constexpr double kBox = 30;
   const glm::dvec3 corner = glm::dvec3(view.eye() + view.forward() * 16.F) - kBox / 2;
   for (uint32_t i = 0; i < static_cast<uint32_t>(amount * 4000); ++i) {
-    const glm::dvec3 start(Chance(i, 1), Chance(i, 2), Chance(i, 3));
+    const glm::dvec3 start(HashToUnit(i, 1), HashToUnit(i, 2), HashToUnit(i, 3));
     const glm::vec3 at(corner +
                        glm::fract(start + (glm::dvec3(velocity) * seconds - corner) / kBox) * kBox);
     if (flakes) {

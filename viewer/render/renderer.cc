@@ -45,8 +45,8 @@ Renderer::Renderer(Quality quality) : quality_(quality), noise_(MakeNoise()) {
   SetAttribute(2, 4, GL_FLOAT, sizeof(Particle), offsetof(Particle, colour), 1);
 }
 
-SceneLens Renderer::LensOf(const View& view) const {
-  SceneLens lens = view.Lens();
+SceneCamera Renderer::SceneCameraOf(const View& view) const {
+  SceneCamera lens = view.ToSceneCamera();
   if (quality_ == Quality::kLow) lens.least_pixels = {24, 70, 140};
   return lens;
 }
@@ -55,7 +55,7 @@ void Renderer::UpdateAssets(const Scene& scene) {
   if (std::exchange(map_version_, scene.map_version) != scene.map_version)
     landscape_.emplace(scene);
   landscape_->UpdateGates(scene);
-  if (std::exchange(cast_version_, scene.cast_version) != scene.cast_version) {
+  if (std::exchange(figures_version_, scene.figures_version) != scene.figures_version) {
     figures_.clear();
     for (const SceneFigure& figure : scene.figures) figures_.emplace_back(figure);
   }

@@ -21,7 +21,7 @@ class Renderer {
   explicit Renderer(Quality quality);
 
   // What to build the scene with.
-  SceneLens LensOf(const View& view) const;
+  SceneCamera SceneCameraOf(const View& view) const;
 
   // Sends the frame's instances and particles to the card. The scene must have a pack.
   void Prepare(const Scene& scene, const View& view, const TimelineFrame& frame,
@@ -74,7 +74,7 @@ class Renderer {
   std::optional<Landscape> landscape_;
   std::vector<GpuFigure> figures_;
   uint32_t map_version_ = 0;
-  uint32_t cast_version_ = 0;
+  uint32_t figures_version_ = 0;
   uint32_t fog_version_ = 0;
 
   Extent size_;

@@ -78,8 +78,8 @@ View::View(glm::vec3 eye, glm::vec3 look, float fov, Extent size)
 
 glm::vec3 View::forward() const { return glm::normalize(look_ - eye_); }
 
-SceneLens View::Lens() const {
-  SceneLens lens{.eye = {eye_.x, eye_.y, eye_.z}, .focal_length = focal_length_};
+SceneCamera View::ToSceneCamera() const {
+  SceneCamera lens{.eye = {eye_.x, eye_.y, eye_.z}, .focal_length = focal_length_};
   std::memcpy(lens.view_projection.data(), &matrix_, sizeof matrix_);
   return lens;
 }

@@ -31,7 +31,7 @@ class View {
   Extent size() const { return size_; }
   const glm::mat4& matrix() const { return matrix_; }
   float focal_length() const { return focal_length_; }
-  SceneLens Lens() const;
+  SceneCamera ToSceneCamera() const;
 
   // Nothing for a point behind the camera.
   std::optional<glm::vec2> PixelOf(glm::vec3 point) const;

@@ -35,7 +35,7 @@ class Panel {
 enum class Layer : uint8_t { kNormal, kFunction, kTips, kGuide, kTop };  // Back to front.
 
 enum class PanelKind : uint8_t {
-  kPlain,       // Left alone.
+  kPlain,       // Never hidden by another panel.
   kNormal,      // Joins the main group, unless it is given another.
   kExclusive,   // Hides the normal and exclusive groups below it.
   kStandalone,  // Its whole group is never hidden that way.

@@ -22,8 +22,9 @@ constexpr uint8_t SlotNumber(Category category, uint32_t pick) {
   return static_cast<uint8_t>(static_cast<uint32_t>(category) * kSlotsPerCategory + pick);
 }
 
-// A slot that is playing, or locomotion if there is none. Its time follows from its start, so it
-// changes only when something happens, and costs neither ticks nor bandwidth in between.
+// A montage: an animation slot, such as an attack, that plays over locomotion. Its time follows
+// from its start tick, so it changes only when something happens, and costs neither ticks nor
+// bandwidth in between.
 struct Montage {
   static constexpr int32_t kRateOne = 4096;
   static constexpr int32_t kSubTicksPerRate = Fixed::kOne / kRateOne;
@@ -37,7 +38,7 @@ struct Montage {
   bool operator==(const Montage&) const = default;
   Category category() const { return static_cast<Category>(slot / kSlotsPerCategory); }
 
-  // Its time at a tick, in 65536ths of a tick at rate 1.
+  // The montage's time at a tick, in 65536ths of a tick at rate 1.
   int64_t TimeAt(Tick tick) const { return (tick - start) * rate * kSubTicksPerRate; }
 
   void Describe(auto& f) const {
@@ -63,7 +64,7 @@ struct Locomotion {
   bool mostly_moving = false;  // Which clip stands for both; it holds during a transition.
 };
 
-// A Locomotion for each agent, a column for each member, as all agents' move on every tick.
+// Every agent's Locomotion as a structure of arrays, since all of them are updated on every tick.
 struct Locomotions {
   Column<int32_t> idle_offset, move_time;
   Column<int16_t> move_rate;
@@ -76,9 +77,9 @@ struct Locomotions {
   void Set(uint32_t agent, const Locomotion& gait);
 };
 
-// What is shown: a blend from the previous state to the current one. A shader has room for only
-// two states, so a montage that starts in mid-blend waits here, though not in the battle, until the
-// blend is over.
+// The crossfade that is drawn, from the previous state to the current one. A shader has room for
+// only two states, so a montage that starts in mid-blend is drawn only once the blend is over. Its
+// notifies are not delayed.
 struct Transition {
   Montage from;
   Montage to;
@@ -109,7 +110,7 @@ struct Animations {
   static void Register(Registry& registry);
 };
 
-// The event of a clip's passing a notify.
+// Event: a clip has passed a notify.
 struct Notify {
   uint32_t agent;
   NotifyKind kind;

@@ -29,11 +29,11 @@ AnimationSets::Slot ResolveSlot(const Pack& pack, const AnimationSlot& slot) {
     if (at < from - Fixed{1} || at > to + Fixed{1}) return;
     // A hair early, so that 0.4 s, which is no exact Fixed, is tick 12 of 30 and not tick 13.
     const int64_t time = int64_t{resolved.length} * (at - from - Fixed{1}).raw / range.raw;
-    const AnimationSets::Cue cue{
+    const AnimationSets::TimedNotify cue{
         static_cast<int32_t>(std::clamp<int64_t>(time, 0, resolved.length)), kind};
-    const auto later =
-        std::find_if(resolved.cues.begin(), resolved.cues.end(),
-                     [&](const AnimationSets::Cue& other) { return other.time > cue.time; });
+    const auto later = std::find_if(
+        resolved.cues.begin(), resolved.cues.end(),
+        [&](const AnimationSets::TimedNotify& other) { return other.time > cue.time; });
     resolved.cues.insert(later, cue);
   };
   for (const ClipNotify& notify : pack.notifies[clip.notifies]) add_cue(notify.at, notify.kind);

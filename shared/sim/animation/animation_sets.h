@@ -17,7 +17,7 @@ struct PackCheck;
 // The pack's animation sets, worked out for its tick rate. Times are in 65536ths of a tick.
 class AnimationSets {
  public:
-  struct Cue {
+  struct TimedNotify {
     int32_t time;
     NotifyKind kind;
   };
@@ -26,9 +26,9 @@ class AnimationSets {
     Ref<Clip> clip;  // None if the slot is unused.
     int32_t length = 1;
     int32_t first_frame = 0;
-    Fixed last_frame;       // A clip need not be a whole number of frames long.
-    Fixed pace = 1_fx;      // The clip's speed when the slot plays at rate 1.
-    std::vector<Cue> cues;  // In order.
+    Fixed last_frame;               // A clip need not be a whole number of frames long.
+    Fixed pace = 1_fx;              // The clip's speed when the slot plays at rate 1.
+    std::vector<TimedNotify> cues;  // In order.
   };
 
   struct Set {

@@ -28,8 +28,8 @@ class Proportion {
   int32_t factor_;
 };
 
-void PassMoveCues(const AnimationSets::Slot& slot, uint32_t agent, Animations& animations,
-                  Outbox<Notify> notifies) {
+void PostMoveNotifies(const AnimationSets::Slot& slot, uint32_t agent, Animations& animations,
+                      Outbox<Notify> notifies) {
   Locomotions& gaits = animations.locomotion;
   const int32_t from = gaits.move_time[agent];
   const int32_t to = from + gaits.move_rate[agent] * Montage::kSubTicksPerRate;
@@ -37,9 +37,9 @@ void PassMoveCues(const AnimationSets::Slot& slot, uint32_t agent, Animations& a
       to >= 0 && to < slot.length ? to : (to % slot.length + slot.length) % slot.length;
   gaits.move_time[agent] = wrapped;
   if (animations.montage[agent] || gaits.next_blend[agent] <= Locomotion::kFull / 2) return;
-  // Going either way, a cue is passed when it lies in (low, high] of some pass.
+  // In either direction, a notify is passed when it lies in (low, high] of some loop of the clip.
   const int32_t low = to > from ? from : wrapped;
-  for (const AnimationSets::Cue& cue : slot.cues) {
+  for (const AnimationSets::TimedNotify& cue : slot.cues) {
     int32_t ahead = cue.time - low + (slot.length & ((cue.time - low - 1) >> 31));
     for (; ahead <= std::abs(to - from); ahead += slot.length)
       notifies.Post({agent, cue.kind, Category::kMove});
@@ -61,25 +61,25 @@ void PlayMoveSlot(const AnimationSets::Set& set, uint8_t number, AgentRange run,
     const auto last = static_cast<int32_t>(length - 1);
     crossed[i] = next[i] | ((last - next[i]) ^ (last - times[i]));
   }
-  for (const AnimationSets::Cue cue : slot.cues) {
+  for (const AnimationSets::TimedNotify cue : slot.cues) {
     for (size_t i = 0; i < size; ++i) crossed[i] |= (next[i] - cue.time) ^ (times[i] - cue.time);
   }
   for (size_t i = 0; i < size; ++i) times[i] += (next[i] - times[i]) & ~(crossed[i] >> 31);
   for (const uint32_t row :
        Selection(run, [&](size_t at) { return crossed[at - run.first] >> 31; }))
-    PassMoveCues(slot, row, animations, notifies);
+    PostMoveNotifies(slot, row, animations, notifies);
 }
 
-void PassIdleCues(const AnimationSets::Set& set, Tick now, AgentRange run, const Agents& agents,
-                  const Animations& animations, Outbox<Notify> notifies) {
+void PostIdleNotifies(const AnimationSets::Set& set, Tick now, AgentRange run, const Agents& agents,
+                      const Animations& animations, Outbox<Notify> notifies) {
   const Locomotions& gaits = animations.locomotion;
   for (const uint32_t row : run) {
     if (!agents.IsAlive(row) || !set.Has(gaits.idle_slot[row]) || animations.montage[row] ||
         gaits.next_blend[row] > Locomotion::kFull / 2)
       continue;
     const int64_t time = gaits.idle_offset[row] + int64_t{now.count} * Fixed::kOne;
-    ForEachCue(set.slots[gaits.idle_slot[row]], time - Fixed::kOne, time,
-               [&](NotifyKind kind) { notifies.Post({row, kind, Category::kIdle}); });
+    ForEachNotify(set.slots[gaits.idle_slot[row]], time - Fixed::kOne, time,
+                  [&](NotifyKind kind) { notifies.Post({row, kind, Category::kIdle}); });
   }
 }
 
@@ -98,7 +98,7 @@ void PlanLocomotion(const AnimationSet& settings, TickRate rate, size_t size,
       int64_t{settings.angular_speed_weight.raw} * rate.per_second * kRadiansPerTurnQ16 >> 30);
 
   for (size_t i = 0; i < size; ++i) {
-    // The speed to 3%, which is as near as the eye can tell.
+    // Approximates the speed to within 3%, which is as near as the eye can tell.
     const int32_t x = velocities[i].x.raw;
     const int32_t y = velocities[i].y.raw;
     const int32_t most = std::max(Magnitude(x), Magnitude(y));
@@ -130,7 +130,7 @@ PHALANX_WIDE void AdvanceLocomotion(const AnimationSets::Set& set, Clock clock, 
                                     Animations& animations, Outbox<Notify> notifies) {
   for (uint32_t pick = 0; pick < set.CountOf(Category::kMove); ++pick)
     PlayMoveSlot(set, SlotNumber(Category::kMove, pick), run, animations, notifies);
-  if (set.has_idle_cues) PassIdleCues(set, clock.now, run, agents, animations, notifies);
+  if (set.has_idle_cues) PostIdleNotifies(set, clock.now, run, agents, animations, notifies);
   Locomotions& gaits = animations.locomotion;
   const size_t at = run.first;
   PlanLocomotion(set.settings, clock.rate, run.last - at, &bodies.velocity[at], &bodies.yaw[at],

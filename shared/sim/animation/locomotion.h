@@ -8,8 +8,9 @@ namespace phalanx {
 struct Agents;
 struct Bodies;
 
-// Moves the idle and move clips of agents who share a set on as the last tick said that it would,
-// reports the notifies of whichever shows more, and says where the coming tick will take them.
+// For a run of agents that share an animation set: advances the idle and move clips by the rates
+// that the last tick chose, posts the notifies of the clip with more weight, and chooses the rates
+// and blend for the next tick.
 void AdvanceLocomotion(const AnimationSets::Set& set, Clock clock, AgentRange run,
                        const Agents& agents, const Bodies& bodies, Animations& animations,
                        Outbox<Notify> notifies);

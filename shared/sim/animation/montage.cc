@@ -34,16 +34,16 @@ void AdvanceMontage(const AnimationSets::Set& set, Tick now, uint32_t agent, Ani
   const Montage montage = animations.montage[agent];
   const AnimationSets::Slot& slot = set.slots[montage.slot];
   const auto report = [&](NotifyKind kind) { notifies.Post({agent, kind, montage.category()}); };
-  // One that started after the last tick's animation step is due since that tick.
+  // A montage that started after the last tick's animation step has been due since that tick.
   const int64_t from = montage.TimeAt(animations.due[agent] < now ? now + -2 : now + -1);
   const int64_t to = montage.TimeAt(now);
 
   int64_t next = slot.length - 1;
   if (montage.loop) {
-    ForEachCue(slot, from, to, report);
+    ForEachNotify(slot, from, to, report);
     next = to + 1;
   } else {
-    for (const AnimationSets::Cue& cue : slot.cues) {
+    for (const AnimationSets::TimedNotify& cue : slot.cues) {
       if (cue.time > to) {
         next = std::min<int64_t>(next, cue.time);
       } else if (cue.time > from) {

@@ -30,10 +30,10 @@ void AdvanceMontage(const AnimationSets::Set& set, Tick now, uint32_t agent, Ani
 
 // Calls `report` for each cue of a looping slot after time `from` and up to time `to`, in order. It
 // takes any two times, so a cue is met once in each pass whatever the steps.
-void ForEachCue(const AnimationSets::Slot& slot, int64_t from, int64_t to, const auto& report) {
+void ForEachNotify(const AnimationSets::Slot& slot, int64_t from, int64_t to, const auto& report) {
   for (int64_t pass = (from / slot.length - 1) * slot.length; pass <= to; pass += slot.length) {
     if (pass < 0) continue;
-    for (const AnimationSets::Cue& cue : slot.cues) {
+    for (const AnimationSets::TimedNotify& cue : slot.cues) {
       if (pass + cue.time > from && pass + cue.time <= to) report(cue.kind);
     }
   }

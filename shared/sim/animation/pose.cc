@@ -65,8 +65,8 @@ Pose Compose(const AnimationSets& sets, Ref<Unit> unit, const BaseBlend& base,
   if (detail == Detail::kFar) return {{cover < 0.5_fx ? dominant : montage}};
   if (detail == Detail::kNear)
     return {{first, second, montage}, {WeightByte(blend), WeightByte(cover)}};
-  // Two slots cannot hold three clips. So over the first half of the way the base's two become one
-  // of them, and over the second half that one gives way to the montage.
+  // Two slots cannot hold three clips. So over the first half of the transition the two base clips
+  // blend into one, and over the second half that one blends into the montage.
   if (cover >= 0.5_fx)
     return {{second_leads ? second : first, montage}, {WeightByte(cover * 2 - 1_fx), 0}};
   return {{first, second}, {WeightByte(Lerp(blend, second_leads ? 1_fx : 0_fx, cover * 2)), 0}};

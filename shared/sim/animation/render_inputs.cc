@@ -33,7 +33,7 @@ void FadeRenderInputs(const Rules& rules, Clock clock, AgentRange range, const A
     element[i] = std::min(std::max(target[i], lowest), highest);
   }
 
-  // The living turn solid. The dead stay so, and then fade just in time to be gone.
+  // Living agents fade in. A corpse stays solid, and dissolves just before it is removed.
   const uint8_t change = share((255_fx / rules.dissolve_seconds).Whole());
   const uint32_t faded_from =
       clock.now.count - clock.rate.Ticks(rules.corpse_seconds - rules.dissolve_seconds);
@@ -50,7 +50,7 @@ void FadeRenderInputs(const Rules& rules, Clock clock, AgentRange range, const A
   }
 }
 
-// Those who are there from the start do not appear.
+// Agents that exist at the start of the battle do not fade in.
 void StartDissolved(Clock clock, AgentRange range, RenderInputs& inputs) {
   for (const uint32_t row : range) inputs.dissolve[row] = clock.now == Tick{} ? 0 : 255;
 }

@@ -28,8 +28,9 @@ void TickBuffs(const Pack& pack, Clock clock, AgentRange range, Buffs& buffs, Vi
       if (resource == 0_fx) buff.ends = clock.now;
     }
     if ((def.damage.raw | def.heal.raw) == 0) continue;
-    // Counted from the start, so that a period need not be a whole number of ticks. Half a tick of
-    // grace keeps the last dose of 0.3 s in 0.1 s periods, neither of which is an exact Fixed.
+    // Periods are counted from the buff's start, so they need not be a whole number of ticks. Half
+    // a tick of slack keeps the last period of a 0.3 s buff with 0.1 s periods, as neither is an
+    // exact Fixed.
     const int64_t time = (clock.now - buff.began) * Fixed::kOne + Fixed::kOne / 2;
     const int64_t period = clock.rate.SubTicks(def.period);
     for (int64_t doses = time / period - (time - Fixed::kOne) / period; doses > 0; --doses) {
@@ -40,7 +41,7 @@ void TickBuffs(const Pack& pack, Clock clock, AgentRange range, Buffs& buffs, Vi
   }
 }
 
-// After movement, so that the two are together on the same tick.
+// Moves attached agents to their hosts. It runs after movement, so both move on the same tick.
 void FollowHosts(const Agents& agents, const Buffs& buffs, Bodies& bodies, Intents& intents) {
   for (const Buff& buff : buffs.pool) {
     if (!agents.IsAlive(buff.host)) continue;

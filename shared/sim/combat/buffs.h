@@ -21,7 +21,7 @@ struct Buff {
   Ref<Unit> was;  // The unit to turn back into.
   uint16_t stacks = 1;
   bool lent = false;   // This is the host's half of an attachment, and gives only attributes.
-  bool added = false;  // It does not outlast a tick.
+  bool added = false;  // Set only during the tick that adds the buff.
 
   void Describe(auto& f) const {
     f("agent", agent);
@@ -37,7 +37,7 @@ struct Buff {
   }
 };
 
-// The event that asks for a buff. It takes effect at the end of the tick.
+// Event: a request for a buff. It takes effect at the end of the tick.
 struct BuffRequest {
   uint32_t agent;
   Ref<BuffDef> def;

@@ -12,10 +12,11 @@ class Registry;
 enum class Delivery : uint8_t {
   kAimed,  // It can be dodged.
   kArea,
-  kDose,  // Of a buff: it is taken as it is, and causes no flinch.
+  kDose,  // A buff's periodic damage: it has no modifiers, and causes no flinch.
 };
 
-// The event of damage. The attacker's attribute and charge are already in it.
+// Event: damage before the victim's defences. The attacker's attribute and charge are already in
+// it.
 struct Blow {
   Author by;
   uint32_t victim;
@@ -23,20 +24,20 @@ struct Blow {
   Delivery delivery = Delivery::kAimed;
 };
 
-// The event of a blow that was not dodged, with what is left of its damage, in 65536ths.
+// Event: a blow that was not dodged, with its final damage in 65536ths.
 struct Hit {
   Blow blow;
   int64_t damage;
 };
 
-// The event of a blow's doing harm. It is posted only where a script may be listening.
+// Event: a blow has taken health. It is posted only where a script may be listening.
 struct Wound {
   Author by;
   uint32_t victim;
   Fixed damage;
 };
 
-// The event of healing. It comes after the tick's blows, and too late for those whom they kill.
+// Event: healing. It applies after the tick's blows, and cannot save an agent that they kill.
 struct Heal {
   uint32_t agent;
   Fixed health;

@@ -18,8 +18,8 @@ namespace {
 
 // How far a target may have backed off since the swing began, and still be hit.
 constexpr Fixed kReachSlack = 0.75_fx;
-// In a cell of 2 square metres, which holds about four who stand apart. Without it a heap of
-// casters would each strike all of the others.
+// The most victims of one area effect in a cell of 2 square metres, which normally holds about four
+// agents. Without the cap, a pile of casters would cost quadratic time.
 constexpr uint32_t kMostStruckInCell = 24;
 
 class EffectApplier : private EffectContext {

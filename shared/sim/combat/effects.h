@@ -18,7 +18,7 @@ struct Heal;
 struct Launch;
 struct SourceRequest;
 
-// The event of an effect's coming due.
+// Event: a skill's or a projectile's effect is due to be applied.
 struct Impact {
   Author by;
   Ref<Skill> skill;  // None for a projectile's.

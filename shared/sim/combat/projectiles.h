@@ -9,8 +9,8 @@ namespace phalanx {
 
 class Registry;
 
-// Its whole flight is settled at the launch, so it costs nothing until it lands, and a client needs
-// to be told of it only once.
+// A projectile. Its whole flight is computed at the launch, so it costs nothing until it lands, and
+// is sent to a client only once.
 struct Projectile {
   Tick lands;  // On the ground, or earlier against a wall or a hill.
   Tick launched;
@@ -39,7 +39,7 @@ struct Projectile {
   }
 };
 
-// The event of a shot.
+// Event: a request to launch a projectile.
 struct Launch {
   Author by;
   Ref<ProjectileDef> def;

@@ -15,13 +15,13 @@
 namespace phalanx {
 namespace {
 
-// The event of a request's having to wait.
+// Event: a skill request cannot start yet, and must be queued.
 struct Postponed {
   SkillRequest request;
 };
 
-// The event of an agent's having to stand for a skill. Its status changes a phase later, as other
-// ranges are reading their targets'.
+// Event: an agent must stand still for a skill. Its status changes in a later system, as other
+// threads are reading their targets' status in this one.
 struct SkillRooted {
   uint32_t agent;
 };
@@ -171,7 +171,8 @@ Ref<SourceDef> AwaitedSource(const Pack& pack, const Skill& skill) {
   return {};
 }
 
-// The source itself says which skill is waiting, so the wait is no state and outlasts the montage.
+// Applies `source_end` effects. The ended source identifies the skill, so the wait needs no state
+// and can outlast the montage.
 void FollowSourceEnds(const Pack& pack, const Agents& agents, const Bodies& bodies,
                       const Events<SourceEnded>& ended, Outbox<Impact> impacts) {
   ended.ForEach([&](const SourceEnded& end) {
@@ -218,7 +219,7 @@ void CheckNotifies(PackCheck& check, const Unit& unit, const Skill& skill) {
                 has + "whose `slot` its animation set lacks");
   for (size_t i = 0; i < slots.size(); ++i) {
     if (skill.slot != 0 && skill.slot != i + 1) continue;
-    const std::vector<AnimationSets::Cue> cues = ResolveSlot(pack, slots[i]).cues;
+    const std::vector<AnimationSets::TimedNotify> cues = ResolveSlot(pack, slots[i]).cues;
     for (const Ref<Effect> effect : skill.effects) {
       const Moment on = effect ? pack.effects[effect].on : Moment::kStart;
       if (on != Moment::kHit && on != Moment::kRelease) continue;

@@ -27,7 +27,7 @@ struct Cast {
   }
 };
 
-// A wish to use a skill. One that cannot start at once waits for a short time.
+// A request to use a skill. One that cannot start at once is buffered for a short time.
 struct SkillRequest {
   uint32_t agent = 0;
   AgentId target;

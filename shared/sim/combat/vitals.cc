@@ -15,7 +15,7 @@
 namespace phalanx {
 namespace {
 
-// Agents regain resource in blocks, five times a second.
+// Resource regenerates at 5 Hz, staggered across blocks of agents.
 constexpr Fixed kRegenerationPeriod = 0.2_fx;
 
 void FillVitals(const Pack& pack, AgentRange range, const Agents& agents, Vitals& vitals) {
@@ -25,7 +25,8 @@ void FillVitals(const Pack& pack, AgentRange range, const Agents& agents, Vitals
   }
 }
 
-// A hero's turn cannot depend on its row, which its client does not share, so all have the same.
+// A hero's turn cannot depend on its row, which differs on a predicting client, so all heroes
+// regenerate on the same tick.
 void Regenerate(const Pack& pack, Clock clock, AgentRange range, const Agents& agents,
                 Vitals& vitals) {
   if (!clock.Every(kRegenerationPeriod, 0)) return;

@@ -21,7 +21,7 @@ struct Vitals {
   static void Register(Registry& registry);
 };
 
-// The event of an agent's dying.
+// Event: an agent has died.
 struct Death {
   AgentId victim;
   Author killer;

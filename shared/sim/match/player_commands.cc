@@ -32,12 +32,12 @@ void Press(State& state, uint32_t row, uint32_t slot, AgentId target, Vec2 aim) 
                                    state.clock().After(SkillQueue::kPatience), slot});
 }
 
-// Hands a seat's hero to its player or to its tree, as the seat says.
-void ChooseDriver(State& state, const PlayerSlotState& seat) {
+// Gives control of a slot's hero to its player or to its behaviour tree, as the slot's state says.
+void AssignHeroControl(State& state, const PlayerSlotState& player) {
   Agents& agents = state.Get<Agents>();
-  if (!agents.IsAlive(seat.hero)) return;
-  const uint32_t row = seat.hero.index();
-  const bool steered = seat.joined && !seat.auto_battle;
+  if (!agents.IsAlive(player.hero)) return;
+  const uint32_t row = player.hero.index();
+  const bool steered = player.joined && !player.auto_battle;
   if (steered == ((agents.status[row] & status::kSteered) != 0)) return;
   agents.status[row] ^= status::kSteered;
   state.Get<Intents>().Stand(row, state.Get<Bodies>().yaw[row], Stance::kIdle);
@@ -55,10 +55,11 @@ Refusal CheckInput(const State& state, const Command& command) {
 }
 
 void ApplyInput(State& state, const Command& command) {
-  PlayerSlotState& seat = SlotStateOf(state, command);
-  seat.joined = true;  // A file of orders need not say so.
-  ChooseDriver(state, seat);
-  if (state.Get<Agents>().IsAlive(seat.hero)) SteerHero(state, seat.hero.index(), InputOf(command));
+  PlayerSlotState& player = SlotStateOf(state, command);
+  player.joined = true;  // An orders file has no join command.
+  AssignHeroControl(state, player);
+  if (state.Get<Agents>().IsAlive(player.hero))
+    SteerHero(state, player.hero.index(), InputOf(command));
 }
 
 Refusal CheckCast(const State& state, const Command& command) {
@@ -81,7 +82,7 @@ void ApplyCast(State& state, const Command& command) {
 
 void ApplyAutoBattle(State& state, const Command& command) {
   SlotStateOf(state, command).auto_battle = command.arguments[0] != 0;
-  ChooseDriver(state, SlotStateOf(state, command));
+  AssignHeroControl(state, SlotStateOf(state, command));
 }
 
 void ApplyReady(State& state, const Command& command) { SlotStateOf(state, command).ready = true; }
@@ -96,7 +97,7 @@ void ApplyPresence(State& state, const Command& command) {
   if (command.slot == Command::kNoSlot) return;
   SlotStateOf(state, command).joined = kJoined;
   state.Get<Events<Presence>>().Post({Ref<Slot>::At(command.slot), kJoined, command.text});
-  ChooseDriver(state, SlotStateOf(state, command));
+  AssignHeroControl(state, SlotStateOf(state, command));
 }
 
 Refusal CheckGate(const State& state, const Command& command) {

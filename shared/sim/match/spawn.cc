@@ -50,7 +50,7 @@ Ref<Squad> AddSquad(State& state, Squad squad) {
   return ref;
 }
 
-// Brings a squad's absent rows to life. `where` gives each member's point.
+// Spawns an agent in each of a squad's empty rows. `where` gives each member's position.
 void Populate(State& state, Ref<Squad> ref, const auto& where) {
   const Terrain& terrain = state.Get<Terrain>();
   Agents& agents = state.Get<Agents>();
@@ -61,7 +61,7 @@ void Populate(State& state, Ref<Squad> ref, const auto& where) {
   const Tick now = state.clock().now;
   const Fixed radius = state.pack().units[squad.unit].radius;
   for (const uint32_t row : squad.members()) {
-    // The last generation is left out, as with the last index it would spell "none".
+    // The last generation is skipped, as with the last index it would equal AgentId::kNone.
     agents.id[row] =
         AgentId::Make(row, agents.id[row] ? (agents.id[row].generation() + 1) % 2047 : 0);
     agents.life[row] = Life::kAlive;
@@ -165,13 +165,13 @@ void SpawnHero(State& state, Ref<Slot> ref) {
   ClearRow(state, row);
   squads[squad].facing = facing;
   Populate(state, squad, [at](uint32_t /*row*/) { return at; });
-  // It goes with its army, until a player takes it.
+  // The hero follows its army's order until a player takes it.
   const bool holds = army != pack.armies.end() && army->order != OrderKind::kAttack;
   GiveOrder(squads[squad], {.kind = holds ? OrderKind::kStop : OrderKind::kAttack}, false);
 
-  PlayerSlotState& seat = state.Get<Match>().seats[ref.index];
-  seat.hero = agents.id[row];
-  if (seat.joined && !seat.auto_battle) agents.status[row] |= status::kSteered;
+  PlayerSlotState& player = state.Get<Match>().seats[ref.index];
+  player.hero = agents.id[row];
+  if (player.joined && !player.auto_battle) agents.status[row] |= status::kSteered;
 }
 
 void SpawnScenario(State& state) {

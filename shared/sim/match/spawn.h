@@ -9,8 +9,8 @@ namespace phalanx {
 
 class State;
 
-// Stands an army on the map, in free rows. Squads for which there is no room are left out. Returns
-// the number of agents that were spawned.
+// Spawns an army in free rows, leaving out squads for which there is no room. Returns the number of
+// agents spawned.
 uint32_t SpawnArmy(State& state, const Army& army);
 
 // Spawns a slot's hero, if it has one that is not alive.

@@ -19,8 +19,8 @@ SourceStretch StretchAt(const SourceType& type, const SourceView& view, int64_t 
           .towards = (view.source.aim - view.source.start).xy()};
 }
 
-// Does each leg's share of the turning between two times, so that one which ends within the tick
-// still completes its turn.
+// Applies each leg's rotation between two times, so that a leg which ends within the tick still
+// completes its turn.
 Angle Turn(const SourceType& type, const SourceView& view, int64_t from, int64_t to, Angle yaw,
            Source& source) {
   to = std::min(to, source.duration);
@@ -45,7 +45,7 @@ Angle Turn(const SourceType& type, const SourceView& view, int64_t from, int64_t
 }
 
 // The part of `pending` that falls between two times. It is all due when the present window ends.
-Vec3 Chase(const SourceType& type, const SourceView& view, int64_t from, int64_t to) {
+Vec3 PendingShare(const SourceType& type, const SourceView& view, int64_t from, int64_t to) {
   const Source& source = view.source;
   if (source.pending == Vec3{}) return {};
   const int64_t due = view.def.live ? StretchAt(type, view, from).to : source.duration;
@@ -105,7 +105,7 @@ SourceStep AdvanceSource(const Pack& pack, const SourceType& type, Vec3 position
     step.move = level(type.push(view, position, yaw, from, to));
   } else {
     const Vec3 point = type.point(view, to);
-    const Vec3 chase = Chase(type, view, from, to);
+    const Vec3 chase = PendingShare(type, view, from, to);
     source.pending = source.pending - chase;
     source.drift += chase;
     step.move = level(point - type.point(view, from) + chase);

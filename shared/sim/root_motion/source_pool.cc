@@ -20,9 +20,9 @@ Source FromRequest(const Pack& pack, const SourceRequest& request, Tick now) {
           .away = request.away};
 }
 
-// Decides what becomes of a new source, given those that its agent had before it.
-void Admit(const SourceDef& def, std::span<Source> earlier, Source& added,
-           Outbox<SourceEnded> ended) {
+// Applies a new source's stacking policy against the sources that its agent already has.
+void ApplyStacking(const SourceDef& def, std::span<Source> earlier, Source& added,
+                   Outbox<SourceEnded> ended) {
   added.phase = SourcePhase::kStarting;
   uint32_t live = 0;
   Source* weakest = nullptr;
@@ -121,7 +121,7 @@ void ApplySourceRequests(const Pack& pack, Clock clock, const State& state,
     const std::span<Source> own = TakeFirstAgent(rest);
     for (size_t i = 0; i < own.size(); ++i) {
       if (own[i].phase == SourcePhase::kAdded)
-        Admit(pack.sources[own[i].def], own.first(i), own[i], ended);
+        ApplyStacking(pack.sources[own[i].def], own.first(i), own[i], ended);
     }
   }
   sources.pool.RemoveIf([](const Source& source) { return source.phase == SourcePhase::kEnded; });

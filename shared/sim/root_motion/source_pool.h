@@ -14,7 +14,7 @@ class ColumnList;
 class Registry;
 class State;
 
-// The event that asks for a source. It takes effect in the next movement step.
+// Event: a request for a root-motion source. It takes effect in the next movement step.
 struct SourceRequest {
   uint32_t agent = 0;
   Ref<SourceDef> def;
@@ -25,7 +25,7 @@ struct SourceRequest {
 
 enum class SourceEnd : uint8_t { kFinished, kRemoved, kReplaced, kOwnerDied };
 
-// The event of a source's ending.
+// Event: a root-motion source has ended.
 struct SourceEnded {
   uint32_t agent;
   Ref<SourceDef> def;

@@ -8,13 +8,14 @@ namespace {
 
 constexpr size_t kMostValuesOfRun = 16'384;
 constexpr int64_t kStepsOfFailure = 100;
-constexpr int64_t kMostStepsOfCommand = 2000;  // So that a few large armies are no runaway.
+// So that spawning a few large armies does not count as a runaway.
+constexpr int64_t kMostStepsOfCommand = 2000;
 
-// One run's turn. CheckScript has vouched for each operand. What the stack holds is checked here,
-// so that no pack or snapshot can do worse than stop a block.
-class ScriptTurn {
+// The bytecode interpreter: executes one run until it waits or ends. CheckScript has validated each
+// operand. Stack values are checked here, so a damaged pack or snapshot can at worst stop a block.
+class Interpreter {
  public:
-  ScriptTurn(State& state, Scripts& scripts, ScriptScratch& scratch, Tick now, size_t index)
+  Interpreter(State& state, Scripts& scripts, ScriptScratch& scratch, Tick now, size_t index)
       : state_(state),
         pack_(state.pack()),
         scripts_(scripts),
@@ -25,7 +26,7 @@ class ScriptTurn {
         run_(scripts.runs[index]) {}
 
   // Returns the steps that it took.
-  int64_t Take() {
+  int64_t Execute() {
     const auto first = scripts_.stack.begin() + run_.first;
     stack_.assign(first, first + run_.size);
     run_.status = scripts_.runs[index_].status = RunStatus::kWaiting;
@@ -41,7 +42,7 @@ class ScriptTurn {
       // Only a loop or a call can go on for ever, and its line is the one to name.
       const bool repeats = instruction.opcode == Opcode::kCall ||
                            (instruction.opcode == Opcode::kJump && run_.next <= at);
-      if (++steps_ > kStepsWithoutWaiting * (repeats ? 1 : 50) && going_) RunAway();
+      if (++steps_ > kStepsWithoutWaiting * (repeats ? 1 : 50) && going_) StopRunaway();
     }
     if (ScriptRun& stored = scripts_.runs[index_]; stored.status != RunStatus::kOver) {
       run_.first = scripts_.stack.rows();
@@ -94,12 +95,13 @@ class ScriptTurn {
         return Push(ScriptValue::Of(PopEqual()));
       case Opcode::kJoin:
       case Opcode::kPhrase:
-        return Write(operand, instruction.opcode == Opcode::kPhrase);
+        return Format(operand, instruction.opcode == Opcode::kPhrase);
       case Opcode::kCommand:
-        return Obey(scripts_.Import(operand), static_cast<size_t>(instruction.operand >> 32));
+        return InvokeCommand(scripts_.Import(operand),
+                             static_cast<size_t>(instruction.operand >> 32));
       case Opcode::kLua:
-        run_.status = RunStatus::kAsking;
-        run_.question = ++scripts_.counters[0].questions;
+        run_.status = RunStatus::kInLua;
+        run_.lua_call = ++scripts_.counters[0].lua_calls;
         going_ = false;
         return;
       case Opcode::kCall:
@@ -155,8 +157,8 @@ class ScriptTurn {
     Push({*result, ScriptType::kNumber});
   }
 
-  // Nothing reads the result for marks again, so a value cannot be taken for more than text.
-  void Write(uint32_t count, bool phrase) {
+  // Formats text. The result is never scanned for placeholders again, so a value cannot inject any.
+  void Format(uint32_t count, bool phrase) {
     if (!Holds(count)) return;
     text_.clear();
     for (const ScriptValue value : std::span(stack_).last(count)) {
@@ -176,7 +178,7 @@ class ScriptTurn {
   }
 
   // Parameters that are newer than the pack are optional, and are not given.
-  void Obey(const ScriptCommand& command, size_t given) {
+  void InvokeCommand(const ScriptCommand& command, size_t given) {
     if (!Holds(given)) return;
     const size_t count = command.parameters.size();
     stack_.resize(stack_.size() - given + count);
@@ -231,8 +233,9 @@ class ScriptTurn {
          " deep; is the recursion endless?");
   }
 
-  // The runs of the block that have not begun go too: a trigger may have queued thousands.
-  void RunAway() {
+  // Stops a runaway block. Its runs that have not begun end too: a trigger may have queued
+  // thousands.
+  void StopRunaway() {
     Stop("it took more than " + std::to_string(kStepsWithoutWaiting) +
          " steps without a wait; is the loop endless?");
     for (ScriptRun& other : scripts_.runs) {
@@ -281,7 +284,7 @@ void RunDueBlocks(State& state) {
     int64_t& steps_of_block = scratch.steps_of_block[run.block.index];
     if (run.status > RunStatus::kWaiting || run.due > now || steps_of_block >= kStepsOfBlockPerTick)
       continue;
-    const int64_t taken = ScriptTurn(state, scripts, scratch, now, index).Take();
+    const int64_t taken = Interpreter(state, scripts, scratch, now, index).Execute();
     steps += taken;
     steps_of_block += taken;
   }

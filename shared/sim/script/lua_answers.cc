@@ -10,32 +10,32 @@ namespace phalanx {
 namespace {
 
 // Null unless the run waits for Lua, which a damaged snapshot may only claim.
-const LuaFunction* FunctionAsked(const Pack& pack, const ScriptRun& run) {
-  if (run.status != RunStatus::kAsking || run.next - 1 >= pack.script.code.size()) return nullptr;
+const LuaFunction* CalledFunction(const Pack& pack, const ScriptRun& run) {
+  if (run.status != RunStatus::kInLua || run.next - 1 >= pack.script.code.size()) return nullptr;
   const Instruction& call = pack.script.code[run.next - 1];
   if (call.opcode != Opcode::kLua) return nullptr;
   const LuaFunction& function = pack.script.lua[static_cast<size_t>(call.operand)];
   return function.parameters <= run.size ? &function : nullptr;
 }
 
-size_t FindAsker(const State& state, const Command& command) {
+size_t FindCaller(const State& state, const Command& command) {
   const Column<ScriptRun>& runs = state.Get<Scripts>().runs;
   const auto asked = [&](const ScriptRun& run) {
-    return run.question == static_cast<uint32_t>(command.arguments[0]) &&
-           FunctionAsked(state.pack(), run) != nullptr;
+    return run.lua_call == static_cast<uint32_t>(command.arguments[0]) &&
+           CalledFunction(state.pack(), run) != nullptr;
   };
   return std::ranges::find_if(runs, asked) - runs.begin();
 }
 
-// An answer to a question that is not open is refused, so none can count twice.
+// An answer to a call that is not pending is refused, so none can apply twice.
 Refusal CheckAnswer(const State& state, const Command& command) {
   if (command.slot != Command::kNoSlot ||
-      FindAsker(state, command) == state.Get<Scripts>().runs.size()) {
+      FindCaller(state, command) == state.Get<Scripts>().runs.size()) {
     return Refusal::kNotAllowed;
   }
   const auto values = DecodeValues(command.text);
-  const auto sound = [&](const LooseValue& loose) {
-    return IsSound(state.pack(), loose.value, loose.text.size());
+  const auto sound = [&](const OwnedValue& loose) {
+    return IsValidValue(state.pack(), loose.value, loose.text.size());
   };
   return values && std::ranges::all_of(*values, sound) ? Refusal::kNone : Refusal::kOutOfRange;
 }
@@ -70,7 +70,7 @@ Failure DoCommand(State& state, std::span<const ScriptValue> values, Ref<ScriptB
 // Puts the result in place of the arguments.
 Failure Resume(const Pack& pack, Scripts& scripts, ScriptRun& run,
                std::span<const ScriptValue> result) {
-  const LuaFunction& function = *FunctionAsked(pack, run);
+  const LuaFunction& function = *CalledFunction(pack, run);
   if (result.size() != (function.result == ScriptType::kNothing ? 0U : 1U)) return kUnfitAnswer;
   const uint32_t kept = run.size - function.parameters;
   const uint32_t first = scripts.stack.rows();
@@ -86,11 +86,11 @@ Failure Resume(const Pack& pack, Scripts& scripts, ScriptRun& run,
 void ApplyAnswer(State& state, const Command& command) {
   const Pack& pack = state.pack();
   Scripts& scripts = state.Get<Scripts>();
-  const size_t asker = FindAsker(state, command);
+  const size_t asker = FindCaller(state, command);
   const Ref<ScriptBlock> block = scripts.runs[asker].block;
   const uint32_t line = pack.script.code[scripts.runs[asker].next - 1].line;
   std::vector<ScriptValue> values;
-  for (const LooseValue& loose : DecodeValues(command.text).value_or(std::vector<LooseValue>{}))
+  for (const OwnedValue& loose : DecodeValues(command.text).value_or(std::vector<OwnedValue>{}))
     values.push_back(scripts.Keep(loose));
 
   Failure failure = kUnfitAnswer;
@@ -115,30 +115,30 @@ void ApplyAnswer(State& state, const Command& command) {
 
 }  // namespace
 
-std::vector<PendingLuaCall> OpenQuestions(const State& state, size_t most) {
+std::vector<PendingLuaCall> PendingLuaCalls(const State& state, size_t most) {
   const Scripts& scripts = state.Get<Scripts>();
-  std::vector<PendingLuaCall> questions;
+  std::vector<PendingLuaCall> lua_calls;
   for (const ScriptRun& run : scripts.runs) {
-    if (const LuaFunction* function = FunctionAsked(state.pack(), run)) {
+    if (const LuaFunction* function = CalledFunction(state.pack(), run)) {
       const auto values = std::span(scripts.stack).subspan(run.first, run.size);
-      questions.push_back({run.question, function, values.last(function->parameters)});
+      lua_calls.push_back({run.lua_call, function, values.last(function->parameters)});
     }
   }
-  // By age, so that blocks which ask on every tick cannot starve the others.
+  // Oldest first, so that blocks which call Lua on every tick cannot starve the others.
   std::vector<uint64_t> order;
-  order.reserve(questions.size());
-  for (const PendingLuaCall& question : questions)
-    order.push_back(uint64_t{question.number} << 32 | order.size());
+  order.reserve(lua_calls.size());
+  for (const PendingLuaCall& lua_call : lua_calls)
+    order.push_back(uint64_t{lua_call.number} << 32 | order.size());
   std::sort(order.begin(), order.end());
   std::vector<PendingLuaCall> oldest(std::min(most, order.size()));
-  for (size_t i = 0; i < oldest.size(); ++i) oldest[i] = questions[order[i] & UINT32_MAX];
+  for (size_t i = 0; i < oldest.size(); ++i) oldest[i] = lua_calls[order[i] & UINT32_MAX];
   return oldest;
 }
 
-Command AnswerCommand(uint32_t question, Answer answer, std::span<const LooseValue> values) {
+Command AnswerCommand(uint32_t lua_call, Answer answer, std::span<const OwnedValue> values) {
   Command command{.code = static_cast<uint16_t>(CommandCode::kAnswer),
-                  .arguments = {static_cast<int32_t>(question), static_cast<int32_t>(answer)}};
-  for (const LooseValue& loose : values) AppendEncoded(loose.value, loose.text, command.text);
+                  .arguments = {static_cast<int32_t>(lua_call), static_cast<int32_t>(answer)}};
+  for (const OwnedValue& loose : values) AppendEncoded(loose.value, loose.text, command.text);
   return command;
 }
 

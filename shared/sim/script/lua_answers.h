@@ -8,7 +8,8 @@
 #include "sim/core/command.h"
 #include "sim/script/scripts.h"
 
-// The core's side of Lua. A call is state until the host answers it, and the answer is commands.
+// The core's side of Lua. The core never runs Lua: a call waits in the state until the host has run
+// it, and its effects arrive as commands, which replays and lockstep clients apply like any others.
 
 namespace phalanx {
 
@@ -21,10 +22,10 @@ struct PendingLuaCall {
   std::span<const ScriptValue> arguments;  // It lasts until the next tick.
 };
 
-// The oldest ones.
-std::vector<PendingLuaCall> OpenQuestions(const State& state, size_t most);
+// Returns the oldest pending calls, up to `most`.
+std::vector<PendingLuaCall> PendingLuaCalls(const State& state, size_t most);
 
-// A question gets any number of the first two, and then one of the others.
+// A call is answered by any number of kSet and kDo commands, and then one kReturn or kFail.
 enum class Answer : uint8_t {
   kSet,     // A variable's row, as a number, and its value.
   kDo,      // A script command's name, and each of its arguments.
@@ -33,7 +34,7 @@ enum class Answer : uint8_t {
 };
 constexpr std::string_view NamesOf(Answer /*unused*/) { return "set do return fail"; }
 
-Command AnswerCommand(uint32_t question, Answer answer, std::span<const LooseValue> values);
+Command AnswerCommand(uint32_t lua_call, Answer answer, std::span<const OwnedValue> values);
 
 void RegisterAnswers(Registry& registry);
 

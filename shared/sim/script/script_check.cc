@@ -8,14 +8,14 @@
 namespace phalanx {
 namespace {
 
-bool HasSoundOperand(const Pack& pack, const Instruction& instruction) {
+bool HasValidOperand(const Pack& pack, const Instruction& instruction) {
   const ScriptTables& script = pack.script;
   const auto below = [&](size_t limit) {
     return static_cast<uint64_t>(instruction.operand) < limit;
   };
   switch (instruction.opcode) {
     case Opcode::kPush:
-      return IsSound(pack, {instruction.operand, instruction.type}, script.text.size());
+      return IsValidValue(pack, {instruction.operand, instruction.type}, script.text.size());
     case Opcode::kLoadGlobal:
     case Opcode::kStoreGlobal:
       return below(script.variables.size());
@@ -49,7 +49,7 @@ void CheckCode(PackCheck& check) {
   const Pack& pack = check.pack;
   const ScriptTables& script = pack.script;
   for (const Instruction& instruction : script.code) {
-    const bool sound = HasSoundOperand(pack, instruction);
+    const bool sound = HasValidOperand(pack, instruction);
     check.Require(sound, script.code, instruction, "operand", "leads nowhere");
     if (sound && instruction.opcode == Opcode::kCommand) CheckArgumentCount(check, instruction);
   }
@@ -58,7 +58,7 @@ void CheckCode(PackCheck& check) {
                   script.blocks, block, "", "a block does not fit its code");
   }
   for (const ScriptVariable& variable : script.variables) {
-    check.Require(IsSound(pack, {variable.initial, variable.type}, script.text.size()),
+    check.Require(IsValidValue(pack, {variable.initial, variable.type}, script.text.size()),
                   script.variables, variable, "initial", "does not fit its type");
   }
   for (const ScriptImport& import : script.imports) {

@@ -76,7 +76,9 @@ void Scripts::Declare(ColumnList& columns) {
 
 // The interpreter checks where a run is and what it finds on its stack as it goes.
 Failure Scripts::Check(const State& state) const {
-  const auto sound = [&](ScriptValue value) { return IsSound(state.pack(), value, text.size()); };
+  const auto sound = [&](ScriptValue value) {
+    return IsValidValue(state.pack(), value, text.size());
+  };
   const auto sound_words = [&](ScriptValue value) { return value.has_text() && sound(value); };
   if (!std::ranges::all_of(stack, sound) || !std::ranges::all_of(variables, sound) ||
       !std::ranges::all_of(names, sound_words) ||

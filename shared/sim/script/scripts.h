@@ -16,18 +16,17 @@ class ColumnList;
 class State;
 struct ScriptCommand;
 
-enum class RunStatus : uint8_t { kNew, kWaiting, kAsking, kOver };
+enum class RunStatus : uint8_t { kNew, kWaiting, kInLua, kOver };
 constexpr std::string_view NamesOf(RunStatus /*unused*/) { return "new waiting asking over"; }
 
-// One run of a block, with the blocks that it has called.
+// One execution of a script block, like a coroutine, with the blocks that it has called.
 struct ScriptRun {
-  uint32_t next = 0;  // Its next instruction.
-  uint32_t first =
-      0;  // Its values in Scripts::stack: for each call, the variables and the way back.
+  uint32_t next = 0;   // Its next instruction.
+  uint32_t first = 0;  // Its values in Scripts::stack: each call's variables and return address.
   uint32_t size = 0;
   uint32_t base = 0;  // Where the innermost block's variables start, among those.
   Tick due;
-  uint32_t question = 0;  // The number of the Lua call that it waits for.
+  uint32_t lua_call = 0;  // The number of the Lua call that it waits for.
   Ref<ScriptBlock> block;
   uint8_t depth = 0;       // Of calls.
   uint8_t generation = 0;  // How many blocks started one another, with no wait, to start this one.
@@ -40,7 +39,7 @@ struct ScriptRun {
     f("size", size);
     f("base", base);
     f("due", due);
-    f("question", question);
+    f("question", lua_call);
     f("block", block).Required();
     f("depth", depth);
     f("generation", generation);
@@ -49,7 +48,8 @@ struct ScriptRun {
   }
 };
 
-// It is state for as long as it shows, so a client that joins late shows it too.
+// A message on screen. It is state for as long as it shows, so a client that joins late shows it
+// too.
 struct ScriptMessage {
   ScriptValue words;
   uint32_t number = 0;
@@ -69,18 +69,18 @@ struct ScriptMessage {
 };
 
 struct ScriptCounters {
-  uint32_t questions = 0;
+  uint32_t lua_calls = 0;
   uint32_t messages = 0;
   uint32_t rolls = 0;
 
   void Describe(auto& f) const {
-    f("questions", questions);
+    f("questions", lua_calls);
     f("messages", messages);
     f("rolls", rolls);
   }
 };
 
-// The event of a script's having something to tell its author.
+// Event: a log line, a warning or an error from a script, for its author.
 struct ScriptReport {
   enum class Kind : uint8_t { kNote, kWarning, kStopped };
 
@@ -102,7 +102,7 @@ class Scripts {
   Column<ScriptValue> variables;
   Column<ScriptValue> names;  // Of the players, by slot.
   Column<ScriptMessage> messages;
-  Column<uint8_t> text;         // What all those values' texts lie in.
+  Column<uint8_t> text;         // The string heap that text values point into.
   Column<uint32_t> running;     // By block: how many runs it has.
   Column<uint8_t> fired;        // By trigger: whether one that fires once has done so.
   Column<Ref<Group>> group_of;  // By squad; it may stop short.
@@ -112,13 +112,13 @@ class Scripts {
   void Declare(ColumnList& columns);
   Failure Check(const State& state) const;
 
-  // The view lasts until the next Keep.
+  // The view lasts until the next Keep, which copies text into the heap.
   std::string_view TextOf(ScriptValue value) const {
     return {reinterpret_cast<const char*>(text.data()) + value.high(),
             static_cast<size_t>(value.low())};
   }
   ScriptValue Keep(std::string_view words, ScriptType type = ScriptType::kText);
-  ScriptValue Keep(const LooseValue& loose) {
+  ScriptValue Keep(const OwnedValue& loose) {
     return loose.value.has_text() ? Keep(loose.text, loose.value.type) : loose.value;
   }
   // The value of a constant of the pack.
@@ -135,7 +135,7 @@ class Scripts {
              uint8_t generation = 0);
   void End(ScriptRun& run);
 
-  // Drops the runs that are over, and the values and text that nothing holds.
+  // Garbage collection: drops finished runs, and the values and text that nothing refers to.
   void Sweep();
 
  private:

@@ -15,8 +15,8 @@ void FireTimeline(State& state, ScriptEvent event, Ref<Timeline> timeline) {
   Fire(state, event, {ScriptValue::Of(ScriptType::kTimeline, timeline)});
 }
 
-// Plays the clips that start from `first` to `last` ticks in. Those of a stretch that is skipped
-// still leave their mark on the battle, so only animations are left out of it.
+// Plays the clips that start from `first` to `last` ticks in. Skipped clips still affect the
+// battle, so a skip leaves out only animations.
 void PlayClips(State& state, Ref<Timeline> ref, int64_t first, int64_t last) {
   const TimelineTables& tables = state.pack().timelines;
   const Timeline& timeline = tables.all[ref];

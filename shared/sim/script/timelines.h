@@ -36,10 +36,10 @@ struct Timelines {
   static void Register(Registry& registry);
 };
 
-// One that is playing already starts again.
+// Starts a timeline, or restarts it if it is playing.
 void PlayTimeline(State& state, Ref<Timeline> timeline);
 
-// Lets go of it, and does not go on to its next.
+// Stops a timeline without starting its `next`.
 void StopTimeline(State& state, Ref<Timeline> timeline);
 
 void AdvanceTimelines(State& state);

@@ -26,10 +26,10 @@ const EventShape& ShapeOf(ScriptEvent event);
 // Starts the block of each trigger that the event matches. `fields` follow the event's shape.
 void Fire(State& state, ScriptEvent event, std::initializer_list<ScriptValue> fields);
 
-// The start and the timers.
+// Fires the triggers of the battle's start and of timers.
 void FireTimedTriggers(State& state);
 
-// What this tick's events say of agents, sources and players.
+// Fires the triggers for this tick's events about agents, sources and players.
 void FireBattleTriggers(State& state);
 
 }  // namespace phalanx

@@ -16,7 +16,7 @@ std::string SpellNumber(int64_t number) {
   return digits.substr(0, digits.find_last_not_of('0') + 1);
 }
 
-// Reads digits up to a mark, and moves past both.
+// Reads digits up to a delimiter, and moves past both.
 bool TakeDigits(std::string_view& text, char mark, uint64_t& number) {
   const size_t end = text.find(mark);
   if (end == 0 || end > 20) return false;
@@ -85,7 +85,7 @@ std::string_view NameOfRow(const Pack& pack, ScriptType type, uint32_t row) {
   });
 }
 
-bool IsSound(const Pack& pack, ScriptValue value, size_t text_bytes) {
+bool IsValidValue(const Pack& pack, ScriptValue value, size_t text_bytes) {
   if (value.has_text()) {
     return value.high() >= 0 && value.low() >= 0 && value.low() <= int64_t{kLongestScriptText} &&
            int64_t{value.high()} + value.low() <= static_cast<int64_t>(text_bytes);
@@ -132,8 +132,8 @@ void AppendEncoded(ScriptValue value, std::string_view text, std::string& out) {
   if (value.has_text()) out += text;
 }
 
-std::optional<std::vector<LooseValue>> DecodeValues(std::string_view encoded) {
-  std::vector<LooseValue> values;
+std::optional<std::vector<OwnedValue>> DecodeValues(std::string_view encoded) {
+  std::vector<OwnedValue> values;
   while (!encoded.empty()) {
     uint64_t type = 0;
     uint64_t bits = 0;
@@ -141,7 +141,7 @@ std::optional<std::vector<LooseValue>> DecodeValues(std::string_view encoded) {
         type >= static_cast<uint64_t>(ScriptType::kTroops)) {
       return std::nullopt;
     }
-    LooseValue& next = values.emplace_back();
+    OwnedValue& next = values.emplace_back();
     next.value = {static_cast<int64_t>(bits), static_cast<ScriptType>(type)};
     if (!next.value.has_text()) continue;
     if (bits > encoded.size()) return std::nullopt;

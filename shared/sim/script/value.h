@@ -53,7 +53,7 @@ struct ScriptValue {
 };
 
 // A value that owns its text, for passing out of the state and into it.
-struct LooseValue {
+struct OwnedValue {
   ScriptValue value;
   std::string text;
 };
@@ -70,7 +70,7 @@ uint32_t RowsOf(const Pack& pack, ScriptType type);
 std::string_view NameOfRow(const Pack& pack, ScriptType type, uint32_t row);
 
 // Whether the bits are possible for the type, given how many bytes of text there are.
-bool IsSound(const Pack& pack, ScriptValue value, size_t text_bytes);
+bool IsValidValue(const Pack& pack, ScriptValue value, size_t text_bytes);
 
 // The nearest Fixed to a number, within what a Fixed holds.
 Fixed ToFixed(int64_t number);
@@ -83,6 +83,6 @@ std::string Spell(const Pack& pack, ScriptValue value);
 
 // A list of values as printable text. A phrase is such a list, and so is an answer from Lua.
 void AppendEncoded(ScriptValue value, std::string_view text, std::string& out);
-std::optional<std::vector<LooseValue>> DecodeValues(std::string_view encoded);
+std::optional<std::vector<OwnedValue>> DecodeValues(std::string_view encoded);
 
 }  // namespace phalanx

@@ -1,3 +1,13 @@
+// The spatial index: a uniform grid, hashed by strip and rebuilt on each tick with a counting sort.
+//
+// 1. In parallel, each living, solid agent gets its cell, which is 1 m wide and 2 m deep.
+// 2. One thread counts the agents in each cell, takes prefix sums and orders the rows by cell.
+// 3. In parallel, agents are gathered in that order into 16-byte records.
+//
+// A row of cells (a strip) is contiguous, so a radius query scans one range of records for each
+// strip that it touches. A nearest-enemy query descends TeamPyramid, a quadtree of team masks, and
+// scans only the squares that hold an enemy.
+
 #include "sim/spatial/spatial_index.h"
 
 #include <bit>
@@ -37,8 +47,8 @@ struct IndexBuilder {
   static void Count(SpatialIndex& index) {
     std::vector<uint32_t>& starts = index.starts_;
     std::fill(starts.begin(), starts.end(), 0);
-    // Those left out are counted in the first entry, by wrapping, which saves a branch. Each cell's
-    // count goes two entries up, so that handing out places leaves its start in its own entry.
+    // Excluded agents wrap round into an unused entry, which saves a branch. Each cell's count goes
+    // two entries up, so that the scatter pass leaves the cell's start in its own entry.
     for (const uint32_t cell : index.cell_of_agent_) ++starts[cell + 2];
     starts[1] = 0;
     std::partial_sum(starts.begin(), starts.end(), starts.begin());
@@ -57,7 +67,7 @@ struct IndexBuilder {
     });
   }
 
-  // Here the range is one of places in the sorted order.
+  // Here `range` indexes the sorted order, and not agents' rows.
   static void Gather(AgentRange range, const Agents& agents, const Bodies& bodies,
                      SpatialIndex& index) {
     const uint32_t last = std::min(range.last, index.count_);

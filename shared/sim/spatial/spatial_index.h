@@ -22,10 +22,11 @@ struct Neighbour {
   uint16_t team;
 };
 
-// The living, solid agents as they stood at the start of the tick, sorted into cells 1 m wide and
-// 2 m deep. The cells of a strip are consecutive, so any stretch of one is a single run of agents.
-// Strips wrap round a table whose size follows the number of agents and not the size of the map; a
-// run may therefore hold strangers from far away, which a distance test rejects.
+// A uniform grid of the living, solid agents at the start of the tick, for neighbour queries.
+// spatial_index.cc outlines the algorithm.
+//
+// Strips of cells wrap round a table whose size follows the number of agents and not the size of
+// the map. A run of records may therefore hold distant agents, which a distance test rejects.
 class SpatialIndex {
  public:
   static constexpr int kCellShift = 16;
@@ -37,7 +38,8 @@ class SpatialIndex {
     uint32_t first, last;
   };
 
-  // Finds runs. A loop keeps a copy of its own in registers, as its stores cannot alias that.
+  // Maps cells to runs of records. A loop copies it into registers, where its stores cannot alias
+  // it.
   struct View {
     int32_t last_column, last_strip;
     uint32_t stride, mask;

@@ -9,8 +9,9 @@
 
 namespace phalanx {
 
-// Which teams stand in each 4 m square of the map, each 8 m square and so on up to the whole. It is
-// filled and cleared by way of the occupied squares, so empty ground costs nothing.
+// A complete quadtree of team bitmasks: which teams stand in each 4 m square of the map, each 8 m
+// square and so on up to the whole. It is filled and cleared through a list of occupied squares, so
+// empty ground costs nothing.
 class TeamPyramid {
  public:
   static constexpr uint32_t kLeftOut = UINT32_MAX;

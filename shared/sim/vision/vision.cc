@@ -58,7 +58,8 @@ void Vision::Redraw(const State& state, uint32_t team) {
   const Bodies& bodies = state.Get<Bodies>();
   const Terrain& terrain = state.Get<Terrain>();
 
-  // A square looks once, as far as the sharpest eyes in it. Zero marks an empty square.
+  // Each occupied square is one observer, with the longest sight range in it. Zero marks an empty
+  // square.
   for (const Squad& squad : state.Get<Squads>().squads) {
     if (squad.team != team) continue;
     for (const uint32_t row : squad.members()) {
@@ -101,14 +102,14 @@ const Vision::View& Vision::ViewFrom(const Terrain& terrain, Cell square) {
   uint32_t& index = view_of_square_[square.y * squares_.x + square.x];
   if (index == kNoView) {
     index = static_cast<uint32_t>(views_.size());
-    views_.push_back(Survey(terrain, square));
+    views_.push_back(CastRays(terrain, square));
   }
   return views_[index];
 }
 
 // Casts a ray to each square on the rim. A ray ends at a wall, and passes over ground on which a
 // standing agent would be hidden by a rise nearer the eye.
-Vision::View Vision::Survey(const Terrain& terrain, Cell square) const {
+Vision::View Vision::CastRays(const Terrain& terrain, Cell square) const {
   const Vec2 middle{square_size_ * square.x + square_size_ / 2,
                     square_size_ * square.y + square_size_ / 2};
   const Vec2 eye = terrain.NearestFree(middle, 0.1_fx);

@@ -48,7 +48,7 @@ class Vision {
   }
 
   const View& ViewFrom(const Terrain& terrain, Cell square);
-  View Survey(const Terrain& terrain, Cell square) const;
+  View CastRays(const Terrain& terrain, Cell square) const;
 
   Fixed square_size_;
   Cell squares_;

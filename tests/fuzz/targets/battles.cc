@@ -10,10 +10,11 @@
 #include "scene/scene_builder.h"
 #include "sim/core/registry.h"
 #include "sim/standard_registry.h"
-#include "stream/shot_spotter.h"
-#include "stream/staging.h"
+#include "stream/script_display.h"
+#include "stream/shot_collector.h"
+#include "stream/squad_summary.h"
 #include "stream/stream_sender.h"
-#include "stream/survey.h"
+#include "stream/visible_agents.h"
 #include "tests/golden/maker/players.h"
 
 namespace phalanx::fuzz {
@@ -61,14 +62,14 @@ void Exercise(World& world, int ticks) {
     scripts.Advance(world, commands);
   }
   const State& state = world.state();
-  const Playbook playbook(world.shared_pack(), Standard(), 3);
-  TeamView view(playbook);
-  view.Update(world.tick(), Survey(state, 0));
+  const TrackPredictor predictor(world.shared_pack(), Standard(), 3);
+  TeamView view(predictor);
+  view.Update(world.tick(), CollectVisible(state, 0));
   StreamSender().Write(view, {}, 1 << 16);
-  ShotSpotter().Spot(state, 0, 3);
+  ShotCollector().Collect(state, 0, 3);
   SummariseSquads(state, {}, {});
   SceneBuilder(Standard()).Build(world, Art(), 0.5_fx, 0, {});
-  Presenter().Update(world.pack(), StagingOf(state), {world.tick()});
+  Presenter().Update(world.pack(), ScriptDisplayOf(state), {world.tick()});
 }
 
 std::unique_ptr<World> TryOut(Pack pack, int ticks) {

@@ -1,11 +1,11 @@
 // A record is a stream's packet, or its answer, or one of the other bit-packed messages.
 
+#include "client/interpolator.h"
 #include "stream/input_codec.h"
-#include "stream/interpolator.h"
-#include "stream/shot_spotter.h"
+#include "stream/shot_collector.h"
 #include "stream/shots.h"
 #include "stream/stream_sender.h"
-#include "stream/survey.h"
+#include "stream/visible_agents.h"
 #include "tests/fuzz/targets/battles.h"
 #include "tests/fuzz/targets/targets.h"
 #include "tests/golden/maker/players.h"
@@ -15,8 +15,8 @@ namespace {
 
 enum DeltaKind : uint8_t { kRegions, kAck, kShots, kInput, kDeltaKinds };
 
-std::shared_ptr<const Playbook> ClashPlaybook() {
-  return std::make_shared<Playbook>(GoldenBattle(kClash).pack, Standard(), 3);
+std::shared_ptr<const TrackPredictor> ClashPlaybook() {
+  return std::make_shared<TrackPredictor>(GoldenBattle(kClash).pack, Standard(), 3);
 }
 
 }  // namespace
@@ -31,7 +31,7 @@ bool FeedDeltas(View input) {
       case kRegions:
         accepted &= receiver.Read(body);
         for (const SeenAgent& agent : interpolator.At(receiver, receiver.now().tick + -2, 0.5_fx))
-          interpolator.StackOf(receiver.playbook(), agent.alias);
+          interpolator.StackOf(receiver.predictor(), agent.alias);
         if (const std::optional<StreamAck> ack = receiver.TakeAck())
           Require(StreamAck::Decode(ack->Encode()).has_value(), "a client's own ack is refused");
         break;
@@ -50,20 +50,20 @@ bool FeedDeltas(View input) {
 }
 
 std::vector<Bytes> DeltaSeeds() {
-  const std::shared_ptr<const Playbook> playbook = ClashPlaybook();
+  const std::shared_ptr<const TrackPredictor> predictor = ClashPlaybook();
   std::vector<Bytes> seeds;
   for (size_t moment = 0; moment < 4; ++moment) {
     const std::unique_ptr<World> world = GoldenBattle(kClash).At(2 * moment);
-    TeamView view(*playbook);
+    TeamView view(*predictor);
     StreamSender sender;
     std::vector<Record> records;
     for (int update = 0; update < 4; ++update) {
       for (int tick = 0; tick < 3; ++tick) world->Advance(DrawCommands(*world));
-      view.Update(world->tick(), Survey(world->state(), {}));
+      view.Update(world->tick(), CollectVisible(world->state(), {}));
       for (StreamPacket& packet : sender.Write(view, {{25_fx, 20_fx}, 4_fx}, 400))
         records.push_back({kRegions, std::move(packet)});
     }
-    const std::vector<Shot> shots = ShotSpotter().Spot(world->state(), {}, 30);
+    const std::vector<Shot> shots = ShotCollector().Collect(world->state(), {}, 30);
     std::span<const Shot> rest = shots;
     if (!rest.empty()) records.push_back({kShots, EncodeShots(world->tick(), rest, 100)});
     records.push_back({kAck, StreamAck{4, false, {{true}, {true, false}, {}, {}}}.Encode()});

@@ -50,7 +50,7 @@ BareClient::BareClient(uint8_t choice) : world(GoldenBattle(choice / 2 % 2).At(c
       heard.insert(heard.end(), lane->begin(), lane->end());
   };
   const JoinRequest request{.mode = static_cast<ClientMode>(choice % 2), .privileged = true};
-  netcode_.emplace(host_->desk().Join(request, network_.now()).value().token,
+  netcode_.emplace(host_->allocator().Join(request, network_.now()).value().token,
                    network_.AttachClient(kClientAddress, {}, receive), network_.now());
   while (netcode_->state() != NetcodeState::kConnected) Pass(std::chrono::milliseconds(1));
 }

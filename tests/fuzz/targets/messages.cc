@@ -8,7 +8,7 @@
 #include "assets/art.h"
 #include "client/client.h"
 #include "client/presenter.h"
-#include "scene/hero_standing.h"
+#include "scene/hero_status.h"
 #include "scene/scene_builder.h"
 #include "stream/input_codec.h"
 #include "tests/fuzz/targets/battles.h"
@@ -124,8 +124,8 @@ bool FeedClient(View input) {
     ReadHero(client);
     client.Squads();
     const Presentation& shown =
-        presenter.Update(*client.pack(), client.staging(), client.DrawnTime());
-    for (const StageLine& line : shown.lines) Spell(client.art(), "en", line);
+        presenter.Update(*client.pack(), client.script_display(), client.DrawnTime());
+    for (const DisplayLine& line : shown.lines) FormatLine(client.art(), "en", line);
   }
   return client.state() == ClientState::kPlaying;
 }

@@ -5,7 +5,7 @@
 #include "sim/script/command.h"
 #include "sim/standard_registry.h"
 #include "state/validate.h"
-#include "stream/staging.h"
+#include "stream/script_display.h"
 #include "tests/sim/script/mission.h"
 
 namespace phalanx {
@@ -117,22 +117,22 @@ end)",
                   {{"m.lua", "function f() return '{{x}}' end function same(s) return s end"}});
   mission.Step({JoinCommand(0, name)});
   const State& state = mission.Run(4).battle->state();
-  const Staging red = StagingOf(state, {0, 0});
+  const ScriptDisplay red = ScriptDisplayOf(state, {0, 0});
   ASSERT_EQ(red.lines.size(), 2);
   EXPECT_EQ(red.lines[0].text, name + " " + name + " " + name + " 5 {{x}} {{x}}");
   EXPECT_EQ(red.lines[1].key, "siege.hold_until_dawn");
   EXPECT_THAT(red.lines[1].arguments, ElementsAre(name));
-  EXPECT_EQ(StagingOf(state, {1, 1}).lines.size(), 1);
+  EXPECT_EQ(ScriptDisplayOf(state, {1, 1}).lines.size(), 1);
 }
 
 TEST(Language, MessagesPassAndAnObjectiveStaysUntilTheNext) {
   Mission mission(
       "on start\nobjective 'a'\nobjective 'b'\nmessage 'c', seconds=1\nwait 3\nobjective ''\nend");
-  EXPECT_EQ(StagingOf(mission.Run(10).battle->state()).lines.size(), 2);
-  const Staging later = StagingOf(mission.Run(1).battle->state());
+  EXPECT_EQ(ScriptDisplayOf(mission.Run(10).battle->state()).lines.size(), 2);
+  const ScriptDisplay later = ScriptDisplayOf(mission.Run(1).battle->state());
   ASSERT_EQ(later.lines.size(), 1);
   EXPECT_EQ(later.lines[0].text, "b");
-  EXPECT_THAT(StagingOf(mission.Run(20).battle->state()).lines, IsEmpty());
+  EXPECT_THAT(ScriptDisplayOf(mission.Run(20).battle->state()).lines, IsEmpty());
 }
 
 TEST(Language, AFaultStopsOnlyItsOwnBlock) {

@@ -50,7 +50,7 @@ end)",
 
 const Presentation& Present(Presenter& presenter, const Mission& mission, Fixed fraction = {}) {
   const World& world = *mission.battle;
-  return presenter.Update(world.pack(), StagingOf(world.state()), {world.tick(), fraction});
+  return presenter.Update(world.pack(), ScriptDisplayOf(world.state()), {world.tick(), fraction});
 }
 
 TEST(Timelines, HoldKeepsTheLastFrameAndNoneLetsGo) {
@@ -167,7 +167,7 @@ TEST(Presenter, NewsThatIsAheadOfTheDrawnTimeWaitsForIt) {
   Presenter presenter;
   Present(presenter, mission.Run(18));
   const World& world = *mission.Run(3).battle;
-  EXPECT_TRUE(presenter.Update(world.pack(), StagingOf(world.state()), {{20}}).camera);
+  EXPECT_TRUE(presenter.Update(world.pack(), ScriptDisplayOf(world.state()), {{20}}).camera);
   EXPECT_FALSE(Present(presenter, mission).camera);
 }
 

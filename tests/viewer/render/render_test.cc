@@ -35,7 +35,7 @@ class Rendering : public testing::Test {
 
   // Everyone, at one level.
   const Scene& BuildAt(DrawLevel level, Fixed fraction, std::optional<uint8_t> team = {}) {
-    SceneLens lens;
+    SceneCamera lens;
     for (size_t i = 0; i < 3; ++i)
       lens.least_pixels[i] = i < static_cast<size_t>(level) ? 1e-3F : 1e9F;
     return builder_.Build(*world_, art_, fraction, team, lens);
@@ -197,7 +197,7 @@ TEST_F(Rendering, BodiesMoveEvenlyBetweenTicks) {
 TEST_F(Rendering, AStreamedAgentWalksAtThePaceOfItsStepAndBlendsIntoAMontage) {
   const Pack& pack = world_->pack();
   const AnimationSets sets(pack);
-  StreamGaits gaits;
+  StreamAnimator gaits;
   // 6 m/s is twice the pace of a swordsman's run.
   SeenAgent agent{
       .alias = 7, .unit = pack.Find(pack.units, "swordsman").index, .step = {0.6_fx, 0_fx}};

@@ -7,21 +7,22 @@
 namespace phalanx {
 namespace {
 
-// How much a stride covers those under it, some 65536ths of a tick after `tick`.
-Fixed CoverOf(const PlayingClip& stride, Tick tick, Fixed fraction, const Matcher& matcher,
-              TickRate rate) {
+// A clip's blend weight over the clips under it, `fraction` of a tick after `tick`.
+Fixed WeightOf(const PlayingClip& playing_clip, Tick tick, Fixed fraction, const Matcher& matcher,
+               TickRate rate) {
   const int64_t span = rate.SubTicks(matcher.blend);
-  const int64_t passed = (tick - stride.chosen) * Fixed::kOne + fraction.raw;
+  const int64_t passed = (tick - playing_clip.chosen) * Fixed::kOne + fraction.raw;
   return passed >= span ? 1_fx : passed <= 0 ? 0_fx : Fixed::Ratio(passed, span);
 }
 
-PoseSlot SlotOfStride(const Pack& pack, const PlayingClip& stride, Fixed fraction) {
-  const PoseRun& run = pack.pose_runs[stride.run];
+PoseSlot SlotOfClip(const Pack& pack, const PlayingClip& playing_clip, Fixed fraction) {
+  const PoseRun& run = pack.pose_runs[playing_clip.run];
   const Clip& clip = pack.clips[run.clip];
   const Fixed frames = clip.seconds * clip.frame_rate;
-  const Fixed time = Confine(run, stride.time + stride.Passed(fraction.raw, pack.rate()));
+  const Fixed time =
+      Confine(run, playing_clip.time + playing_clip.Passed(fraction.raw, pack.rate()));
   return {.clip = run.clip,
-          .play_rate = Scale(clip.seconds / run.seconds, stride.rate, PlayingClip::kRateOne),
+          .play_rate = Scale(clip.seconds / run.seconds, playing_clip.rate, PlayingClip::kRateOne),
           .frame = Scale(frames, time.raw, run.seconds.raw),
           .end_frame = frames,
           .loop = run.loop};
@@ -29,19 +30,19 @@ PoseSlot SlotOfStride(const Pack& pack, const PlayingClip& stride, Fixed fractio
 
 }  // namespace
 
-void BlendStack::Push(const PlayingClip& stride, const Matcher& matcher, TickRate rate) {
+void BlendStack::Push(const PlayingClip& playing_clip, const Matcher& matcher, TickRate rate) {
   const size_t last = matcher.most_blends - 1;
-  if (last > 0 && strides[last] &&
-      CoverOf(strides[last - 1], stride.chosen, {}, matcher, rate) < 0.5_fx)
-    strides[last - 1] = strides[last];
-  for (size_t i = last; i > 0; --i) strides[i] = strides[i - 1];
-  strides[0] = stride;
+  if (last > 0 && clips[last] &&
+      WeightOf(clips[last - 1], playing_clip.chosen, {}, matcher, rate) < 0.5_fx)
+    clips[last - 1] = clips[last];
+  for (size_t i = last; i > 0; --i) clips[i] = clips[i - 1];
+  clips[0] = playing_clip;
 }
 
-void BlendStack::Settle(Tick now, const Matcher& matcher, TickRate rate) {
-  for (size_t i = 1; i < strides.size(); ++i) {
-    if (strides[i] && (!strides[i - 1] || CoverOf(strides[i - 1], now, {}, matcher, rate) == 1_fx))
-      strides[i] = {};
+void BlendStack::DropHidden(Tick now, const Matcher& matcher, TickRate rate) {
+  for (size_t i = 1; i < clips.size(); ++i) {
+    if (clips[i] && (!clips[i - 1] || WeightOf(clips[i - 1], now, {}, matcher, rate) == 1_fx))
+      clips[i] = {};
   }
 }
 
@@ -49,11 +50,13 @@ Pose SampleMatchedPose(const Pack& pack, const AnimationSets& sets, Ref<Unit> un
                        const BlendStack& stack, const Transition& transition, Tick tick,
                        Fixed fraction, Detail detail) {
   const Matcher& matcher = pack.matchers[pack.units[unit].matcher];
-  const auto& [top, middle, bottom] = stack.strides;
-  const auto cover = [&](const PlayingClip& stride, const PlayingClip& under) {
-    return under ? CoverOf(stride, tick, fraction, matcher, pack.rate()) : 1_fx;
+  const auto& [top, middle, bottom] = stack.clips;
+  const auto cover = [&](const PlayingClip& playing_clip, const PlayingClip& under) {
+    return under ? WeightOf(playing_clip, tick, fraction, matcher, pack.rate()) : 1_fx;
   };
-  const auto slot = [&](const PlayingClip& stride) { return SlotOfStride(pack, stride, fraction); };
+  const auto slot = [&](const PlayingClip& playing_clip) {
+    return SlotOfClip(pack, playing_clip, fraction);
+  };
   const PlayingClip& second = middle ? middle : top;
   const PlayingClip& third = middle && bottom ? bottom : second;
   const Fixed top_cover = cover(top, middle);

@@ -9,7 +9,7 @@
 
 namespace phalanx {
 
-// A run that is playing, or none.
+// A clip of a pose database that is playing, or none.
 struct PlayingClip {
   static constexpr int32_t kRateOne = 256;
 
@@ -34,23 +34,23 @@ struct PlayingClip {
   }
 };
 
-// Each stride blends in over all those under it.
+// The clips that motion matching is crossfading. Each blends in over all those under it.
 struct BlendStack {
-  std::array<PlayingClip, kMaxBlends> strides;  // Newest first.
+  std::array<PlayingClip, kMaxBlends> clips;  // Newest first.
 
-  // Puts a stride on top. If that makes too many, the one that shows least goes.
-  void Push(const PlayingClip& stride, const Matcher& matcher, TickRate rate);
+  // Puts a clip on top. If the stack is full, the clip with the least weight is dropped.
+  void Push(const PlayingClip& playing_clip, const Matcher& matcher, TickRate rate);
 
-  // Drops the strides that no longer show.
-  void Settle(Tick now, const Matcher& matcher, TickRate rate);
+  // Drops the clips that have no weight left.
+  void DropHidden(Tick now, const Matcher& matcher, TickRate rate);
 
   void Describe(auto& f) const {
-    for (size_t i = 0; i < strides.size(); ++i) f("stride" + std::to_string(i), strides[i]);
+    for (size_t i = 0; i < clips.size(); ++i) f("stride" + std::to_string(i), clips[i]);
   }
 };
 
-// What SamplePose gives for a unit with a matcher: the stack, in place of idle and move, under the
-// transition. The unit must have a matcher, and the stack a stride.
+// SamplePose for a unit with a matcher: the blend stack takes the place of idle and move, under the
+// transition. The unit must have a matcher, and the stack at least one clip.
 Pose SampleMatchedPose(const Pack& pack, const AnimationSets& sets, Ref<Unit> unit,
                        const BlendStack& stack, const Transition& transition, Tick tick,
                        Fixed fraction, Detail detail);

@@ -9,8 +9,8 @@
 
 namespace phalanx {
 
-// Points under a tree of bounding boxes, 16 to a node. Any order of points gives the same answers;
-// one that keeps neighbours together gives them fast.
+// A bounding volume hierarchy for nearest-neighbour search: axis-aligned boxes over points, 16 to a
+// node. Any order of points gives the same answers; one that keeps neighbours together is faster.
 class BoxTree {
  public:
   // More than any cost: a point's distance from a query, squared, plus its bias.
@@ -52,7 +52,7 @@ class BoxTree {
     uint32_t within =
         kernels.boxes(query, pairs_, &level.low[start], &level.high[start], bound, costs);
     while (within != 0) {
-      // The lane rides in the low bits, so the least of them is found with no branch.
+      // The lane is packed into the key's low bits, so the nearest box is found with no branch.
       uint64_t least = UINT64_MAX;
       for (uint32_t rest = within; rest != 0; rest &= rest - 1) {
         const auto lane = static_cast<uint32_t>(std::countr_zero(rest));

@@ -75,7 +75,7 @@ Vec3 FeatureMeter::Recall(const Channel& channel, std::span<const int16_t> featu
   return {values[0], values[1], values[2]};
 }
 
-void FeatureMeter::Rein(Features& query) {
+void FeatureMeter::ClampQuery(Features& query) {
   const int64_t square = SquaredNorm(query);
   if (square <= int64_t{kFurthestQuery} * kFurthestQuery) return;
   const auto norm = static_cast<int32_t>(Sqrt(static_cast<uint64_t>(square)) + 1);

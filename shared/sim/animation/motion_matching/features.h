@@ -28,7 +28,7 @@ struct Marker {
   Vec3 position;
   Angle heading;
 
-  // A marker that is given from this one (ahead, to the right, up), as the world sees it.
+  // Transforms a marker from this one's local space (ahead, right, up) to world space.
   Marker Carry(const Marker& local) const {
     return {position + ToWorld(local.position, Direction(heading)), heading + local.heading};
   }
@@ -38,15 +38,16 @@ inline Marker Lerp(const Marker& a, const Marker& b, Fixed f) {
   return {Lerp(a.position, b.position, f), Lerp(a.heading, b.heading, f)};
 }
 
-// Someone whose past and future can be looked at. The baker measures clips through this and the
-// tick measures agents, with the same code, so the two cannot disagree on what a feature is.
+// A character or a clip whose bones can be sampled in the past and the future. The baker extracts
+// features from clips through this and the tick from agents, with the same code, so the two cannot
+// disagree on what a feature is.
 class PoseSource {
  public:
   virtual ~PoseSource() = default;
   virtual Marker At(BoneNumber bone, Fixed seconds_from_now) const = 0;
 };
 
-// A schema, ready to measure with.
+// Extracts the feature vector that a schema describes from a PoseSource.
 class FeatureMeter {
  public:
   struct Channel {
@@ -71,11 +72,11 @@ class FeatureMeter {
   // Normalises, weights and rounds what Read gave.
   void Write(const Channel& channel, Vec3 reading, Features& features) const;
 
-  // The reading that a channel's features stand for.
+  // The inverse of Write: the reading that a channel's features stand for.
   Vec3 Recall(const Channel& channel, std::span<const int16_t> features) const;
 
-  // Pulls a query that is unlike any pose back within kFurthestQuery.
-  static void Rein(Features& query);
+  // Scales a query down, if it must, to lie within kFurthestQuery of the origin.
+  static void ClampQuery(Features& query);
 
  private:
   std::vector<Channel> channels_;

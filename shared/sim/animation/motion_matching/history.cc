@@ -25,10 +25,11 @@ Marker Trajectory::After(Fixed seconds) const {
 Marker AgentPoseSource::At(BoneNumber bone, Fixed seconds_from_now) const {
   if (seconds_from_now < 0_fx) {
     if (history_ != nullptr) return Recall(bone, -seconds_from_now);
-    return {WithZ(course_.position + course_.velocity * seconds_from_now), course_.yaw};
+    return {WithZ(trajectory_.position + trajectory_.velocity * seconds_from_now), trajectory_.yaw};
   }
-  const Marker root = seconds_from_now == 0_fx ? Marker{WithZ(course_.position), course_.yaw}
-                                               : course_.After(seconds_from_now);
+  const Marker root = seconds_from_now == 0_fx
+                          ? Marker{WithZ(trajectory_.position), trajectory_.yaw}
+                          : trajectory_.After(seconds_from_now);
   if (bone == kRootBone || history_ == nullptr) return root;
   return root.Carry(runs_->BoneAt(now_.run, bone, now_.time + seconds_from_now));
 }

@@ -29,7 +29,7 @@ struct PoseHistory {
   std::array<PoseSample, kSamples> samples;  // Newest first, evenly spaced.
   Tick sampled;                              // The time of the newest.
 
-  // Makes it the past of someone who has always stood like this.
+  // Fills the history as if the agent had always stood in this pose.
   void Reset(const PoseSample& now, Tick tick) {
     samples.fill(now);
     sampled = tick;
@@ -55,16 +55,18 @@ struct Trajectory {
   Marker After(Fixed seconds) const;
 };
 
-// An agent: its past from its history, and its future from its course.
+// An agent as a PoseSource: its past comes from its pose history, and its future from its
+// trajectory.
 class AgentPoseSource final : public PoseSource {
  public:
-  // One that has no matcher. It has always moved as it does now, and has no bones.
-  explicit AgentPoseSource(const Trajectory& course) : course_(course) {}
+  // For an agent with no matcher: it is taken to have always moved as it does now, and has no
+  // bones.
+  explicit AgentPoseSource(const Trajectory& trajectory) : trajectory_(trajectory) {}
 
   // `age` is the seconds since the newest sample, and `spacing` those between two.
-  AgentPoseSource(const Trajectory& course, const PoseRuns& runs, const PoseHistory& history,
+  AgentPoseSource(const Trajectory& trajectory, const PoseRuns& runs, const PoseHistory& history,
                   const PoseSample& now, Fixed age, Fixed spacing)
-      : course_(course),
+      : trajectory_(trajectory),
         runs_(&runs),
         history_(&history),
         now_(now),
@@ -78,7 +80,7 @@ class AgentPoseSource final : public PoseSource {
  private:
   Marker Recall(BoneNumber bone, Fixed seconds_ago) const;
 
-  Trajectory course_;
+  Trajectory trajectory_;
   const PoseRuns* runs_ = nullptr;
   const PoseHistory* history_ = nullptr;
   PoseSample now_;

@@ -13,8 +13,8 @@ namespace {
 
 // A move that is this much longer than the agent's speed explains is a teleport.
 constexpr Fixed kTeleportLength = 1.5_fx;
-// Below this speed a clip is standing, and has no pace to match.
-constexpr Fixed kSlowestStride = 0.2_fx;
+// Below this root speed a clip counts as standing, and its play rate is not adjusted.
+constexpr Fixed kSlowestRoot = 0.2_fx;
 constexpr uint32_t kSearchesPerJob = 16;
 
 PoseSample SampleOf(const MatchedAgent& matched, const Bodies& bodies) {
@@ -22,17 +22,17 @@ PoseSample SampleOf(const MatchedAgent& matched, const Bodies& bodies) {
           bodies.yaw[matched.agent]};
 }
 
-// The rate at which a stride's root keeps nearest to the real one.
-void MatchPace(const PoseLibrary& library, const Matcher& matcher, Vec2 velocity,
-               PlayingClip& stride) {
-  const Vec2 own = library.VelocityOf(library.runs().PoseAt(stride.run, stride.time));
+// Sets the play rate at which the clip's root motion best matches the agent's velocity.
+void MatchPlayRate(const PoseLibrary& library, const Matcher& matcher, Vec2 velocity,
+                   PlayingClip& playing_clip) {
+  const Vec2 own = library.VelocityOf(library.runs().PoseAt(playing_clip.run, playing_clip.time));
   Fixed rate = 1_fx;
-  if (!Within(own, kSlowestStride)) {
+  if (!Within(own, kSlowestRoot)) {
     const int64_t along = int64_t{own.x.raw} * velocity.x.raw + int64_t{own.y.raw} * velocity.y.raw;
     rate = Fixed::FromRaw(along / (LengthSquared(own) / Fixed::kOne));
   }
   rate = Clamp(rate, matcher.play_rate.x, matcher.play_rate.y);
-  stride.rate = static_cast<uint16_t>((rate * PlayingClip::kRateOne + 0.5_fx).Whole());
+  playing_clip.rate = static_cast<uint16_t>((rate * PlayingClip::kRateOne + 0.5_fx).Whole());
 }
 
 Vec2 LocalVelocity(const Bodies& bodies, uint32_t agent) {
@@ -40,8 +40,8 @@ Vec2 LocalVelocity(const Bodies& bodies, uint32_t agent) {
 }
 
 // Reports the notifies after `from` and up to `to`, which may be past the end of a loop.
-void ReportStride(const Pack& pack, const PoseRun& run, Fixed from, Fixed to, Notify notify,
-                  Outbox<Notify> notifies) {
+void PostClipNotifies(const Pack& pack, const PoseRun& run, Fixed from, Fixed to, Notify notify,
+                      Outbox<Notify> notifies) {
   const Clip& clip = pack.clips[run.clip];
   for (const ClipNotify& cue : pack.notifies[clip.notifies]) {
     notify.kind = cue.kind;
@@ -62,16 +62,17 @@ void AdvanceClips(const Pack& pack, const PoseLibrary& library, Clock clock, Age
     const Ref<Matcher> ref = pack.units[agents.unit[row]].matcher;
     const Matcher& matcher = pack.matchers[ref];
     const Vec2 velocity = LocalVelocity(bodies, row);
-    matched.stack.Settle(clock.now, matcher, clock.rate);
-    for (PlayingClip& stride : matched.stack.strides) {
-      if (!stride) break;
-      const PoseRun& run = pack.pose_runs[stride.run];
-      const Fixed time = stride.time + stride.Passed(Fixed::kOne, clock.rate);
-      if (&stride == &matched.playing() && !animations.montage[row]) {
-        ReportStride(pack, run, stride.time, time, {row, {}, animations.StateOf(row)}, notifies);
+    matched.stack.DropHidden(clock.now, matcher, clock.rate);
+    for (PlayingClip& playing_clip : matched.stack.clips) {
+      if (!playing_clip) break;
+      const PoseRun& run = pack.pose_runs[playing_clip.run];
+      const Fixed time = playing_clip.time + playing_clip.Passed(Fixed::kOne, clock.rate);
+      if (&playing_clip == &matched.playing() && !animations.montage[row]) {
+        PostClipNotifies(pack, run, playing_clip.time, time, {row, {}, animations.StateOf(row)},
+                         notifies);
       }
-      stride.time = Confine(run, time);
-      MatchPace(library, matcher, velocity, stride);
+      playing_clip.time = Confine(run, time);
+      MatchPlayRate(library, matcher, velocity, playing_clip);
     }
 
     const Vec2 expected = matched.last_position + bodies.velocity[row] / clock.rate.per_second;
@@ -113,9 +114,9 @@ void Jump(const PoseLibrary& library, const Matcher& matcher, Clock clock, Vec2 
       old.time, clock.now, old.run,
       static_cast<uint16_t>(std::clamp<int64_t>(clock.now - old.chosen, 0, UINT16_MAX))};
   const Ref<PoseRun> run = library.runs().RunOf(pose);
-  PlayingClip stride{library.runs().TimeOf(run, pose), clock.now, run};
-  MatchPace(library, matcher, velocity, stride);
-  matched.stack.Push(stride, matcher, clock.rate);
+  PlayingClip playing_clip{library.runs().TimeOf(run, pose), clock.now, run};
+  MatchPlayRate(library, matcher, velocity, playing_clip);
+  matched.stack.Push(playing_clip, matcher, clock.rate);
 }
 
 // A search may read another agent's pose, so all of them choose before any of them jumps.
@@ -166,9 +167,8 @@ void StartMatching(const Pack& pack, const PoseLibrary& library, Clock clock, Ag
     const PoseDatabase& first =
         pack.databases[pack.database_uses[matcher.databases.first].database];
     const auto run = Ref<PoseRun>::At(first.runs.first);
-    // The idle clip's random start keeps a crowd out of step here too. A slot's hero goes without,
-    // as that comes from its id, which would tell its player something of how many others there
-    // are.
+    // The idle clip's random start keeps a crowd out of step here too. A player's hero does not use
+    // it: it derives from the hero's id, which would hint at how many other agents there are.
     Locomotions& gaits = animations.locomotion;
     const bool is_hero = (agents.status[row] & status::kHero) != 0;
     const bool staggered = pack.pose_runs[run].loop && !is_hero;
@@ -177,7 +177,7 @@ void StartMatching(const Pack& pack, const PoseLibrary& library, Clock clock, Ag
 
     const uint32_t turn = is_hero ? 0 : clock.TurnOf(row) % clock.rate.Period(matcher.throttle);
     MatchedAgent matched{row, clock.now + turn, bodies.position[row]};
-    matched.stack.strides[0] = {Confine(library.runs()[run], offset), clock.now, run};
+    matched.stack.clips[0] = {Confine(library.runs()[run], offset), clock.now, run};
     matched.history.Reset(SampleOf(matched, bodies), clock.now);
     pool.Stage(matched);
   }
@@ -198,10 +198,10 @@ Failure Matching::Check(const State& state) const {
   };
   for (const MatchedAgent& matched : pool) {
     const Ref<Unit> unit = agents.unit[matched.agent];
-    const auto& strides = matched.stack.strides;
+    const auto& clips = matched.stack.clips;
     if (agents.life[matched.agent] == Life::kAbsent ||
         (unit && pack.units[unit].matcher && matched.playing() &&
-         std::all_of(strides.begin(), strides.end(), fits) &&
+         std::all_of(clips.begin(), clips.end(), fits) &&
          std::all_of(matched.left.begin(), matched.left.end(), fits)))
       continue;
     return "agent " + std::to_string(matched.agent) + " plays a pose that it cannot";

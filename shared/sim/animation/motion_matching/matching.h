@@ -16,7 +16,7 @@ class ColumnList;
 class Registry;
 class State;
 
-// A run that was left by a jump. What it had just played cannot be chosen for a while.
+// A clip that the agent has jumped away from. The part just played cannot be chosen for a while.
 struct RecentClip {
   Fixed time;
   Tick left;
@@ -40,7 +40,7 @@ struct MatchedAgent {
   PoseHistory history;
   std::array<RecentClip, 2> left;  // Newest first.
 
-  const PlayingClip& playing() const { return stack.strides[0]; }
+  const PlayingClip& playing() const { return stack.clips[0]; }
 
   void Describe(auto& f) const {
     f("agent", agent);

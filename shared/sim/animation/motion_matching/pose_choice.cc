@@ -70,7 +70,7 @@ const Matcher& PoseChooser::MatcherOf(uint32_t agent) const {
   return pack_.matchers[pack_.units[agents_.unit[agent]].matcher];
 }
 
-// A steered hero has none: its client could not predict what depends on another agent.
+// A steered hero has no target here: its client could not predict what depends on another agent.
 std::optional<uint32_t> PoseChooser::TargetOf(uint32_t agent) const {
   if ((agents_.status[agent] & status::kSteered) != 0) return std::nullopt;
   const AgentId target = tree_memory_.TargetOf(agent);
@@ -78,7 +78,7 @@ std::optional<uint32_t> PoseChooser::TargetOf(uint32_t agent) const {
   return target.index();
 }
 
-Trajectory PoseChooser::CourseOf(uint32_t agent) const {
+Trajectory PoseChooser::TrajectoryOf(uint32_t agent) const {
   const Unit& unit = pack_.units[agents_.unit[agent]];
   const bool rooted = (agents_.status[agent] & (status::kRooted | status::kBusy)) != 0;
   return {.position = bodies_.position[agent],
@@ -91,15 +91,15 @@ Trajectory PoseChooser::CourseOf(uint32_t agent) const {
           .wanted_yaw = intents_.yaw[agent]};
 }
 
-AgentPoseSource PoseChooser::PerformerOf(uint32_t agent, const MatchedAgent* matched) const {
-  const Trajectory course = CourseOf(agent);
-  if (matched == nullptr) return AgentPoseSource(course);
+AgentPoseSource PoseChooser::PoseSourceOf(uint32_t agent, const MatchedAgent* matched) const {
+  const Trajectory trajectory = TrajectoryOf(agent);
+  if (matched == nullptr) return AgentPoseSource(trajectory);
   const int32_t gap = library_.SampleTicksOf(pack_.units[agents_.unit[agent]].matcher);
   const int64_t age = std::clamp<int64_t>(clock_.now - matched->history.sampled, 0, gap);
-  return {course,
+  return {trajectory,
           library_.runs(),
           matched->history,
-          {course.position, matched->playing().time, matched->playing().run, course.yaw},
+          {trajectory.position, matched->playing().time, matched->playing().run, trajectory.yaw},
           Fixed::Ratio(age, clock_.rate.per_second),
           Fixed::Ratio(gap, clock_.rate.per_second)};
 }
@@ -107,7 +107,7 @@ AgentPoseSource PoseChooser::PerformerOf(uint32_t agent, const MatchedAgent* mat
 // Where no database fits, all are in use, so that an agent always has something to play.
 PoseChooser::InUse PoseChooser::DatabasesFor(const MatchedAgent& matched) const {
   const std::span<const DatabaseUse> uses = pack_.database_uses[MatcherOf(matched.agent).databases];
-  const int64_t speed = LengthSquared(CourseOf(matched.agent).wanted_velocity);
+  const int64_t speed = LengthSquared(TrajectoryOf(matched.agent).wanted_velocity);
   const Occasion occasion = TargetOf(matched.agent) ? Occasion::kEngaged : Occasion::kCalm;
   const Ref<PoseDatabase> playing = library_.runs().DatabaseOf(matched.playing().run);
   InUse in_use;
@@ -120,10 +120,10 @@ PoseChooser::InUse PoseChooser::DatabasesFor(const MatchedAgent& matched) const 
   return in_use.uses != 0 ? in_use : InUse{(1U << uses.size()) - 1, true};
 }
 
-bool PoseChooser::IsNearItsEnd(const PlayingClip& stride) const {
-  const PoseRun& run = pack_.pose_runs[stride.run];
-  return !run.loop &&
-         library_.runs().PoseAt(stride.run, stride.time) >= run.roots.first + CountChoosable(run);
+bool PoseChooser::IsNearItsEnd(const PlayingClip& playing_clip) const {
+  const PoseRun& run = pack_.pose_runs[playing_clip.run];
+  return !run.loop && library_.runs().PoseAt(playing_clip.run, playing_clip.time) >=
+                          run.roots.first + CountChoosable(run);
 }
 
 bool PoseChooser::CannotWait(const MatchedAgent& matched) const {
@@ -135,11 +135,11 @@ bool PoseChooser::CannotWait(const MatchedAgent& matched) const {
 // A channel with nobody to measure is left at the mean of its database.
 Features PoseChooser::BuildQuery(const MatchedAgent& matched, Ref<PoseSchema> schema,
                                  bool keeps_pose) const {
-  const AgentPoseSource self = PerformerOf(matched.agent, &matched);
+  const AgentPoseSource self = PoseSourceOf(matched.agent, &matched);
   const Marker self_now = self.At(kRootBone, {});
   std::optional<AgentPoseSource> target;
   if (const std::optional<uint32_t> row = TargetOf(matched.agent))
-    target.emplace(PerformerOf(*row, matching_.Find(*row)));
+    target.emplace(PoseSourceOf(*row, matching_.Find(*row)));
 
   const PlayingClip& playing = matched.playing();
   const Ref<PoseDatabase> database = library_.runs().DatabaseOf(playing.run);
@@ -158,7 +158,7 @@ Features PoseChooser::BuildQuery(const MatchedAgent& matched, Ref<PoseSchema> sc
       meter.Write(channel, FeatureMeter::Read(channel, self, self_now, *target), query);
     }
   }
-  FeatureMeter::Rein(query);
+  FeatureMeter::ClampQuery(query);
   return query;
 }
 
@@ -179,7 +179,8 @@ uint32_t PoseChooser::Choose(const MatchedAgent& matched, PoseTrace* trace) cons
     return queries[place];
   };
 
-  // The best so far, with its cost in its own schema's units. Of equals the earlier stays.
+  // The best match so far, with its cost in its own schema's units. Ties go to the earlier
+  // database.
   PoseMatch best;
   Ref<PoseSchema> best_schema;
   const PlayingClip& playing = matched.playing();

@@ -52,10 +52,10 @@ class PoseChooser {
 
   const Matcher& MatcherOf(uint32_t agent) const;
   InUse DatabasesFor(const MatchedAgent& matched) const;
-  bool IsNearItsEnd(const PlayingClip& stride) const;
+  bool IsNearItsEnd(const PlayingClip& playing_clip) const;
   std::optional<uint32_t> TargetOf(uint32_t agent) const;
-  Trajectory CourseOf(uint32_t agent) const;
-  AgentPoseSource PerformerOf(uint32_t agent, const MatchedAgent* matched) const;
+  Trajectory TrajectoryOf(uint32_t agent) const;
+  AgentPoseSource PoseSourceOf(uint32_t agent, const MatchedAgent* matched) const;
   Features BuildQuery(const MatchedAgent& matched, Ref<PoseSchema> schema, bool keeps_pose) const;
 
   const Pack& pack_;

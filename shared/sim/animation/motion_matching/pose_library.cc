@@ -15,7 +15,7 @@ void CheckPoseSchema(PackCheck& check, const PoseSchema& schema) {
                 schema, "", "does not have a scale for each feature");
 }
 
-bool IsSoundRun(const Pack& pack, const PoseDatabase& database, const PoseRun& run) {
+bool IsValidRun(const Pack& pack, const PoseDatabase& database, const PoseRun& run) {
   if (run.bones.count != uint64_t{run.roots.count} * database.bones.count) return false;
   // Reading past a run's end multiplies its speed, which must leave room for that.
   const std::span<const PoseRoot> roots = pack.pose_roots[run.roots];
@@ -40,7 +40,7 @@ void CheckPoseDatabase(PackCheck& check, const PoseDatabase& database, uint32_t&
   bool in_order = database.runs.first == run && database.runs.count > 0;
   for (const PoseRun& own : pack.pose_runs[database.runs]) {
     in_order = in_order && own.roots.first == pose;
-    require(IsSoundRun(pack, database, own),
+    require(IsValidRun(pack, database, own),
             "has a clip whose root moves at more than 64 m/s: check the scale of its model");
     pose += own.roots.count;
   }

@@ -11,7 +11,7 @@ namespace phalanx {
 
 struct PackCheck;
 
-// The pack's motion matching, ready to run and shared by all agents.
+// The search indices and feature extractors built from the pack. All agents share them.
 class PoseLibrary {
  public:
   // The pack must outlive this.

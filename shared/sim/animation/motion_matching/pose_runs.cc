@@ -17,7 +17,7 @@ Marker Between(const PoseRun& run, Fixed time, const auto& marker_of) {
               Fixed::FromRaw(place - int64_t{pose} * Fixed::kOne));
 }
 
-// `to` as `from` sees it: the inverse of Carry.
+// `to` in the local space of `from`: the inverse of Marker::Carry.
 Marker SeenFrom(const Marker& from, const Marker& to) {
   return {WithZ(ToLocal((to.position - from.position).xy(), Direction(from.heading))),
           Angle::FromRaw(to.heading.raw - from.heading.raw)};

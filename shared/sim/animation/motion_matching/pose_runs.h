@@ -7,7 +7,8 @@
 
 namespace phalanx {
 
-// The sampled clips of a pack's databases. Times are in seconds of a run.
+// Samples the pose runs of a pack's databases. A run is one clip's consecutive poses, and times are
+// in seconds from its start.
 class PoseRuns {
  public:
   // The pack must outlive this.
@@ -39,7 +40,7 @@ Fixed Confine(const PoseRun& run, Fixed time);
 // time to blend away from it.
 uint32_t CountChoosable(const PoseRun& run);
 
-// A run at one moment. `start` is where it began.
+// A run at one moment, as a PoseSource. `start` is where its root began.
 class ClipPoseSource final : public PoseSource {
  public:
   ClipPoseSource(const PoseRuns& runs, Ref<PoseRun> run, Fixed now, Marker start = {})

@@ -1,3 +1,16 @@
+// The pose search of motion matching: nearest-neighbour search over 16-bit feature vectors.
+//
+// A pose's cost is its squared distance from the query plus its clip's bias. Ties go to the lowest
+// pose, and all arithmetic is integer, so every machine picks the same pose.
+//
+// - Exact mode is branch and bound over a 16-way bounding volume hierarchy (box_tree.h). It visits
+//   the nearest box first and skips boxes that cannot beat the best cost. One SIMD kernel scores 16
+//   boxes or poses at a time (block_kernel.h).
+// - Approximate mode projects poses and the query onto their principal components, finds the k
+//   nearest there with the same tree, and ranks those candidates by their full cost.
+//
+// pose_choice.cc builds the query, and matching.cc decides which agents search on a tick.
+
 #include "sim/animation/motion_matching/pose_search.h"
 
 #include <algorithm>
@@ -111,8 +124,8 @@ PoseMatch PoseIndex::SearchByComponents(const Features& query, std::span<const P
   return best;
 }
 
-// Sound axes keep a point as near the origin as it was. Reining it in here, at half the scale,
-// means that those of a damaged pack cannot overflow a kernel either.
+// Valid axes do not move a point further from the origin. Clamping it here, at half the scale,
+// keeps the axes of a damaged pack from overflowing a kernel too.
 Features PoseIndex::Project(std::span<const int16_t> features) const {
   Features projected{};
   for (uint32_t axis = 0; size_t{axis} * size_ < axes_.size(); ++axis) {
@@ -123,7 +136,7 @@ Features PoseIndex::Project(std::span<const int16_t> features) const {
         std::clamp<int64_t>(sum / PoseDatabase::kAxisOne, -kFurthestQuery, kFurthestQuery));
   }
   if (axes_.empty()) return projected;
-  FeatureMeter::Rein(projected);
+  FeatureMeter::ClampQuery(projected);
   for (int16_t& coordinate : projected) coordinate = static_cast<int16_t>(coordinate / 2);
   return projected;
 }

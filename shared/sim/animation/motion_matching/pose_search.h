@@ -27,7 +27,7 @@ struct PoseMatch {
   auto operator<=>(const PoseMatch&) const = default;  // So ties go to the lowest pose.
 };
 
-// One database, ready to search.
+// The search index of one pose database. pose_search.cc outlines the algorithm.
 class PoseIndex {
  public:
   // The pack must outlive this.
@@ -61,7 +61,7 @@ class PoseIndex {
   std::span<const Feature> axes_;  // None in exact mode.
   std::vector<int16_t> features_;
   std::vector<int32_t> biases_;  // By pose.
-  int32_t least_bias_ = 0;       // The tree's are measured from it.
+  int32_t least_bias_ = 0;       // The tree's biases are relative to this.
   BoxTree tree_;
 };
 

@@ -58,7 +58,8 @@ const ClipWindow* WindowOf(const Pack& pack, const SourceDef& def, const SourceL
   return nullptr;
 }
 
-// Each window adds, bit by bit, whatever the clip lacks to reach that window's point.
+// Motion warping: each window gradually adds the offset that the clip needs to reach that window's
+// point.
 Vec3 WarpedPoint(const SourceView& view, int64_t time) {
   const Fixed now = ClipTime(view, time);
   const auto clip_point = [&](Fixed at) {

@@ -99,7 +99,7 @@ void ScriptFormation(ScriptCall& call, Troops& troops) {
   troops.Give({.formation = call.Choice<Formation>(1), .has_formation = true}, false);
 }
 
-// What a script does is nobody's doing, so it is in no player's tally.
+// Damage from a script has no attacker, so it counts in no player's statistics.
 Author Nobody(const Agents& agents, uint32_t row) { return {.unit = agents.unit[row]}; }
 
 void ScriptBuff(ScriptCall& call, Troops& troops) {

@@ -16,7 +16,7 @@ namespace {
 
 constexpr Purpose kScriptRoll("script");
 
-// From the ground as --agents has scaled it to the script's own.
+// Converts a coordinate from the map as --agents has scaled it to the script's own scale.
 int64_t Unscaled(const Pack& pack, int64_t raw) {
   const int64_t scale = pack.script.file[0].scale.raw;
   return (raw * kScriptOne + scale / 2) / scale;
@@ -68,7 +68,7 @@ void QueryPosition(ScriptCall& call) {
   } else if (const AgentId id{static_cast<uint32_t>(call[0].bits)};
              id.index() < agents.rows() && agents.id[id.index()] == id &&
              agents.life[id.index()] != Life::kAbsent) {
-    add(id.index());  // A body has a place too, which a kill trigger will want.
+    add(id.index());  // A corpse has a position too, which a kill trigger needs.
   }
   call.steps = troops.steps();
   if (count == 0) {
@@ -118,7 +118,7 @@ void QueryIsOpen(ScriptCall& call) {
       ScriptValue::Of(call.state.Get<Terrain>().gate_open[call.RowOf<Gate>(0).index] != 0);
 }
 
-const PlayerSlotState& SeatAsked(const ScriptCall& call) {
+const PlayerSlotState& SlotArgument(const ScriptCall& call) {
   return call.state.Get<Match>().seats[call.RowOf<Slot>(0).index];
 }
 
@@ -161,12 +161,12 @@ void RegisterScriptQueries(Registry& registry) {
        "A player's hero, or none",
        {kWhose},
        kAgent,
-       [](ScriptCall& call) { call.result = ScriptValue::Of(SeatAsked(call).hero); }},
+       [](ScriptCall& call) { call.result = ScriptValue::Of(SlotArgument(call).hero); }},
       {"joined",
        "Whether someone is playing in a slot",
        {kWhose},
        kBool,
-       [](ScriptCall& call) { call.result = ScriptValue::Of(SeatAsked(call).joined); }},
+       [](ScriptCall& call) { call.result = ScriptValue::Of(SlotArgument(call).joined); }},
       {"name_of",
        "The name of a slot's latest player, or else of the slot",
        {kWhose},

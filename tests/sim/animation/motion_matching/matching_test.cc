@@ -1,11 +1,11 @@
 #include <set>
 
+#include "client/interpolator.h"
 #include "inspect/pose_report.h"
 #include "sim/ai/think.h"
 #include "sim/hero_step.h"
-#include "stream/interpolator.h"
 #include "stream/stream_sender.h"
-#include "stream/survey.h"
+#include "stream/visible_agents.h"
 #include "tests/sim/battle.h"
 
 namespace phalanx {
@@ -185,10 +185,10 @@ TEST(Matching, NoMoreClipsBlendThanAllowedAndEachBlendEndsOnTime) {
     Walkers world("[matchers.hero]\nblend = 0.4\nmost_blends = " + std::to_string(most) + "\n");
     int deepest = 0;
     world.Fidget(300, [&] {
-      const auto& strides = world.matched().stack.strides;
+      const auto& clips = world.matched().stack.clips;
       deepest = std::max(deepest, static_cast<int>(std::ranges::count_if(
-                                      strides, [](const PlayingClip& s) { return bool{s}; })));
-      EXPECT_FALSE(strides[1] && world.tick() - strides[0].chosen > 12);
+                                      clips, [](const PlayingClip& s) { return bool{s}; })));
+      EXPECT_FALSE(clips[1] && world.tick() - clips[0].chosen > 12);
     });
     EXPECT_EQ(deepest, most);
   }
@@ -301,31 +301,31 @@ TEST(Matching, TheReportsChannelsAddUpToEachCost) {
 
 TEST(Matching, ASnapshotThatPlaysPastItsClipIsRefused) {
   Walkers world;
-  world.Edit<Matching>().pool[0].stack.strides[0].time = 900_fx;
+  world.Edit<Matching>().pool[0].stack.clips[0].time = 900_fx;
   EXPECT_THAT(Walkers().Restore(world.Save()).value_or(""), testing::HasSubstr("plays a pose"));
 }
 
 TEST(Matching, AStreamedClientPlaysTheSameClipWithinTwoFrames) {
   Walkers world;
-  const auto playbook = std::make_shared<Playbook>(world.shared_pack(), TestRegistry(), 3);
-  TeamView view(*playbook);
+  const auto predictor = std::make_shared<TrackPredictor>(world.shared_pack(), TestRegistry(), 3);
+  TeamView view(*predictor);
   StreamSender sender;
-  StreamReceiver receiver(playbook);
+  StreamReceiver receiver(predictor);
   Interpolator interpolator;
   int blends = 0;
   world.Fidget(600, [&] {
     if (world.tick().count % 3 != 0) return;
-    view.Update(world.tick(), Survey(world.state(), std::nullopt));
+    view.Update(world.tick(), CollectVisible(world.state(), std::nullopt));
     for (const StreamPacket& packet : sender.Write(view, {world.At(0).xy()}, 10000))
       ASSERT_TRUE(receiver.Read(packet));
     sender.OnAck(receiver.TakeAck().value());
     const BlendStack seen =
-        interpolator.StackOf(*playbook, interpolator.At(receiver, world.tick(), {}).at(0).alias);
+        interpolator.StackOf(*predictor, interpolator.At(receiver, world.tick(), {}).at(0).alias);
     const PlayingClip& truth = world.matched().playing();
-    ASSERT_EQ(seen.strides[0].run, truth.run);
-    const double error = Real(Abs(seen.strides[0].time - truth.time));
+    ASSERT_EQ(seen.clips[0].run, truth.run);
+    const double error = Real(Abs(seen.clips[0].time - truth.time));
     EXPECT_LE(std::min(error, Real(world.pack().pose_runs[truth.run].seconds) - error), 0.071);
-    blends += seen.strides[1] ? 1 : 0;
+    blends += seen.clips[1] ? 1 : 0;
   });
   EXPECT_GT(blends, 0);
 }

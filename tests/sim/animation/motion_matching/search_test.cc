@@ -38,7 +38,7 @@ std::vector<Question> QuestionsFor(const PoseIndex& index, size_t count) {
     std::ranges::transform(index.FeaturesOf(near), question.query.begin(), [&](int feature) {
       return static_cast<int16_t>(feature + static_cast<int>(random() % (2 * spread + 1)) - spread);
     });
-    FeatureMeter::Rein(question.query);
+    FeatureMeter::ClampQuery(question.query);
     const uint32_t far = any_pose();
     if (random() % 2 == 0) question.barred = {{{near, near + 6}, {far, far + 20}}};
   }

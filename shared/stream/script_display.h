@@ -1,0 +1,58 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "math/tick.h"
+#include "state/handles.h"
+#include "stream/audience.h"
+
+namespace phalanx {
+
+class State;
+struct Timeline;
+
+namespace wire {
+struct Stage;
+}
+
+// A message or an objective: either a key of the language tables, with the arguments for its {0},
+// {1} and so on, or plain text. Placeholders within the arguments or the text must not be expanded.
+struct DisplayLine {
+  uint32_t number = 0;  // It rises through a match, so it tells a new line from one seen before.
+  bool objective = false;
+  Tick shown;
+  Tick ends;
+  std::string key;
+  std::vector<std::string> arguments;
+  std::string text;
+
+  bool operator==(const DisplayLine&) const = default;
+};
+
+struct DisplayTimeline {
+  Ref<Timeline> timeline;
+  Tick start;
+
+  bool operator==(const DisplayTimeline&) const = default;
+};
+
+// The messages and timelines that a script is showing to one observer. Both lists are oldest first.
+// On the wire it is a Stage message.
+struct ScriptDisplay {
+  Tick tick;  // The lists have held since this tick, at the latest.
+  std::vector<DisplayLine> lines;
+  std::vector<DisplayTimeline> timelines;
+};
+
+ScriptDisplay ScriptDisplayOf(const State& state, Observer viewer = {});
+
+// A number that changes when the lines or the timelines do; zero while there are none.
+uint64_t ScriptDisplayDigest(const State& state, Observer viewer);
+
+std::vector<uint8_t> WriteScriptDisplay(const ScriptDisplay& display);
+ScriptDisplay ReadScriptDisplay(const wire::Stage& stage);
+
+}  // namespace phalanx

@@ -1,0 +1,31 @@
+#include "stream/squad_summary.h"
+
+#include "sim/agents/squads.h"
+
+namespace phalanx {
+
+std::vector<uint16_t> SquadsOf(const State& state, std::optional<uint16_t> slot,
+                               std::optional<uint8_t> team) {
+  const auto& squads = state.Get<Squads>().squads;
+  std::vector<uint16_t> indices;
+  for (uint32_t index = 0; index < squads.rows(); ++index) {
+    if ((!slot || squads[index].slot.index == *slot) && (!team || squads[index].team == *team)) {
+      indices.push_back(static_cast<uint16_t>(index));
+    }
+  }
+  return indices;
+}
+
+std::vector<SquadSummary> SummariseSquads(const State& state, std::optional<uint16_t> slot,
+                                          std::optional<uint8_t> team) {
+  std::vector<SquadSummary> summaries;
+  for (const uint16_t index : SquadsOf(state, slot, team)) {
+    const Squad& squad = state.Get<Squads>().squads[index];
+    if (squad.alive == 0) continue;
+    summaries.push_back(
+        {index, squad.unit.index, squad.alive, squad.centre, squad.is_hero, squad.fighting});
+  }
+  return summaries;
+}
+
+}  // namespace phalanx

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "math/vector.h"
+#include "sim/core/state.h"
+
+namespace phalanx {
+
+// What a client is told of a squad.
+struct SquadSummary {
+  uint16_t index = 0;  // As commands name it.
+  uint16_t unit = 0;
+  uint16_t alive = 0;
+  Vec2 centre;
+  bool is_hero = false;
+  bool fighting = false;
+};
+
+// The living squads of a player slot; with no slot, those of a team; with neither, all.
+std::vector<SquadSummary> SummariseSquads(const State& state, std::optional<uint16_t> slot,
+                                          std::optional<uint8_t> team);
+
+// The same squads, living or not, in order. A streamed client names a squad by its index in this
+// list, because its true number would reveal how many squads others have.
+std::vector<uint16_t> SquadsOf(const State& state, std::optional<uint16_t> slot,
+                               std::optional<uint8_t> team);
+
+}  // namespace phalanx

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <string>
+
+#include "viewer/panels/canvas.h"
+#include "viewer/play/controls.h"
+#include "viewer/render/portraits.h"
+#include "viewer/render/renderer.h"
+#include "viewer/windows/window_manager.h"
+
+namespace phalanx::viewer {
+
+// The state that panels read and act on. The Viewer owns it.
+struct UiContext {
+  Session& session;
+  Controls& controls;
+  WindowManager& windows;
+  const Renderer& renderer;
+  const Canvas& canvas;
+  std::string language;
+  PortraitStyle portraits;
+
+  // Of this frame.
+  View view;
+  Presentation presentation;
+  bool shift = false;
+  double clock = 0;  // Seconds that the viewer has run.
+
+  std::string failure;
+  bool quit = false;
+};
+
+// The base class of the viewer's panels, with drawing helpers. Lengths are in units of a layout
+// that is 720 high.
+class UiPanel : public Panel {
+ public:
+  explicit UiPanel(UiContext& ui) : ui_(ui) {}
+
+ protected:
+  static constexpr ImU32 kInk = IM_COL32(242, 237, 222, 255);
+  static constexpr ImU32 kGold = IM_COL32(236, 196, 98, 255);
+  static constexpr ImU32 kWell = IM_COL32(0, 0, 0, 130);
+
+  const Scene& scene() const { return ui_.session.scene(); }
+  const SessionStatus& status() const { return ui_.session.status(); }
+  const char* Translate(const char* english) const;
+  std::string Name(std::string_view table, Text name) const;
+  ImU32 ColourOf(size_t team, float brightness = 1) const;
+
+  float Pixels(float length) const { return length * ui_.canvas.scale(); }
+  // Starts a window whose point at `anchor`, as shares of its size, is `offset` from the same
+  // point of the screen. A height of 0 fits its contents. ImGui::End ends it.
+  void Begin(const char* id, glm::vec2 anchor, glm::vec2 offset, glm::vec2 size,
+             ImGuiWindowFlags flags = 0);
+  // From the top left of that window.
+  ImVec2 At(glm::vec2 offset) const;
+  void Box(glm::vec2 low, glm::vec2 size, ImU32 colour, bool filled = true) const;
+  // `align` is 0 for text that starts at the point, 0.5 for its middle and 1 for its end.
+  void Write(glm::vec2 at, const std::string& text, float align = 0, ImFont* font = nullptr,
+             ImU32 colour = kInk) const;
+  // An area that can be clicked.
+  bool Hotspot(int id, glm::vec2 low, glm::vec2 size) const;
+
+  UiContext& ui_;
+};
+
+// Each registers the panels of one file.
+void AddArmyPanels(UiContext& ui);
+void AddStoryPanels(UiContext& ui);
+void AddToolPanels(UiContext& ui);
+
+// What lies between the battle and the panels: the fade and the selection's box.
+void DrawOverlay(const UiContext& ui);
+
+}  // namespace phalanx::viewer
