@@ -122,8 +122,7 @@ void BlastOfFiveThousand(benchmark::State& state) {
     ++thrown;
   }
   const double start = Milliseconds();
-  ApplySourceRequests(world.pack(), inside.clock(), inside, inside.Get<Events<SourceRequest>>(),
-                      inside.Get<Sources>(), inside.Get<Events<SourceEnded>>().outbox(0));
+  kApplySourceRequests.run(inside, {}, /*lane=*/0);
   const double admission = Milliseconds() - start;
   for ([[maybe_unused]] const auto iteration : state) {
     state.counters["worst_tick_ms"] = TimeTicks(world, 30).back() + admission;

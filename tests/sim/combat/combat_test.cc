@@ -43,7 +43,7 @@ class Fight : public Battle {
       : Battle(BakeWith(armies, changes, settings)) {}
 
   void Use(uint32_t row, uint32_t slot, uint32_t target) {
-    Edit<Skills>().Enqueue(
+    Edit<SkillQueue>().Enqueue(
         {row, IdOf(target), {}, state().clock().After(SkillQueue::kPatience), slot});
   }
   void Cast(uint32_t row, uint32_t target) {
@@ -285,7 +285,7 @@ class Possession : public Fight {
     Use(0, 1, 2);
     RunUntil([this] { return IsAttached(); }, 2);
   }
-  bool IsAttached() const { return Get<Buffs>().IsTied(0); }
+  bool IsAttached() const { return Get<Buffs>().IsAttached(0); }
   bool IsClean() const { return Get<Buffs>().pool.empty() && (StatusOf(0) | StatusOf(2)) == 0; }
 };
 

@@ -23,7 +23,7 @@ std::string Slam(const std::string& slam = "to = 'around_self'",
 }
 
 void Leap(Battle& battle) {
-  battle.Edit<Skills>().Enqueue({0, {}, Point(110, 100), Tick::Never(), 0});
+  battle.Edit<SkillQueue>().Enqueue({0, {}, Point(110, 100), Tick::Never(), 0});
   battle.Run(1.9);
   EXPECT_FALSE(battle.Get<Skills>().cast[0].skill);
   EXPECT_EQ(battle.HealthOf(2), 100);

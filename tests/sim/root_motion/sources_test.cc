@@ -39,8 +39,7 @@ class Rider : public Battle {
   }
   void Apply(const std::string& name, Vec3 aim = Point(60, 50, 0), AgentId target = {}) {
     Edit<Events<SourceRequest>>().Post(Request(name, aim, target));
-    ApplySourceRequests(pack(), state().clock(), state(), Edit<Events<SourceRequest>>(),
-                        Edit<Sources>(), Edit<Events<SourceEnded>>().outbox(0));
+    kApplySourceRequests.run(mutable_state(), {}, /*lane=*/0);
   }
   const Pool<Source>& sources() const { return Get<Sources>().pool; }
   Source& Find(const std::string& name) {
