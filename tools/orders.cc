@@ -105,11 +105,11 @@ absl::StatusOr<TimedCommand> ParseOrder(const Json& line, const Pack& pack,
   }
   for (size_t i = 0; i < type->arguments.size(); ++i) {
     const Argument& argument = type->arguments[i];
-    command.arguments[i] = argument.fallback;
+    command.argument(i) = argument.fallback;
     if (!argument.required && FindMember(line, argument.name) == nullptr) continue;
     PHALANX_ASSIGN_OR_RETURN(const int64_t value,
                              ParseMember(line, argument.name, FieldOf(argument, pack)));
-    command.arguments[i] = static_cast<int32_t>(value);
+    command.argument(i) = static_cast<int32_t>(value);
   }
   if (const Json* text = FindMember(line, type->text)) command.text = TextOf(*text);
   if (command.text.size() > Command::kMaxText) {
@@ -161,8 +161,8 @@ Json OrderJson(Tick tick, const Command& command, const Pack& pack, const Regist
   if (type == nullptr) return line;
   for (size_t i = 0; i < type->arguments.size(); ++i) {
     const Argument& argument = type->arguments[i];
-    if (!argument.required && command.arguments[i] == argument.fallback) continue;
-    line[argument.name] = ArgumentJson(argument, command.arguments[i], pack);
+    if (!argument.required && command.argument(i) == argument.fallback) continue;
+    line[argument.name] = ArgumentJson(argument, command.argument(i), pack);
   }
   if (!type->text.empty()) line[type->text] = command.text;
   return line;

@@ -43,12 +43,12 @@ Command CommandOf(const CommandType& type, std::span<const phalanx_argument> arg
     const auto index = found - type.arguments.begin();
     if (given[index]) Refuse(type, "is given two values for", wanted);
     given[index] = true;
-    command.arguments[index] = RawOf(type, *found, value);
+    command.argument(index) = RawOf(type, *found, value);
   }
   for (size_t i = 0; i < given.size(); ++i) {
     if (given[i]) continue;
     if (type.arguments[i].required) Refuse(type, "needs the argument", type.arguments[i].name);
-    command.arguments[i] = type.arguments[i].fallback;
+    command.argument(i) = type.arguments[i].fallback;
   }
   Require(text.size() <= (type.text.empty() ? 0 : Command::kMaxText), PHALANX_ERROR_ARGUMENT,
           type.text.empty() ? "the command takes no text" : "the text is over 1024 bytes");

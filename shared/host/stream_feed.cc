@@ -153,7 +153,7 @@ Refusal StreamFeed::Translate(const Ticket& ticket, Command command,
   const CommandType& type = *world_.registry().FindCommand(command.code);
   const std::vector<Argument>& arguments = type.arguments;
   for (size_t i = 0; i < arguments.size(); ++i) {
-    int32_t& value = command.arguments[i];
+    int32_t& value = command.argument(i);
     if (arguments[i].type != Argument::Type::kAgent || value == Command::kAbsent) continue;
     const AgentId id = view != streams_.end()
                            ? view->second.view.Resolve(static_cast<uint32_t>(value))

@@ -14,11 +14,10 @@
 namespace phalanx {
 namespace {
 
-using Arguments = decltype(Command::arguments);
+using Arguments = std::array<int32_t, Command::kMaxArguments>;
 using LastArguments = std::map<std::pair<uint8_t, uint16_t>, Arguments>;  // By slot and code.
 
 constexpr size_t kPlanes = sizeof(int32_t);
-constexpr uint32_t kHasText = 1U << std::tuple_size_v<Arguments>;
 constexpr size_t kLongestName = 1024;
 
 // The zigzag-coded difference of two values.
@@ -64,13 +63,13 @@ class Encoder {
  private:
   void PutCommand(const Command& command) {
     Arguments& last = last_[{command.slot, command.code}];
-    uint32_t present = command.text.empty() ? 0 : kHasText;
+    uint32_t present = command.text.empty() ? 0 : Command::kTextBit;
     for (size_t i = 0; i < last.size(); ++i) {
-      if (last[i] == command.arguments[i]) continue;
-      present |= 1U << i;
-      changes_.push_back(Delta(last[i], command.arguments[i]));
+      if (last[i] == command.argument(i)) continue;
+      present |= Command::BitOf(i);
+      changes_.push_back(Delta(last[i], command.argument(i)));
+      last[i] = command.argument(i);
     }
-    last = command.arguments;
     for (const uint32_t number : {uint32_t{command.slot}, uint32_t{command.code}, present}) {
       PutVarint(number, rest_);
     }
@@ -128,13 +127,13 @@ class Decoder {
   void TakeCommand(Command& command) {
     command.slot = static_cast<uint8_t>(TakeNumber(UINT8_MAX));
     command.code = static_cast<uint16_t>(TakeNumber(UINT16_MAX));
-    const uint64_t present = TakeNumber(2 * kHasText - 1);
+    const uint64_t present = TakeNumber(Command::BitOf(Command::kMaxArguments) - 1);
     Arguments& last = last_[{command.slot, command.code}];
     for (size_t i = 0; i < last.size(); ++i) {
-      if ((present >> i & 1) != 0) last[i] = ApplyDelta(last[i], TakeChange());
+      if ((present & Command::BitOf(i)) != 0) last[i] = ApplyDelta(last[i], TakeChange());
+      command.argument(i) = last[i];
     }
-    command.arguments = last;
-    if ((present & kHasText) != 0) command.text = TakeText(Command::kMaxText);
+    if ((present & Command::kTextBit) != 0) command.text = TakeText(Command::kMaxText);
   }
 
   uint32_t TakeChange() {

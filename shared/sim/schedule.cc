@@ -17,15 +17,22 @@
 #include "sim/combat/vitals.h"
 #include "sim/core/registry.h"
 #include "sim/crowd/contacts.h"
+#include "sim/crowd/ground_speed.h"
 #include "sim/crowd/movement.h"
 #include "sim/legacy/countdown_cooldowns.h"
+#include "sim/legacy/flow_field_think.h"
+#include "sim/legacy/parallel_orders.h"
 #include "sim/legacy/rounded_damage.h"
+#include "sim/legacy/squad_orders.h"
 #include "sim/match/spawn.h"
 #include "sim/match/victory.h"
 #include "sim/root_motion/source_pool.h"
 #include "sim/script/scripts.h"
+#include "sim/script/troops.h"
 #include "sim/spatial/spatial_index.h"
-#include "sim/squads/orders.h"
+#include "sim/squads/detours.h"
+#include "sim/squads/squad_orders.h"
+#include "sim/squads/squad_upkeep.h"
 #include "sim/vision/vision.h"
 
 namespace phalanx {
@@ -42,21 +49,26 @@ void AddSchedule(Registry& registry) {
   const System schedule[] = {
       {"skills",      kTimers,     legacy::kCountDownCooldowns,  kHero,  kOnly1},
 
+      {"scripts",     kScripts,    kInheritGroups,               kWorld, kFrom2},
       {"scripts",     kScripts,    kRunScripts,                  kWorld, kAll},
 
       {"index",       kPerception, kFindIndexCells,              kWorld, kAll},
       {"index",       kPerception, kSortIndex,                   kWorld, kAll},
       {"index",       kPerception, kGatherIndex,                 kWorld, kAll},
-      {"contacts",    kPerception, kBuildContactBodies,               kWorld, kAll},
-      {"contacts",    kPerception, kSortContactBodies,                 kWorld, kAll},
+      {"contacts",    kPerception, kBuildContactBodies,          kWorld, kAll},
+      {"contacts",    kPerception, kReverseBackingBodies,        kWorld, kFrom2},
+      {"contacts",    kPerception, kSortContactBodies,           kWorld, kAll},
       {"contacts",    kPerception, kFindContacts,                kWorld, kAll},
       {"squads",      kPerception, kMeasureSquads,               kWorld, kAll},
-      {"squads",      kPerception, kFollowOrders,                kWorld, kAll},
-      {"squads",      kPerception, kReformSquads,                 kWorld, kAll},
+      {"squads",      kPerception, legacy::kFollowOrders,        kWorld, kOnly1},
+      {"squads",      kPerception, legacy::kReformSquads,        kWorld, kOnly1},
+      {"squads",      kPerception, kFollowOrders,                kWorld, kFrom2},
       {"vision",      kPerception, kRedrawFog,                   kWorld, kAll},
 
-      {"trees",       kTrees,      kThink,                       kWorld, kAll},
-      {"routes",      kTrees,      kResolveRoutes,                    kWorld, kAll},
+      {"trees",       kTrees,      legacy::kThink,               kWorld, kOnly1},
+      {"routes",      kTrees,      legacy::kResolveRoutes,       kWorld, kOnly1},
+      {"trees",       kTrees,      kThink,                       kWorld, kFrom2},
+      {"routes",      kTrees,      kPlanDetours,                 kWorld, kFrom2},
       {"trees",       kTrees,      kApplySharedChanges,          kWorld, kAll},
 
       {"skills",      kSkills,     kStartSkills,                 kHero,  kAll},
@@ -68,11 +80,12 @@ void AddSchedule(Registry& registry) {
 
       {"sources",     kMovement,   kApplySourceRequests,         kHero,  kAll},
       {"sources",     kMovement,   kFollowTargets,               kWorld, kAll},
+      {"movement",    kMovement,   kMeasureGroundSpeeds,         kHero,  kFrom2},
       {"movement",    kMovement,   kMoveAgents,                  kHero,  kAll},
       {"buffs",       kMovement,   kFollowHosts,                 kWorld, kAll},
 
       {"animation",   kAnimation,  kAnimate,                     kHero,  kAll},
-      {"matching",    kAnimation,  kAdvanceClips,                 kHero,  kAll},
+      {"matching",    kAnimation,  kAdvanceClips,                kHero,  kAll},
       {"matching",    kAnimation,  kSearchPoses,                 kHero,  kAll},
       {"animation",   kAnimation,  kFadeRenderInputs,            kHero,  kAll},
 
@@ -88,14 +101,16 @@ void AddSchedule(Registry& registry) {
       {"damage",      kDamage,     kApplyHeals,                  kHero,  kAll},
       {"damage",      kDamage,     kDie,                         kWorld, kAll},
       {"sources",     kDamage,     kApplySourceRequests,         kHero,  kAll},
-      {"buffs",       kDamage,     kBreakAttachments,                   kWorld, kAll},
+      {"buffs",       kDamage,     kBreakAttachments,            kWorld, kAll},
       {"buffs",       kDamage,     kUpdateBuffs,                 kHero,  kAll},
       {"damage",      kDamage,     kRemoveCorpses,               kWorld, kAll},
       {"match",       kDamage,     kRespawnHeroes,               kWorld, kAll},
       {"match",       kDamage,     kCheckVictory,                kWorld, kAll},
-      {"scripts",     kDamage,     kFireTriggers,                 kWorld, kAll},
+      {"scripts",     kDamage,     kFireTriggers,                kWorld, kAll},
 
-      {"trees",       kSpawn,      kClearTreeMemory,                  kWorld, kAll},
+      {"routes",      kSpawn,      legacy::kPrepareRoutes,       kWorld, kOnly1},
+      {"squads",      kSpawn,      kStartSquadPlans,             kWorld, kFrom2},
+      {"trees",       kSpawn,      kClearTreeMemory,             kWorld, kAll},
       {"animation",   kSpawn,      kStartAnimating,              kWorld, kAll},
       {"matching",    kSpawn,      kStartMatching,               kWorld, kAll},
       {"animation",   kSpawn,      kStartDissolved,              kWorld, kAll},

@@ -17,27 +17,62 @@
 #include "sim/core/standard_commands.h"
 #include "sim/crowd/movement.h"
 #include "sim/legacy/countdown_cooldowns.h"
+#include "sim/legacy/flow_field_think.h"
+#include "sim/legacy/narrow_bodies.h"
+#include "sim/legacy/parallel_orders.h"
+#include "sim/legacy/routes.h"
+#include "sim/legacy/squad_orders.h"
+#include "sim/legacy/walking_nodes.h"
 #include "sim/match/player_commands.h"
 #include "sim/schedule.h"
 #include "sim/script/scripts.h"
 #include "sim/spatial/spatial_index.h"
-#include "sim/squads/orders.h"
+#include "sim/squads/detours.h"
+#include "sim/squads/group_orders.h"
+#include "sim/squads/split_and_merge.h"
 #include "sim/squads/squad_commands.h"
+#include "sim/squads/squad_context.h"
 #include "sim/standard_events.h"
 #include "sim/vision/vision.h"
 
 namespace phalanx {
+namespace {
+
+void AddRoutesOfRules1(Registry& registry) {
+  constexpr RulesRange kRules = UntilRules(1);
+  registry.AddPart<legacy::ParallelOrders, GroupOrders>(Scope::kWorld, kRules);
+  registry.AddPart<legacy::Routes>(Scope::kWorld, kRules);
+  registry.AddPart<legacy::ReformQueue>(Scope::kWorld, kRules);
+  registry.AddEvent<legacy::RouteRequest>(kRules);
+  for (const NodeType& type : legacy::WalkingNodes()) registry.AddNodeType(type);
+}
+
+void AddSquadPlanning(Registry& registry) {
+  constexpr RulesRange kRules = SinceRules(2);
+  registry.AddPart<BodyOrders, GroupOrders>(Scope::kWorld, kRules);
+  registry.AddPart<SquadPlans>(Scope::kWorld, kRules);
+  registry.AddPart<Navigation>(Scope::kWorld, kRules);
+  registry.AddPart<PlanningScratch>(Scope::kWorld, kRules);
+  registry.AddEvent<DetourRequest>(kRules);
+  registry.AddEvent<SquadSplit>(kRules);
+}
+
+}  // namespace
 
 // The order of the parts is the order of their columns, which the hash covers, so a released
 // version's parts keep their order. A snapshot's checks run in it too, and each may rely on those
 // before it.
 Registry StandardRegistry() {
   Registry registry;
-  registry.AddRules({.version = 2});
+  registry.AddRules({.version = 2, .brush_share = 0.75_fx, .ranks_open = true});
   registry.AddPart<Agents>(Scope::kHero);
   SpatialIndex::Register(registry);
   RegisterMovement(registry);
-  RegisterSquads(registry);
+  registry.AddPart<legacy::NarrowBodies, WallCollision>(Scope::kHero, UntilRules(1));
+  registry.AddPart<SolidWalls, WallCollision>(Scope::kHero, SinceRules(2));
+  registry.AddPart<Squads>();
+  AddRoutesOfRules1(registry);
+  AddSquadPlanning(registry);
   Vision::Register(registry);
   RegisterTrees(registry);
   Animations::Register(registry);

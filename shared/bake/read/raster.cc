@@ -17,19 +17,17 @@ namespace {
 constexpr std::string_view kOpenCells = ".GS";   // Ground, ground and swamp.
 constexpr std::string_view kWallCells = "@OTW";  // Out of bounds twice, trees and water.
 
-struct Pixel {
-  uint16_t brightness;
-  uint16_t opacity;
-};
+using GreyPixel = std::array<uint16_t, 2>;  // Brightness and opacity.
 
 bool IsPng(std::span<const uint8_t> bytes) {
   constexpr std::array<uint8_t, 4> kSignature = {0x89, 'P', 'N', 'G'};
   return bytes.size() >= 4 && std::ranges::equal(bytes.first(4), kSignature);
 }
 
-template <typename Sample>
+template <typename Sample, size_t kChannels>
 std::optional<Raster<Sample>> ParsePng(std::span<const uint8_t> bytes, const Place& file,
-                                       Sample (*sample)(Pixel), Diagnostics& diagnostics) {
+                                       Sample (*sample)(std::array<uint16_t, kChannels>),
+                                       Diagnostics& diagnostics) {
   Raster<Sample> raster;
   const int size = static_cast<int>(bytes.size());
   int channels = 0;
@@ -41,7 +39,7 @@ std::optional<Raster<Sample>> ParsePng(std::span<const uint8_t> bytes, const Pla
   }
   const std::unique_ptr<uint16_t, void (*)(void*)> pixels(
       stbi_load_16_from_memory(bytes.data(), size, &raster.width, &raster.height, &channels,
-                               STBI_grey_alpha),
+                               kChannels),
       stbi_image_free);
   if (!pixels) {
     diagnostics.Error(file, "is a damaged or cut PNG");
@@ -49,7 +47,9 @@ std::optional<Raster<Sample>> ParsePng(std::span<const uint8_t> bytes, const Pla
   }
   raster.samples.resize(static_cast<size_t>(raster.width) * raster.height);
   for (size_t i = 0; i < raster.samples.size(); ++i) {
-    raster.samples[i] = sample({pixels.get()[2 * i], pixels.get()[2 * i + 1]});
+    std::array<uint16_t, kChannels> pixel;
+    std::copy_n(pixels.get() + kChannels * i, kChannels, pixel.begin());
+    raster.samples[i] = sample(pixel);
   }
   return raster;
 }
@@ -57,8 +57,9 @@ std::optional<Raster<Sample>> ParsePng(std::span<const uint8_t> bytes, const Pla
 // Reads "type octile", "height 256", "width 256" and "map", then a character for each cell.
 class MovingAiParser {
  public:
-  MovingAiParser(std::string_view text, const Place& file, Diagnostics& diagnostics)
-      : rest_(text), file_(file), diagnostics_(diagnostics) {}
+  MovingAiParser(std::string_view text, std::string_view ground_letters, const Place& file,
+                 Diagnostics& diagnostics)
+      : rest_(text), ground_letters_(ground_letters), file_(file), diagnostics_(diagnostics) {}
 
   std::optional<Raster<uint8_t>> Parse() {
     if (!ParseHeader() || !ParseRows()) return std::nullopt;
@@ -100,11 +101,18 @@ class MovingAiParser {
       for (size_t column = 0; column < line->size(); ++column) {
         const auto cell = static_cast<char>(std::toupper(static_cast<uint8_t>((*line)[column])));
         const bool wall = kWallCells.find(cell) != std::string_view::npos;
-        if (!wall && kOpenCells.find(cell) == std::string_view::npos) {
-          return Fail(fmt::format("column {} is neither open ground ({}) nor a wall ({})",
-                                  column + 1, kOpenCells, kWallCells));
+        const bool painted = ground_letters_.find(cell) != std::string_view::npos;
+        if (!wall && !painted && kOpenCells.find(cell) == std::string_view::npos) {
+          return Fail(
+              fmt::format("column {} is neither open ground ({}) nor a wall ({}){}", column + 1,
+                          kOpenCells, kWallCells,
+                          ground_letters_.empty()
+                              ? "; other kinds of ground need `rules = 2`"
+                              : fmt::format(" nor in the terrain table ({})", ground_letters_)));
         }
-        raster_.samples.push_back(wall ? 1 : 0);
+        raster_.samples.push_back(painted ? static_cast<uint8_t>(cell)
+                                  : wall  ? kWallCell
+                                          : kOpenCell);
       }
       if (std::ssize(*line) != raster_.width) {
         return Fail(
@@ -133,6 +141,7 @@ class MovingAiParser {
   }
 
   std::string_view rest_;
+  std::string_view ground_letters_;
   const Place& file_;
   Diagnostics& diagnostics_;
   int line_ = 0;
@@ -142,15 +151,16 @@ class MovingAiParser {
 }  // namespace
 
 std::optional<Raster<uint8_t>> ParseWalls(std::span<const uint8_t> bytes, const Place& file,
-                                          Diagnostics& diagnostics) {
+                                          Diagnostics& diagnostics,
+                                          std::string_view ground_letters) {
   if (IsPng(bytes)) {
-    const auto is_wall = [](Pixel pixel) -> uint8_t {
-      return pixel.brightness < 0x8000 && pixel.opacity >= 0x8000 ? 1 : 0;
+    const auto is_wall = [](GreyPixel pixel) {
+      return pixel[0] < 0x8000 && pixel[1] >= 0x8000 ? kWallCell : kOpenCell;
     };
-    return ParsePng<uint8_t>(bytes, file, is_wall, diagnostics);
+    return ParsePng<uint8_t, 2>(bytes, file, is_wall, diagnostics);
   }
   const std::optional<std::string> text = DecodeText(bytes, file, diagnostics);
-  return text ? MovingAiParser(*text, file, diagnostics).Parse() : std::nullopt;
+  return text ? MovingAiParser(*text, ground_letters, file, diagnostics).Parse() : std::nullopt;
 }
 
 std::optional<Raster<uint16_t>> ParseHeights(std::span<const uint8_t> bytes, const Place& file,
@@ -159,7 +169,22 @@ std::optional<Raster<uint16_t>> ParseHeights(std::span<const uint8_t> bytes, con
     diagnostics.Error(file, "is not a PNG; a heightmap is a grey PNG of 8 or 16 bits");
     return std::nullopt;
   }
-  return ParsePng<uint16_t>(bytes, file, [](Pixel pixel) { return pixel.brightness; }, diagnostics);
+  return ParsePng<uint16_t, 2>(bytes, file, [](GreyPixel pixel) { return pixel[0]; }, diagnostics);
+}
+
+std::optional<Raster<Colour>> ParseColours(std::span<const uint8_t> bytes, const Place& file,
+                                           Diagnostics& diagnostics) {
+  if (!IsPng(bytes)) {
+    diagnostics.Error(file, "is not a PNG; ground is painted in the terrain table's colours");
+    return std::nullopt;
+  }
+  const auto narrow = [](std::array<uint16_t, 4> pixel) {
+    Colour colour;
+    std::ranges::transform(pixel, colour.begin(),
+                           [](uint16_t channel) { return static_cast<uint8_t>(channel >> 8); });
+    return colour;
+  };
+  return ParsePng<Colour, 4>(bytes, file, narrow, diagnostics);
 }
 
 }  // namespace phalanx

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "bake/read/diagnostics.h"
@@ -24,10 +26,20 @@ struct Raster {
   std::vector<Sample> samples;
 };
 
-// Reads a Moving AI grid or a PNG mask, told apart by content; a sample is 1 for a wall. In a mask,
-// dark opaque pixels are walls.
+// The samples of a map's grid.
+inline constexpr uint8_t kOpenCell = 0;
+inline constexpr uint8_t kWallCell = 1;
+
+// Reads a Moving AI grid or a PNG mask, told apart by content. In a mask, dark opaque pixels are
+// walls. In a grid, a cell that has one of `ground_letters` is open, and its sample is that letter.
 std::optional<Raster<uint8_t>> ParseWalls(std::span<const uint8_t> bytes, const Place& file,
-                                          Diagnostics& diagnostics);
+                                          Diagnostics& diagnostics,
+                                          std::string_view ground_letters = {});
+
+// Reads a PNG as red, green, blue and opacity.
+using Colour = std::array<uint8_t, 4>;
+std::optional<Raster<Colour>> ParseColours(std::span<const uint8_t> bytes, const Place& file,
+                                           Diagnostics& diagnostics);
 
 // Reads a PNG's brightness, from 0 to 65535 whatever its bit depth.
 std::optional<Raster<uint16_t>> ParseHeights(std::span<const uint8_t> bytes, const Place& file,

@@ -4,8 +4,10 @@
 
 #include <algorithm>
 
+#include "bake/bind/rules_choice.h"
 #include "bake/read/raster.h"
 #include "bake/read/text.h"
+#include "bake/scenario/ground_paint.h"
 #include "io/file.h"
 
 namespace phalanx {
@@ -101,7 +103,8 @@ void SampleHeights(const Raster<uint16_t>& image, Fixed white, Pack& pack) {
 void CopyWalls(const Raster<uint8_t>& walls, Pack& pack) {
   for (int row = walls.height - 1; row >= 0; --row) {
     const auto first = walls.samples.begin() + ptrdiff_t{row} * walls.width;
-    pack.walls.insert(pack.walls.end(), first, first + walls.width);
+    std::transform(first, first + walls.width, std::back_inserter(pack.walls),
+                   [](uint8_t cell) { return cell == kWallCell; });
   }
 }
 
@@ -110,10 +113,13 @@ void CopyWalls(const Raster<uint8_t>& walls, Pack& pack) {
 void BakeMap(const SourceNode& map, const std::string& folder, Fixed scale, Binder& binder,
              Pack& pack, Diagnostics& diagnostics) {
   const size_t errors = diagnostics.count();
-  const auto settings = binder.Bind<MapSource>(map, {"file", "heightmap"});
+  const auto settings = binder.Bind<MapSource>(map, {"file", "heightmap", "paint"});
   const SourceNode* size = map.Find("size");
   const SourceNode* file = map.Find("file");
   const SourceNode* heightmap = map.Find("heightmap");
+  const SourceNode* paint = map.Find("paint");
+  if (paint != nullptr && pack.rules() < 2) diagnostics.Error(paint->place, NeedsRules("paint", 2));
+  const std::string letters = GroundLetters(pack, binder, diagnostics);
   if (diagnostics.count() != errors) return;
   if ((size == nullptr) == (file == nullptr)) {
     diagnostics.Error(map.place, "[map] takes one of 'size', for open ground, and 'file'");
@@ -124,10 +130,15 @@ void BakeMap(const SourceNode& map, const std::string& folder, Fixed scale, Bind
   }
 
   std::optional<MapGrid> grid;
+  std::optional<Raster<uint8_t>> walls;
   if (size != nullptr) {
     grid = CoverOpenGround(settings, map.Find("cell_size") != nullptr, scale);
   } else {
-    const auto walls = ReadRaster(*file, folder, ParseWalls, diagnostics);
+    const auto parse = [&](std::span<const uint8_t> bytes, const Place& place,
+                           Diagnostics& errors_out) {
+      return ParseWalls(bytes, place, errors_out, letters);
+    };
+    walls = ReadRaster(*file, folder, parse, diagnostics);
     if (!walls) return;
     CopyWalls(*walls, pack);
     // Rounded up, so that a scaled point on the edge stays on the map.
@@ -148,6 +159,10 @@ void BakeMap(const SourceNode& map, const std::string& folder, Fixed scale, Bind
     return;
   }
   pack.map[0] = *grid;
+  if (walls) PaintByLetters(*walls, pack);
+  if (const auto image =
+          paint != nullptr ? ReadRaster(*paint, folder, ParseColours, diagnostics) : std::nullopt)
+    PaintByColours(*image, pack);
 
   if (heightmap == nullptr) return;
   // Hills shrink with the ground, or they would become cliffs.

@@ -28,7 +28,7 @@ void Intents::Declare(ColumnList& columns) {
   columns.Add("wanted_velocity", velocity, Rows::kAgents, Audience::kOwner)
       .Range(-kMaxSpeed, kMaxSpeed);
   columns.Add("wanted_yaw", yaw, Rows::kAgents, Audience::kOwner);
-  columns.Add("stance", stance, Rows::kAgents, Audience::kOwner).Range(0, 2);
+  columns.Add("stance", stance, Rows::kAgents, Audience::kOwner);
   columns.Add("haste", haste, Rows::kAgents, Audience::kOwner).Range(-100, 100);
 }
 

@@ -36,9 +36,13 @@ enum class Stance : uint8_t {
   kIdle,        // Gives way to friends who pass.
   kMoving,      // Queues behind friends going its way, and slips past those who are not.
   kFighting,    // Holds its ground.
-  kFindingWay,  // Only within the trees' step: its direction is to come from a flow field.
+  kFindingWay,  // Rules 1 only, within the trees' step: a flow field is to give its direction.
+  kShooting,    // Fights from a distance, and lets friends pass.
+  kQueuing,     // Waits for room at the front, and holds its ground.
 };
-constexpr std::string_view NamesOf(Stance /*unused*/) { return "idle moving fighting finding_way"; }
+constexpr std::string_view NamesOf(Stance /*unused*/) {
+  return "idle moving fighting finding_way shooting queuing";
+}
 
 // What an agent's tree or player wants of its body. Trees set it a few times a second, and the
 // movement step chases it on every tick.

@@ -13,6 +13,7 @@
 namespace phalanx {
 
 class Cooldowns;
+class Marcher;
 class SpatialIndex;
 class Terrain;
 struct Bodies;
@@ -54,6 +55,8 @@ class Mind {
   Intents& intents;
   const Outbox<SkillRequest> skill_requests;
   const Outbox<Teleport> teleports;
+
+  const Marcher* marcher = nullptr;  // Rules 1 has none.
 
   // The agent that is thinking.
   uint32_t row = 0;

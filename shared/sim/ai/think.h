@@ -56,7 +56,6 @@ struct TreeTrace {
 
 extern const SystemFunction kClearTreeMemory;
 extern const SystemFunction kThink;
-extern const SystemFunction kResolveRoutes;
 extern const SystemFunction kApplySharedChanges;
 
 void RegisterTrees(Registry& registry);

@@ -12,6 +12,7 @@ namespace phalanx {
 namespace {
 
 constexpr Purpose kSpread("spread");
+constexpr Purpose kCover("cover");
 constexpr Fixed kChestHeight = 1.4_fx;
 constexpr Fixed kLongestFlight = 30_fx;
 
@@ -82,9 +83,9 @@ struct Landings {
   std::vector<Landing> due;
 };
 
-void LandProjectiles(const Pack& pack, const Machine& machine, const SpatialIndex& index,
-                     Clock clock, const Agents& agents, Projectiles& projectiles,
-                     Landings& landings, Outbox<Impact> impacts) {
+void LandProjectiles(const Pack& pack, const Terrain& terrain, const Machine& machine,
+                     const SpatialIndex& index, Clock clock, const Agents& agents,
+                     Projectiles& projectiles, Landings& landings, Outbox<Impact> impacts) {
   auto& due = landings.due;
   due.clear();
   std::erase_if(projectiles.in_flight, [&](const Projectile& shot) {
@@ -99,7 +100,10 @@ void LandProjectiles(const Pack& pack, const Machine& machine, const SpatialInde
       const auto is_struck = [&](const Neighbour& other) {
         return Within(other.position - shot.end, radius + pack.units[other.unit].radius);
       };
-      if (shot.stopped) continue;
+      const Fixed cover = terrain.TypeOf(terrain.CellAt(shot.end)).cover;
+      if (shot.stopped || (cover > 0_fx && clock.dice.Fraction(shot.by.id.raw, kCover,
+                                                               shot.launched.count) < cover))
+        continue;
       due[i].struck =
           index.Nearest(shot.end, radius + index.largest_radius(), EnemiesOf(shot.team), is_struck);
     }

@@ -13,6 +13,7 @@ constexpr uint32_t kMaxSquads = 65'000;
 constexpr uint32_t kMaxSquadSize = 4096;
 constexpr uint32_t kMaxMapCells = 4096;  // A side.
 constexpr Fixed kMaxMapSize = 8192_fx;
+constexpr Fixed kLongestRoute = 16000_fx;  // A longer route works, and is measured as this long.
 constexpr Fixed kMaxHeight = 2000_fx;
 constexpr uint32_t kMaxGates = 250;
 constexpr Fixed kMaxRadius = 2_fx;

@@ -32,6 +32,8 @@ struct Pack {
   Column<MapGrid> map{MapGrid{}};  // One row.
   Column<uint8_t> walls;           // 0 or 1 for each cell, or none on open ground.
   Column<Fixed> heights;           // At each cell's centre, or none on level ground.
+  Column<uint8_t> ground;  // For each cell 0, or 1 + a row of `terrain`; or none on plain ground.
+  Column<TerrainType> terrain;
   Column<Gate> gates;
   Column<ScriptArea> areas;
 

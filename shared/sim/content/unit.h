@@ -8,6 +8,7 @@
 #include "sim/content/limits.h"
 #include "sim/content/motion_matching.h"
 #include "sim/content/skill.h"
+#include "sim/content/terrain_type.h"
 #include "state/handles.h"
 
 namespace phalanx {
@@ -38,6 +39,7 @@ struct Unit {
   Fixed think = 0.2_fx;
   std::array<Ref<Skill>, kSkillSlots> skills;
   Ref<Skill> dash;
+  MovementClass movement = MovementClass::kFoot;
 
   void Describe(auto& f) const {
     f("name", name);
@@ -66,6 +68,7 @@ struct Unit {
     f("think", think, "Seconds between decisions, in tenths").Range(0.1_fx, 2_fx);
     f("skills", skills, "Up to six skills, in slot order");
     f("dash", dash, "Which of those the dash button uses");
+    f("movement", movement, "Which of the terrain table's speeds it has").Since(2);
   }
 };
 

@@ -17,24 +17,22 @@ bool TakeVarint(std::span<const uint8_t>& bytes, uint32_t most, uint32_t& value)
   return false;
 }
 
-constexpr uint32_t kHasText = 1 << 6;
-
 bool DecodeCommand(std::span<const uint8_t>& bytes, Command& command) {
   uint32_t code = 0;
   uint32_t slot = 0;
   uint32_t present = 0;
   if (!TakeVarint(bytes, UINT16_MAX, code) || !TakeVarint(bytes, UINT8_MAX, slot) ||
-      !TakeVarint(bytes, 127, present)) {
+      !TakeVarint(bytes, Command::BitOf(Command::kMaxArguments) - 1, present)) {
     return false;
   }
   command.code = static_cast<uint16_t>(code);
   command.slot = static_cast<uint8_t>(slot);
-  for (size_t i = 0; i < command.arguments.size(); ++i) {
+  for (size_t i = 0; i < Command::kMaxArguments; ++i) {
     uint32_t zigzag = 0;
-    if ((present >> i & 1) != 0 && !TakeVarint(bytes, UINT32_MAX, zigzag)) return false;
-    command.arguments[i] = FromZigZag(zigzag);
+    if ((present & Command::BitOf(i)) != 0 && !TakeVarint(bytes, UINT32_MAX, zigzag)) return false;
+    command.argument(i) = FromZigZag(zigzag);
   }
-  if ((present & kHasText) == 0) return true;
+  if ((present & Command::kTextBit) == 0) return true;
   uint32_t length = 0;
   if (!TakeVarint(bytes, Command::kMaxText, length) || length > bytes.size()) return false;
   command.text.assign(bytes.begin(), bytes.begin() + length);
@@ -47,15 +45,15 @@ bool DecodeCommand(std::span<const uint8_t>& bytes, Command& command) {
 void EncodeCommands(std::span<const Command> commands, std::vector<uint8_t>& out) {
   PutVarint(static_cast<uint32_t>(commands.size()), out);
   for (const Command& command : commands) {
-    uint32_t present = command.text.empty() ? 0 : kHasText;
-    for (size_t i = 0; i < command.arguments.size(); ++i) {
-      present |= (command.arguments[i] != 0 ? 1U : 0U) << i;
+    uint32_t present = command.text.empty() ? 0 : Command::kTextBit;
+    for (size_t i = 0; i < Command::kMaxArguments; ++i) {
+      present |= command.argument(i) != 0 ? Command::BitOf(i) : 0;
     }
     for (const uint32_t value : {uint32_t{command.code}, uint32_t{command.slot}, present}) {
       PutVarint(value, out);
     }
-    for (const int32_t value : command.arguments) {
-      if (value != 0) PutVarint(ZigZag(value), out);
+    for (size_t i = 0; i < Command::kMaxArguments; ++i) {
+      if (command.argument(i) != 0) PutVarint(ZigZag(command.argument(i)), out);
     }
     if (command.text.empty()) continue;
     PutVarint(static_cast<uint32_t>(command.text.size()), out);

@@ -19,12 +19,27 @@ struct Command {
   static constexpr uint8_t kNoSlot = 255;  // From the host itself.
   static constexpr int32_t kAbsent = -1;   // An optional argument that is not given.
   static constexpr size_t kMaxText = 1024;
+  static constexpr size_t kMaxArguments = 8;
+  // Encodings have a mask of what follows. The text's bit is between the sixth argument's and the
+  // seventh's.
+  static constexpr uint32_t kTextBit = 1 << 6;
+  static constexpr uint32_t BitOf(size_t argument) {
+    return 1U << (argument < 6 ? argument : argument + 1);
+  }
 
   uint16_t code = 0;
   uint8_t slot = kNoSlot;
   std::array<int32_t, 6> arguments{};  // Those that the type does not declare are zero.
   std::string text;
+  // The seventh and eighth. They stand apart as games bind the first six by name.
+  std::array<int32_t, 2> more_arguments{};
 
+  int32_t& argument(size_t i) {
+    return i < arguments.size() ? arguments[i] : more_arguments[i - arguments.size()];
+  }
+  int32_t argument(size_t i) const {
+    return i < arguments.size() ? arguments[i] : more_arguments[i - arguments.size()];
+  }
   bool operator==(const Command&) const = default;
 };
 

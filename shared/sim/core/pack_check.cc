@@ -33,6 +33,12 @@ void CheckMap(PackCheck& check) {
           "the walls do not match the map's size");
   require(pack.heights.empty() || pack.heights.rows() == cells,
           "the heights do not match the map's size");
+  require(pack.ground.empty() || pack.ground.rows() == cells,
+          "the ground does not match the map's size");
+  require(
+      std::ranges::all_of(pack.ground, [&](uint8_t kind) { return kind <= pack.terrain.size(); }),
+      "the ground is of a kind that the terrain table lacks");
+  require(pack.rules() > 1 || pack.ground.empty(), "painted ground needs `rules = 2`");
   require(pack.walls.empty() || std::count(pack.walls.begin(), pack.walls.end(), 0) > 0,
           "the map has no free ground");
 }
@@ -76,6 +82,8 @@ std::vector<Flaw> CheckPack(const Pack& pack, const Registry& registry) {
   CheckLimit(check, Army::kTable, pack.AgentCapacity(), kMaxAgents, "agents");
   CheckLimit(check, Team::kTable, pack.teams.size(), kMaxTeams, "teams");
   CheckLimit(check, Slot::kTable, pack.slots.size(), kMaxSlots, "slots");
+  CheckLimit(check, TerrainType::kTable, pack.terrain.size(), TerrainType::kMost,
+             "kinds of ground");
   CheckLimit(check, Gate::kTable, pack.gates.size(), kMaxGates, "gates");
   for (const ColumnView& table : tables) {
     if (table.Find("name") != nullptr) CheckLimit(check, table.name, table.rows(), 65535, "rows");

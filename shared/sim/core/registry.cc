@@ -117,8 +117,8 @@ void Registry::AddCommand(CommandType type) {
         !other.rules.Overlaps(type.rules) || (other.code != type.code && other.name != type.name),
         type.name, "the command's name or code is taken");
   }
-  RequireOfDeclaration(type.arguments.size() <= Command{}.arguments.size(), type.name,
-                       "a command has at most six arguments");
+  RequireOfDeclaration(type.arguments.size() <= Command::kMaxArguments, type.name,
+                       "a command has at most eight arguments");
   if (!extensions_.empty()) {
     RequireOfDeclaration(type.code >= CommandType::kFirstGameCode, type.name,
                          "a game's commands have codes from 1024");

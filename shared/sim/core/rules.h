@@ -21,6 +21,8 @@ struct Rules {
   Fixed morale_recovery = 4_fx;       // A second.
   Fixed rout_morale = 25_fx;
   Fixed rally_morale = 60_fx;
+  Fixed brush_share = 0.5_fx;  // Of their width, that friends keep as they pass each other.
+  bool ranks_open = false;     // Whether friends who stand let movers pass in that way too.
 };
 
 }  // namespace phalanx

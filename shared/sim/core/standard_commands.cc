@@ -42,6 +42,28 @@ Command FormationCommand(uint8_t slot, SquadSelection squads, Formation formatio
   return ToSquads(CommandCode::kFormation, slot, squads, static_cast<int32_t>(formation));
 }
 
+Command FormCommand(uint8_t slot, SquadSelection squads, Vec2 left, Vec2 right) {
+  Command command = ToSquads(CommandCode::kForm, slot, squads, left.x.raw, left.y.raw, right.x.raw);
+  command.argument(6) = right.y.raw;
+  return command;
+}
+
+Command FallBackCommand(uint8_t slot, SquadSelection squads, Vec2 to) {
+  return ToSquads(CommandCode::kFallBack, slot, squads, to.x.raw, to.y.raw);
+}
+
+Command PatrolCommand(uint8_t slot, SquadSelection squads, Vec2 to) {
+  return ToSquads(CommandCode::kPatrol, slot, squads, to.x.raw, to.y.raw);
+}
+
+Command SplitCommand(uint8_t slot, SquadSelection squads, uint32_t members) {
+  return ToSquads(CommandCode::kSplit, slot, squads, static_cast<int32_t>(members));
+}
+
+Command MergeCommand(uint8_t slot, SquadSelection squads) {
+  return ToSquads(CommandCode::kMerge, slot, squads);
+}
+
 Command InputCommand(uint8_t slot, const HeroInput& input) {
   return Make(CommandCode::kInput, slot,
               {input.direction.x.raw, input.direction.y.raw, input.buttons, input.aim.x.raw,

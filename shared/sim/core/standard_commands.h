@@ -26,6 +26,12 @@ enum class CommandCode : uint16_t {
   kGate,
   kSkip,
   kAnswer,  // From the host only: what Lua made of a call.
+  // From rules 2.
+  kForm,
+  kFallBack,
+  kPatrol,
+  kSplit,
+  kMerge,
 };
 
 constexpr bool Is(const Command& command, CommandCode code) {
@@ -46,6 +52,13 @@ Command AttackCommand(uint8_t slot, SquadSelection squads, std::optional<Vec2> t
 Command HoldCommand(uint8_t slot, SquadSelection squads);
 Command StopCommand(uint8_t slot, SquadSelection squads);
 Command FormationCommand(uint8_t slot, SquadSelection squads, Formation formation);
+// Draws the squads up along a line, from its left end to its right.
+Command FormCommand(uint8_t slot, SquadSelection squads, Vec2 left, Vec2 right);
+Command FallBackCommand(uint8_t slot, SquadSelection squads, Vec2 to);
+Command PatrolCommand(uint8_t slot, SquadSelection squads, Vec2 to);
+// `members` leave each squad for a new one; with 0, half do.
+Command SplitCommand(uint8_t slot, SquadSelection squads, uint32_t members = 0);
+Command MergeCommand(uint8_t slot, SquadSelection squads);
 
 // The direction holds until the next input. A button is one press, on that tick.
 struct HeroInput {

@@ -24,13 +24,16 @@ constexpr int16_t kOpposed = -3072;  // The cosine of 112 degrees, in Q13.
 constexpr int16_t kSqueezed = 400;   // The overlap at which anyone stops pressing: 10 cm.
 constexpr int16_t kDeepest = 1023;   // In 512ths of a square metre: more would overflow.
 
+constexpr int16_t kMoverAndRanks = ContactBody::kMoving | ContactBody::kOpensRanks;
+
 constexpr int Wrap(int value) { return static_cast<int16_t>(value); }
 constexpr int Saturate(int value) { return std::clamp<int>(value, INT16_MIN, INT16_MAX); }
 constexpr int Mul(int a, int b) { return (a * b + 16384) >> 15; }
 
 // What `other` does to `self`; true if it is on the same spot. This is the specification of the
 // kernel.
-bool AddContact(const ContactBody& self, const ContactBody& other, ContactSums& sums) {
+bool AddContact(const ContactBody& self, const ContactBody& other, int brush_share,
+                ContactSums& sums) {
   const int tags = self.tag ^ other.tag;
   const bool enemy = (tags & ContactBody::kTeamBits) != 0;
   const int dx = Wrap(self.spot.x - other.spot.x);
@@ -38,11 +41,14 @@ bool AddContact(const ContactBody& self, const ContactBody& other, ContactSums& 
   const int square = Saturate(Mul(dx, dx) + Mul(dy, dy));
   if ((self.tag & ContactBody::kEnemiesOnly) != 0 && !enemy) return false;
 
-  // Friends who meet head on turn their shoulders, so that two crowds can cross in a gap.
-  const bool passing =
-      !enemy && (self.tag & other.tag & ContactBody::kMoving) != 0 &&
+  // Friends turn their shoulders to pass head on, or to go through ranks that stand.
+  const bool head_on =
+      (self.tag & other.tag & ContactBody::kMoving) != 0 &&
       Mul(self.ahead_x, other.ahead_x) + Mul(self.ahead_y, other.ahead_y) < kOpposed;
-  const int reach = ((self.radius + other.radius) >> (passing ? 1 : 0)) + kContactMargin;
+  const bool through_ranks = (tags & kMoverAndRanks) == kMoverAndRanks;
+  const bool passing = !enemy && (head_on || through_ranks);
+  const int radii = self.radius + other.radius;
+  const int reach = (passing ? Mul(radii & ~1, brush_share) : radii) + kContactMargin;
 
   // Near contact, reach - distance is about (reach^2 - distance^2) / (2 reach), and the direction
   // is about the offset / reach. The larger body's diameter stands in for the reach.
@@ -104,7 +110,8 @@ uint64_t SumContactsPortably(const ContactBatch& batch) {
         const int64_t dy = Wrap(self.spot.y - other.spot.y);
         const int64_t reach = self.radius + other.radius + kContactMargin;
         if (&other != &self && batch.reaches[place].strip == strip &&
-            dx * dx + dy * dy < reach * reach && AddContact(self, other, batch.sums[query]))
+            dx * dx + dy * dy < reach * reach &&
+            AddContact(self, other, batch.brush_share, batch.sums[query]))
           on_the_spot |= uint64_t{1} << query;
       }
     });
@@ -235,7 +242,8 @@ constexpr size_t PairOfLane(size_t lane) {
 }
 
 // AddContact, line for line. Returns a bit for each lane whose two are on the same spot.
-HWY_INLINE uint32_t WeighPairs(const BodyLanes& self, const BodyLanes& other, ContactSums* sums) {
+HWY_INLINE uint32_t WeighPairs(const BodyLanes& self, const BodyLanes& other, Lanes brush_share,
+                               ContactSums* sums) {
   const Tag d;
   const Lanes zero = hn::Zero(d);
   const auto is_friend =
@@ -246,12 +254,16 @@ HWY_INLINE uint32_t WeighPairs(const BodyLanes& self, const BodyLanes& other, Co
   const Lanes square =
       hn::IfThenElse(ignored, Splat(INT16_MAX), hn::SaturatedAdd(Times(dx, dx), Times(dy, dy)));
 
-  const auto passing = hn::And(
-      hn::And(is_friend, hn::TestBit(hn::And(self.tag, other.tag), Splat(ContactBody::kMoving))),
+  const auto head_on = hn::And(
+      hn::TestBit(hn::And(self.tag, other.tag), Splat(ContactBody::kMoving)),
       hn::Lt(DotOf(self.ahead_x, self.ahead_y, other.ahead_x, other.ahead_y), Splat(kOpposed)));
+  const auto through_ranks =
+      hn::Eq(hn::And(hn::Xor(self.tag, other.tag), Splat(kMoverAndRanks)), Splat(kMoverAndRanks));
+  const auto passing = hn::And(is_friend, hn::Or(head_on, through_ranks));
   const Lanes radii = hn::Add(self.radius, other.radius);
   const Lanes reach =
-      hn::Add(hn::IfThenElse(passing, hn::ShiftRight<1>(radii), radii), Splat(kContactMargin));
+      hn::Add(hn::IfThenElse(passing, Times(hn::And(radii, Splat(~1)), brush_share), radii),
+              Splat(kContactMargin));
 
   const Lanes inverse = hn::Min(self.inverse, other.inverse);
   const Lanes slack = hn::Clamp(hn::Sub(Times(reach, reach), square), zero, Splat(kDeepest));
@@ -307,7 +319,8 @@ uint64_t SumContactsInLanes(const ContactBatch& batch) {
       others[lane] = batch.bodies + (pair & kPlaceBits);
     }
     std::array<ContactSums, kLanes> results;
-    uint32_t same = WeighPairs(Transpose(selves), Transpose(others), results.data());
+    uint32_t same =
+        WeighPairs(Transpose(selves), Transpose(others), Splat(batch.brush_share), results.data());
     const hn::FixedTag<int16_t, 4> four;
     for (size_t i = 0; i < kLanes; ++i) {
       int16_t* total = &sums[pairs[first + i] >> kQueryShift].push_x;

@@ -8,12 +8,15 @@
 
 namespace phalanx {
 
-// The crowd's physics in 16 bits, with no branch, square root or division. Lengths are in 4096ths
+// Position-based collision between circles, in 16-bit fixed point with no branch, square root or
+// division. Each tick an agent sums two things over the neighbours that touch it: a push out of
+// their overlap, shared by mass, and a blocking normal that takes away the speed at which it would
+// walk into them.
+//
+// Of the twenty agents around one, about two touch it. So a cheap broad phase picks those pairs
+// out, and the narrow phase fills every SIMD lane with a pair that counts. Lengths are in 4096ths
 // of a metre. Positions wrap every 16 m, which does no harm, as only agents of one strip and a few
 // metres apart are compared.
-//
-// Of the twenty agents around one, about two touch it. So a cheap pass picks those pairs out, and
-// the dear one fills every lane with a pair that counts.
 
 // Agents slow down across this gap, and so come to rest before they overlap and need pushing.
 constexpr int16_t kContactMargin = 512;
@@ -34,6 +37,7 @@ struct alignas(16) ContactBody {
   static constexpr int16_t kMoving = 16;
   static constexpr int16_t kEnemiesOnly = 32;  // Only enemies act on it.
   static constexpr int16_t kAwake = 64;        // Its contacts are found on this tick.
+  static constexpr int16_t kOpensRanks = 128;  // It stands, and lets friends brush past.
 
   ContactSpot spot;
   int16_t radius;
@@ -57,6 +61,7 @@ struct ContactBatch {
   SpatialIndex::View cells;
   Fixed margin;  // The most that another's radius and the skin add to an agent's reach.
 
+  int16_t brush_share;  // In Q15: the share of their width that friends keep as they pass.
   // In the order of the index.
   const Neighbour* sorted;
   const ContactSpot* spots;

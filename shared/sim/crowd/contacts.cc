@@ -24,20 +24,15 @@ constexpr Purpose kParting("part");
 
 constexpr int16_t Narrow(Fixed metres) { return static_cast<int16_t>(metres.raw >> 4); }
 
-// What the kernel needs.
+// The contact bodies, as the kernel reads them.
 struct Crowd {
-  std::vector<ContactBody> by_row;
-
   // In the order of the index.
   std::vector<ContactSpot> spots;
   std::vector<ContactReach> reaches;
   std::vector<ContactBody> bodies;
 
   explicit Crowd(const Setup& setup)
-      : by_row(setup.agents),
-        spots(setup.agents + ContactBatch::kLanes),
-        reaches(spots.size()),
-        bodies(spots.size()) {}
+      : spots(setup.agents + ContactBatch::kLanes), reaches(spots.size()), bodies(spots.size()) {}
 };
 
 // Doublings from 256 kg, and a straight line between whole ones.
@@ -47,28 +42,31 @@ int32_t LogMassOf(Fixed mass) {
          static_cast<int32_t>(int64_t{mass.raw} * kLogMassPerDoubling >> whole);
 }
 
-// Rows are described where their columns lie in order, eight at a time, and only then gathered.
-PHALANX_WIDE void BuildContactBodies(const Pack& pack, Clock clock, AgentRange range,
-                                     const Agents& agents, const Bodies& bodies,
-                                     const Intents& intents, Crowd& crowd) {
+// Builds the contact bodies in row order, which vectorises, before they are gathered into cell
+// order.
+PHALANX_WIDE void BuildContactBodies(const Pack& pack, const Rules& rules, Clock clock,
+                                     AgentRange range, const Agents& agents, const Bodies& bodies,
+                                     const Intents& intents, Contacts& contacts) {
   const std::array due = ThinkSchedule(clock).DueRows();
   ForEachUnitRun(agents, range, [&](AgentRange run, Ref<Unit> ref) {
     const Unit& unit = pack.units[ref];
     const int16_t radius = Narrow(unit.radius);
     const int16_t inverse = Narrow(0.5_fx / unit.radius);
     const int32_t log_mass = LogMassOf(unit.mass);
+    const int opens_ranks = rules.ranks_open ? ContactBody::kOpensRanks : 0;
     const Vec2* positions = bodies.position.data();
     const Vec2* velocities = bodies.velocity.data();
     const Stance* stances = intents.stance.data();
     const Angle* yaws = intents.yaw.data();
     const uint8_t* teams = agents.team.data();
-    ContactBody* __restrict out = crowd.by_row.data();
+    ContactBody* __restrict out = contacts.bodies.data();
     for (size_t row = run.first; row < run.last; ++row) {
       const int moving = stances[row] == Stance::kMoving ? ContactBody::kMoving : 0;
       const int stirring =
           moving | velocities[row].x.raw | velocities[row].y.raw | due[row - range.first];
       const Bearing ahead = RoughDirection(yaws[row]);
-      const int has_heading = stances[row] == Stance::kIdle ? 0 : -1;
+      const int has_heading =
+          (stances[row] == Stance::kIdle) | (stances[row] == Stance::kShooting) ? 0 : -1;
       out[row].spot.x = Narrow(positions[row].x);
       out[row].spot.y = Narrow(positions[row].y);
       out[row].radius = radius;
@@ -76,8 +74,8 @@ PHALANX_WIDE void BuildContactBodies(const Pack& pack, Clock clock, AgentRange r
       // One who fights braces itself, and is four times as hard to move.
       out[row].log_mass = static_cast<int16_t>(
           log_mass + (stances[row] == Stance::kFighting ? 2 * kLogMassPerDoubling : 0));
-      out[row].tag =
-          static_cast<int16_t>(teams[row] | moving | (stirring != 0 ? ContactBody::kAwake : 0));
+      out[row].tag = static_cast<int16_t>(teams[row] | moving | (opens_ranks & ~has_heading) |
+                                          (stirring != 0 ? ContactBody::kAwake : 0));
       out[row].ahead_x = static_cast<int16_t>(ahead.x & has_heading);
       out[row].ahead_y = static_cast<int16_t>(ahead.y & has_heading);
     }
@@ -94,9 +92,10 @@ PHALANX_WIDE void BuildContactBodies(const Pack& pack, Clock clock, AgentRange r
 }
 
 // Here and below, the range is one of places in the index, where each agent has exactly one.
-void SortContactBodies(AgentRange range, const SpatialIndex& index, Crowd& crowd) {
+void SortContactBodies(AgentRange range, const SpatialIndex& index, const Contacts& contacts,
+                       Crowd& crowd) {
   const std::span<const Neighbour> sorted = index.sorted();
-  const ContactBody* by_row = crowd.by_row.data();
+  const ContactBody* by_row = contacts.bodies.data();
   ContactSpot* spots = crowd.spots.data();
   ContactReach* reaches = crowd.reaches.data();
   ContactBody* bodies = crowd.bodies.data();
@@ -109,8 +108,9 @@ void SortContactBodies(AgentRange range, const SpatialIndex& index, Crowd& crowd
   }
 }
 
-PHALANX_WIDE void FindContacts(const Machine& machine, Clock clock, AgentRange range,
-                               const SpatialIndex& index, const Crowd& crowd, Contacts& contacts) {
+PHALANX_WIDE void FindContacts(const Machine& machine, const Rules& rules, Clock clock,
+                               AgentRange range, const SpatialIndex& index, const Crowd& crowd,
+                               Contacts& contacts) {
   const std::span<const Neighbour> sorted = index.sorted();
   const AgentRange places{
       range.first, std::clamp(static_cast<uint32_t>(sorted.size()), range.first, range.last)};
@@ -124,6 +124,7 @@ PHALANX_WIDE void FindContacts(const Machine& machine, Clock clock, AgentRange r
     std::array<ContactSums, ContactBatch::kMostQueries> sums{};
     uint64_t on_the_spot = SumContacts({index.view(),
                                         index.largest_radius() + Fixed{kContactMargin * 16},
+                                        static_cast<int16_t>(rules.brush_share.raw / 2),
                                         sorted.data(),
                                         crowd.spots.data(),
                                         crowd.reaches.data(),

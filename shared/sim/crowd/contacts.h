@@ -5,6 +5,7 @@
 
 #include "math/vector.h"
 #include "sim/core/setup.h"
+#include "sim/crowd/contact_kernel.h"
 
 namespace phalanx {
 
@@ -23,11 +24,18 @@ struct Contact {
 };
 
 // Found with the index, read by trees, and spent by the movement step of the same tick. An agent
-// that is moving has its contact found on every tick, and one that stands only on its beat.
+// that is moving has its contact found on every tick, and one that stands only at 10 Hz.
 struct Contacts {
   std::vector<Contact> of_agent;
+  std::vector<ContactBody> bodies;  // By row, as the agents were at the start of the tick.
 
-  explicit Contacts(const Setup& setup) : of_agent(setup.agents) {}
+  explicit Contacts(const Setup& setup) : of_agent(setup.agents), bodies(setup.agents) {}
+
+  bool IsMoving(uint32_t row) const { return (bodies[row].tag & ContactBody::kMoving) != 0; }
+  // Whether an agent stands and will not let friends through.
+  bool StandsFirm(uint32_t row) const {
+    return (bodies[row].tag & (ContactBody::kMoving | ContactBody::kOpensRanks)) == 0;
+  }
 
   static void Register(Registry& registry);
 };

@@ -7,8 +7,10 @@
 #include "sim/core/registry.h"
 #include "sim/core/selection.h"
 #include "sim/crowd/contacts.h"
+#include "sim/crowd/ground_speed.h"
 #include "sim/crowd/steering_pass.h"
 #include "sim/nav/terrain.h"
+#include "sim/nav/wall_collision.h"
 #include "sim/root_motion/source_pool.h"
 #include "state/wide.h"
 
@@ -31,9 +33,11 @@ struct Body {
 
 class Mover {
  public:
-  Mover(const Pack& pack, const Rules& rules, const Terrain& terrain, Clock clock)
+  Mover(const Pack& pack, const Rules& rules, const Terrain& terrain, const WallCollision& walls,
+        Clock clock)
       : pack_(pack),
         terrain_(terrain),
+        walls_(walls),
         rate_(clock.rate.per_second),
         fall_(Fixed{clock.rate.Share(rules.gravity.raw, clock.now)}),
         longest_push_(kFastestPush / rate_) {}
@@ -65,9 +69,9 @@ class Mover {
     }
   }
 
-  void Walk(const Unit& unit, Vec2 push, Body& body) const {
+  void Walk(const Unit& unit, Vec2 push, bool steered, Body& body) const {
     const Vec2 step = body.velocity / rate_ + push;
-    Travel(unit, step, body);
+    Travel(unit, step, steered || body.airborne != 0, body);
     if (body.airborne != 0 || body.climb != 0_fx || !terrain_.is_level()) Fall(step, {}, body);
   }
 
@@ -91,7 +95,7 @@ class Mover {
     if (forced != nullptr) body.velocity = forced->velocity.xy();
     const Vec2 own = forced != nullptr ? forced->move.xy() : body.velocity / rate_;
     const Vec2 step = ClampSpeed(own + added.xy() + push, kMaxSpeed / rate_);
-    Travel(unit, step, body);
+    Travel(unit, step, true, body);
     if (forced != nullptr && forced->owns_z) {
       body.climb = forced->velocity.z;
       Settle(body.z + forced->move.z + added.z, body);
@@ -153,9 +157,9 @@ class Mover {
   }
 
   // Moves on the plane. What a wall stops is taken from the velocity too.
-  void Travel(const Unit& unit, Vec2 step, Body& body) const {
+  void Travel(const Unit& unit, Vec2 step, bool may_fall, Body& body) const {
     if (step == Vec2{}) return;
-    const Vec2 reached = terrain_.Slide(body.at(), step, unit.radius);
+    const Vec2 reached = walls_.Slide(terrain_, unit, body.at(), step, may_fall);
     if (reached != body.position + step) [[unlikely]] {
       if (reached.x == body.position.x) body.velocity.x = {};
       if (reached.y == body.position.y) body.velocity.y = {};
@@ -192,20 +196,22 @@ class Mover {
 
   const Pack& pack_;
   const Terrain& terrain_;
+  const WallCollision& walls_;
   int32_t rate_;
   Fixed fall_;  // The speed that gravity adds on this tick.
   Fixed longest_push_;
 };
 
 PHALANX_WIDE void MoveAgents(const Pack& pack, const Rules& rules, const Terrain& terrain,
-                             Clock clock, AgentRange range, const Agents& agents, Intents& intents,
+                             const WallCollision& walls, const GroundSpeeds& ground, Clock clock,
+                             AgentRange range, const Agents& agents, Intents& intents,
                              Contacts& contacts, Sources& sources, Bodies& bodies,
                              Outbox<SourceEnded> ended) {
   ForEachUnitRun(agents, range, [&](AgentRange run, Ref<Unit> unit) {
-    SteerAgents(pack.units[unit], clock.rate, run, agents, intents, contacts, bodies);
+    SteerAgents(pack.units[unit], clock.rate, run, agents, intents, contacts, ground, bodies);
   });
 
-  const Mover mover(pack, rules, terrain, clock);
+  const Mover mover(pack, rules, terrain, walls, clock);
   const size_t first = range.first;
   const size_t size = range.last - first;
   std::array<int32_t, AgentRange::kSize> troubled;
@@ -225,7 +231,7 @@ PHALANX_WIDE void MoveAgents(const Pack& pack, const Rules& rules, const Terrain
     Body body{bodies.position[row], bodies.velocity[row], bodies.z[row],
               bodies.climb[row],    bodies.yaw[row],      bodies.airborne[row]};
     if (own_sources.empty()) {
-      mover.Walk(unit, push, body);
+      mover.Walk(unit, push, (agents.status[row] & status::kSteered) != 0, body);
     } else {
       mover.Ride(unit, push, sources, own_sources, body, ended);
       if (body.yaw != bodies.yaw[row]) intents.yaw[row] = body.yaw;  // Or it would turn back.
@@ -246,6 +252,7 @@ void RegisterMovement(Registry& registry) {
   registry.AddPart<Terrain>(Scope::kHero);
   registry.AddPart<Bodies>(Scope::kHero);
   registry.AddPart<Intents>(Scope::kHero);
+  registry.AddPart<GroundSpeeds>();
   Contacts::Register(registry);
   Sources::Register(registry);
 }

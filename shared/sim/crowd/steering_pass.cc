@@ -5,6 +5,7 @@
 #include "sim/agents/bodies.h"
 #include "sim/core/selection.h"
 #include "sim/crowd/contacts.h"
+#include "sim/crowd/ground_speed.h"
 #include "state/wide.h"
 
 // Each pass lines up those who need it, so that the arithmetic is done for eight of them at once.
@@ -31,7 +32,7 @@ void TurnAll(int32_t steps, size_t size, const Angle* wanted, Angle* __restrict 
 
 // `gain` is the most that a velocity may change.
 void GainAll(Fixed gain, AgentRange run, const Agents& agents, const Intents& intents,
-             Bodies& bodies) {
+             const int8_t* ground, Bodies& bodies) {
   Vec2* velocities = bodies.velocity.data();
   const auto wanted_of = [&](size_t row) {
     const int32_t free = (agents.status[row] & (status::kRooted | status::kBusy)) == 0 ? -1 : 0;
@@ -40,7 +41,7 @@ void GainAll(Fixed gain, AgentRange run, const Agents& agents, const Intents& in
   const Selection gaining(run, [&](size_t row) {
     const Vec2 wanted = wanted_of(row);
     return ((wanted.x.raw ^ velocities[row].x.raw) | (wanted.y.raw ^ velocities[row].y.raw) |
-            intents.haste[row]) &
+            intents.haste[row] | ground[row]) &
            (bodies.airborne[row] == 0 ? -1 : 0);
   });
   Line x;
@@ -50,6 +51,9 @@ void GainAll(Fixed gain, AgentRange run, const Agents& agents, const Intents& in
     Vec2 wanted = wanted_of(row);
     if (intents.haste[row] != 0) [[unlikely]] {
       wanted = ClampSpeed(wanted * Fixed::Ratio(100 + intents.haste[row], 100), kMaxSpeed);
+    }
+    if (ground[row] != 0) [[unlikely]] {
+      wanted = ClampSpeed(wanted * Fixed::Ratio(100 + ground[row], 100), kMaxSpeed);
     }
     x[count] = (wanted.x - velocities[row].x).raw;
     y[count++] = (wanted.y - velocities[row].y).raw;
@@ -102,10 +106,11 @@ void YieldAll(Fixed top_speed, AgentRange run, const Contacts& contacts, Bodies&
 }  // namespace
 
 PHALANX_WIDE void SteerAgents(const Unit& unit, TickRate rate, AgentRange run, const Agents& agents,
-                              const Intents& intents, const Contacts& contacts, Bodies& bodies) {
+                              const Intents& intents, const Contacts& contacts,
+                              const GroundSpeeds& ground, Bodies& bodies) {
   TurnAll(unit.turn_rate.raw / (360 * rate.per_second), run.last - run.first,
           &intents.yaw[run.first], &bodies.yaw[run.first]);
-  GainAll(unit.acceleration / rate.per_second, run, agents, intents, bodies);
+  GainAll(unit.acceleration / rate.per_second, run, agents, intents, ground.percent.data(), bodies);
   YieldAll(unit.speed, run, contacts, bodies);
 }
 

@@ -51,9 +51,9 @@ Refusal CheckCommand(const State& state, const Command& command) {
   if (state.Get<Match>().status[0].ending != Ending::kNone) return Refusal::kMatchOver;
   if (command.text.size() > (type->text.empty() ? 0 : Command::kMaxText))
     return Refusal::kOutOfRange;
-  for (size_t i = 0; i < command.arguments.size(); ++i) {
+  for (size_t i = 0; i < Command::kMaxArguments; ++i) {
     const Argument argument = i < type->arguments.size() ? type->arguments[i] : Argument{};
-    const Refusal refusal = CheckArgument(state, command, argument, command.arguments[i]);
+    const Refusal refusal = CheckArgument(state, command, argument, command.argument(i));
     if (refusal != Refusal::kNone) return refusal;
   }
   return type->check != nullptr ? type->check(state, command) : Refusal::kNone;

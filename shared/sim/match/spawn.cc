@@ -9,8 +9,9 @@
 #include "sim/core/match_state.h"
 #include "sim/core/state.h"
 #include "sim/core/system.h"
-#include "sim/nav/routes.h"
-#include "sim/squads/orders.h"
+#include "sim/nav/terrain.h"
+#include "sim/squads/group_orders.h"
+#include "sim/squads/squad_upkeep.h"
 #include "sim/vision/vision.h"
 
 namespace phalanx {
@@ -128,7 +129,7 @@ uint32_t SpawnArmy(State& state, const Army& army) {
       order.facing = AngleOf(way);
       order.has_point = order.has_facing = true;
     }
-    GiveOrder(squad, order, false);
+    state.Get<GroupOrders>().GiveFirst(state, ref.index, order, army.target);
   }
   return spawned;
 }
@@ -167,7 +168,8 @@ void SpawnHero(State& state, Ref<Slot> ref) {
   Populate(state, squad, [at](uint32_t /*row*/) { return at; });
   // The hero follows its army's order until a player takes it.
   const bool holds = army != pack.armies.end() && army->order != OrderKind::kAttack;
-  GiveOrder(squads[squad], {.kind = holds ? OrderKind::kStop : OrderKind::kAttack}, false);
+  state.Get<GroupOrders>().GiveFirst(state, squad.index,
+                                     {.kind = holds ? OrderKind::kStop : OrderKind::kAttack}, {});
 
   PlayerSlotState& player = state.Get<Match>().seats[ref.index];
   player.hero = agents.id[row];
@@ -179,7 +181,6 @@ void SpawnScenario(State& state) {
   for (const Army& army : pack.armies) SpawnArmy(state, army);
   for (uint32_t slot = 0; slot < pack.slots.rows(); ++slot) SpawnHero(state, Ref<Slot>::At(slot));
 
-  state.Get<Routes>().Update(state.Get<Terrain>());
   Match& match = state.Get<Match>();
   for (uint32_t team = 0; team < pack.teams.rows(); ++team) {
     if (match.alive[team] > 0) ++match.status[0].teams_at_start;

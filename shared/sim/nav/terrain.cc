@@ -14,6 +14,8 @@ Terrain::Terrain(const Setup& setup)
       widest_(cell_size_ * 0.45_fx),
       size_(setup.pack.map[0].size()),
       heights_(setup.pack.heights),
+      ground_(setup.pack.ground),
+      types_(setup.pack.terrain),
       kinds_(setup.pack.walls) {
   for (const Gate& gate : setup.pack.gates) {
     kinds_.resize(static_cast<size_t>(columns_) * rows_);

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "math/vector.h"
+#include "sim/content/terrain_type.h"
 #include "sim/core/setup.h"
 #include "state/column.h"
 
@@ -39,6 +40,10 @@ class Terrain {
   // Whether there is no wall, gate or ledge at all.
   bool is_open() const { return clearance_.empty(); }
 
+  bool is_painted() const { return !ground_.empty(); }
+  // Whether every straight line is the quickest way between its ends.
+  bool is_featureless() const { return is_open() && is_level() && !is_painted(); }
+
   Vec2 Confine(Vec2 point, Fixed margin = {1}) const {
     return {Clamp(point.x, margin, size_.x - margin), Clamp(point.y, margin, size_.y - margin)};
   }
@@ -63,6 +68,14 @@ class Terrain {
     return kind == 1 || (kind > 1 && gate_open[kind - 2] == 0);
   }
   Fixed HeightOf(Cell cell) const { return is_level() ? 0_fx : heights_[IndexOf(cell)]; }
+  // The cell's kind of ground. Where nothing is painted, that is one with no effect.
+  const TerrainType& TypeOf(Cell cell) const {
+    static constexpr TerrainType kPlain;
+    return is_painted() && ground_[IndexOf(cell)] != 0 ? types_[ground_[IndexOf(cell)] - 1]
+                                                       : kPlain;
+  }
+  // No wall, gate or ledge is fewer than this many cells away, counting a diagonal step as one.
+  int32_t ClearanceOf(Cell cell) const { return is_open() ? INT16_MAX : clearance_[IndexOf(cell)]; }
   bool IsLedge(Cell a, Cell b) const { return Abs(HeightOf(a) - HeightOf(b)) > cell_size_; }
 
   // Whether a route may go from a free cell to the one beside it.
@@ -104,7 +117,7 @@ class Terrain {
   }
 
  private:
-  // To walls a body is narrower than a cell, so that every route is passable.
+  // Slide treats a body as narrower than a cell. WallCollision deals with wider ones.
   Fixed HalfWidth(Fixed radius) const { return Min(radius, widest_); }
 
   void MeasureClearance();
@@ -119,6 +132,8 @@ class Terrain {
   Fixed widest_;
   Vec2 size_;
   std::span<const Fixed> heights_;
+  std::span<const uint8_t> ground_;
+  std::span<const TerrainType> types_;
   std::vector<uint8_t> kinds_;
   // Cells to the nearest wall, gate or ledge by king's moves, which lets most steps and lines skip
   // every test. Inside an obstacle it is zero or less: minus the cells to its edge.

@@ -2,11 +2,24 @@
 
 #include "sim/animation/montage.h"
 #include "sim/combat/skills.h"
+#include "sim/core/system.h"
 #include "sim/nav/terrain.h"
 #include "sim/root_motion/source_pool.h"
-#include "sim/squads/orders.h"
+#include "sim/squads/split_and_merge.h"
 
 namespace phalanx {
+
+namespace {
+
+void InheritGroups(Events<SquadSplit>& splits, Scripts& scripts) {
+  splits.Drain([&](const SquadSplit& split) {
+    const Ref<Group> group = scripts.GroupOf(split.parent);
+    scripts.group_of.resize(std::max<size_t>(scripts.group_of.size(), split.child + 1));
+    scripts.group_of[split.child] = group;
+  });
+}
+
+}  // namespace
 
 bool Troops::Includes(const Squad& squad, uint32_t number) const {
   switch (who_.type) {
@@ -21,18 +34,34 @@ bool Troops::Includes(const Squad& squad, uint32_t number) const {
   }
 }
 
-void Troops::Give(const Order& order, bool queue, bool gather) {
-  SquadMiddle middle;
-  ForEachSquad([&](const Squad& squad) { middle.Add(squad); });
-  if (middle.empty()) return;
-  const Terrain& terrain = state_.Get<Terrain>();
-  Order gathering = order;
-  if (order.has_point) gathering.point = terrain.Confine(order.point);
-  ForEachSquad([&](Squad& squad) {
-    if (squad.alive == 0) return;
-    GiveOrder(squad, gather ? gathering : middle.ShareOf(order, squad, terrain), queue);
-    work_ += 64;
+std::vector<uint32_t> Troops::LivingSquads() {
+  std::vector<uint32_t> numbers;
+  const Squad* first = state_.Get<Squads>().squads.data();
+  ForEachSquad([&](const Squad& squad) {
+    if (squad.alive > 0) numbers.push_back(static_cast<uint32_t>(&squad - first));
   });
+  return numbers;
+}
+
+void Troops::Give(const GroupOrder& order) {
+  const std::vector<uint32_t> squads = LivingSquads();
+  if (squads.empty()) return;
+  work_ += int64_t{state_.Get<Squads>().squads.rows()} * 4 + std::ssize(squads) * 64;
+  state_.Get<GroupOrders>().Give(state_, squads, order);
+}
+
+void Troops::Split(uint32_t members) {
+  for (const uint32_t squad : LivingSquads()) {
+    work_ += state_.Get<Squads>().squads[squad].size;
+    SplitSquad(state_, squad, members);
+  }
+  InheritGroups(state_.Get<Events<SquadSplit>>(), state_.Get<Scripts>());
+}
+
+void Troops::Merge() {
+  const std::vector<uint32_t> squads = LivingSquads();
+  work_ += std::ssize(squads) * 256;
+  MergeSquads(state_, squads);
 }
 
 void Troops::Push(Ref<SourceDef> source, Vec2 aim, bool away) {
@@ -53,5 +82,7 @@ void Troops::Animate(Category category, Fixed rate) {
       skills.Cancel(row, agents);
   });
 }
+
+const SystemFunction kInheritGroups = SystemFunction::Of<&InheritGroups>();
 
 }  // namespace phalanx

@@ -6,6 +6,7 @@
 #include "sim/agents/squads.h"
 #include "sim/core/state.h"
 #include "sim/script/scripts.h"
+#include "sim/squads/group_orders.h"
 
 namespace phalanx {
 
@@ -29,10 +30,11 @@ class Troops {
     });
   }
 
-  // Squads that are sent to a point keep their places relative to each other, unless they are to
-  // gather on it. An order to an agent goes to its squad.
-  void Give(const Order& order, bool queue, bool gather = false);
-
+  // An order to an agent goes to its squad.
+  void Give(const GroupOrder& order);
+  void Give(const Order& order, bool queue, bool gather = false) { Give({order, queue, gather}); }
+  void Split(uint32_t members);
+  void Merge();
   void Push(Ref<SourceDef> source, Vec2 aim, bool away);
   void Animate(Category category, Fixed rate);
 
@@ -41,6 +43,7 @@ class Troops {
 
  private:
   AgentId agent() const { return {static_cast<uint32_t>(who_.bits)}; }
+  std::vector<uint32_t> LivingSquads();
   bool Includes(const Squad& squad, uint32_t number) const;
 
   void ForEachSquad(const auto& visit) {
@@ -57,5 +60,8 @@ class Troops {
   ScriptValue who_;
   int64_t work_ = 0;
 };
+
+// Puts each squad that a player has split off into its parent's group.
+extern const SystemFunction kInheritGroups;
 
 }  // namespace phalanx

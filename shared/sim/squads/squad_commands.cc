@@ -7,8 +7,8 @@
 #include "sim/content/pack.h"
 #include "sim/core/registry.h"
 #include "sim/core/standard_commands.h"
-#include "sim/nav/terrain.h"
-#include "sim/squads/orders.h"
+#include "sim/squads/group_orders.h"
+#include "sim/squads/split_and_merge.h"
 
 namespace phalanx {
 namespace {
@@ -39,15 +39,65 @@ Refusal CheckAttack(const State& state, const Command& command) {
   return CheckSquads(state, command);
 }
 
-void OrderSquads(State& state, const Command& command, const Order& order) {
-  const std::span<Squad> squads =
-      std::span(state.Get<Squads>().squads).subspan(command.arguments[0], command.arguments[1]);
-  SquadMiddle middle;
-  for (const Squad& squad : squads) middle.Add(squad);
-  for (Squad& squad : squads) {
-    if (squad.alive == 0) continue;
-    GiveOrder(squad, middle.ShareOf(order, squad, state.Get<Terrain>()), command.arguments[2] != 0);
+std::vector<uint32_t> LivingSquads(const State& state, const Command& command) {
+  std::vector<uint32_t> numbers;
+  for (int32_t number = command.arguments[0]; number < command.arguments[0] + command.arguments[1];
+       ++number) {
+    if (state.Get<Squads>().squads[number].alive > 0) numbers.push_back(number);
   }
+  return numbers;
+}
+
+void OrderSquads(State& state, const Command& command, const Order& order, Manoeuvre manoeuvre = {},
+                 std::optional<Vec2> line_end = {}) {
+  const std::vector<uint32_t> squads = LivingSquads(state, command);
+  if (squads.empty()) return;
+  state.Get<GroupOrders>().Give(state, squads,
+                                {order, command.arguments[2] != 0, false, manoeuvre, line_end});
+}
+
+Order OrderToPoint(const Command& command, OrderKind kind) {
+  return {
+      .point = {{command.arguments[3]}, {command.arguments[4]}}, .has_point = true, .kind = kind};
+}
+
+void ApplyForm(State& state, const Command& command) {
+  OrderSquads(state, command, OrderToPoint(command, OrderKind::kMove), Manoeuvre::kPlain,
+              Vec2{{command.argument(5)}, {command.argument(6)}});
+}
+
+template <OrderKind kKind, Manoeuvre kManoeuvre>
+void ApplyManoeuvre(State& state, const Command& command) {
+  OrderSquads(state, command, OrderToPoint(command, kKind), kManoeuvre);
+}
+
+// Splitting and merging take effect at once, so they cannot be queued.
+Refusal CheckSplit(const State& state, const Command& command) {
+  if (const Refusal refusal = CheckSquads(state, command); refusal != Refusal::kNone)
+    return refusal;
+  const auto can_split = [&](uint32_t squad) {
+    return CanSplit(state, squad, command.arguments[3]);
+  };
+  return command.arguments[2] == 0 && std::ranges::any_of(LivingSquads(state, command), can_split)
+             ? Refusal::kNone
+             : Refusal::kNotAllowed;
+}
+
+void ApplySplit(State& state, const Command& command) {
+  for (const uint32_t squad : LivingSquads(state, command))
+    SplitSquad(state, squad, command.arguments[3]);
+}
+
+Refusal CheckMerge(const State& state, const Command& command) {
+  if (const Refusal refusal = CheckSquads(state, command); refusal != Refusal::kNone)
+    return refusal;
+  return command.arguments[2] == 0 && CanMerge(state, LivingSquads(state, command))
+             ? Refusal::kNone
+             : Refusal::kNotAllowed;
+}
+
+void ApplyMerge(State& state, const Command& command) {
+  MergeSquads(state, LivingSquads(state, command));
 }
 
 void ApplyMove(State& state, const Command& command) {
@@ -95,6 +145,7 @@ void RegisterSquadCommands(Registry& registry) {
                          .arguments = arguments,
                          .check = check,
                          .apply = apply,
+                         .rules = code < CommandCode::kForm ? RulesRange{} : SinceRules(2),
                          .to_squads = true});
   };
   add(CommandCode::kMove, "move",
@@ -115,6 +166,18 @@ void RegisterSquadCommands(Registry& registry) {
         .required = true,
         .choices = NamesOf(Formation{})}},
       ApplyFormation);
+
+  const Argument x{"x", Type::kX, true};
+  const Argument y{"y", Type::kY, true};
+  add(CommandCode::kForm, "form", {x, y, {"to_x", Type::kX, true}, {"to_y", Type::kY, true}},
+      ApplyForm);
+  add(CommandCode::kFallBack, "fall_back", {x, y},
+      ApplyManoeuvre<OrderKind::kMove, Manoeuvre::kFallBack>);
+  add(CommandCode::kPatrol, "patrol", {x, y},
+      ApplyManoeuvre<OrderKind::kAttack, Manoeuvre::kPatrol>);
+  add(CommandCode::kSplit, "split", {{.name = "members", .max = kMaxSquadSize}}, ApplySplit,
+      CheckSplit);
+  add(CommandCode::kMerge, "merge", {}, ApplyMerge, CheckMerge);
 }
 
 }  // namespace phalanx

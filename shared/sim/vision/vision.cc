@@ -12,9 +12,7 @@ namespace phalanx {
 namespace {
 
 constexpr Fixed kRedrawPeriod = 0.2_fx;
-constexpr Fixed kEyeHeight = 1.7_fx;
-constexpr size_t kMostViews = 1 << 16;  // 32 MB
-constexpr uint32_t kNoView = UINT32_MAX;
+constexpr int32_t kSpottingSquares = 2;  // Concealing ground is seen from no further than this.
 
 void RedrawFog(const State& state, Clock clock, Vision& vision) {
   for (uint32_t team = 0; team < state.pack().teams.size(); ++team) {
@@ -45,6 +43,8 @@ Vision::Vision(const Setup& setup) : square_size_(4_fx) {
     }
   }
   seen.resize(RowStart(pack.teams.rows(), 0));
+  viewsheds_ = Viewsheds(squares_, square_size_, longest_sight_);
+  if (!pack.ground.empty()) FindConcealment(Terrain(setup));
   best_sight_.resize(static_cast<size_t>(squares_.x) * squares_.y);
 }
 
@@ -79,13 +79,15 @@ void Vision::Redraw(const State& state, uint32_t team) {
                       static_cast<int32_t>(index / squares_.x)};
     const int32_t radius = std::exchange(best_sight_[index], 0) - 1;
     const View& disc = discs_[radius];
-    const View& view = all_in_view ? disc : ViewFrom(terrain, square);
+    const View& view = all_in_view ? disc : viewsheds_.From(terrain, square);
+    const View& near = discs_[std::min(radius, kSpottingSquares)];
     const int32_t south = std::max(-radius, -square.y);
     const int32_t north = std::min(radius, squares_.y - 1 - square.y);
     const int32_t shift = square.x % 64;
     uint64_t* word = &seen[RowStart(team, square.y + south) + square.x / 64];
     for (int32_t y = south, words = words_; y <= north; ++y, word += words) {
-      const uint64_t bits = disc[y + kReach] & view[y + kReach];
+      uint64_t bits = disc[y + kReach] & view[y + kReach];
+      if (!concealed_.empty()) bits &= ~ConcealedAround(square + Cell{0, y}) | near[y + kReach];
       word[0] |= bits << shift;
       word[1] |= bits >> 1 >> (63 - shift);
     }
@@ -93,53 +95,21 @@ void Vision::Redraw(const State& state, uint32_t team) {
   observed_.clear();
 }
 
-const Vision::View& Vision::ViewFrom(const Terrain& terrain, Cell square) {
-  if (view_of_square_.empty() || gates_ != terrain.gate_open || views_.size() == kMostViews) {
-    view_of_square_.assign(best_sight_.size(), kNoView);
-    views_.clear();
-    gates_ = terrain.gate_open;
-  }
-  uint32_t& index = view_of_square_[square.y * squares_.x + square.x];
-  if (index == kNoView) {
-    index = static_cast<uint32_t>(views_.size());
-    views_.push_back(CastRays(terrain, square));
-  }
-  return views_[index];
-}
-
-// Casts a ray to each square on the rim. A ray ends at a wall, and passes over ground on which a
-// standing agent would be hidden by a rise nearer the eye.
-Vision::View Vision::CastRays(const Terrain& terrain, Cell square) const {
-  const Vec2 middle{square_size_ * square.x + square_size_ / 2,
-                    square_size_ * square.y + square_size_ / 2};
-  const Vec2 eye = terrain.NearestFree(middle, 0.1_fx);
-  const Fixed eye_height = terrain.HeightOf(terrain.CellAt(eye)) + kEyeHeight;
-  const Fixed stride = Min(terrain.cell_size(), square_size_ / 2);
-  const int32_t steps = (square_size_ * (longest_sight_ + 1) / stride).Whole();
-  const int32_t rays = 8 * std::max(1, longest_sight_);
-
-  View view{};
-  view[kReach] = uint64_t{1} << kReach;
-  for (int32_t ray = 0; ray < rays; ++ray) {
-    const Vec2 step = Direction(Angle::FromRaw(Angle::kTurn * ray / rays)) * stride;
-    Vec2 at = eye;
-    int32_t horizon = INT32_MIN;
-    for (int32_t count = 1; count <= steps; ++count) {
-      at += step;
-      if (at != terrain.Confine(at)) break;
-      const Cell cell = terrain.CellAt(at);
-      if (terrain.IsBlocked(cell)) break;
-      if (!terrain.is_level()) {
-        const Fixed ground = terrain.HeightOf(cell) - eye_height;
-        horizon = std::max(horizon, ground.raw / count);
-        if ((ground + kEyeHeight).raw / count < horizon) continue;
-      }
-      const Cell offset = SquareAt(at) + Cell{kReach - square.x, kReach - square.y};
-      if (std::min(offset.x, offset.y) < 0 || std::max(offset.x, offset.y) > 2 * kReach) break;
-      view[offset.y] |= uint64_t{1} << offset.x;
+void Vision::FindConcealment(const Terrain& terrain) {
+  for (int32_t y = 0; y < squares_.y; ++y) {
+    for (int32_t x = 0; x < squares_.x; ++x) {
+      const Vec2 middle{square_size_ * x + square_size_ / 2, square_size_ * y + square_size_ / 2};
+      if (!terrain.TypeOf(terrain.CellAt(middle)).conceals) continue;
+      concealed_.resize(RowStart(1, 0));
+      concealed_[RowStart(0, y) + (x + kReach) / 64] |= uint64_t{1} << (x + kReach) % 64;
     }
   }
-  return view;
+}
+
+uint64_t Vision::ConcealedAround(Cell square) const {
+  const uint64_t* word = &concealed_[RowStart(0, square.y) + square.x / 64];
+  const int32_t shift = square.x % 64;
+  return word[0] >> shift | word[1] << 1 << (63 - shift);
 }
 
 void Vision::Register(Registry& registry) { registry.AddPart<Vision>(); }

@@ -6,6 +6,7 @@
 
 #include "sim/core/setup.h"
 #include "sim/nav/terrain.h"
+#include "sim/vision/viewsheds.h"
 
 namespace phalanx {
 
@@ -38,17 +39,16 @@ class Vision {
   static void Register(Registry& registry);
 
  private:
-  // The squares round an observer, who is at bit kReach of row kReach.
-  static constexpr int32_t kReach = 31;
-  using View = std::array<uint64_t, 2 * kReach + 1>;
+  static constexpr int32_t kReach = Viewsheds::kReach;
+  using View = Viewsheds::View;
 
   // Rows are padded at both ends, so that stamping a view needs no clipping sideways.
   size_t RowStart(uint32_t team, int32_t y) const {
     return (size_t{team} * squares_.y + y) * words_;
   }
 
-  const View& ViewFrom(const Terrain& terrain, Cell square);
-  View CastRays(const Terrain& terrain, Cell square) const;
+  void FindConcealment(const Terrain& terrain);
+  uint64_t ConcealedAround(Cell square) const;  // As a row of a View.
 
   Fixed square_size_;
   Cell squares_;
@@ -59,10 +59,8 @@ class Vision {
   std::vector<uint32_t> observed_;
   std::vector<View> discs_;  // By radius.
 
-  // What walls and hills leave visible from a square is worked out once, until a gate moves.
-  std::vector<uint32_t> view_of_square_;
-  std::vector<View> views_;
-  std::vector<uint8_t> gates_;
+  std::vector<uint64_t> concealed_;  // Laid out as one team's bits; empty if no ground conceals.
+  Viewsheds viewsheds_;
 };
 
 // Whether a team sees the agent in a row: always its own, and everyone when there is no fog.

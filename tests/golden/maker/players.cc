@@ -58,7 +58,7 @@ class Player {
     Command command{.code = type.code, .slot = slot_, .text = type.text.empty() ? "" : "Zoë"};
     for (size_t i = 0; i < type.arguments.size(); ++i) {
       const Argument& argument = type.arguments[i];
-      command.arguments[i] = argument.required || OneIn(2) ? Draw(argument) : argument.fallback;
+      command.argument(i) = argument.required || OneIn(2) ? Draw(argument) : argument.fallback;
     }
     return command;
   }

@@ -1,6 +1,7 @@
 // The nodes that choose targets and use skills.
 
 #include "sim/agents/squads.h"
+#include "sim/ai/nodes/attack.h"
 #include "sim/ai/nodes/node_types.h"
 #include "sim/ai/nodes/steering.h"
 #include "sim/combat/buffs.h"
@@ -9,6 +10,7 @@
 #include "sim/combat/vitals.h"
 #include "sim/nav/terrain.h"
 #include "sim/spatial/spatial_index.h"
+#include "sim/squads/marcher.h"
 
 namespace phalanx {
 namespace {
@@ -19,27 +21,8 @@ enum class TargetKind : uint8_t { kEnemy, kAlly, kWoundedAlly };
 
 // Where many enemies stand behind a wall, a search gives up after this many lines of sight.
 constexpr int kMostSightLines = 8;
+constexpr Fixed kLongestMeleeReach = 6_fx;  // Between centres.
 constexpr Fixed kWounded = 0.7_fx;
-
-// The skill in the slot that a port names, or null; `slot` is left counting from 0.
-const Skill* SkillOf(const Mind& mind, const TreePort& port, uint32_t& slot) {
-  slot = static_cast<uint32_t>(mind.Int(port)) - 1;
-  return slot < kSkillSlots && mind.unit->skills[slot] ? &mind.pack.skills[mind.unit->skills[slot]]
-                                                       : nullptr;
-}
-
-bool IsReady(const Mind& mind, const Skill& skill, uint32_t slot) {
-  return mind.cooldowns.TicksLeft(mind.row, slot, mind.clock.now) == 0 &&
-         mind.vitals.resource[mind.row] >= skill.cost && !mind.skills.cast[mind.row].skill;
-}
-
-bool IsTargetable(const Mind& mind, AgentId id) {
-  return mind.agents.IsAlive(id) && (mind.agents.status[id.index()] & status::kNoCollision) == 0;
-}
-
-bool Reaches(const Mind& mind, const Skill& skill, uint32_t target) {
-  return InRange(mind.pack, mind.agents, mind.bodies, skill, mind.row, target);
-}
 
 // Searching is the dearest thing that a tree does. So an agent keeps its target, and looks for one
 // or for a nearer one only now and then, or at once if it has just lost one or been woken.
@@ -82,28 +65,19 @@ Status FindTarget(Mind& mind, const Node& node) {
   return StatusOf(nearest != nullptr);
 }
 
-Status Attack(Mind& mind, const Node& node) {
-  uint32_t slot = 0;
-  const Skill* skill = SkillOf(mind, node.ports[1], slot);
-  const AgentId target = mind.Agent(node.ports[0]);
-  uint8_t& started = mind.memory[node.state];
-  if (skill == nullptr) return kFailure;
-  if (!IsTargetable(mind, target)) return StatusOf(started != 0);
-  started = 1;
-
-  const Vec2 gap = mind.bodies.position[target.index()] - mind.bodies.position[mind.row];
-  if (Reaches(mind, *skill, target.index())) {
-    // It turns only when it must, so that a line of fighters holds still.
-    const Angle facing = mind.intents.yaw[mind.row];
-    const Vec2 local = ToLocal(gap, CoarseDirection(facing));
-    Stand(mind, Abs(local.y) * 4 < local.x ? facing : AngleOf(gap), Stance::kFighting);
-    if (IsReady(mind, *skill, slot))
-      mind.skill_requests.Post({.agent = mind.row, .target = target, .slot = slot});
-    return kRunning;
-  }
-  if (mind.squad->order.kind == OrderKind::kHold) return kFailure;
-  Press(mind, Split(gap).direction * mind.unit->speed);
+// One that is too wide for the straight way leaves it to its squad's route.
+Status Close(Mind& mind, Vec2 gap) {
+  const Vec2 here = mind.bodies.position[mind.row];
+  const WalkGrid grid(mind.terrain, *mind.unit);
+  if (grid.span() > 1 && !grid.CanWalk(here, here + gap - ClampLength(gap, grid.half_width() * 2)))
+    return kFailure;
+  mind.moved = true;
+  mind.marcher->Close(mind.row, *mind.unit, gap);
   return kRunning;
+}
+
+Stance StanceAt(Vec2 gap) {
+  return Within(gap, kLongestMeleeReach) ? Stance::kFighting : Stance::kShooting;
 }
 
 Status CastSkill(Mind& mind, const Node& node) {
@@ -178,7 +152,6 @@ constexpr PortType kFindPorts[] = {
      .names = "enemies allies wounded_allies"},
     {"radius", ValueType::kNumber, "0", "Metres, up to its sight; 0 for the unit's battle radius"},
     {"every", ValueType::kNumber, "0.8", "Seconds between searches"}};
-constexpr PortType kSkillPorts[] = {kTargetPort, kSlotPort};
 constexpr PortType kReadyPorts[] = {kSlotPort};
 constexpr PortType kTreePorts[] = {kSlotPort,
                                    {.name = "tree",
@@ -193,7 +166,7 @@ constexpr NodeType kCombatNodes[] = {
     {"Attack", NodeKind::kAction,
      "Closes with an agent and uses a skill on it until it dies; under a hold order it fails if "
      "that is out of range",
-     Attack, kSkillPorts, 1},
+     Attack<Close, StanceAt>, kSkillPorts, 1, 0, 0, 0, SinceRules(2)},
     {"Cast", NodeKind::kAction, "Queues a skill, and fails if its target is out of range",
      CastSkill, kSkillPorts},
     {"SkillReady", NodeKind::kCondition, "Whether a skill exists and could start now", SkillReady,

@@ -2,7 +2,6 @@
 
 #include "sim/agents/bodies.h"
 #include "sim/ai/mind.h"
-#include "sim/crowd/contacts.h"
 
 namespace phalanx {
 
@@ -14,15 +13,6 @@ inline void Go(Mind& mind, Vec2 velocity) {
 inline void Stand(Mind& mind, Angle facing, Stance stance) {
   mind.intents.Stand(mind.row, facing, stance);
   mind.moved = true;
-}
-
-// Goes, unless others stand squarely in the way: then it waits its turn, as shoving would gain
-// nothing and would keep the whole crowd on the move.
-inline void Press(Mind& mind, Vec2 velocity) {
-  const Vec2 block = mind.contacts.of_agent[mind.row].block();
-  Go(mind, velocity);
-  const Angle heading = mind.intents.yaw[mind.row];
-  if (Dot(block, CoarseDirection(heading)) < -0.6_fx) Stand(mind, heading, Stance::kFighting);
 }
 
 // The velocity that closes a gap but for `spare` metres, slowing in time although the agent decides

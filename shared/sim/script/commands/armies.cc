@@ -90,6 +90,24 @@ void ScriptAttack(ScriptCall& call, Troops& troops) {
               call.Flag(2), call.Flag(3));
 }
 
+void ScriptForm(ScriptCall& call, Troops& troops) {
+  troops.Give({.order = {.point = call.Point(1), .has_point = true, .kind = OrderKind::kMove},
+               .queue = call.Flag(3),
+               .line_end = call.Point(2)});
+}
+
+template <OrderKind kKind, Manoeuvre kManoeuvre>
+void ScriptManoeuvre(ScriptCall& call, Troops& troops) {
+  troops.Give({.order = {.point = call.Point(1), .has_point = true, .kind = kKind},
+               .queue = call.Flag(2),
+               .manoeuvre = kManoeuvre});
+}
+
+void ScriptSplit(ScriptCall& call, Troops& troops) {
+  troops.Split(static_cast<uint32_t>(call.Whole(1)));
+}
+void ScriptMerge(ScriptCall& /*call*/, Troops& troops) { troops.Merge(); }
+
 template <OrderKind kKind>
 void ScriptStand(ScriptCall& call, Troops& troops) {
   troops.Give({.kind = kKind}, call.Flag(1));
@@ -177,6 +195,36 @@ void RegisterArmyCommands(Registry& registry) {
        {kWho, {.name = "shape", .type = kChoice, .choices = NamesOf(Formation{})}},
        kNothing,
        WithTroops<ScriptFormation>},
+      {"form",
+       "Draws up along a line, from its left end to its right",
+       {kWho, {"left", kPoint}, {"right", kPoint}, kQueue},
+       kNothing,
+       WithTroops<ScriptForm>,
+       SinceRules(2)},
+      {"fall_back",
+       "Backs away to a point, facing the enemy",
+       {kWho, {"to", kPoint}, kQueue},
+       kNothing,
+       WithTroops<ScriptManoeuvre<OrderKind::kMove, Manoeuvre::kFallBack>>,
+       SinceRules(2)},
+      {"patrol",
+       "Goes to and fro between here and a point, and fights on the way",
+       {kWho, {"to", kPoint}, kQueue},
+       kNothing,
+       WithTroops<ScriptManoeuvre<OrderKind::kAttack, Manoeuvre::kPatrol>>,
+       SinceRules(2)},
+      {"split",
+       "Makes two squads of each; half leave unless a number is given",
+       {kWho, {"members", kNumber, kOptional, 1, kMaxSquadSize}},
+       kNothing,
+       WithTroops<ScriptSplit>,
+       SinceRules(2)},
+      {"merge",
+       "Makes one squad of those that were raised together",
+       {kWho},
+       kNothing,
+       WithTroops<ScriptMerge>,
+       SinceRules(2)},
       {"buff", "Gives each a buff", {kWho, {"buff", kBuff}}, kNothing, WithTroops<ScriptBuff>},
       {"push",
        "Gives each a root-motion source, towards a point or away from it",

@@ -1,4 +1,4 @@
-#include "sim/squads/formation.h"
+#include "sim/legacy/formation.h"
 
 #include <algorithm>
 
@@ -6,7 +6,7 @@
 #include "sim/agents/bodies.h"
 #include "sim/nav/terrain.h"
 
-namespace phalanx {
+namespace phalanx::legacy {
 namespace {
 
 constexpr uint32_t kColumnWidth = 4;
@@ -66,28 +66,6 @@ void AssignFormationPlaces(const Agents& agents, const Bodies& bodies, const Squ
   }
 }
 
-void MeasureSquad(const Agents& agents, const Bodies& bodies, const Column<FormationPlace>& places,
-                  Squad& squad) {
-  int32_t alive = 0;
-  int64_t x = 0;
-  int64_t y = 0;
-  int32_t ahead = 0;
-  int32_t right = 0;
-  for (size_t row = squad.first; row < size_t{squad.first} + squad.size; ++row) {
-    const int32_t mask = agents.life[row] == Life::kAlive ? -1 : 0;
-    alive -= mask;
-    x += static_cast<uint32_t>(bodies.position[row].x.raw & mask);
-    y += static_cast<uint32_t>(bodies.position[row].y.raw & mask);
-    ahead += places[row].ahead & mask;
-    right += places[row].right & mask;
-  }
-  squad.alive = static_cast<uint16_t>(alive);
-  if (alive == 0) return;
-  squad.centre = {Fixed::FromRaw(x / alive), Fixed::FromRaw(y / alive)};
-  const Vec2 mean_place{Fixed::Ratio(ahead, alive * 16), Fixed::Ratio(right, alive * 16)};
-  squad.anchor = squad.centre - ToWorld(mean_place, Direction(squad.facing));
-}
-
 std::optional<Vec2> MarchVelocity(const Terrain& terrain, const Squad& squad, Vec2 position,
                                   FormationPlace place, Fixed top_speed, Fixed think_seconds) {
   const Vec2 offset = ToWorld(place.offset(), Direction(squad.facing));
@@ -124,4 +102,4 @@ std::optional<Vec2> MarchVelocity(const Terrain& terrain, const Squad& squad, Ve
   return ClampLength(squad_way.direction * (top_speed * kCruise) + dressing, top_speed);
 }
 
-}  // namespace phalanx
+}  // namespace phalanx::legacy

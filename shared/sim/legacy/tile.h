@@ -5,7 +5,7 @@
 
 #include "sim/nav/terrain.h"
 
-namespace phalanx {
+namespace phalanx::legacy {
 
 // Routes are worked out on square tiles of the map, one at a time.
 constexpr int32_t kTileSide = 32;
@@ -53,4 +53,4 @@ class TileCosts {
   std::array<uint64_t, kTileCells> values_;
 };
 
-}  // namespace phalanx
+}  // namespace phalanx::legacy

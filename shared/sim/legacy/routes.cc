@@ -1,6 +1,6 @@
-#include "sim/nav/routes.h"
+#include "sim/legacy/routes.h"
 
-namespace phalanx {
+namespace phalanx::legacy {
 
 void Routes::Update(const Terrain& terrain) {
   if (!graph_.Update(terrain)) return;
@@ -56,4 +56,4 @@ Vec2 Routes::Find(const Terrain& terrain, uint32_t squad, Vec2 from, Vec2 goal) 
   return *field.Waypoint(terrain, graph_, from);
 }
 
-}  // namespace phalanx
+}  // namespace phalanx::legacy

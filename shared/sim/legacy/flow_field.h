@@ -5,9 +5,9 @@
 #include <optional>
 #include <vector>
 
-#include "sim/nav/portal_graph.h"
+#include "sim/legacy/portal_graph.h"
 
-namespace phalanx {
+namespace phalanx::legacy {
 
 // The way to one cell from anywhere. The search over portals and the tiles are both done only as
 // far as they are asked for, and what they give does not depend on the order of asking.
@@ -52,4 +52,4 @@ class FlowField {
   std::vector<Patch> patches_;
 };
 
-}  // namespace phalanx
+}  // namespace phalanx::legacy

@@ -4,9 +4,9 @@
 #include <optional>
 #include <vector>
 
-#include "sim/nav/flow_field.h"
+#include "sim/legacy/flow_field.h"
 
-namespace phalanx {
+namespace phalanx::legacy {
 
 // A cache of flow fields, shared by the squads with the same goal. None of it is state: after a
 // restore it fills again and gives the same answers.
@@ -40,4 +40,4 @@ class Routes {
   std::vector<uint32_t> entry_of_squad_;
 };
 
-}  // namespace phalanx
+}  // namespace phalanx::legacy

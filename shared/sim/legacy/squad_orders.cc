@@ -1,6 +1,6 @@
 // Carries squads through their orders: setting off, hunting, arriving and taking up the next.
 
-#include "sim/squads/orders.h"
+#include "sim/legacy/squad_orders.h"
 
 #include <utility>
 
@@ -8,44 +8,21 @@
 #include "sim/agents/bodies.h"
 #include "sim/agents/tree_memory.h"
 #include "sim/core/registry.h"
-#include "sim/nav/routes.h"
+#include "sim/legacy/formation.h"
+#include "sim/legacy/routes.h"
 #include "sim/spatial/spatial_index.h"
-#include "sim/squads/formation.h"
+#include "sim/squads/squad_upkeep.h"
 
-namespace phalanx {
+namespace phalanx::legacy {
 namespace {
 
 // The budget for flow fields. It is counted in routes and not in time, as it decides the tick on
 // which a squad sets off.
 constexpr int32_t kRoutesPerSecond = 210;
-constexpr Fixed kReviewPeriod = 0.5_fx;
 constexpr Fixed kDressPeriod = 2_fx;
 // A squad that is about there, and has got no closer for this long, has arrived.
 constexpr Fixed kPatience = 1.5_fx;
 constexpr Fixed kAboutThere = 2_fx;
-constexpr uint32_t kSquadsPerPiece = 8;
-
-// The squads that are to be dressed on this tick.
-struct ReformQueue {
-  std::vector<uint32_t> squads;
-
-  explicit ReformQueue(const Setup& setup) { squads.reserve(setup.agents / 16); }
-};
-
-void MeasureSquads(const Machine& machine, Clock clock, const Agents& agents, const Bodies& bodies,
-                   Squads& squads) {
-  const uint32_t count = squads.squads.rows();
-  machine.ForEach((count + kSquadsPerPiece - 1) / kSquadsPerPiece, [&](uint32_t piece) {
-    for (uint32_t i = piece * kSquadsPerPiece; i < std::min(count, (piece + 1) * kSquadsPerPiece);
-         ++i) {
-      Squad& squad = squads.squads[i];
-      // Only a formation on the move steers by its anchor from tick to tick.
-      const bool steering = squad.stage != Stage::kArrived && !squad.fighting;
-      if (steering || clock.Every(kReviewPeriod, clock.TurnOf(i)))
-        MeasureSquad(agents, bodies, squads.place, squad);
-    }
-  });
-}
 
 class SquadOrders {
  public:
@@ -72,7 +49,7 @@ class SquadOrders {
       const bool review = clock_.Every(kReviewPeriod, clock_.TurnOf(number));
       if (squad.stage != Stage::kWaiting && !review) continue;
       if (squad.alive == 0) {
-        if (review) Disband(squad);
+        if (review) Disband(agents_, squad);
       } else if (squad.stage == Stage::kWaiting) {
         if (squad.due == Tick::Never()) squad.due = BookRoute(squad);
         if (squad.due <= clock_.now) SetOff(squad, number);
@@ -83,31 +60,14 @@ class SquadOrders {
   }
 
  private:
-  static bool Hunts(const Squad& squad) {
-    return squad.order.kind == OrderKind::kAttack && !squad.order.has_point;
-  }
-  static bool Travels(const Squad& squad) {
-    return squad.order.kind == OrderKind::kAttack || squad.order.kind == OrderKind::kMove;
-  }
-
   // The scenario's own orders all start at once, so that no team starts first.
   Tick BookRoute(const Squad& squad) {
     if (terrain_.is_open() || !Travels(squad) || clock_.now.count <= 1) return clock_.now;
     return clock_.now + backlog_++ / routes_per_tick_;
   }
 
-  // A living member near the centre, which itself may be inside a house that they stand round.
-  Vec2 CentralMemberPosition(const Squad& squad) const {
-    if (terrain_.is_open()) return squad.centre;
-    Vec2 best = squad.centre;
-    int64_t least = INT64_MAX;
-    for (const uint32_t row : squad.members()) {
-      const int64_t distance = LengthSquared(bodies_.position[row] - squad.centre);
-      if (!agents_.IsAlive(row) || distance >= least) continue;
-      best = bodies_.position[row];
-      least = distance;
-    }
-    return best;
+  Vec2 CentralPosition(const Squad& squad) const {
+    return terrain_.is_open() ? squad.centre : CentralMemberPosition(agents_, bodies_, squad);
   }
 
   // Where the enemy that a squad is after stands: the one it was sent for, or the nearest that it
@@ -144,7 +104,7 @@ class SquadOrders {
 
   void SetOff(Squad& squad, uint32_t number) {
     for (const uint32_t row : squad.members()) woken_[row] = agents_.IsAlive(row) ? 1 : 0;
-    const Vec2 from = CentralMemberPosition(squad);
+    const Vec2 from = CentralPosition(squad);
     const bool reshaping = std::exchange(squad.reshaping, false);
     std::optional<Vec2> point;
     if (Hunts(squad)) point = TargetPosition(squad, from);
@@ -175,7 +135,7 @@ class SquadOrders {
   void Review(Squad& squad, uint32_t number) {
     squad.fighting = false;
     for (const uint32_t row : squad.members()) squad.fighting |= stances_[row] == Stance::kFighting;
-    if (Recover(squad)) return;
+    if (RecoverMorale(rules_, index_, squad)) return;
     bool dress = squad.stage == Stage::kMarching && !squad.fighting &&
                  (Hunts(squad) || !Within(squad.goal - squad.anchor, 1_fx)) &&
                  clock_.Every(kDressPeriod, clock_.TurnOf(number));
@@ -185,7 +145,7 @@ class SquadOrders {
     if (Hunts(squad)) {
       dress |= Hunt(squad);
     } else if (squad.stage == Stage::kMarching) {
-      squad.direct = terrain_.IsClear(CentralMemberPosition(squad), squad.goal);
+      squad.direct = terrain_.IsClear(CentralPosition(squad), squad.goal);
       if (HasArrived(squad)) return Arrive(squad);
     } else if (squad.queued > 0) {
       TakeNextOrder(squad);
@@ -193,22 +153,9 @@ class SquadOrders {
     if (dress) reforms_.squads.push_back(number);
   }
 
-  // Morale returns out of the fight. Returns whether the squad is in flight.
-  bool Recover(Squad& squad) const {
-    if (!squad.fighting || squad.routing) {
-      squad.morale = Min(100_fx, squad.morale + rules_.morale_recovery * kReviewPeriod);
-    }
-    squad.routing = squad.morale < (squad.routing ? rules_.rally_morale : rules_.rout_morale);
-    if (!squad.routing) return false;
-    const Neighbour* threat = index_.Nearest(squad.centre, 60_fx, EnemiesOf(squad.team),
-                                             [](const Neighbour& /*other*/) { return true; });
-    if (threat != nullptr) squad.flight = AngleOf(squad.centre - threat->position);
-    return true;
-  }
-
   // Returns whether the squad has turned.
   bool Hunt(Squad& squad) {
-    const Vec2 from = CentralMemberPosition(squad);
+    const Vec2 from = CentralPosition(squad);
     const std::optional<Vec2> target = TargetPosition(squad, from);
     if (!target) {
       if (squad.stage == Stage::kMarching) StandFast(agents_, bodies_, squads_.place, squad);
@@ -281,24 +228,6 @@ class SquadOrders {
     }
   }
 
-  static void TakeNextOrder(Squad& squad) {
-    const Order next = squad.queue[0];
-    std::array<Order, Squad::kQueue> rest{};
-    std::copy(squad.queue.begin() + 1, squad.queue.end(), rest.begin());
-    const auto queued = static_cast<uint8_t>(squad.queued - 1);
-    GiveOrder(squad, next, false);
-    squad.queue = rest;
-    squad.queued = queued;
-  }
-
-  // Frees a squad's rows once its last body has gone.
-  void Disband(Squad& squad) const {
-    const auto first = agents_.life.begin() + squad.first;
-    if (squad.is_hero || std::count(first, first + squad.size, Life::kAbsent) != squad.size) return;
-    for (const uint32_t row : squad.members()) agents_.squad[row] = {};
-    squad.size = 0;
-  }
-
   Clock clock_;
   const Rules& rules_;
   const Terrain& terrain_;
@@ -330,56 +259,7 @@ void ReformSquads(const Machine& machine, const ReformQueue& reforms, const Agen
 
 }  // namespace
 
-void GiveOrder(Squad& squad, const Order& order, bool queue) {
-  if (queue) {
-    if (squad.queued < Squad::kQueue) squad.queue[squad.queued++] = order;
-    return;
-  }
-  if (order.has_formation) {
-    squad.formation = order.formation;
-    squad.reshaping = true;
-  } else {
-    squad.order = order;
-    squad.queue = {};
-    squad.queued = 0;
-  }
-  squad.stage = Stage::kWaiting;
-  squad.due = Tick::Never();
-}
-
-void SquadMiddle::Add(const Squad& squad) {
-  if (squad.alive == 0) return;
-  x_ += squad.centre.x.raw;
-  y_ += squad.centre.y.raw;
-  ++living_;
-}
-
-Order SquadMiddle::ShareOf(Order order, const Squad& squad, const Terrain& terrain) const {
-  const Vec2 middle{Fixed::FromRaw(x_ / living_), Fixed::FromRaw(y_ / living_)};
-  if (order.has_point) order.point = terrain.Confine(order.point + squad.centre - middle);
-  return order;
-}
-
-void StandFast(const Agents& agents, const Bodies& bodies, Column<FormationPlace>& places,
-               Squad& squad) {
-  MeasureSquad(agents, bodies, places, squad);
-  squad.goal = squad.anchor = squad.centre;
-  squad.stage = Stage::kArrived;
-  const Vec2 ahead = Direction(squad.facing);
-  for (const uint32_t row : squad.members()) {
-    if (agents.IsAlive(row))
-      places[row] = FormationPlace::From(ToLocal(bodies.position[row] - squad.goal, ahead));
-  }
-}
-
-void RegisterSquads(Registry& registry) {
-  registry.AddPart<Squads>();
-  registry.AddPart<Routes>();
-  registry.AddPart<ReformQueue>();
-}
-
-const SystemFunction kMeasureSquads = SystemFunction::Of<&MeasureSquads>();
 const SystemFunction kFollowOrders = SystemFunction::Of<&FollowOrders>();
 const SystemFunction kReformSquads = SystemFunction::Of<&ReformSquads>();
 
-}  // namespace phalanx
+}  // namespace phalanx::legacy

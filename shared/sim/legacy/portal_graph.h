@@ -4,9 +4,9 @@
 #include <cstdint>
 #include <vector>
 
-#include "sim/nav/tile.h"
+#include "sim/legacy/tile.h"
 
-namespace phalanx {
+namespace phalanx::legacy {
 
 // The coarse map: the places where a route can pass from tile to tile, and the cost between each
 // two of them across a tile. It is a function of the terrain and its gates.
@@ -52,4 +52,4 @@ class PortalGraph {
   std::vector<uint8_t> gates_;  // As they were at the last update.
 };
 
-}  // namespace phalanx
+}  // namespace phalanx::legacy

@@ -1,8 +1,8 @@
-#include "sim/nav/portal_graph.h"
+#include "sim/legacy/portal_graph.h"
 
 #include <cstdlib>
 
-namespace phalanx {
+namespace phalanx::legacy {
 namespace {
 
 // A wider opening gets several portals. Closer ones would give straighter routes and cost more.
@@ -123,4 +123,4 @@ void PortalGraph::LabelRegions(const Terrain& terrain) {
   }
 }
 
-}  // namespace phalanx
+}  // namespace phalanx::legacy

@@ -1,6 +1,6 @@
-#include "sim/nav/tile.h"
+#include "sim/legacy/tile.h"
 
-namespace phalanx {
+namespace phalanx::legacy {
 
 TileLinks LinkTile(const Terrain& terrain, Cell corner) {
   const auto inside = [](Cell c) {
@@ -73,4 +73,4 @@ uint8_t TileCosts::StepFrom(const TileLinks& links, int32_t place) const {
   return 8;
 }
 
-}  // namespace phalanx
+}  // namespace phalanx::legacy

@@ -1,8 +1,8 @@
-#include "sim/nav/flow_field.h"
+#include "sim/legacy/flow_field.h"
 
 #include <functional>
 
-namespace phalanx {
+namespace phalanx::legacy {
 
 void FlowField::Reset(const Terrain& terrain, const PortalGraph& graph, Cell goal) {
   goal_ = goal;
@@ -113,4 +113,4 @@ std::optional<Vec2> FlowField::Waypoint(const Terrain& terrain, const PortalGrap
   return terrain.CentreOf(path[1]);
 }
 
-}  // namespace phalanx
+}  // namespace phalanx::legacy

@@ -1,0 +1,351 @@
+#include "sim/squads/marcher.h"
+
+#include "sim/spatial/spatial_index.h"
+#include "sim/squads/route_planning.h"
+#include "sim/squads/squad_upkeep.h"
+
+namespace phalanx {
+namespace {
+
+constexpr Fixed kLookAhead = 8_fx;  // Metres that a member checks for walls.
+constexpr Fixed kCatchUpSeconds =
+    1.5_fx;  // In which it means to close the gap to its place in a moving formation.
+// A squad's pace, as a share of top speed. The rest is for those who must catch up.
+constexpr Fixed kCruisingShare = 0.9_fx;
+constexpr Fixed kBackingShare = 0.6_fx;
+constexpr Fixed kInPlace = 0.15_fx;
+// How far one who has arrived lets itself be moved before it walks back.
+constexpr Fixed kSlack = 0.6_fx;
+constexpr uint8_t kPatienceTenths = 10;
+
+}  // namespace
+
+struct Marcher::Member {
+  uint32_t row;
+  const Unit& unit;
+  const Squad& squad;
+  const SquadPlan& plan;
+  MemberProgress& progress;
+  WalkGrid grid;
+  Vec2 here;
+
+  bool is_backing() const { return plan.order.manoeuvre == Manoeuvre::kFallBack; }
+  Fixed top_speed() const { return is_backing() ? unit.speed * kBackingShare : unit.speed; }
+  Fixed pace() const {
+    const Fixed own = plan.order.pace != 0_fx ? Min(plan.order.pace, unit.speed) : unit.speed;
+    const Fixed share = squad.alive > 1 || plan.order.pace != 0_fx ? kCruisingShare : 1_fx;
+    return is_backing() ? own * share * kBackingShare : own * share;
+  }
+  // Slowing in time to stop on the spot, though it decides only now and then.
+  Vec2 Arriving(Vec2 gap, Fixed most) const {
+    const Ray way = Split(gap);
+    return way.direction * Min(most, Min(way.length, 1000_fx) / (unit.think + 0.3_fx));
+  }
+};
+
+Marcher::Member Marcher::MemberAt(uint32_t row, const Unit& unit) const {
+  const uint16_t squad = parts_.agents.squad[row].index;
+  return {row,
+          unit,
+          parts_.squads.squads[squad],
+          parts_.plans.plans[squad],
+          parts_.plans.members[row],
+          {parts_.terrain, unit},
+          parts_.bodies.position[row]};
+}
+
+bool Marcher::March(uint32_t row, const Unit& unit) const {
+  Member member = MemberAt(row, unit);
+  const Squad& squad = member.squad;
+  MemberProgress& progress = member.progress;
+  const bool to_fight = squad.order.kind == OrderKind::kAttack;
+  const std::span<const Station> route = parts_.plans.RouteOf(member.plan);
+  if (!route.empty()) {
+    FindStation(member, route);
+    if (progress.station < route.size() - 1) {
+      const std::optional<Vec2> velocity = CorridorVelocity(member, route);
+      if (!velocity) return TakeDetour(member, route[progress.station].spine);
+      Advance(member, *velocity, to_fight);
+      return false;
+    }
+  }
+
+  const Vec2 place = PlaceOf(member);
+  const Vec2 gap = place - member.here;
+  const bool resting =
+      parts_.intents.stance[row] == Stance::kIdle && squad.stage != Stage::kMarching;
+  if (Within(gap, resting ? kSlack : kInPlace)) {
+    Halt(member);
+    return true;
+  }
+  if (!Sees(member, place)) return TakeDetour(member, place);
+  if (!to_fight && ShouldSettle(member, gap)) {
+    parts_.squads.place[row] =
+        FormationPlace::From(ToLocal(member.here - squad.goal, Direction(squad.facing)));
+    Halt(member);
+    return true;
+  }
+  Advance(member, FormationVelocity(member, gap), to_fight);
+  return false;
+}
+
+void Marcher::Close(uint32_t row, const Unit& unit, Vec2 gap) const {
+  Member member = MemberAt(row, unit);
+  Advance(member, Split(gap).direction * unit.speed, true);
+}
+
+void Marcher::Halt(const Member& member) const {
+  member.progress.stalled = 0;
+  if (member.progress.wayfinding != Wayfinding::kCutOff)
+    member.progress.wayfinding = Wayfinding::kWithSquad;
+  parts_.intents.Stand(member.row, member.squad.facing, Stance::kIdle);
+}
+
+// A member that is on its way looks only a little ahead. One that is astray must see the whole way,
+// or it would walk back into the same dead end.
+bool Marcher::Sees(Member& member, Vec2 point) const {
+  if (parts_.terrain.is_open()) return true;
+  if (!member.progress.is_astray())
+    return member.grid.CanWalk(member.here,
+                               member.here + ClampLength(point - member.here, kLookAhead));
+  if (!member.grid.CanWalk(member.here, point)) return false;
+  member.progress.wayfinding = Wayfinding::kWithSquad;
+  return true;
+}
+
+// Joins a new route at the nearest leg that is in sight, and moves on from each station that it has
+// passed.
+void Marcher::FindStation(Member& member, std::span<const Station> route) const {
+  MemberProgress& progress = member.progress;
+  const Fixed lane = progress.lane_share();
+  if (progress.station >= route.size()) {
+    size_t nearest = 0;
+    for (size_t i = 1; i < route.size(); ++i) {
+      if (LengthSquared(route[i].PointAt(lane) - member.here) <
+          LengthSquared(route[nearest].PointAt(lane) - member.here))
+        nearest = i;
+    }
+    const auto joins_at = [&](size_t i) {
+      return member.grid.CanWalk(member.here, route[i].PointAt(lane)) ||
+             member.grid.CanWalk(member.here, route[i].spine);
+    };
+    const bool first_leg =
+        Dot(route[0].spine - member.here, route[0].ahead()) > 0_fx && joins_at(0);
+    const bool by_nearest =
+        joins_at(nearest) &&
+        !(first_leg && !Within(route[nearest].spine - member.here, member.plan.extent + 4_fx));
+    progress.station = static_cast<uint16_t>(by_nearest ? nearest : 0);
+  }
+
+  const Fixed stride = member.unit.speed * member.unit.think;
+  for (int hops = 0; hops < 4 && progress.station + 1U < route.size(); ++hops) {
+    const Station& station = route[progress.station];
+    const Vec2 gap = station.PointAt(lane) - member.here;
+    const bool has_passed =
+        Dot(gap, station.ahead()) < stride + station.half_width / 4 || Within(gap, stride * 2);
+    const Vec2 next = route[progress.station + 1].PointAt(lane);
+    const auto sees_next = [&] {
+      return progress.is_astray() || !Within(gap, member.plan.half_width + 4_fx)
+                 ? member.grid.CanWalk(member.here, next)
+                 : Sees(member, next);
+    };
+    if (!((has_passed || progress.is_astray()) && sees_next()) && !Within(gap, 0.3_fx)) break;
+    ++progress.station;
+    if (progress.is_astray()) progress.wayfinding = Wayfinding::kWithSquad;
+  }
+
+  // A place that lies back along the corridor is taken on the way, and not after going to its end.
+  const Fixed near = member.plan.extent + 2_fx;
+  if (progress.station + 1U < route.size() && route[progress.station].remaining < near &&
+      Within(member.squad.goal - member.here, near) &&
+      member.grid.CanWalk(member.here, PlaceOf(member))) {
+    progress.station = static_cast<uint16_t>(route.size() - 1);
+  }
+}
+
+// Nothing if the member has lost sight of the corridor.
+std::optional<Vec2> Marcher::CorridorVelocity(Member& member,
+                                              std::span<const Station> route) const {
+  const MemberProgress& progress = member.progress;
+  const Station& station = route[progress.station];
+  const Fixed lane = progress.lane_share();
+  Vec2 aim = station.PointAt(lane);
+  if (!Sees(member, aim)) {
+    aim = station.spine + station.right * station.shift;
+    if (!Sees(member, aim) && !Sees(member, aim = station.spine)) return std::nullopt;
+    if (Within(aim - member.here, 0.3_fx)) aim = route[progress.station + 1].spine;
+  }
+
+  // In a squeeze the squad must string out, so it keeps its ranks only at full width.
+  const SquadPlan& plan = member.plan;
+  Fixed speed = plan.order.pace != 0_fx || member.is_backing()
+                    ? Min(member.pace() / kCruisingShare, member.top_speed())
+                    : member.top_speed();
+  if (member.squad.alive > 1 && station.half_width * 5 > plan.half_width * 4 &&
+      !member.squad.fighting && plan.held_up * 8 < member.squad.alive) {
+    const Fixed middle =
+        plan.remaining - Scale(plan.speed,
+                               std::min<int64_t>(parts_.clock.now - plan.measured, 1000),
+                               parts_.clock.rate.per_second);
+    const Fixed lag =
+        Clamp(RemainingOf(route, progress, member.here) - middle + Fixed::Ratio(progress.lead, 2),
+              -100_fx, 100_fx);
+    speed = Clamp(member.pace() + lag / (kCatchUpSeconds * 2), member.pace() * 0.75_fx,
+                  member.top_speed());
+  }
+  return Split(aim - member.here).direction * speed;
+}
+
+// A hunter's formation is not fitted to the ground, so a place beyond a wall is drawn in to the
+// goal.
+Vec2 Marcher::PlaceOf(const Member& member) const {
+  const Vec2 goal = member.squad.goal;
+  const Vec2 offset =
+      ToWorld(parts_.squads.place[member.row].offset(), Direction(member.squad.facing));
+  if (!Hunts(member.squad) || parts_.terrain.is_open())
+    return parts_.terrain.Confine(goal + offset, member.grid.half_width());
+  for (const int32_t share : {1, 2, 4}) {
+    const Vec2 place = parts_.terrain.Confine(goal + offset / share, member.grid.half_width());
+    if (member.grid.CanWalk(goal, place)) return place;
+  }
+  return goal;
+}
+
+Vec2 Marcher::FormationVelocity(const Member& member, Vec2 gap) const {
+  const Squad& squad = member.squad;
+  const Fixed top_speed = member.top_speed();
+  if (squad.fighting || squad.stage == Stage::kArrived) return member.Arriving(gap, top_speed);
+  const Vec2 squad_gap = squad.goal - squad.anchor;
+  if (!squad.direct || squad.alive == 1 || Within(squad_gap, top_speed))
+    return member.Arriving(gap, Within(squad_gap, top_speed) ? top_speed : member.pace());
+
+  // How far it is from its place in the moving formation, along the squad's way and across it.
+  const Vec2 way = Split(squad_gap).direction;
+  const Vec2 lag = ToLocal(gap - squad_gap, way);
+  const Vec2 correction =
+      Within(lag, kInPlace) ? Vec2{} : ClampSpeed(lag, 100_fx) * (1_fx / kCatchUpSeconds);
+  const Fixed pace = member.pace();
+  const Vec2 wanted{Clamp(pace + correction.x, pace / 2, top_speed),
+                    Clamp(correction.y, -pace * 0.7_fx, pace * 0.7_fx)};
+  const Vec2 velocity = ClampLength(ToWorld(wanted, way), top_speed);
+  const bool overshoots = Dot(gap, way) < pace;
+  if (overshoots || !member.grid.CanWalk(member.here, member.here + velocity))
+    return member.Arriving(gap, pace);
+  return velocity;
+}
+
+// Returns whether the member has got as near as it can.
+bool Marcher::TakeDetour(Member& member, Vec2 destination) const {
+  MemberProgress& progress = member.progress;
+  const Vec2 gap = progress.point() - member.here;
+  if (progress.wayfinding == Wayfinding::kDeadEnd &&
+      (Within(gap, 0.5_fx) || (progress.stalled >= kPatienceTenths && Within(gap, 20_fx))))
+    progress.wayfinding = Wayfinding::kCutOff;
+  if (progress.wayfinding == Wayfinding::kCutOff) {
+    parts_.detours.Post({member.row, destination});
+    Halt(member);
+    return true;
+  }
+
+  const bool has_path = progress.is_astray() && member.grid.CanWalk(member.here, progress.point());
+  const bool at_corner = progress.wayfinding == Wayfinding::kDetour &&
+                         Within(gap, 1_fx + member.unit.speed * member.unit.think);
+  if (!has_path || at_corner) parts_.detours.Post({member.row, destination});
+  if (!has_path) {
+    // It has a path by its next thought, and meanwhile slides along whatever is in the way.
+    Advance(member, member.Arriving(destination - member.here, member.top_speed() / 3), false);
+    return false;
+  }
+  const Vec2 velocity =
+      at_corner ? Split(gap).direction * Min(member.top_speed(), Length(gap) / member.unit.think)
+                : member.Arriving(gap, member.top_speed());
+  Advance(member, velocity, member.squad.order.kind == OrderKind::kAttack);
+  return false;
+}
+
+// A member makes do with where it is if it is stuck near its place, or if another stands there for
+// good.
+bool Marcher::ShouldSettle(const Member& member, Vec2 gap) const {
+  if (member.squad.stage != Stage::kArrived) return false;
+  if (member.progress.stalled >= 3 * kPatienceTenths && Within(gap, 10_fx)) return true;
+  if (!Within(gap, 3_fx)) return false;
+  const Vec2 place = member.here + gap;
+  const auto stays_there = [&](const Neighbour& other) {
+    if (other.row == member.row || parts_.contacts.IsMoving(other.row)) return false;
+    return !parts_.contacts.StandsFirm(other.row) &&
+           Within(parts_.bodies.velocity[other.row], 0.1_fx);
+  };
+  const auto touches = [&](const Neighbour& other) { return other.row != member.row; };
+  return parts_.index.Nearest(place, member.unit.radius * 1.1_fx, UINT32_MAX, stays_there) !=
+             nullptr &&
+         parts_.index.Nearest(member.here, member.unit.radius * 1.9_fx, UINT32_MAX, touches) ==
+             nullptr;
+}
+
+// Whether an enemy, or a friend who stands firm, is a step away in a direction.
+bool Marcher::IsBarred(const Member& member, Vec2 way) const {
+  const Fixed radius = member.unit.radius;
+  const Vec2 step = member.here + way * (radius + 0.6_fx);
+  const auto bars = [&](const Neighbour& other) {
+    return other.row != member.row &&
+           (other.team != member.squad.team || parts_.contacts.StandsFirm(other.row));
+  };
+  return parts_.index.Nearest(step, radius + 0.3_fx, UINT32_MAX, bars) != nullptr;
+}
+
+void Marcher::Advance(Member& member, Vec2 velocity, bool to_fight) const {
+  MemberProgress& progress = member.progress;
+  Intents& intents = parts_.intents;
+  const uint32_t row = member.row;
+  const bool was_queuing = intents.stance[row] == Stance::kQueuing;
+  const auto go = [&](Vec2 wanted) {
+    intents.Go(row, wanted);
+    if (member.is_backing()) intents.yaw[row] = member.squad.facing;
+  };
+
+  const Vec2 actual = parts_.bodies.velocity[row];
+  const int64_t headway =
+      int64_t{actual.x.raw} * velocity.x.raw + int64_t{actual.y.raw} * velocity.y.raw;
+  const int32_t tenths = std::max(1, (member.unit.think * 10 + 0.5_fx).Whole());
+  const bool is_slow = headway * 4 < LengthSquared(velocity);
+  progress.stalled = static_cast<uint8_t>(
+      std::clamp(is_slow ? progress.stalled + tenths
+                         : std::min<int32_t>(progress.stalled, 2 * kPatienceTenths) - 2 * tenths,
+                 0, 255));
+
+  const Contact& contact = parts_.contacts.of_agent[row];
+  const bool skirting = progress.wayfinding == Wayfinding::kSkirting;
+  if (!skirting && (contact.block_x | contact.block_y) == 0) return go(velocity);
+
+  const Ray way = Split(velocity);
+  const bool blocked = Dot(contact.block(), way.direction) < -0.6_fx;
+  const auto queue = [&] { intents.Stand(row, AngleOf(velocity), Stance::kQueuing); };
+  const uint8_t flanks =
+      to_fight ? member.plan.open_flanks : SquadPlan::kLeftOpen | SquadPlan::kRightOpen;
+  if (to_fight && blocked && flanks == 0 && !skirting) {
+    // Behind a friend who is walking, it only has to slow down.
+    return was_queuing || IsBarred(member, way.direction) ? queue() : go(velocity);
+  }
+  if (!skirting && (!blocked || (!to_fight && progress.stalled < kPatienceTenths)))
+    return go(velocity);
+  if (skirting) progress.wayfinding = Wayfinding::kWithSquad;
+  if (!IsBarred(member, way.direction)) return go(velocity);
+
+  // It tries the side of the formation that it is on, and each side in turn if it gets nowhere.
+  const int32_t own_side = parts_.squads.place[row].right + progress.lane >= 0 ? 1 : -1;
+  const int32_t first_side = !to_fight && progress.stalled >= 200 ? -own_side : own_side;
+  for (const int32_t side : {first_side, -first_side}) {
+    if ((flanks & (side < 0 ? SquadPlan::kLeftOpen : SquadPlan::kRightOpen)) == 0 ||
+        progress.stalled < kPatienceTenths)
+      continue;
+    const Vec2 aside = RightOf(way.direction) * side;
+    if (!member.grid.CanWalk(member.here, member.here + aside * (member.unit.radius + 1_fx)))
+      continue;
+    if (IsBarred(member, aside)) break;
+    if (!progress.is_astray()) progress.wayfinding = Wayfinding::kSkirting;
+    return go(aside * Min(member.top_speed() * 0.7_fx, way.length));
+  }
+  to_fight ? queue() : go(velocity);
+}
+
+}  // namespace phalanx

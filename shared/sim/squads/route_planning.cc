@@ -1,0 +1,211 @@
+#include "sim/squads/route_planning.h"
+
+#include "sim/squads/squad_upkeep.h"
+
+namespace phalanx {
+namespace {
+
+// Agents a second through each metre of a gap, as they do here. It turns a queue into a wait.
+constexpr int32_t kFlowPerMetre = 2;
+constexpr Fixed kWalkingSpeed = 3_fx;
+constexpr Fixed kShortestWait = 6_fx;  // As metres of walking; a shorter one is ignored.
+
+// Each friendly squad adds its wait to the first of its route's narrowest gaps, and one that fights
+// in a corridor blocks it. Only those ahead in the queue count, so two squads never both give way.
+void FindCongestion(const SquadContext& context, uint32_t number, Vec2 from) {
+  context.scratch.congestion.clear();
+  const Column<Squad>& squads = context.squads.squads;
+  context.navigation.work += squads.rows() / 3;
+  for (uint32_t other = 0; other < squads.rows(); ++other) {
+    const Squad& squad = squads[other];
+    const SquadPlan& plan = context.plans.plans[other];
+    if (other == number || squad.team != squads[number].team || squad.stage == Stage::kArrived ||
+        squad.alive < 8)
+      continue;
+    if (plan.held_up * 3 > squad.alive && squad.fighting)
+      context.scratch.congestion.push_back({squad.centre, Fixed::Ratio(plan.held_up, 3)});
+    const Station* gap = nullptr;
+    for (const Station& station : context.plans.RouteOf(plan)) {
+      if (station.remaining > plan.remaining + plan.extent || station.half_width >= plan.half_width)
+        continue;
+      if (gap == nullptr || station.half_width < gap->half_width - 0.5_fx) gap = &station;
+    }
+    context.navigation.work += plan.stations / 2;
+    if (gap == nullptr ||
+        LengthSquared(gap->spine - squad.centre) > Square(Length(gap->spine - from) + 10_fx))
+      continue;
+    const auto wait_at = [&](Fixed half_width) {
+      return Fixed::FromInt(squad.alive) / ((half_width * 2 + 1_fx) * kFlowPerMetre) *
+             kWalkingSpeed;
+    };
+    const Fixed wait = wait_at(gap->half_width) - wait_at(plan.half_width) / 2;
+    if (wait > kShortestWait) context.scratch.congestion.push_back({gap->spine, wait});
+  }
+}
+
+// Matches the living members, as they stand in a frame, with scratch.places.
+void MatchMembers(const SquadContext& context, const Squad& squad, const auto& local_position,
+                  const auto& assign) {
+  PlanningScratch& scratch = context.scratch;
+  scratch.points.clear();
+  for (const uint32_t row : squad.members()) {
+    if (context.agents.IsAlive(row)) scratch.points.push_back(local_position(row));
+  }
+  scratch.places.resize(scratch.points.size());
+  const std::span<const uint16_t> matches = scratch.matcher.Match(scratch.points, scratch.places);
+  context.navigation.work += 14 * static_cast<uint32_t>(matches.size());
+  for (size_t i = 0; const uint32_t row : squad.members()) {
+    if (context.agents.IsAlive(row)) assign(row, scratch.places[matches[i++]]);
+  }
+}
+
+void DrawShape(const SquadContext& context, Squad& squad) {
+  MeasureSquad(context.agents, context.bodies, context.squads.place, squad);
+  FormationShape& shape = context.scratch.shape;
+  shape.Draw(squad, context.pack.units[squad.unit].radius);
+  context.scratch.places.clear();
+  for (const Cell point : shape.points()) context.scratch.places.push_back(shape.OffsetOf(point));
+}
+
+// One who is still in the corridor counts as standing in line behind its last bend, so the first
+// out take the furthest places.
+void MatchPlaces(const SquadContext& context, uint32_t number) {
+  Squad& squad = context.squads.squads[number];
+  const std::span<const Station> route = context.plans.RouteOf(context.plans.plans[number]);
+  const Vec2 ahead = Direction(squad.facing);
+  const auto local_position = [&](uint32_t row) {
+    const MemberProgress& progress = context.plans.members[row];
+    Vec2 at = context.bodies.position[row];
+    if (route.size() > 1 && progress.station < route.size() - 1) {
+      const Station& bend = route[route.size() - 2];
+      const Fixed behind = Clamp(RemainingOf(route, progress, at) - bend.remaining, 0_fx, 1000_fx);
+      at = bend.PointAt(progress.lane_share()) - route.back().ahead() * behind;
+    }
+    return ToLocal(at - squad.goal, ahead);
+  };
+  MatchMembers(context, squad, local_position, [&](uint32_t row, Vec2 place) {
+    context.squads.place[row] = FormationPlace::From(place);
+  });
+  MeasureSquad(context.agents, context.bodies, context.squads.place, squad);
+}
+
+}  // namespace
+
+Fixed RemainingOf(std::span<const Station> route, const MemberProgress& progress, Vec2 position) {
+  const Station& next = route[std::min<size_t>(progress.station, route.size() - 1)];
+  const Vec2 gap = next.PointAt(progress.lane_share()) - position;
+  return next.remaining + (Dot(gap, next.ahead()) < 0_fx ? -Length(gap) : Length(gap));
+}
+
+Vec2 RouteOrigin(const SquadContext& context, const Squad& squad, Vec2 point) {
+  if (context.terrain.is_open()) return squad.centre;
+  const WalkGrid grid = context.GridOf(squad);
+  Vec2 best = CentralMemberPosition(context.agents, context.bodies, squad);
+  if (context.navigation.Connects(grid, best, point) || !grid.NodeNear(point)) return best;
+  int64_t least = INT64_MAX;
+  for (const uint32_t row : squad.members()) {
+    const Vec2 at = context.bodies.position[row];
+    if (!context.agents.IsAlive(row) || LengthSquared(at - squad.centre) >= least ||
+        !context.navigation.Connects(grid, at, point))
+      continue;
+    best = at;
+    least = LengthSquared(at - squad.centre);
+  }
+  return best;
+}
+
+Vec2 ReachableGoal(const SquadContext& context, uint32_t number, Vec2 from, Vec2 point) {
+  Navigation& navigation = context.navigation;
+  const WalkGrid grid = context.GridOf(context.squads.squads[number]);
+  SquadPlan& plan = context.plans.plans[number];
+  plan.cut_short = !navigation.Connects(grid, from, point);
+  const Vec2 goal = navigation.NearestReachable(grid, from, point);
+  if (!plan.order.has_rally || context.terrain.is_open()) return goal;
+
+  const Vec2 rally = navigation.NearestReachable(grid, from, plan.order.rally);
+  const Ray way = Split(goal - rally);
+  if (grid.CanWalk(rally, goal) ||
+      LengthOf(navigation.FindPath(grid, rally, goal)) < way.length * 1.4_fx + 8_fx)
+    return goal;
+  Fixed clear;
+  for (Fixed step = way.length / 2; step > 0.5_fx; step = step / 2) {
+    if (grid.CanWalk(rally, rally + way.direction * (clear + step))) clear += step;
+  }
+  return navigation.NearestReachable(grid, from,
+                                     rally + way.direction * Max(clear - 2_fx, clear / 2));
+}
+
+void PlanPlaces(const SquadContext& context, uint32_t number, bool stays) {
+  Squad& squad = context.squads.squads[number];
+  SquadPlan& plan = context.plans.plans[number];
+  PlanningScratch& scratch = context.scratch;
+  DrawShape(context, squad);
+  if (!Hunts(squad) && !(context.terrain.is_open() && !stays)) {
+    const WalkGrid grid = context.GridOf(squad);
+    const PlaceFitter::Site site{grid,          context.agents, context.squads,
+                                 context.plans, number,         stays};
+    // One agent alone needs no lattice, unless its spot is taken.
+    const Vec2 wanted = squad.goal;
+    const std::span<const Vec2> fitted =
+        scratch.fitter.Fit(site, scratch.shape, squad.facing, squad.goal, context.navigation.work);
+    if (squad.alive > 1 || squad.goal != wanted)
+      scratch.places.assign(fitted.begin(), fitted.end());
+  }
+  plan.claims_ground = stays;
+  plan.extent = {};
+  for (const Vec2 place : scratch.places)
+    plan.extent = Max(plan.extent, Abs(place.x) + Abs(place.y));
+  plan.extent = Min(plan.extent, 4000_fx);
+  MatchPlaces(context, number);
+}
+
+void RematchPlaces(const SquadContext& context, uint32_t number) {
+  context.scratch.places.clear();
+  for (const uint32_t row : context.squads.squads[number].members()) {
+    if (context.agents.IsAlive(row))
+      context.scratch.places.push_back(context.squads.place[row].offset());
+  }
+  MatchPlaces(context, number);
+}
+
+void PlanRoute(const SquadContext& context, uint32_t number, Vec2 from) {
+  Squad& squad = context.squads.squads[number];
+  SquadPlan& plan = context.plans.plans[number];
+  PlanningScratch& scratch = context.scratch;
+  std::span<const Station> route;
+  std::span<const Vec2> path;
+  if (!context.terrain.is_featureless()) {
+    const WalkGrid grid = context.GridOf(squad);
+    DrawShape(context, squad);
+    plan.half_width = scratch.shape.half_width();
+    FindCongestion(context, number, from);
+    path = context.navigation.FindPath(grid, from, squad.goal, scratch.congestion);
+    route = scratch.corridors.Build(grid, path, plan.half_width, context.navigation.work);
+  }
+  context.plans.SetRoute(plan, route);
+  squad.direct = route.empty();
+  plan.planned = plan.measured = context.clock.now;
+  plan.remaining = path.empty() ? Length(squad.goal - from) : LengthOf(path);
+  plan.speed = {};
+  for (const uint32_t row : squad.members()) {
+    MemberProgress& progress = context.plans.members[row];
+    progress.station = route.empty() ? 0 : MemberProgress::kUnplaced;
+    if (progress.wayfinding == Wayfinding::kCutOff || progress.wayfinding == Wayfinding::kDeadEnd)
+      progress.wayfinding = Wayfinding::kWithSquad;
+  }
+  if (route.empty()) return;
+
+  const Vec2 ahead = Split(path[1] - path[0]).direction;
+  MatchMembers(
+      context, squad,
+      [&](uint32_t row) { return ToLocal(context.bodies.position[row] - from, ahead); },
+      [&](uint32_t row, Vec2 place) {
+        MemberProgress& progress = context.plans.members[row];
+        const Fixed lane =
+            plan.half_width > 0_fx ? Clamp(place.y / plan.half_width, -1_fx, 1_fx) : 0_fx;
+        progress.lane = static_cast<int8_t>((lane * MemberProgress::kFullLane).Whole());
+        progress.lead = static_cast<int8_t>(std::clamp((place.x * 2).Whole(), -127, 127));
+      });
+}
+
+}  // namespace phalanx

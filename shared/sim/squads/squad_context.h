@@ -1,0 +1,47 @@
+#pragma once
+
+#include <vector>
+
+#include "sim/agents/agents.h"
+#include "sim/agents/bodies.h"
+#include "sim/agents/squad_plans.h"
+#include "sim/content/pack.h"
+#include "sim/nav/corridor.h"
+#include "sim/nav/navigation.h"
+#include "sim/spatial/spatial_index.h"
+#include "sim/squads/place_fitter.h"
+
+namespace phalanx {
+
+// The work that planning may do in a second, in Navigation's units of about 10 ns. It is counted
+// and not timed, as it decides the tick on which a squad sets off.
+constexpr uint32_t kPlanningWorkPerSecond = 5'400'000;
+
+// Scratch memory for planning, kept so that a steady tick allocates nothing.
+struct PlanningScratch {
+  FormationShape shape;
+  PlaceFitter fitter;
+  PlaceMatcher matcher;
+  CorridorBuilder corridors;
+  std::vector<Vec2> points, places;
+  std::vector<Congestion> congestion;
+  std::vector<uint32_t> hunters;  // By squad: the agents who are hunting it hand to hand.
+};
+
+// What planning for squads reads and writes.
+struct SquadContext {
+  const Pack& pack;
+  const Terrain& terrain;
+  const SpatialIndex& index;
+  const Agents& agents;
+  const Bodies& bodies;
+  Clock clock;
+  Navigation& navigation;
+  Squads& squads;
+  SquadPlans& plans;
+  PlanningScratch& scratch;
+
+  WalkGrid GridOf(const Squad& squad) const { return {terrain, pack.units[squad.unit]}; }
+};
+
+}  // namespace phalanx

@@ -1,0 +1,405 @@
+#include "sim/squads/squad_orders.h"
+
+#include <utility>
+
+#include "sim/agents/tree_memory.h"
+#include "sim/core/system.h"
+#include "sim/crowd/contacts.h"
+#include "sim/squads/group_orders.h"
+#include "sim/squads/hunting.h"
+#include "sim/squads/route_planning.h"
+#include "sim/squads/squad_upkeep.h"
+
+namespace phalanx {
+namespace {
+
+constexpr Fixed kReconsiderPeriod =
+    2_fx;                               // For a hunter's target, and for a marching squad's places.
+constexpr Fixed kReroutePeriod = 4_fx;  // For a squad that is held up.
+// A squad that is about there, and has got no closer for this long, has arrived.
+constexpr Fixed kArrivalPatience = 1.5_fx;
+constexpr Fixed kWaypointRadius = 3_fx;
+constexpr Fixed kChargeDistance = 30_fx;
+constexpr uint8_t kHeldUpTenths = 10;
+
+class SquadOrders : private SquadContext {
+ public:
+  SquadOrders(const SquadContext& context, const Rules& rules, const Intents& intents,
+              Agents& roster, TreeMemory& memory)
+      : SquadContext(context),
+        rules_(rules),
+        stances_(intents.stance),
+        roster_(roster),
+        woken_(memory.woken) {}
+
+  void Run() {
+    // Work that a tick does beyond its budget is owed by the next.
+    const uint32_t budget = kPlanningWorkPerSecond / static_cast<uint32_t>(clock.rate.per_second);
+    uint32_t& debt = squads.route_backlog[0];
+    navigation.work = std::min(debt, kPlanningWorkPerSecond);
+    // The scenario's own orders all start at once, so that no team starts first.
+    limit_ = clock.now.count <= 1 ? UINT32_MAX : budget;
+    NoteGates();
+    CountHunters(*this);
+
+    const uint32_t count = squads.squads.rows();
+    // The first to be served changes, so that no team always has to wait.
+    const uint32_t first =
+        count == 0 || clock.now.count <= 1 ? 0 : clock.TurnOf(clock.now.count * 7919) % count;
+    for (uint32_t i = 0; i < count; ++i) {
+      const uint32_t number = first + i < count ? first + i : first + i - count;
+      Squad& squad = squads.squads[number];
+      const bool review = clock.Every(kReviewPeriod, clock.TurnOf(number));
+      if (squad.alive == 0) {
+        if (review) Retire(squad, plans.plans[number]);
+      } else if (squad.stage == Stage::kWaiting) {
+        if (HasBudget()) SetOff(squad, plans.plans[number], number);
+      } else if (review) {
+        Review(squad, plans.plans[number], number);
+      }
+    }
+    debt = clock.now.count <= 1 ? 0 : navigation.work - std::min(navigation.work, budget);
+  }
+
+ private:
+  // What a review finds of a squad's members.
+  struct Roll {
+    Fixed mean_gap;  // To their places, or to the route's end along it.
+    Fixed least_gap = kLongestRoute * 2;
+    Fixed worst_gap;
+    uint32_t in_corridor = 0;
+    uint32_t on_last_leg = 0;
+  };
+
+  bool HasBudget() const { return navigation.work < limit_; }
+  bool IsDue(Fixed period, uint32_t number) const {
+    const auto review = static_cast<uint32_t>(clock.rate.Period(kReviewPeriod));
+    return (clock.now.count + clock.TurnOf(number)) / review %
+               static_cast<uint32_t>((period / kReviewPeriod).Whole()) ==
+           0;
+  }
+
+  // Whether it goes on from its goal without stopping.
+  static bool PassesThrough(const Squad& squad) {
+    return squad.order.kind == OrderKind::kAttack ||
+           (squad.queued > 0 &&
+            (squad.queue[0].has_point || squad.queue[0].kind == OrderKind::kAttack));
+  }
+
+  void Retire(Squad& squad, SquadPlan& plan) {
+    plan.claims_ground = false;
+    plan.target = SquadPlan::kNoTarget;
+    plans.SetRoute(plan, {});
+    Disband(roster_, squad);
+  }
+
+  static void Reroute(Squad& squad, SquadPlan& plan) {
+    if (squad.stage == Stage::kWaiting) return;
+    squad.stage = Stage::kWaiting;
+    plan.rerouting = true;
+  }
+
+  // A gate that moves concerns the squads whose way it could shorten or cut, and those that were
+  // kept out.
+  void NoteGates() {
+    for (uint32_t gate = 0; gate < plans.known_gates.rows(); ++gate) {
+      if (plans.known_gates[gate] == terrain.gate_open[gate]) continue;
+      plans.known_gates[gate] = terrain.gate_open[gate];
+      const Vec2 middle = (pack.gates[gate].from + pack.gates[gate].to) / 2;
+      const Fixed size = Length(pack.gates[gate].to - pack.gates[gate].from);
+      for (uint32_t number = 0; number < squads.squads.rows(); ++number) {
+        Squad& squad = squads.squads[number];
+        SquadPlan& plan = plans.plans[number];
+        if (!Travels(squad)) continue;
+        const Fixed by_gate = Length(middle - squad.centre) / 2 + Length(squad.goal - middle) / 2;
+        const bool on_its_way = squad.stage == Stage::kMarching &&
+                                by_gate < plan.remaining / 2 + size / 2 + plan.extent;
+        if (on_its_way || (plan.cut_short && terrain.gate_open[gate] != 0)) Reroute(squad, plan);
+      }
+    }
+  }
+
+  void SetOff(Squad& squad, SquadPlan& plan, uint32_t number) {
+    const bool rerouting = std::exchange(plan.rerouting, false);
+    const bool reshaping = std::exchange(squad.reshaping, false);
+    navigation.work += 100U + 2U * squad.size;
+    for (const uint32_t row : squad.members()) {
+      if (rerouting) break;
+      woken_[row] = agents.IsAlive(row) ? 1 : 0;
+      plans.members[row] = {};
+    }
+    if (plan.order.width != 0) {
+      squad.width = std::exchange(plan.order.width, 0);
+      if (squad.formation != Formation::kLoose) squad.formation = Formation::kLine;
+    }
+
+    std::optional<Vec2> point;
+    if (Hunts(squad))
+      point = HuntedPosition(*this, number, RouteOrigin(*this, squad, squad.centre), true);
+    if (Travels(squad) && squad.order.has_point) point = squad.order.point;
+    if (!point && !reshaping && !IsHeaped(squad)) return Stand(squad, plan);
+
+    const Vec2 from = RouteOrigin(*this, squad, point.value_or(squad.centre));
+    squad.goal = ReachableGoal(*this, number, from, point.value_or(from));
+    squad.stage = Stage::kMarching;
+    squad.best_gap = kLongestRoute * 2;
+    squad.due = clock.After(kArrivalPatience);
+    if (plan.order.manoeuvre == Manoeuvre::kFallBack) {
+      FaceTheEnemy(squad);
+    } else if (squad.order.has_facing) {
+      squad.facing = squad.order.facing;
+    } else {
+      FaceTheGoal(squad);
+    }
+    plans.SetRoute(plan, {});
+    PlanPlaces(*this, number, !point || !PassesThrough(squad));
+    PlanRoute(*this, number, from);
+  }
+
+  void Stand(Squad& squad, SquadPlan& plan) {
+    StandFast(agents, bodies, squads.place, squad);
+    plans.SetRoute(plan, {});
+    squad.direct = true;
+    plan.cut_short = false;
+    plan.claims_ground = !squad.is_hero;
+    plan.extent = {};
+    for (const uint32_t row : squad.members()) {
+      const Vec2 place = squads.place[row].offset();
+      if (agents.IsAlive(row))
+        plan.extent = Clamp(Abs(place.x) + Abs(place.y), plan.extent, 4000_fx);
+    }
+  }
+
+  // Whether its members have less ground than their bodies cover, so that they must spread out.
+  bool IsHeaped(const Squad& squad) const {
+    if (squad.alive < 4) return false;
+    const Fixed radius = pack.units[squad.unit].radius;
+    uint32_t sampled = 0;
+    uint32_t overlapped = 0;
+    for (uint32_t row = squad.first; row < squad.members().last; row += squad.size / 8 + 1) {
+      if (!agents.IsAlive(row)) continue;
+      ++sampled;
+      const auto is_other = [&](const Neighbour& other) { return other.row != row; };
+      overlapped += index.Nearest(bodies.position[row], radius * 1.25_fx, 1U << squad.team,
+                                  is_other) != nullptr
+                        ? 1
+                        : 0;
+    }
+    return overlapped * 4 > sampled * 3;
+  }
+
+  // Turns to its goal, unless that is near or nearly ahead: wheeling a formation takes time.
+  static bool FaceTheGoal(Squad& squad) {
+    const Vec2 way = squad.goal - squad.centre;
+    if (Within(way, 12_fx) ||
+        std::abs(TurnBetween(squad.facing, AngleOf(way))) <= Angle::kTurn / 12)
+      return false;
+    squad.facing = AngleOf(way);
+    return true;
+  }
+
+  const Neighbour* NearestEnemy(const Squad& squad, Fixed radius) const {
+    return index.Nearest(squad.centre, radius, EnemiesOf(squad.team),
+                         [](const Neighbour& /*other*/) { return true; });
+  }
+
+  // With no enemy in sight, it faces the way that it came.
+  void FaceTheEnemy(Squad& squad) const {
+    const Neighbour* enemy = NearestEnemy(squad, pack.units[squad.unit].sight);
+    const Vec2 way = enemy != nullptr ? enemy->position - squad.centre : squad.centre - squad.goal;
+    if (std::abs(TurnBetween(squad.facing, AngleOf(way))) > Angle::kTurn / 8)
+      squad.facing = AngleOf(way);
+  }
+
+  void Review(Squad& squad, SquadPlan& plan, uint32_t number) {
+    uint32_t fighting = 0;
+    uint32_t held_up = 0;
+    for (const uint32_t row : squad.members()) {
+      fighting += stances_[row] == Stance::kFighting || stances_[row] == Stance::kShooting ? 1 : 0;
+      held_up += plans.members[row].stalled >= kHeldUpTenths ? 1 : 0;
+    }
+    squad.fighting = fighting > 0;
+    plan.held_up = static_cast<uint16_t>(held_up);
+    if (RecoverMorale(rules_, index, squad)) return;
+
+    const bool attacking = squad.order.kind == OrderKind::kAttack;
+    if (attacking && plan.order.pace != 0_fx && NearestEnemy(squad, kChargeDistance) != nullptr)
+      plan.order.pace = {};
+    if (!attacking || held_up == 0) {
+      plan.open_flanks = 0;
+    } else if (IsDue(kReconsiderPeriod, number)) {
+      plan.open_flanks = FindOpenFlanks(*this, squad);
+    }
+
+    if (Hunts(squad)) {
+      if (squad.queued > 0 && !agents.IsAlive(squad.order.enemy))
+        return TakeNextPlannedOrder(squad, plan);
+      if (plan.stations > 0) FollowCorridor(squad, plan, number);
+      Hunt(squad, plan, number);
+    } else if (squad.stage == Stage::kMarching) {
+      March(squad, plan, number);
+    } else if (squad.queued > 0) {
+      TakeNextPlannedOrder(squad, plan);
+    } else if (plan.stations > 0) {
+      FollowCorridor(squad, plan, number);
+    }
+  }
+
+  // Those who are cut off do not count, as nobody waits for them.
+  Roll CallRoll(const Squad& squad, const SquadPlan& plan) const {
+    const std::span<const Station> route = plans.RouteOf(plan);
+    const Vec2 ahead = Direction(squad.facing);
+    Roll roll;
+    int64_t total = 0;
+    for (const uint32_t row : squad.members()) {
+      const MemberProgress& progress = plans.members[row];
+      if (!agents.IsAlive(row) || progress.wayfinding == Wayfinding::kCutOff) continue;
+      const Vec2 at = bodies.position[row];
+      const bool in_corridor = progress.station + 1U < route.size();
+      const bool unplaced = !route.empty() && progress.station == MemberProgress::kUnplaced;
+      const Fixed gap =
+          in_corridor ? Max(RemainingOf(route, progress, at) + Fixed::Ratio(progress.lead, 2), 0_fx)
+                      : Length(squad.goal + ToWorld(squads.place[row].offset(), ahead) - at);
+      ++(in_corridor || unplaced ? roll.in_corridor : roll.on_last_leg);
+      total += gap.raw;
+      roll.least_gap = Min(roll.least_gap, gap);
+      roll.worst_gap = Max(roll.worst_gap, gap);
+    }
+    roll.mean_gap =
+        Max(Fixed::FromRaw(total / std::max(roll.in_corridor + roll.on_last_leg, 1U)), 0_fx);
+    return roll;
+  }
+
+  // Measures the squad's progress, drops its corridor once all are through, and looks for another
+  // way while it is held up and none of it has gone far ahead.
+  Roll FollowCorridor(Squad& squad, SquadPlan& plan, uint32_t number) {
+    const Roll roll = CallRoll(squad, plan);
+    const int64_t ticks = std::max<int64_t>(clock.now - plan.measured, 1);
+    plan.speed = Clamp(
+        Scale(Clamp(plan.remaining - roll.mean_gap, 0_fx, 100_fx), clock.rate.per_second, ticks),
+        0_fx, pack.units[squad.unit].speed);
+    plan.remaining = Min(roll.mean_gap, kLongestRoute * 2);
+    plan.measured = clock.now;
+    if (plan.stations == 0) return roll;
+
+    if (roll.on_last_leg > 0 && (roll.in_corridor == 0 || IsDue(1_fx, number)))
+      RematchPlaces(*this, number);
+    if (roll.in_corridor == 0) {
+      plans.SetRoute(plan, {});
+      squad.direct = true;
+    } else if (plan.held_up * 3 > squad.alive && !squad.fighting &&
+               squad.stage == Stage::kMarching && roll.on_last_leg == 0 &&
+               clock.now - plan.planned >= clock.rate.Ticks(kReroutePeriod) &&
+               roll.worst_gap - roll.least_gap < plan.extent * 2 + 10_fx && HasBudget()) {
+      PlanRoute(*this, number, RouteOrigin(*this, squad, squad.goal));
+    }
+    return roll;
+  }
+
+  void Hunt(Squad& squad, SquadPlan& plan, uint32_t number) {
+    const Vec2 from = RouteOrigin(*this, squad, squad.goal);
+    const bool reconsider = IsDue(kReconsiderPeriod, number);
+    const std::optional<Vec2> enemy = HuntedPosition(*this, number, from, reconsider);
+    if (!enemy) {
+      if (squad.stage == Stage::kMarching) Stand(squad, plan);
+      return;
+    }
+    if (squad.stage != Stage::kMarching) return Reroute(squad, plan);
+    if (terrain.is_featureless()) {
+      squad.goal = *enemy;
+    } else {
+      // The old route serves until the enemy is well off its end.
+      const WalkGrid grid = GridOf(squad);
+      const bool near_its_end = Within(*enemy - squad.goal, Length(*enemy - from) / 4 + 2_fx) &&
+                                grid.CanWalk(squad.goal, *enemy);
+      const bool straight =
+          squad.direct && grid.CanWalk(from, *enemy) && Within(*enemy - from, 20_fx);
+      if (straight || (near_its_end && (!squad.direct || grid.CanWalk(from, *enemy)))) {
+        squad.goal = *enemy;
+      } else if (HasBudget() &&
+                 (reconsider || clock.now - plan.planned > clock.rate.Ticks(kReconsiderPeriod))) {
+        const Vec2 goal = ReachableGoal(*this, number, from, *enemy);
+        if (plan.cut_short && Within(goal - squad.goal, 4_fx)) return;
+        squad.goal = goal;
+        PlanRoute(*this, number, from);
+      }
+    }
+    if (!squad.fighting && plan.held_up * 3 <= squad.alive && (FaceTheGoal(squad) || reconsider))
+      PlanPlaces(*this, number, false);
+  }
+
+  void March(Squad& squad, SquadPlan& plan, uint32_t number) {
+    const Roll roll = FollowCorridor(squad, plan, number);
+    if (squad.direct && !squad.fighting && roll.worst_gap > 1_fx && IsDue(1_fx, number) &&
+        (roll.mean_gap < plan.extent || IsDue(kReconsiderPeriod, number))) {
+      RematchPlaces(*this, number);
+    }
+    const bool about_there = roll.mean_gap < plan.extent * 2 + 8_fx;
+    if (squad.fighting || !about_there || roll.mean_gap < squad.best_gap - 0.3_fx) {
+      squad.best_gap = roll.mean_gap;
+      squad.due = clock.After(kArrivalPatience);
+    }
+    const bool goes_on = PassesThrough(squad) || squad.queued > 0;
+    const bool there = goes_on ? roll.mean_gap < kWaypointRadius : roll.worst_gap < 0.3_fx;
+    const bool stuck =
+        clock.now >= squad.due && (goes_on ? roll.on_last_leg > 0 : roll.in_corridor == 0);
+    if (!there && !stuck) return;
+
+    squad.stage = Stage::kArrived;
+    if (squad.queued > 0) {
+      TakeNextPlannedOrder(squad, plan);
+    } else if (plan.order.manoeuvre == Manoeuvre::kPatrol) {
+      std::swap(squad.order.point, plan.order.home);
+      squad.order.facing = AngleOf(squad.order.point - plan.order.home);
+      plan.order.has_rally = false;
+      squad.stage = Stage::kWaiting;
+    } else if (squad.order.kind == OrderKind::kAttack) {
+      GivePlannedOrder(squad, plan, {.kind = OrderKind::kAttack}, {}, false);
+    }
+  }
+
+  const Rules& rules_;
+  const Column<Stance>& stances_;
+  Agents& roster_;
+  Column<uint8_t>& woken_;
+  uint32_t limit_ = 0;
+};
+
+void FollowOrders(const Pack& pack, const Rules& rules, const Terrain& terrain,
+                  const SpatialIndex& index, const Bodies& bodies, const Intents& intents,
+                  Clock clock, Agents& agents, TreeMemory& memory, Navigation& navigation,
+                  Squads& squads, SquadPlans& plans, PlanningScratch& scratch) {
+  const SquadContext context{pack,  terrain,    index,  agents, bodies,
+                             clock, navigation, squads, plans,  scratch};
+  SquadOrders(context, rules, intents, agents, memory).Run();
+}
+
+// A buff that transforms an agent runs this too, and must leave its squad's plan alone.
+void StartSquadPlans(const Pack& pack, const Terrain& terrain, Clock clock, AgentRange spawned,
+                     const Agents& agents, const Squads& squads, Navigation& navigation,
+                     SquadPlans& plans) {
+  navigation.Prepare({terrain, pack.units[agents.unit[spawned.first]]});
+  plans.plans.resize(squads.squads.size());
+  if (agents.since[spawned.first] == clock.now) plans.plans[agents.squad[spawned.first].index] = {};
+}
+
+void ReverseBackingBodies(const Squads& squads, const SquadPlans& plans, const Intents& intents,
+                          Contacts& contacts) {
+  for (uint32_t number = 0; number < plans.plans.rows(); ++number) {
+    if (plans.plans[number].order.manoeuvre != Manoeuvre::kFallBack) continue;
+    for (const uint32_t row : squads.squads[number].members()) {
+      if (intents.stance[row] != Stance::kMoving) continue;
+      const Vec2 way = Split(intents.velocity[row]).direction;
+      contacts.bodies[row].ahead_x = static_cast<int16_t>(way.x.raw / 4);
+      contacts.bodies[row].ahead_y = static_cast<int16_t>(way.y.raw / 4);
+    }
+  }
+}
+
+}  // namespace
+
+const SystemFunction kStartSquadPlans = SystemFunction::Of<&StartSquadPlans>();
+const SystemFunction kFollowOrders = SystemFunction::Of<&FollowOrders>();
+const SystemFunction kReverseBackingBodies = SystemFunction::Of<&ReverseBackingBodies>();
+
+}  // namespace phalanx
