@@ -1,0 +1,1 @@
+phalanx_add_folders(.)

@@ -1,0 +1,3 @@
+add_library(scorecard_cases STATIC)
+phalanx_configure_target(scorecard_cases PUBLIC phalanx_sim PRIVATE phalanx_bake phalanx_program)
+target_include_directories(scorecard_cases PUBLIC ${PROJECT_SOURCE_DIR})
