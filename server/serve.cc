@@ -53,7 +53,7 @@ class Server {
   absl::Status OpenTheScenario();
   void Play();
   void Publish(bool loading = false);
-  HttpResponse RunErrand(const std::string& name, const Json& body);
+  HttpResponse HandleRequest(const std::string& name, const Json& body);
   HttpResponse RunMatchmakersMatch(const Json& body);
   bool is_leaving() const { return draining_ || stopping_; }
 
@@ -186,7 +186,7 @@ absl::Status Server::Run() {
   absl::Status failure;
   while (!done_ && failure.ok()) {
     loop_.Poll(match_ ? match_->host().IdleTime(SteadyUnixTime()) : kIdleWait);
-    routes_->tick_requests().AnswerAll(std::bind_front(&Server::RunErrand, this));
+    routes_->tick_requests().AnswerAll(std::bind_front(&Server::HandleRequest, this));
     stopping_ = stopping_ || stop_signals > 0;
     if (match_) {
       Play();
@@ -257,7 +257,7 @@ void Server::Publish(bool loading) {
   agones_->Tell(std::move(news));
 }
 
-HttpResponse Server::RunErrand(const std::string& name, const Json& body) {
+HttpResponse Server::HandleRequest(const std::string& name, const Json& body) {
   if (name != "map") Log(LogLevel::kInfo, "an admin asks for: {}", name);
   if (name == "match") return RunMatchmakersMatch(body);
   if (name == "drain" || name == "stop") {

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "sim/standard_registry.h"
-
 namespace valour {
 namespace {
 

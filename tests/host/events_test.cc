@@ -42,11 +42,11 @@ TEST(Events, EachReachesItsAudienceOnceInBothModesOverAPoorLink) {
   AddShout<Audience::kTeam>(registry, "team");
   AddShout<Audience::kOwner>(registry, "owner");
   for (const ClientMode mode : {ClientMode::kLockstep, ClientMode::kStreamed}) {
-    Rig rig(kStandoff, {}, 1, {.registry = &registry});
+    MatchRig rig(kStandoff, {}, 1, {.registry = &registry});
     rig.client_events = {"owner", "unknown", "team", "seen"};
-    const Rig::Member& red = rig.Join({.mode = mode, .slot = "red-2"}, kPoor, registry);
+    const MatchRig::Member& red = rig.Join({.mode = mode, .slot = "red-2"}, kPoor, registry);
     rig.client_events = {};
-    const Rig::Member& deaf = rig.Join({.slot = "red-1"}, kPoor, registry);
+    const MatchRig::Member& deaf = rig.Join({.slot = "red-1"}, kPoor, registry);
     rig.Run(8s);
 
     std::map<std::string_view, int> told;

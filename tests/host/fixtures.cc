@@ -10,7 +10,7 @@
 
 namespace phalanx {
 
-std::vector<Command> RecordedCommands(Rig& rig, CommandCode code) {
+std::vector<Command> RecordedCommands(MatchRig& rig, CommandCode code) {
   const absl::StatusOr<Replay> replay = ReadReplay(rig.CloseJournal());
   std::vector<Command> commands;
   for (const TickRecord& tick : replay.value().ticks) {

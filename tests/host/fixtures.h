@@ -41,7 +41,7 @@ map = { size = [60, 40] }
 )";
 
 // Closes the journal, and gives its commands of one kind.
-std::vector<Command> RecordedCommands(Rig& rig, CommandCode code);
+std::vector<Command> RecordedCommands(MatchRig& rig, CommandCode code);
 
 // Every agent that the team sees has a counterpart within 25 cm, and there are no others.
 void ExpectViewOf(const World& world, const Client& client);

@@ -27,7 +27,7 @@ using testing::Field;
 using testing::HasSubstr;
 using testing::IsEmpty;
 
-void PlayWithBots(Rig& rig, int lockstep, int streamed, const LinkConditions& link) {
+void PlayWithBots(MatchRig& rig, int lockstep, int streamed, const LinkConditions& link) {
   for (int i = 0; i < std::max(lockstep, streamed); ++i) {
     if (i < lockstep) rig.Join(Lockstep(), link).auto_player.emplace(2 * i, Camera{}.radius);
     if (i < streamed) rig.Join(Streamed(), link).auto_player.emplace(2 * i + 1, Camera{}.radius);
@@ -35,7 +35,7 @@ void PlayWithBots(Rig& rig, int lockstep, int streamed, const LinkConditions& li
   ASSERT_TRUE(rig.RunUntilAll(ClientState::kFinished, 200s));
   // At 30% loss one frame can be lost often enough to hold a client up for seconds.
   EXPECT_THAT(rig.warnings, testing::Each(HasSubstr("ticks behind")));
-  for (Rig::Member& member : rig.members) {
+  for (MatchRig::Member& member : rig.members) {
     EXPECT_EQ(member->tick(), rig.world.tick());
     EXPECT_EQ(member->counts().desyncs + member->counts().connections_lost, 0);
     if (member->role().lockstep) {
@@ -53,9 +53,9 @@ void PlayWithBots(Rig& rig, int lockstep, int streamed, const LinkConditions& li
 TEST(Match, BothKindsPlayToAWinnerOnADreadfulNetwork) {
   for (uint64_t seed = 1; seed <= 5; ++seed) {
     SCOPED_TRACE(seed);
-    Rig rig(kRout, {.min_players = 3}, seed);
+    MatchRig rig(kRout, {.min_players = 3}, seed);
     PlayWithBots(rig, 1, 2, kDreadful);
-    for (Rig::Member& member : rig.members) EXPECT_EQ(member->result().value().winner, 0);
+    for (MatchRig::Member& member : rig.members) EXPECT_EQ(member->result().value().winner, 0);
   }
 }
 
@@ -64,13 +64,13 @@ TEST(Match, ThousandsFightThroughBerlinWithSixClientsOnAPoorNetwork) {
   const std::string map =
       fmt::format("{}/maps/cities/Berlin_0_256.map", data != nullptr ? data : "");
   if (!std::filesystem::exists(map)) GTEST_SKIP() << map << " is absent";
-  Rig rig(fmt::format(R"(
+  MatchRig rig(fmt::format(R"(
 slot = [{{ name = "red-1", team = "red", hero = "hero" }}, {{ name = "blue-1", team = "blue", hero = "hero" }}]
 army = [{{ team = "red", unit = "swordsman", count = 1000, at = [220, 256] }},
         {{ team = "blue", unit = "spearman", count = 1000, at = [290, 256], facing = 180 }}]
 map = {{ file = "{}", cell_size = 2.0 }})",
-                      map),
-          {.min_players = 6, .last_tick = {900}});
+                           map),
+               {.min_players = 6, .last_tick = {900}});
   PlayWithBots(rig, 2, 4, kPoor);
   EXPECT_GT(rig.host->counts().commands, 100);
   const auto& alive = rig.world.Get<Match>().alive;
@@ -85,7 +85,7 @@ map = {{ file = "{}", cell_size = 2.0 }})",
 }
 
 TEST(Audit, FindsTheOneAgentThatIsThirtyCentimetresOff) {
-  Rig rig(kStandoff);
+  MatchRig rig(kStandoff);
   std::vector<SeenAgent> view;
   for (const AgentSample& truth : CollectVisible(rig.world.state(), std::nullopt)) {
     view.push_back(
@@ -107,19 +107,19 @@ TEST(Audit, FindsTheOneAgentThatIsThirtyCentimetresOff) {
 }
 
 TEST(Match, JoiningLateCostsTheSameAsJoiningEarly) {
-  Rig rig(kStandoff);
+  MatchRig rig(kStandoff);
   for (const NetTime age : {1s, 120s}) {
     rig.Run(age);
-    Rig::Member& member = rig.Join(Lockstep());
+    MatchRig::Member& member = rig.Join(Lockstep());
     EXPECT_TRUE(rig.RunUntil([&] { return member->tick() == rig.world.tick(); }, 500ms));
     EXPECT_LE(member->counts().hashes_checked, 15);
   }
 }
 
 TEST(Match, AFlippedBitIsReportedByTickAgentAndColumnAndRepairedWithNoEffectOnOthers) {
-  Rig rig(kStandoff, {}, 1, {.recording = {.journal = true, .tick_patience = 10s}});
-  Rig::Member& victim = rig.Join(Lockstep(), kPoor);
-  Rig::Member& other = rig.Join(Lockstep(), kPoor);
+  MatchRig rig(kStandoff, {}, 1, {.recording = {.journal = true, .tick_patience = 10s}});
+  MatchRig::Member& victim = rig.Join(Lockstep(), kPoor);
+  MatchRig::Member& other = rig.Join(Lockstep(), kPoor);
   ASSERT_TRUE(rig.RunUntilAll(ClientState::kPlaying));
   const Tick flipped = victim->tick();
   const_cast<World*>(victim->world())->mutable_state().Get<Vitals>().health[3].raw ^= 1 << 18;
@@ -139,8 +139,8 @@ TEST(Match, AFlippedBitIsReportedByTickAgentAndColumnAndRepairedWithNoEffectOnOt
 }
 
 TEST(Match, AStreamedClientGetsNoSeedNoArmiesAndNoHiddenEnemy) {
-  Rig rig(kStandoff, {}, 99);
-  Rig::Member& red = rig.Join(Streamed());
+  MatchRig rig(kStandoff, {}, 99);
+  MatchRig::Member& red = rig.Join(Streamed());
   rig.Run(3s);
   EXPECT_EQ(red->world(), nullptr);
   EXPECT_EQ(red->pack()->settings[0].seed, 0);
@@ -150,9 +150,9 @@ TEST(Match, AStreamedClientGetsNoSeedNoArmiesAndNoHiddenEnemy) {
 }
 
 TEST(Match, CommandsBeyondAPlayersRightsAreRefusedAndCounted) {
-  Rig rig(kStandoff);
-  Rig::Member& red = rig.Join(Streamed());
-  Rig::Member& spectator = rig.Join({.spectate = true});
+  MatchRig rig(kStandoff);
+  MatchRig::Member& red = rig.Join(Streamed());
+  MatchRig::Member& spectator = rig.Join({.spectate = true});
   rig.Run(2s);
   red->Order(HoldCommand(0, {2}));
   red->Order(HoldCommand(1, {0}));
@@ -175,8 +175,8 @@ TEST(Match, CommandsBeyondAPlayersRightsAreRefusedAndCounted) {
 }
 
 TEST(Match, ALockstepClientCanNeitherCommandOthersSquadsNorTargetWhatFogHides) {
-  Rig rig(kStandoff);
-  Rig::Member& red = rig.Join(Lockstep());
+  MatchRig rig(kStandoff);
+  MatchRig::Member& red = rig.Join(Lockstep());
   rig.Run(2s);
   const Squad& far_off = red->world()->Get<Squads>().squads[3];
   red->Order(HoldCommand(0, {1}));
@@ -189,9 +189,9 @@ TEST(Match, ALockstepClientCanNeitherCommandOthersSquadsNorTargetWhatFogHides) {
 }
 
 TEST(Match, AStreamedClientNumbersItsOwnSquadsFromZero) {
-  Rig rig(kStandoff);
-  Rig::Member& blue = rig.Join({.slot = "blue-1"});
-  Rig::Member& red = rig.Join({.slot = "red-1"});
+  MatchRig rig(kStandoff);
+  MatchRig::Member& blue = rig.Join({.slot = "blue-1"});
+  MatchRig::Member& red = rig.Join({.slot = "red-1"});
   rig.Run(2s);
   EXPECT_THAT(blue->Squads(),
               ElementsAre(Field(&SquadSummary::index, 0), Field(&SquadSummary::index, 1)));
@@ -204,8 +204,8 @@ TEST(Match, AStreamedClientNumbersItsOwnSquadsFromZero) {
 }
 
 TEST(Match, EveryClientAndTheReplayAgreeOnTheTickThatAPlayerLeft) {
-  Rig rig(kStandoff);
-  Rig::Member& leaver = rig.Join(Streamed(), kPoor);
+  MatchRig rig(kStandoff);
+  MatchRig::Member& leaver = rig.Join(Streamed(), kPoor);
   const std::array watchers = {&rig.Join(Lockstep()), &rig.Join(Lockstep(), kDreadful)};
   ASSERT_TRUE(rig.RunUntilAll(ClientState::kPlaying));
   rig.Run(3s);
@@ -225,8 +225,8 @@ TEST(Match, EveryClientAndTheReplayAgreeOnTheTickThatAPlayerLeft) {
 }
 
 TEST(Match, AnAliasNamesTheAgentThatTheClientSaw) {
-  Rig rig(kStandoff);
-  Rig::Member& red = rig.Join(Streamed());
+  MatchRig rig(kStandoff);
+  MatchRig::Member& red = rig.Join(Streamed());
   rig.Run(2s);
   const std::vector<SeenAgent> seen = red->stream().Agents();
   const auto enemy = std::ranges::find(seen, 1, &SeenAgent::team);
@@ -242,9 +242,9 @@ TEST(Match, AnAliasNamesTheAgentThatTheClientSaw) {
 }
 
 TEST(Match, OneClientsBacklogDrainsAtItsOwnRateAndDelaysNobody) {
-  Rig rig(kStandoff);
-  Rig::Member& flood = rig.Join({.mode = ClientMode::kLockstep, .slot = "red-2"});
-  Rig::Member& other = rig.Join({.mode = ClientMode::kLockstep, .slot = "red-1"});
+  MatchRig rig(kStandoff);
+  MatchRig::Member& flood = rig.Join({.mode = ClientMode::kLockstep, .slot = "red-2"});
+  MatchRig::Member& other = rig.Join({.mode = ClientMode::kLockstep, .slot = "red-1"});
   ASSERT_TRUE(rig.RunUntilAll(ClientState::kPlaying));
   rig.Run(100ms);
   const uint64_t before = rig.host->counts().commands;
@@ -262,8 +262,8 @@ TEST(Match, OneClientsBacklogDrainsAtItsOwnRateAndDelaysNobody) {
 }
 
 TEST(Match, EachPressAppliesOnceOnADreadfulNetwork) {
-  Rig rig(kStandoff);
-  Rig::Member& red = rig.Join(Streamed(), kDreadful);
+  MatchRig rig(kStandoff);
+  MatchRig::Member& red = rig.Join(Streamed(), kDreadful);
   ASSERT_TRUE(rig.RunUntilAll(ClientState::kPlaying));
   for (int i = 0; i < 20; ++i) {
     red->Steer({.buttons = HeroInput::kJump});
@@ -275,8 +275,8 @@ TEST(Match, EachPressAppliesOnceOnADreadfulNetwork) {
 }
 
 TEST(Match, AFrozenClientsHeroStopsAndTheClientRecovers) {
-  Rig rig(kStandoff);
-  Rig::Member& red = rig.Join(Lockstep(), kPoor);
+  MatchRig rig(kStandoff);
+  MatchRig::Member& red = rig.Join(Lockstep(), kPoor);
   ASSERT_TRUE(rig.RunUntilAll(ClientState::kPlaying));
   const uint32_t hero = rig.world.Get<Match>().seats[0].hero.index();
   const Vec2& velocity = rig.world.Get<Bodies>().velocity[hero];
@@ -294,21 +294,21 @@ TEST(Match, AFrozenClientsHeroStopsAndTheClientRecovers) {
 }
 
 TEST(Match, ClientsThatWereCutOffReclaimTheirSlots) {
-  Rig rig(kStandoff);
+  MatchRig rig(kStandoff);
   rig.Join(Lockstep(), kPoor);
   rig.Join(Streamed(), kPoor);
   ASSERT_TRUE(rig.RunUntilAll(ClientState::kPlaying));
-  for (Rig::Member& member : rig.members)
+  for (MatchRig::Member& member : rig.members)
     rig.network.SetConditions(member.address, {.partitioned = true});
   rig.Run(12s);
   EXPECT_FALSE(rig.world.Get<Match>().seats[0].joined);
-  for (Rig::Member& member : rig.members) rig.network.SetConditions(member.address, kPoor);
+  for (MatchRig::Member& member : rig.members) rig.network.SetConditions(member.address, kPoor);
   ASSERT_TRUE(rig.RunUntilAll(ClientState::kPlaying));
   rig.Run(1s);
   EXPECT_EQ(rig.members[0]->role().slot, 0);
   EXPECT_EQ(rig.members[1]->role().slot, 2);
   EXPECT_TRUE(rig.world.Get<Match>().seats[0].joined);
-  for (Rig::Member& member : rig.members) {
+  for (MatchRig::Member& member : rig.members) {
     EXPECT_EQ(member->counts().connections_lost, 1);
     EXPECT_EQ(member->counts().desyncs, 0);
     EXPECT_LE(rig.world.tick() - member->tick(), 15);
@@ -316,10 +316,10 @@ TEST(Match, ClientsThatWereCutOffReclaimTheirSlots) {
 }
 
 TEST(Match, ARejoinEndsTheOldConnection) {
-  Rig rig(kStandoff);
-  Rig::Member& old = rig.Join(Streamed());
+  MatchRig rig(kStandoff);
+  MatchRig::Member& old = rig.Join(Streamed());
   rig.Run(1s);
-  Rig::Member& fresh = rig.Join(old.request);
+  MatchRig::Member& fresh = rig.Join(old.request);
   rig.Run(1s);
   EXPECT_EQ(old->state(), ClientState::kFailed);
   EXPECT_THAT(old->error(), HasSubstr("newer connection"));
@@ -331,8 +331,8 @@ TEST(Match, ARejoinEndsTheOldConnection) {
 TEST(Match, ALockstepClientWithOtherExtensionsIsToldSo) {
   Registry modded = StandardRegistry();
   modded.AddCommand({.code = 2000, .name = "dance"});
-  Rig rig(kStandoff);
-  Rig::Member& member = rig.Join(Lockstep(), kPoor, modded);
+  MatchRig rig(kStandoff);
+  MatchRig::Member& member = rig.Join(Lockstep(), kPoor, modded);
   ASSERT_TRUE(rig.RunUntilAll(ClientState::kFailed));
   EXPECT_THAT(
       member->error(),
@@ -341,7 +341,7 @@ TEST(Match, ALockstepClientWithOtherExtensionsIsToldSo) {
 }
 
 TEST(Match, TheLobbyWaitsAndThenTicksKeepTheirRate) {
-  Rig rig(kStandoff, {.min_players = 2});
+  MatchRig rig(kStandoff, {.min_players = 2});
   rig.Join(Streamed());
   rig.Run(5s);
   EXPECT_EQ(rig.host->phase(), Phase::kLobby);
@@ -359,13 +359,13 @@ TEST(Match, SixteenTeamsAndAThousandAndTwentyFourClientsPlayOneMatch) {
         fmt::format("[[army]]\nteam = 't{}'\nunit = 'swordsman'\ncount = 12\nat = [{}, {}]\n", team,
                     140 + team % 4 * 40, 140 + team / 4 * 40);
   }
-  Rig rig(scenario, {.min_players = 1024, .last_tick = {30}});
+  MatchRig rig(scenario, {.min_players = 1024, .last_tick = {30}});
   for (int i = 0; i < 1024; ++i) {
     rig.Join(i % 256 == 0 ? Lockstep() : Streamed()).auto_player.emplace(i, Camera{}.radius);
   }
   ASSERT_TRUE(rig.RunUntilAll(ClientState::kFinished));
   std::map<uint8_t, int> by_team;
-  for (Rig::Member& member : rig.members) {
+  for (MatchRig::Member& member : rig.members) {
     ++by_team[member->role().team.value()];
     EXPECT_EQ(member->tick(), Tick{30});
     if (!member->role().lockstep) ExpectViewOf(rig.world, *member.client);

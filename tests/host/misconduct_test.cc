@@ -24,7 +24,7 @@ using testing::HasSubstr;
 // Has a genuine connection, and says on it whatever it is told to.
 class RawClient {
  public:
-  RawClient(Rig& rig, const JoinRequest& request, uint16_t port)
+  RawClient(MatchRig& rig, const JoinRequest& request, uint16_t port)
       : rig_(rig),
         netcode_(rig.host->allocator().Join(request, rig.now()).value().token,
                  rig.network.AttachClient(Address::Loopback(Address::Family::kV4, port), {},
@@ -46,7 +46,7 @@ class RawClient {
   void Leave() { netcode_.Disconnect(rig_.now()); }
 
  private:
-  Rig& rig_;
+  MatchRig& rig_;
   NetcodeClient netcode_;
   Channels channels_{ChannelLimits{}};
 };
@@ -71,7 +71,7 @@ std::vector<Message> Samples(uint32_t number, Tick tick) {
 }
 
 TEST(Misconduct, AStreamedClientThatAsksForTheScenariosOwnPackIsSentAway) {
-  Rig rig(kStandoff);
+  MatchRig rig(kStandoff);
   const std::vector secret = {SealParts(rig.world.pack())[0].entry.hash};
   uint16_t port = 1;
   for (const JoinRequest& role : {Lockstep(), Streamed()}) {
@@ -87,7 +87,7 @@ TEST(Misconduct, AStreamedClientThatAsksForTheScenariosOwnPackIsSentAway) {
 }
 
 TEST(Misconduct, AnotherProtocolOrOlderRulesAreRefusedWithBothVersions) {
-  Rig rig(kStandoff);
+  MatchRig rig(kStandoff);
   RawClient newer(rig, Streamed(), 1);
   newer.Say(Hello(77, Rules::kLatest));
   EXPECT_THAT(rig.warnings,
@@ -100,8 +100,8 @@ TEST(Misconduct, AnotherProtocolOrOlderRulesAreRefusedWithBothVersions) {
 }
 
 TEST(Misconduct, DamagedMessagesHarmNeitherTheOtherClientsNorTheReplay) {
-  Rig rig(kStandoff);
-  Rig::Member& bystander = rig.Join({.mode = ClientMode::kLockstep, .slot = "blue-1"});
+  MatchRig rig(kStandoff);
+  MatchRig::Member& bystander = rig.Join({.mode = ClientMode::kLockstep, .slot = "blue-1"});
   std::mt19937 random(1);
   std::deque<RawClient> clients;
   for (uint16_t round = 1; round <= 300; ++round) {
@@ -130,8 +130,8 @@ TEST(Misconduct, DamagedMessagesHarmNeitherTheOtherClientsNorTheReplay) {
 }
 
 TEST(Callbacks, MayCloseTheClient) {
-  Rig rig(kStandoff);
-  Rig::Member& member = rig.Join(Lockstep());
+  MatchRig rig(kStandoff);
+  MatchRig::Member& member = rig.Join(Lockstep());
   ASSERT_TRUE(rig.RunUntilAll(ClientState::kPlaying));
   member.on_tick = [&](const World&) { member->Close(rig.now()); };
   rig.Run(1s);

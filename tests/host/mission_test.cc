@@ -16,14 +16,15 @@ using ::testing::IsEmpty;
 constexpr const char* kAwkwardName = "{{x}}<<1+1>>LUA<<f>>";
 
 TEST(Siege, ClientsThatJoinInTheOpeningAreInStepToTheEnd) {
-  Rig rig("siege", {}, 1, {.agents = 600});
+  MatchRig rig("siege", {}, 1, {.agents = 600});
   rig.Run(5s);
-  Rig::Member& lockstep = rig.Join(Lockstep(), kPoor);
-  Rig::Member& streamed = rig.Join({.name = kAwkwardName, .mode = ClientMode::kStreamed}, kPoor);
+  MatchRig::Member& lockstep = rig.Join(Lockstep(), kPoor);
+  MatchRig::Member& streamed =
+      rig.Join({.name = kAwkwardName, .mode = ClientMode::kStreamed}, kPoor);
   ASSERT_TRUE(rig.RunUntilAll(ClientState::kPlaying));
   rig.Run(1s);
   const Ref<Timeline> opening{0};
-  for (Rig::Member* member : {&lockstep, &streamed}) {
+  for (MatchRig::Member* member : {&lockstep, &streamed}) {
     const ScriptDisplay display = (*member)->script_display();
     EXPECT_THAT(display.timelines, ElementsAre(DisplayTimeline{opening, {1}}));
     EXPECT_THAT(display.lines, Contains(Field(&DisplayLine::arguments, Contains(kAwkwardName))));

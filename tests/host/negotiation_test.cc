@@ -18,20 +18,20 @@ TEST(Negotiation, BothKindsOfClientPlayUnderTheHighestProtocolThatBothEndsHave) 
        {Case{{1, 1}, {1, 3}, 1}, Case{{1, 3}, {1, 1}, 1}, Case{{1, 3}, {1, 3}, 3},
         Case{{2, 5}, {1, 4}, 4}, Case{{1, 2}, {2, 4}, 2}}) {
     SCOPED_TRACE(client.InWords() + " with " + server.InWords());
-    Rig rig(kStandoff, {.protocols = server});
+    MatchRig rig(kStandoff, {.protocols = server});
     rig.client_protocols = client;
     for (const JoinRequest& request : {Lockstep(), Streamed()}) rig.Join(request);
     ASSERT_TRUE(rig.RunUntilAll(ClientState::kPlaying));
-    for (Rig::Member& member : rig.members) EXPECT_EQ(member->role().protocol, agreed);
+    for (MatchRig::Member& member : rig.members) EXPECT_EQ(member->role().protocol, agreed);
   }
 }
 
 TEST(Negotiation, AClientWithNoProtocolInCommonIsToldBothRanges) {
-  Rig rig(kStandoff, {.protocols = {3, 4}});
+  MatchRig rig(kStandoff, {.protocols = {3, 4}});
   rig.client_protocols = {1, 2};
-  Rig::Member& older = rig.Join(Streamed());
+  MatchRig::Member& older = rig.Join(Streamed());
   rig.client_protocols = {5, 5};
-  Rig::Member& newer = rig.Join(Streamed());
+  MatchRig::Member& newer = rig.Join(Streamed());
   ASSERT_TRUE(rig.RunUntilAll(ClientState::kFailed));
   EXPECT_EQ(older->error(), "the client speaks protocols 1 to 2 and the server protocols 3 to 4");
   EXPECT_EQ(newer->error(), "the client speaks protocol 5 and the server protocols 3 to 4");

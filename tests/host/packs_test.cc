@@ -16,9 +16,9 @@ class Downloads : public testing::Test {
  protected:
   // Joins a new match with nothing but the folder, and counts the packs that come.
   uint64_t PacksToJoin(const std::string& scenario, const JoinRequest& request) const {
-    Rig rig(scenario);
+    MatchRig rig(scenario);
     rig.client_packs = std::make_shared<PackStore>(cache_.path());
-    Rig::Member& member = rig.Join(request, kPoor);
+    MatchRig::Member& member = rig.Join(request, kPoor);
     EXPECT_TRUE(rig.RunUntilAll(ClientState::kPlaying)) << member->error();
     const Pack& truth = rig.world.pack();
     EXPECT_EQ(SavePack(*member->pack()),
@@ -48,13 +48,13 @@ TEST_F(Downloads, ArtComesOnlyToThoseWhoAskAndOnlyOnceAndALostPackStopsNothing) 
   ArtPacks art;
   ASSERT_TRUE(LoadScenario({cache_.Write("s.toml", kStandoff)}, TestRegistry(), &art).ok());
   art.hashes.insert(art.hashes.begin(), 0x1057);
-  Rig rig(kStandoff, {.art = art.hashes, .art_store = art.store}, 1,
-          {.recording = {.art = art.hashes}});
-  Rig::Member& bot = rig.Join(Streamed());
+  MatchRig rig(kStandoff, {.art = art.hashes, .art_store = art.store}, 1,
+               {.recording = {.art = art.hashes}});
+  MatchRig::Member& bot = rig.Join(Streamed());
   rig.client_packs = std::make_shared<PackStore>(cache_.path());
   rig.clients_want_art = true;
   for (const uint64_t downloads : {4 + art.hashes.size(), uint64_t{1}}) {
-    Rig::Member& viewer = rig.Join(Streamed());
+    MatchRig::Member& viewer = rig.Join(Streamed());
     ASSERT_TRUE(rig.RunUntilAll(ClientState::kPlaying));
     ASSERT_TRUE(rig.RunUntil([&] { return viewer->art_packs_missing() == 0; }, 120s));
     EXPECT_EQ(viewer->counts().packs_downloaded, downloads);

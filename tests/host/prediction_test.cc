@@ -62,9 +62,9 @@ class Hero : public testing::TestWithParam<ClientMode> {
     EXPECT_EQ(client().Hero().value().position, truth());
   }
 
-  std::optional<Rig> rig;
-  Rig::Member* player = nullptr;
-  Rig::Member* rival = nullptr;
+  std::optional<MatchRig> rig;
+  MatchRig::Member* player = nullptr;
+  MatchRig::Member* rival = nullptr;
   uint32_t row = 0;
 };
 

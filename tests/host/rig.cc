@@ -44,7 +44,8 @@ const Registry& TestRegistry() {
   return registry;
 }
 
-Rig::Rig(const std::string& scenario, HostOptions options, uint64_t seed, const RigOptions& extras)
+MatchRig::MatchRig(const std::string& scenario, HostOptions options, uint64_t seed,
+                   const RigOptions& extras)
     : network(kServer, seed, std::chrono::seconds(1'800'000'000)),
       world(Must(LoadScenario({extras.agents ? scenario : folder.Write("battle.toml", scenario),
                                extras.agents,
@@ -69,7 +70,8 @@ Rig::Rig(const std::string& scenario, HostOptions options, uint64_t seed, const 
   host.emplace(world, options, network.AttachServer(receive), now());
 }
 
-Rig::Member& Rig::Join(JoinRequest request, const LinkConditions& link, const Registry& registry) {
+MatchRig::Member& MatchRig::Join(JoinRequest request, const LinkConditions& link,
+                                 const Registry& registry) {
   Member& member = members.emplace_back();
   member.address = Address::Loopback(Address::Family::kV6, static_cast<uint16_t>(members.size()));
   member.request = std::move(request);
@@ -99,7 +101,7 @@ Rig::Member& Rig::Join(JoinRequest request, const LinkConditions& link, const Re
   return member;
 }
 
-void Rig::Step() {
+void MatchRig::Step() {
   network.Advance(std::chrono::milliseconds(5));
   host->Advance(now());
   host->Flush(now());
@@ -111,21 +113,21 @@ void Rig::Step() {
   }
 }
 
-void Rig::Run(NetTime duration) {
+void MatchRig::Run(NetTime duration) {
   for (const NetTime end = now() + duration; now() < end;) Step();
 }
 
-bool Rig::RunUntil(const std::function<bool()>& done, NetTime patience) {
+bool MatchRig::RunUntil(const std::function<bool()>& done, NetTime patience) {
   for (const NetTime end = now() + patience; now() < end && !done();) Step();
   return done();
 }
 
-bool Rig::RunUntilAll(ClientState state, NetTime patience) {
+bool MatchRig::RunUntilAll(ClientState state, NetTime patience) {
   const auto is_there = [state](Member& member) { return member->state() == state; };
   return RunUntil([&] { return std::ranges::all_of(members, is_there); }, patience);
 }
 
-std::string Rig::CloseJournal() const {
+std::string MatchRig::CloseJournal() const {
   EXPECT_TRUE(journal->Finish(world).ok());
   return folder.Path("battle.phr");
 }

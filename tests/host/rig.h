@@ -29,7 +29,7 @@ struct RigOptions {
 };
 
 // A host, its journal and its clients in one process, on virtual time.
-class Rig {
+class MatchRig {
  public:
   struct Member {
     Address address;
@@ -46,8 +46,8 @@ class Rig {
   };
 
   // `scenario` is the text of a scenario file.
-  explicit Rig(const std::string& scenario, HostOptions options = {}, uint64_t seed = 1,
-               const RigOptions& extras = {});
+  explicit MatchRig(const std::string& scenario, HostOptions options = {}, uint64_t seed = 1,
+                    const RigOptions& extras = {});
 
   Member& Join(JoinRequest request, const LinkConditions& link = {},
                const Registry& registry = TestRegistry());

@@ -141,7 +141,7 @@ class Ordeal {
   }
 
   std::mt19937_64 random_;
-  Rig rig_;
+  MatchRig rig_;
   std::vector<LinkConditions> links_;
   std::array<NetTime, 4> heals_{};
   std::array<std::vector<int32_t>, 4> sent_;

@@ -55,8 +55,8 @@ const Registry& WithBanners() {
 }
 
 TEST(View, AGamesOwnColumnsReachTheirAudienceAndNobodyElse) {
-  Rig rig(kStandoff, {}, 1, {.registry = &WithBanners()});
-  Rig::Member& red = rig.Join({.slot = "red-2"}, kPoor, WithBanners());
+  MatchRig rig(kStandoff, {}, 1, {.registry = &WithBanners()});
+  MatchRig::Member& red = rig.Join({.slot = "red-2"}, kPoor, WithBanners());
   rig.Run(4s);
   std::map<std::string, int> told;
   for (const SeenAgent& agent : red->stream().Agents()) {
@@ -72,9 +72,9 @@ TEST(View, AGamesOwnColumnsReachTheirAudienceAndNobodyElse) {
 }
 
 TEST(View, AGateIsSeenToOpen) {
-  Rig rig(std::string(kStandoff) +
-          "gate = [{ name = 'postern', team = 'red', from = [200, 10], to = [202, 20] }]");
-  Rig::Member& red = rig.Join({.slot = "red-1"}, kPoor);
+  MatchRig rig(std::string(kStandoff) +
+               "gate = [{ name = 'postern', team = 'red', from = [200, 10], to = [202, 20] }]");
+  MatchRig::Member& red = rig.Join({.slot = "red-1"}, kPoor);
   rig.Run(2s);
   EXPECT_THAT(red->columns().Find("gate_open"), ElementsAre(0));
   red->Order(GateCommand(0, 0, true));
@@ -85,7 +85,7 @@ TEST(View, AGateIsSeenToOpen) {
 // Every byte that red's player is sent in five seconds. Green and blue fight far out of its sight,
 // in rows and squads that come before its own.
 std::vector<uint8_t> BytesForRed(int hidden, int hidden_x) {
-  Rig rig(fmt::format(R"(
+  MatchRig rig(fmt::format(R"(
 fog = true
 slot = [{{ name = "blue-1", team = "blue" }}, {{ name = "green-1", team = "green" }},
         {{ name = "red-1", team = "red", hero = "hero", at = [20, 20] }}]
@@ -95,7 +95,7 @@ army = [
   {{ team = "red", unit = "swordsman", count = 1, at = [30, 60], order = "hold" }},
 ]
 map = {{ size = [600, 100] }})",
-                      hidden, hidden_x));
+                           hidden, hidden_x));
   rig.world.Advance(std::array{JoinCommand(2, "red")});
   // An agent's own draws come from its id, and they show. So red gets the same in both worlds.
   State& state = rig.world.mutable_state();
@@ -123,7 +123,7 @@ TEST(View, TwoWorldsThatDifferOnlyInHiddenEnemiesGiveTheSameBytes) {
 }
 
 TEST(View, ADashIsSentOnceAndPlayedByTheClient) {
-  Rig rig(kStandoff);
+  MatchRig rig(kStandoff);
   rig.world.Advance(std::array{JoinCommand(0, "red")});
   const TrackPredictor predictor(rig.world.shared_pack(), TestRegistry(), 3);
   const uint32_t hero = rig.world.Get<Match>().seats[0].hero.index();
@@ -141,8 +141,8 @@ TEST(View, ADashIsSentOnceAndPlayedByTheClient) {
 }
 
 TEST(View, HitsGlowTheDeadDissolveAndMontagesEndAsOnTheServer) {
-  Rig rig(kRout, {.min_players = 1});
-  Rig::Member& watcher = rig.Join({.spectate = true});
+  MatchRig rig(kRout, {.min_players = 1});
+  MatchRig::Member& watcher = rig.Join({.spectate = true});
   int glowing = 0, dissolving = 0;
   for (Tick checked; rig.world.tick() < Tick{450}; rig.Run(5ms)) {
     if (watcher->tick() != rig.world.tick() ||
@@ -170,8 +170,8 @@ TEST(View, HitsGlowTheDeadDissolveAndMontagesEndAsOnTheServer) {
 }
 
 TEST(View, EachProjectileIsSentOnceAndFlownByTheClient) {
-  Rig rig(kRout, {.min_players = 1});
-  Rig::Member& watcher = rig.Join({.spectate = true});
+  MatchRig rig(kRout, {.min_players = 1});
+  MatchRig::Member& watcher = rig.Join({.spectate = true});
   const auto& in_flight = rig.world.Get<Projectiles>().in_flight;
   ASSERT_TRUE(
       rig.RunUntil([&] { return in_flight.size() > 10 && watcher->tick() == rig.world.tick(); }));
@@ -190,9 +190,9 @@ TEST(View, EachProjectileIsSentOnceAndFlownByTheClient) {
 }
 
 TEST(View, ARunnerIsDrawnAtASteadyPaceOnAPoorNetwork) {
-  Rig rig(kStandoff);
-  Rig::Member& runner = rig.Join({.slot = "red-1"});
-  Rig::Member& watcher =
+  MatchRig rig(kStandoff);
+  MatchRig::Member& runner = rig.Join({.slot = "red-1"});
+  MatchRig::Member& watcher =
       rig.Join({.spectate = true}, {.delay = 100ms, .jitter = 40ms, .loss = 0.05});
   rig.Run(2s);
   runner->Steer({.direction = {1_fx, 0_fx}});
@@ -216,8 +216,8 @@ TEST(View, ARunnerIsDrawnAtASteadyPaceOnAPoorNetwork) {
 class Bandwidth : public testing::TestWithParam<std::pair<const char*, int>> {};
 
 TEST_P(Bandwidth, TenThousandAgentsFitTheirBitsForThirtySecondsFromFirstContact) {
-  Rig rig(GetParam().first, {.min_players = 1}, 1, {.agents = 10'000});
-  Rig::Member& watcher = rig.Join({.spectate = true}, {.delay = 50ms});
+  MatchRig rig(GetParam().first, {.min_players = 1}, 1, {.agents = 10'000});
+  MatchRig::Member& watcher = rig.Join({.spectate = true}, {.delay = 50ms});
   watcher->Look({rig.world.pack().map[0].size() / 2});
   const auto& tallies = rig.world.Get<Match>().tallies;
   ASSERT_TRUE(

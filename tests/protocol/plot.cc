@@ -105,17 +105,17 @@ const Registry& GameRegistry() {
   return registry;
 }
 
-std::unique_ptr<Rig> OpenMatch() {
+std::unique_ptr<MatchRig> OpenMatch() {
   unsetenv("PHALANX_RULES");  // The match has rules 1, whatever the other tests are run under.
   const std::string scenario = PHALANX_TESTS_DIR "/protocol/protocol-1/match/match.toml";
-  return std::make_unique<Rig>(
+  return std::make_unique<MatchRig>(
       scenario, HostOptions{.min_players = 3, .art = {0x0123'4567'89AB'CDEF}}, 5,
       RigOptions{.recording = {.journal = true, .tick_patience = std::chrono::seconds(10)},
                  .registry = &GameRegistry(),
                  .agents = kAgents});
 }
 
-void DirectHost(Rig& rig, uint16_t step) {
+void DirectHost(MatchRig& rig, uint16_t step) {
   if (step == 1800) rig.host->Kick("laggard", std::nullopt, "too slow", rig.now());
   rig.Run(kStep);
 }

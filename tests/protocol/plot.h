@@ -27,10 +27,10 @@ Role RoleOf(uint8_t part);
 const Registry& GameRegistry();
 
 // The recorded match's host, which waits in its lobby.
-std::unique_ptr<Rig> OpenMatch();
+std::unique_ptr<MatchRig> OpenMatch();
 
 // Makes the host's next step.
-void DirectHost(Rig& rig, uint16_t step);
+void DirectHost(MatchRig& rig, uint16_t step);
 
 // Whether the link loses what the server sends to a client in that step.
 bool IsCutOff(uint8_t part, uint16_t step);

@@ -84,7 +84,7 @@ TEST(Protocol1, ClientsReadTheRecordedServerToTheRecordedValues) {
 // Regions, and a lockstep client's tick in Notice.
 TEST(Protocol1, TheHostReadsTheRecordedClientsAndGivesTheRecordedAnswers) {
   const Transcript recording = Recording();
-  const std::unique_ptr<Rig> rig = OpenMatch();
+  const std::unique_ptr<MatchRig> rig = OpenMatch();
   const Transcript said = PlayToHost(*rig, recording);
   for (const Part part : {kRed, kBlue, kLaggard}) ExpectSameMessages(said, recording, part, true);
   ASSERT_EQ(rig->desyncs.size(), 1);

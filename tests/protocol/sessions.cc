@@ -20,7 +20,7 @@ Address AddressOf(uint8_t part) {
 // A client's link to the rig's host, which writes down the messages that pass.
 class TappedLink {
  public:
-  TappedLink(Rig& rig, uint8_t part, const uint16_t& step, Transcript& transcript,
+  TappedLink(MatchRig& rig, uint8_t part, const uint16_t& step, Transcript& transcript,
              const DatagramSink& receive)
       : token(rig.host->allocator().Join(RoleOf(part).request, rig.now()).value().token),
         up_(token, part, false),
@@ -107,7 +107,7 @@ class RecordedServer final : NetcodeServer::Listener {
 
 }  // namespace
 
-Transcript PlayLive(Rig& rig) {
+Transcript PlayLive(MatchRig& rig) {
   Transcript transcript;
   const auto packs = std::make_shared<PackStore>();
   std::array<std::optional<TappedLink>, kParts> links;
@@ -133,7 +133,7 @@ Transcript PlayLive(Rig& rig) {
   return transcript;
 }
 
-Transcript PlayToHost(Rig& rig, const Transcript& recording) {
+Transcript PlayToHost(MatchRig& rig, const Transcript& recording) {
   Transcript transcript;
   std::array<std::optional<TappedLink>, kParts> links;
   std::array<std::optional<RecordedClient>, kParts> clients;

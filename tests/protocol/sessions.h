@@ -10,10 +10,10 @@
 namespace phalanx::protocol {
 
 // Plays live clients on the rig's host, and gives all that is said.
-Transcript PlayLive(Rig& rig);
+Transcript PlayLive(MatchRig& rig);
 
 // Says to the rig's host what the recorded players said, and gives its answers.
-Transcript PlayToHost(Rig& rig, const Transcript& recording);
+Transcript PlayToHost(MatchRig& rig, const Transcript& recording);
 
 // Says to live clients what the recorded server said, and gives their witnesses' testimony.
 std::string PlayToClients(const Transcript& recording);

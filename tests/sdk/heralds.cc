@@ -1,7 +1,5 @@
 #include "tests/sdk/heralds.h"
 
-#include "sim/standard_registry.h"
-
 namespace heralds {
 namespace {
 

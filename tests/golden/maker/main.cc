@@ -52,8 +52,9 @@ int main(int argc, char** argv) {
   std::string output;
   phalanx::CommandLine line(
       "golden_maker", "Records a golden battle from a scenario, or flattens a replay of one.");
-  line.Text(RequiredArgument("INPUT"), input, "A scenario or a replay");
-  line.Text(RequiredArgument("OUTPUT"), output, "The replay or the flat battle; it is replaced");
+  line.Text(phalanx::RequiredArgument("INPUT"), input, "A scenario or a replay");
+  line.Text(phalanx::RequiredArgument("OUTPUT"), output,
+            "The replay or the flat battle; it is replaced");
   line.Does([&] {
     return phalanx::LooksLikeReplay(input) ? phalanx::Flatten(input, output)
                                            : phalanx::Record(input, output);
