@@ -1,7 +1,6 @@
 #include "tests/protocol/plot.h"
 
 #include <array>
-#include <cstdlib>
 
 #include "phalanx/extension.h"
 #include "sim/match/player_commands.h"
@@ -106,13 +105,13 @@ const Registry& GameRegistry() {
 }
 
 std::unique_ptr<MatchRig> OpenMatch() {
-  unsetenv("PHALANX_RULES");  // The match has rules 1, whatever the other tests are run under.
   const std::string scenario = PHALANX_TESTS_DIR "/protocol/protocol-1/match/match.toml";
   return std::make_unique<MatchRig>(
       scenario, HostOptions{.min_players = 3, .art = {0x0123'4567'89AB'CDEF}}, 5,
       RigOptions{.recording = {.journal = true, .tick_patience = std::chrono::seconds(10)},
                  .registry = &GameRegistry(),
-                 .agents = kAgents});
+                 .agents = kAgents,
+                 .rules = "1"});
 }
 
 void DirectHost(MatchRig& rig, uint16_t step) {
