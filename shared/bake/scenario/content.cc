@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "bake/bind/rules_choice.h"
 #include "bake/read/folder.h"
 #include "bake/read/table.h"
 #include "bake/read/text.h"
@@ -47,6 +48,7 @@ void Content::AddFolder(const std::string& folder, const Place& named_at) {
   folders_.push_back(listed);
   const size_t errors = diagnostics_.count();
   int files = AddModels(listed);
+  const ColumnView* later_table = nullptr;  // Its file is ignored, as these rules lack it.
   ++layer_;
   for (const fs::path& path : ListFolder(listed, diagnostics_)) {
     const bool is_folder = fs::is_directory(path, error);
@@ -61,6 +63,8 @@ void Content::AddFolder(const std::string& folder, const Place& named_at) {
     }
     const SourceNode* table = rows_.Find(stem);
     if (table == nullptr) {
+      const ColumnView* known = tables_.Find(FoldName(stem));
+      if (known != nullptr && known->rules.first > 1) later_table = known;
       // Other files may live here too, so only a near miss counts as a mistake.
       const std::string suggestion = Suggest(stem, names_);
       if (IsTableFile(path) && suggestion.ends_with('?')) {
@@ -75,10 +79,11 @@ void Content::AddFolder(const std::string& folder, const Place& named_at) {
       if (StaysInFolder(file, folder, diagnostics_)) AddFile(table->key, file.string());
     }
   }
-  if (files == 0 && diagnostics_.count() == errors) {
-    diagnostics_.Error(named_at,
-                       fmt::format("the folder {} has no tables, such as units.csv", folder));
-  }
+  if (files > 0 || diagnostics_.count() != errors) return;
+  std::string cause = fmt::format("the folder {} has no tables, such as units.csv", folder);
+  if (later_table != nullptr)
+    cause += "; " + NeedsRules(later_table->name, later_table->rules.first);
+  diagnostics_.Error(named_at, cause);
 }
 
 int Content::AddTrees(const std::string& trees, const std::string& folder) {

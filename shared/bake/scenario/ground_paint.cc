@@ -51,6 +51,7 @@ uint8_t NearestKind(const Pack& pack, Colour pixel) {
 
 std::string GroundLetters(const Pack& pack, const Binder& binder, Diagnostics& diagnostics) {
   std::string letters;
+  std::vector<Text> owners;  // The name of each letter's kind.
   for (uint32_t row = 0; row < pack.terrain.rows(); ++row) {
     const TerrainType& type = pack.terrain[row];
     if (type.letter.count == 0) continue;
@@ -58,12 +59,14 @@ std::string GroundLetters(const Pack& pack, const Binder& binder, Diagnostics& d
     const bool taken = letters.find(letter) != std::string::npos;
     if (std::isgraph(static_cast<uint8_t>(letter)) != 0 && letter != '#' && !taken) {
       letters += letter;
+      owners.push_back(type.name);
       continue;
     }
     diagnostics.Error(
         binder.PlaceOf(std::string(TerrainType::kTable), row, "letter").value_or(Place()),
         fmt::format("letter {} {}", Quote(pack.Read(type.letter)),
-                    taken ? "already paints another kind of ground"
+                    taken ? "already paints another kind of ground, " +
+                                Quote(pack.Read(owners[letters.find(letter)]))
                           : "must be one ASCII character, other than #"));
   }
   return letters;

@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 #include <stb_image_write.h>
 
+#include "launch/scenario.h"
 #include "sim/core/registry.h"
 #include "sim/standard_registry.h"
 #include "tests/io/scratch_folder.h"
@@ -127,6 +128,98 @@ TEST_F(Bake, AMapFilesFirstRowIsTheNorthernEdge) {
   EXPECT_EQ(pack.map[0].size(), (Vec2{60_fx, 40_fx}));
   EXPECT_THAT(pack.walls, ElementsAre(0, 0, 0, 1, 0, 0));
   EXPECT_THAT(pack.heights, ElementsAre(0_fx, 0_fx, 0_fx, 8_fx, 8_fx, 8_fx));
+}
+
+class Painting : public Bake {
+ protected:
+  Painting() {
+    folder_.Write("standard/terrain.csv",
+                  "id,letter,colour,foot,horse,cover,conceals\n"
+                  "mud,S,110 85 50,0.5,0.25,,\nwoods,f,35 95 45,,,0.75,yes\n");
+  }
+
+  // A scenario on a grid of 3 by 2 cells.
+  std::string OnGrid(int rules, const std::string& rows, const std::string& more = "") const {
+    folder_.Write("m.map", "type octile\nheight 2\nwidth 3\nmap\n" + rows);
+    return "rules = " + std::to_string(rules) + "\n" + kArmy +
+           "[map]\nfile = 'm.map'\ncell_size = 20\n" + more;
+  }
+};
+
+TEST_F(Painting, LettersOfEitherCasePaintTheirRowsOfTheTable) {
+  const Pack pack = Baked(OnGrid(2, "SF@\n.sG\n"));
+  EXPECT_THAT(pack.ground, ElementsAre(0, 1, 0, 1, 2, 0));
+  EXPECT_THAT(pack.walls, ElementsAre(0, 0, 0, 0, 0, 1));
+  EXPECT_THAT(pack.terrain[0].speed, ElementsAre(0.5_fx, 0.25_fx));
+  EXPECT_THAT(pack.terrain[1].speed, ElementsAre(1_fx, 1_fx));
+  EXPECT_THAT(pack.terrain[1].colour, ElementsAre(35, 95, 45));
+  EXPECT_EQ(pack.terrain[1].cover, 0.75_fx);
+  EXPECT_TRUE(pack.terrain[1].conceals);
+  EXPECT_TRUE(Baked(OnGrid(2, "..@\n...\n")).ground.empty());
+}
+
+TEST_F(Painting, AWallsLetterInTheTableMakesItGround) {
+  const Pack pack = Baked(OnGrid(2, "T.@\n...\n", "[terrain.woods]\nletter = 'T'\n"));
+  EXPECT_THAT(pack.ground, ElementsAre(0, 0, 0, 2, 0, 0));
+  EXPECT_THAT(pack.walls, ElementsAre(0, 0, 0, 0, 0, 1));
+}
+
+TEST_F(Painting, AnImagePaintsTheNearestColourOverTheLetters) {
+  // Nearly woods, white and black; then transparent woods, exact mud, and nearly white.
+  const std::array<uint8_t, 24> pixels = {40, 100, 40, 255, 255, 255, 255, 255, 0,   0,   0,   255,
+                                          35, 95,  45, 0,   110, 85,  50,  255, 240, 240, 240, 255};
+  stbi_write_png(folder_.Path("p.png").c_str(), 3, 2, 4, pixels.data(), 0);
+  EXPECT_THAT(Baked(OnGrid(2, "SS.\n...\n", "paint = 'p.png'\n")).ground,
+              ElementsAre(0, 1, 0, 2, 1, 0));
+  EXPECT_THAT(
+      Baked("rules = 2\n" + kArmy + "[map]\nsize = [120, 40]\ncell_size = 20\npaint = 'p.png'\n")
+          .ground,
+      ElementsAre(0, 0, 1, 1, 0, 0, 2, 2, 0, 0, 0, 0));
+}
+
+TEST_F(Painting, FaultsNameTheirCause) {
+  const auto errors_with = [&](const std::string& more) {
+    return Errors(OnGrid(2, "...\n...\n", more));
+  };
+  EXPECT_THAT(Errors(OnGrid(2, "...\n.X.\n")),
+              AllOf(HasSubstr("m.map:6: column 2"), HasSubstr("terrain table (SF)")));
+  EXPECT_THAT(errors_with("[terrain.bog]\nletter = 's'\ncolour = [1, 2, 3]\n"),
+              HasSubstr("s.toml:11: letter 's' already paints another kind of ground, 'mud'"));
+  EXPECT_THAT(errors_with("[terrain.mud]\nletter = 'SS'\n"), HasSubstr("one ASCII character"));
+  EXPECT_THAT(errors_with("[terrain.bog]\nletter = 'B'\n"), HasSubstr("'colour' is missing"));
+  EXPECT_THAT(errors_with("[terrain.mud]\nfoot = 0\n"), HasSubstr("foot '0' must be from 0.1"));
+  EXPECT_THAT(errors_with("paint = 'm.map'\n"), HasSubstr("m.map: is not a PNG"));
+  EXPECT_THAT(errors_with("paint = 'gone.png'\n"), HasSubstr("gone.png"));
+}
+
+TEST_F(Painting, UnderRules1SwampIsPlainAndTheRestNamesRules2) {
+  std::filesystem::remove(folder_.Path("standard/terrain.csv"));
+  const Pack pack = Baked(OnGrid(1, "S.@\n...\n"));
+  EXPECT_TRUE(pack.ground.empty());
+  EXPECT_THAT(pack.walls, ElementsAre(0, 0, 0, 0, 0, 1));
+  EXPECT_THAT(Errors(OnGrid(1, "F..\n...\n")), HasSubstr("`rules = 2`"));
+  for (const char* more : {"paint = 'p.png'\n", "[terrain.bog]\ncolour = [1, 2, 3]\n",
+                           "[units.pike]\nmovement = 'horse'\n"}) {
+    EXPECT_THAT(Errors(OnGrid(1, "...\n...\n", more)), HasSubstr("needs `rules = 2`")) << more;
+  }
+  EXPECT_THAT(ModErrors("units.csv", "id,movement\npike,horse\n"),
+              AllOf(HasSubstr("mod/units.csv:"), HasSubstr("'movement' needs `rules = 2`")));
+  EXPECT_THAT(ModErrors("terrain.csv", "id,colour\nbog,1 2 3\n"),
+              HasSubstr("'terrain' needs `rules = 2`"));
+  // Beside other tables the file is ignored, as release 1.0 ignored it.
+  folder_.Write("mod/units.csv", "id,health\npike,5\n");
+  EXPECT_TRUE(Baked("content = ['mod']\n" + kMap + kArmy).terrain.empty());
+}
+
+TEST_F(Painting, TheStandardContentMakesSwampMudFromRules2) {
+  const auto bake = [&](int rules) {
+    std::string scenario = OnGrid(rules, "S..\n...\n");
+    scenario.replace(scenario.find("pike"), 4, "archer");
+    return LoadScenario({folder_.Write("s.toml", scenario)}, registry_).value();
+  };
+  EXPECT_TRUE(bake(1)->ground.empty());
+  const auto pack = bake(2);
+  EXPECT_EQ(pack->Read(pack->terrain[pack->ground[3] - 1].name), "mud");
 }
 
 TEST_F(Bake, FourTimesTheAgentsDoubleEveryLength) {

@@ -1,4 +1,4 @@
-// The input is a grid, a mask or a heightmap.
+// The input is a grid, a mask, a heightmap or painted ground.
 
 #include "bake/read/raster.h"
 #include "io/file.h"
@@ -22,6 +22,10 @@ bool IsWhole(const std::optional<Raster<Sample>>& raster, const Diagnostics& dia
 bool FeedMap(View input) {
   Diagnostics of_walls;
   Diagnostics of_heights;
+  Diagnostics of_colours;
+  Diagnostics of_letters;
+  IsWhole(ParseColours(input, Place("input"), of_colours), of_colours);
+  IsWhole(ParseWalls(input, Place("input"), of_letters, "SRF~T"), of_letters);
   IsWhole(ParseHeights(input, Place("input"), of_heights), of_heights);
   return IsWhole(ParseWalls(input, Place("input"), of_walls), of_walls);
 }

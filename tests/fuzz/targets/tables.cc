@@ -15,7 +15,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::string_view kScenario = R"(content = ["mod"]
+constexpr std::string_view kScenario = R"(rules = 2
+content = ["mod"]
 map = { size = [30, 20] }
 slot = [{ name = "one", team = "red", hero = "hero", respawn = 1 }, { team = "blue" }]
 gate = [{ name = "door", from = [1, 1], to = [2, 3] }]
@@ -26,9 +27,9 @@ units.mage.speed = 2.5
 
 // Each but the scenario starts as the standard content's own.
 constexpr std::array kTableFiles = {
-    "battle.toml",     "units.csv",        "skills.csv",           "effects.csv",
-    "buffs.csv",       "sources.toml",     "clips.toml",           "animations.toml",
-    "trees/units.xml", "languages/zh.csv", "trees/auto_battle.xml"};
+    "battle.toml",           "units.csv",  "skills.csv",      "effects.csv",     "buffs.csv",
+    "sources.toml",          "clips.toml", "animations.toml", "trees/units.xml", "languages/zh.csv",
+    "trees/auto_battle.xml", "terrain.csv"};
 
 // The standard content, less the pose database, which takes far longer to bake than all the rest.
 struct ModFixture {
