@@ -32,7 +32,7 @@
 extern "C" {
 #endif
 
-#define PHALANX_API_VERSION 1     // It rises with each release that adds to this header.
+#define PHALANX_API_VERSION 2     // It rises with each release that adds to this header.
 #define PHALANX_TOKEN_BYTES 2048  // Of a connect token.
 #define PHALANX_NONE 0xFFFFFFFFu  // No agent, slot, team or row.
 
@@ -196,6 +196,10 @@ typedef struct phalanx_map {
 
 PHALANX_API phalanx_status phalanx_get_map(phalanx_client* client, phalanx_map* map);
 
+// Each cell's kind of ground, in the map's order: 0 for plain ground, or 1 + a row of "terrain".
+// It gives null where nothing is painted, as under rules 1. From version 2.
+PHALANX_API phalanx_status phalanx_get_ground(phalanx_client* client, const uint8_t** kinds);
+
 typedef struct phalanx_squad {
   uint32_t squad;  // As commands name it.
   uint32_t unit;
@@ -240,8 +244,8 @@ PHALANX_API phalanx_status phalanx_get_buffs(phalanx_client* client, phalanx_lis
 PHALANX_API phalanx_status phalanx_get_column(phalanx_client* client, const char* column,
                                               uint32_t agent, phalanx_list* values);
 
-// The name of a row of "teams", "slots", "gates", "units", "skills", "buffs" or "projectiles".
-// Past the last row it is PHALANX_ERROR_ABSENT.
+// The name of a row of "teams", "slots", "gates", "units", "skills", "buffs", "projectiles" or,
+// from version 2, "terrain". Past the last row it is PHALANX_ERROR_ABSENT.
 PHALANX_API phalanx_status phalanx_get_name(phalanx_client* client, const char* table, uint32_t row,
                                             const char** name);
 

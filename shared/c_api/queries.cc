@@ -6,7 +6,8 @@
 namespace phalanx::c_api {
 namespace {
 
-constexpr std::string_view kPublicTables = "teams slots gates units skills buffs projectiles";
+constexpr std::string_view kPublicTables =
+    "teams slots gates units skills buffs projectiles terrain";
 
 [[noreturn]] void RefuseName(const char* noun, std::string_view name) {
   throw UsageError{PHALANX_ERROR_ARGUMENT,
@@ -16,9 +17,10 @@ constexpr std::string_view kPublicTables = "teams slots gates units skills buffs
 const ColumnView& TableWithRow(Handle& handle, const char* table, uint32_t row) {
   const std::string_view name = NonNull(table, "the table");
   if (std::ranges::count(SplitNames(kPublicTables), name) == 0) RefuseName("table", name);
-  const ColumnView& view = *handle.pack_data().tables->Find(name);
-  Require(row < view.rows(), PHALANX_ERROR_ABSENT, "the table has no such row");
-  return view;
+  // A table that the match's rules lack has no rows.
+  const ColumnView* view = handle.pack_data().tables->Find(name);
+  Require(view != nullptr && row < view->rows(), PHALANX_ERROR_ABSENT, "the table has no such row");
+  return *view;
 }
 
 // A lockstep client holds the whole state, but this returns only what a streamed one would be sent.
@@ -66,6 +68,14 @@ phalanx_status phalanx_get_map(phalanx_client* client, phalanx_map* map) {
                   .heights = pack_data.heights.empty() ? nullptr : pack_data.heights.data(),
                   .cell_size = ToFloat(pack.map[0].cell_size),
                   .wall_height = ToFloat(pack_data.columns->rules().wall_height)});
+  });
+}
+
+phalanx_status phalanx_get_ground(phalanx_client* client, const uint8_t** kinds) {
+  return WithClient(client, [&](Handle& handle) {
+    NonNull(kinds, "the place for the kinds");
+    const Pack& pack = handle.pack();
+    *kinds = pack.ground.empty() ? nullptr : pack.ground.data();
   });
 }
 

@@ -7,6 +7,7 @@
 #include "sim/core/registry.h"
 #include "stream/hero_state.h"
 #include "stream/messages.h"
+#include "stream/squad_selection.h"
 #include "stream/squad_summary.h"
 #include "stream/visible_agents.h"
 
@@ -20,6 +21,36 @@ constexpr size_t kMostColumnBytes = size_t{256} << 10;
 // A client that is further behind than this misses events, and keeps its connection.
 constexpr size_t kMostEventBacklog = size_t{128} << 10;
 constexpr size_t kShotPacketBytes = 960;
+
+// Corrects the parts of a command whose meaning depends on the whole selection, so that together
+// they do what one command would.
+Refusal ReconcileParts(const World& world, std::span<const uint32_t> squads,
+                       std::vector<Command>& parts) {
+  const Command first = parts[0];
+  const bool queue = first.arguments[2] != 0;
+  if (Is(first, CommandCode::kForm)) {
+    // The line's ends must be on the map before any arithmetic is done on them.
+    if (const Refusal refusal = world.Check(first); refusal != Refusal::kNone) return refusal;
+    parts.clear();
+    for (LineStretch stretch :
+         ShareLine(world.Get<Squads>().squads, squads, {{first.argument(3)}, {first.argument(4)}},
+                   {{first.argument(5)}, {first.argument(6)}})) {
+      stretch.squads.queue = queue;
+      parts.push_back(FormCommand(first.slot, stretch.squads, stretch.left, stretch.right));
+    }
+  } else if (Is(first, CommandCode::kMerge)) {
+    const Refusal refusal = world.Check(first);
+    if (refusal != Refusal::kNone && refusal != Refusal::kNotAllowed) return refusal;
+    parts = MergeCommands(world.state(), first.slot, squads);
+    if (parts.empty() || queue) return Refusal::kNotAllowed;
+  } else if (Is(first, CommandCode::kSplit)) {
+    // It is enough that one of the squads can split.
+    std::erase_if(parts,
+                  [&](const Command& part) { return world.Check(part) == Refusal::kNotAllowed; });
+    if (parts.empty()) return Refusal::kNotAllowed;
+  }
+  return Refusal::kNone;
+}
 
 }  // namespace
 
@@ -170,15 +201,17 @@ Refusal StreamFeed::Translate(const Ticket& ticket, Command command,
   if (first < 0 || count < 1) return Refusal::kOutOfRange;
   if (first + count > std::ssize(own)) return Refusal::kNotYours;
   parts.clear();
-  for (const uint16_t squad : std::span(own).subspan(first, count)) {
-    if (parts.empty() || parts.back().arguments[0] + parts.back().arguments[1] != squad) {
-      command.arguments[0] = squad;
+  const std::vector<uint32_t> squads(own.begin() + first, own.begin() + first + count);
+  for (const uint32_t squad : squads) {
+    const auto number = static_cast<int32_t>(squad);
+    if (parts.empty() || parts.back().arguments[0] + parts.back().arguments[1] != number) {
+      command.arguments[0] = number;
       command.arguments[1] = 0;
       parts.push_back(command);
     }
     ++parts.back().arguments[1];
   }
-  return Refusal::kNone;
+  return parts.size() > 1 ? ReconcileParts(world_, squads, parts) : Refusal::kNone;
 }
 
 }  // namespace phalanx

@@ -32,12 +32,17 @@ std::function<Registry()> make_client_registry = valour::MakeRegistry;
 
 Registry ClientRegistry() { return make_client_registry(); }
 
-Table::Table(ClientMode mode, const std::function<void(phalanx_options&)>& adjust)
+Table::Table(ClientMode mode, const std::function<void(phalanx_options&)>& adjust,
+             const std::string& scenario)
     : registry_(make_client_registry()) {
   folder_.Write("table.script", kScript);
+  folder_.Write("table.map", "type octile\nheight 2\nwidth 10\nmap\n......F...\n.....S....\n");
   ArtPacks art;
-  world_.emplace(LoadScenario({folder_.Write("table.toml", kScenario)}, registry_, &art).value(),
-                 registry_, 1);
+  world_.emplace(
+      LoadScenario({folder_.Write("table.toml", scenario.empty() ? kScenario : scenario)},
+                   registry_, &art)
+          .value(),
+      registry_, 1);
   std::error_code error;
   const auto receive = [this](const Address& from, std::span<const uint8_t> bytes) {
     host_->Receive(from, bytes, SteadyUnixTime());

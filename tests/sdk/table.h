@@ -24,7 +24,9 @@ extern std::function<Registry()> make_client_registry;
 class Table {
  public:
   // A mode, and what to change in the options. The client is made, and has not been polled.
-  explicit Table(ClientMode mode, const std::function<void(phalanx_options&)>& adjust = {});
+  // A scenario, if given, replaces the usual one and may use the painted grid "table.map".
+  explicit Table(ClientMode mode, const std::function<void(phalanx_options&)>& adjust = {},
+                 const std::string& scenario = "");
   ~Table();
 
   // False if `done` is still false after a minute. It is asked after each poll.

@@ -10,6 +10,7 @@
 #include "client/presenter.h"
 #include "scene/hero_status.h"
 #include "scene/scene_builder.h"
+#include "sim/core/standard_commands.h"
 #include "stream/input_codec.h"
 #include "tests/fuzz/targets/battles.h"
 #include "tests/fuzz/targets/lines.h"
@@ -79,6 +80,8 @@ std::vector<Bytes> HostSeeds() {
         if (commands.empty() || command.code != commands.back().code) commands.push_back(command);
       }
     }
+    // Rules 1 refuses this command, but it is decoded with all seven of its arguments.
+    commands.push_back(FormCommand(0, {}, {1_fx, 2_fx}, {3_fx, 4_fx}));
     Bytes bits;
     EncodeCommands(commands, bits);
     say(WriteMessage(wire::CreateOrdersDirect, &bits, 1, 1));

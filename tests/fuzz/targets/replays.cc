@@ -10,6 +10,7 @@
 #include "replay/recorder.h"
 #include "replay/rewrite.h"
 #include "replay/verify.h"
+#include "sim/core/standard_commands.h"
 #include "tests/fuzz/targets/battles.h"
 #include "tests/fuzz/targets/targets.h"
 #include "tests/golden/maker/players.h"
@@ -31,7 +32,9 @@ std::vector<Chunk> RecordChunks() {
                                          {.signing_key = SigningSeed{}, .keyframe_ticks = 4})
                             .value();
   for (int i = 0; i < 6; ++i) {
-    const std::vector<Command> commands = DrawCommands(*world);
+    std::vector<Command> commands = DrawCommands(*world);
+    // Rules 1 refuses this command, but it is recorded with all seven of its arguments.
+    commands.push_back(FormCommand(0, {}, {1_fx, 2_fx}, {3_fx, Fixed::FromInt(i)}));
     recorder->Refused({.code = 9, .text = "no"}, "someone", Refusal::kNotYours);
     world->Advance(commands);
     recorder->Record(commands, *world);
