@@ -12,16 +12,13 @@
 #include "replay/playback.h"
 #include "replay/recorder.h"
 #include "sim/core/match_state.h"
-#include "sim/core/standard_commands.h"
 #include "tools/csv.h"
 #include "tools/options.h"
-#include "tools/orders.h"
+#include "tools/order_feed.h"
 #include "tools/tool.h"
 
 namespace phalanx {
 namespace {
-
-constexpr int kMostWarnings = 20;
 
 struct RunOptions {
   ScenarioChoice scenario;
@@ -104,28 +101,15 @@ void Play(Battle& battle, std::optional<uint32_t> ticks, Recorder* recorder) {
       int64_t{world.pack().settings[0].time_limit} * world.pack().rate().per_second;
   const int64_t count = ticks ? *ticks : time_limit;
   ProgressBar progress("tick", static_cast<uint64_t>(std::min(count, time_limit)));
-  auto order = battle.orders.begin();
-  std::vector<Command> commands;
-  int refused = 0;
+  OrderFeed orders(std::move(battle.orders));
   ScriptHost scripts(LogScript);
   for (int64_t done = 0; done < count && !world.ended(); ++done) {
-    commands.clear();
-    for (; order != battle.orders.end() && order->tick == world.tick() + 1; ++order) {
-      if (Is(order->command, CommandCode::kAnswer)) continue;  // Lua is asked again.
-      // A refused command is still submitted: the tick makes the final check, and the hash covers
-      // its input.
-      const Refusal refusal = world.Check(order->command);
-      if (refusal != Refusal::kNone && ++refused <= kMostWarnings) {
-        Log(LogLevel::kWarning, "{}: refused at tick {}: {}", order->place.ToString(),
-            order->tick.count, NameOf(refusal));
-      }
-      commands.push_back(order->command);
-    }
+    std::vector<Command> commands = orders.Take(world);
     scripts.Advance(world, commands);
     if (recorder != nullptr) recorder->Record(commands, world);
     progress.Advance();
   }
-  if (refused > kMostWarnings) Log(LogLevel::kWarning, "{} orders were refused in all", refused);
+  orders.LogTotal();
 }
 
 absl::Status Run(RunOptions& options, const Registry& registry) {

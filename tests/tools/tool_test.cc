@@ -281,6 +281,78 @@ TEST_F(Tool, ATraceOfAReplayStartsWhereThatDoesAndTakesNoChanges) {
               AllOf(StartsWith("2 "), HasSubstr("need a scenario")));
 }
 
+TEST_F(Tool, TheSeventhArgumentSurvivesAReplayAndItsExport) {
+  const std::string form = R"("command":"form","squad":0,"x":5,"y":30,"to_x":25,"to_y":)";
+  const auto order = [&](int tick, const std::string& to_y) {
+    return R"({"tick":)" + std::to_string(tick) + R"(,"slot":"left",)" + form + to_y + "}\n";
+  };
+  folder_.Write("a.jsonl", order(1, "33.5") + order(2, "33.5") + order(3, "0"));
+  folder_.Write("b.jsonl", order(1, "34") + order(2, "33.5") + order(3, "0"));
+  const std::string run = "run s.toml --rules 2 --ticks 9 --json --orders ";
+  const std::string hash = Phalanx(run + "a.jsonl --record a.phr")["hash"];
+  EXPECT_NE(Phalanx(run + "b.jsonl --record b.phr")["hash"], hash);
+  EXPECT_EQ(Phalanx("replay verify a.phr").code, 0);
+  const std::string exported = Phalanx("replay commands a.phr").out;
+  EXPECT_EQ(exported, folder_.Read("a.jsonl"));
+  folder_.Write("again.jsonl", exported);
+  EXPECT_EQ(Phalanx(run + "again.jsonl")["hash"], hash);
+  EXPECT_THAT(Phalanx("replay diff a.phr b.phr").out, HasSubstr("commands differ at tick 1"));
+  EXPECT_THAT(Phalanx("run s.toml --orders a.jsonl").err,
+              HasSubstr("a.jsonl:1: 'form' needs `rules = 2`"));
+}
+
+class SquadTracing : public Tool {
+ protected:
+  // Cells are 4 m. A wall has a gap one cell wide, and a closed yard lies beyond it.
+  SquadTracing() {
+    folder_.Write("m.map",
+                  "type octile\nheight 7\nwidth 16\nmap\n"
+                  "............@@@@\n......@.....@..@\n......@.....@@@@\n......@.........\n"
+                  "......@.........\n......@......@@@\n......@......@..\n");
+    folder_.Write("t.toml", R"(rules = 2
+map = { file = "m.map", cell_size = 4 }
+army = [{ team = "red", unit = "swordsman", count = 24, columns = 8, at = [10, 10], order = "hold" },
+        { team = "blue", unit = "swordsman", count = 1, at = [62, 2], order = "hold" }])");
+    folder_.Write("o.jsonl",
+                  R"({"tick":5,"slot":0,"command":"move","squad":0,"x":38,"y":10}
+{"tick":6,"slot":0,"command":"move","squad":0,"x":56,"y":22,"queue":true})");
+  }
+};
+
+TEST_F(SquadTracing, ItShowsTheOrdersTheRouteAndWhyTheSquadStops) {
+  const Result trace = Phalanx("trace t.toml --squad 0 --orders o.jsonl --ticks 1200");
+  EXPECT_EQ(trace.code, 0) << trace.err;
+  EXPECT_THAT(trace.out,
+              AllOf(StartsWith("squad 0: 24 swordsman of red, under rules 2\n"),
+                    HasSubstr("tick 5      order    move to (38.0, 10.0)"),
+                    HasSubstr("tick 6      queue    move to (56.0, 22.0)"),
+                    HasSubstr("stations, for a squad 7.0 m wide"), HasSubstr("m from the end"),
+                    HasSubstr("tick 60     progress marching"), HasSubstr("queue    empty"),
+                    HasSubstr("its goal is cut short")));
+  ASSERT_EQ(Phalanx("run t.toml --orders o.jsonl --ticks 1200 --record t.phr").code, 0);
+  EXPECT_EQ(Phalanx("trace t.phr --squad 0 --ticks 1200").out, trace.out);
+  EXPECT_THAT(Phalanx("trace t.toml --squad 0 --orders o.jsonl --from-tick 30 --ticks 1").out,
+              HasSubstr("tick 30     queue    move to (56.0, 22.0)"));
+}
+
+TEST_F(SquadTracing, ItShowsWhatRules1HasAndWhoFights) {
+  EXPECT_THAT(Phalanx("trace t.toml --rules 1 --squad 0 --orders o.jsonl --ticks 60").out,
+              AllOf(HasSubstr("under rules 1"), HasSubstr("route    by flow field"),
+                    HasSubstr("progress marching"), Not(HasSubstr("stations"))));
+  EXPECT_THAT(Phalanx("trace s.toml --rules 2 --squad 1").out, HasSubstr(" fighting"));
+}
+
+TEST_F(SquadTracing, ItWaitsForASplitAndEndsWithAMerge) {
+  folder_.Write("o.jsonl", R"({"tick":10,"slot":0,"command":"split","squad":0,"members":5}
+{"tick":20,"slot":0,"command":"merge","squad":0})");
+  EXPECT_THAT(Phalanx("trace t.toml --squad 2 --orders o.jsonl").out,
+              AllOf(StartsWith("squad 2: 5 swordsman"),
+                    testing::EndsWith("tick 20     progress it has no members left\n")));
+  EXPECT_THAT(Failure("trace t.toml --squad 2 --ticks 5"), HasSubstr("no squad 2 by tick 5"));
+  EXPECT_THAT(Failure("trace t.toml --squad 0 --agent 0"), HasSubstr("--agent ID or --squad N"));
+  EXPECT_THAT(Failure("trace t.phr --squad 0 --orders o.jsonl"), HasSubstr("need a scenario"));
+}
+
 TEST_F(Tool, CommandsThatOnlyWriteFilesNameThemInJson) {
   EXPECT_EQ(Phalanx("keygen k --json")["public_file"], "\"k.pub\"");
   EXPECT_THAT(Phalanx("content init mod --json")["files"], HasSubstr("\"mod/units.csv\""));
