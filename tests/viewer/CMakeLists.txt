@@ -7,6 +7,7 @@ add_subdirectory(render)
 foreach(case
     ALockstepPlayerOrdersSquadsAndSteersTheHero
     AStreamedPlayerOrdersSquadsAndSteersTheHero
+    ARightDragFormsALineAndKeysSplitAndMerge
     AScenarioIsHostedAgainstBots
     AReplayScrubsBothWays
     AVideoIsPlayable

@@ -127,6 +127,21 @@ picture=("$bin/phalanx-viewer" --size 160x90 --quality low --force --screenshot 
 case $2 in
   ALockstepPlayerOrdersSquadsAndSteersTheHero) play lockstep ;;
   AStreamedPlayerOrdersSquadsAndSteersTheHero) play streamed ;;
+  ARightDragFormsALineAndKeysSplitAndMerge)
+    start_server --min-players 1 --rules 2
+    start_viewer --join "$url" --mode streamed --slot red-1 --camera 50,50,60,90,89 --panels status
+    await 'the match' grep 'in the match' viewer.log
+    await 'the first ticks' mean_is hero 'y == 20'
+    sleep 1
+    xdotool mousemove 320 180 click 1 mousemove 320 103 mousedown 3 mousemove 551 103 mouseup 3
+    await 'the line' mean_is swordsman '(x - 65) ^ 2 + (y - 60) ^ 2 < 4'
+    xdotool key z
+    await 'the split' has_command '"split"'
+    xdotool key m
+    await 'the merge' has_command '"merge"'
+    if has_command refused; then fail 'an order was refused'; fi
+    quit_viewer
+    ;;
   AScenarioIsHostedAgainstBots)
     start_viewer drill.toml
     await 'the match' grep 'in the match' viewer.log

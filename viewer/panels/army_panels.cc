@@ -110,7 +110,8 @@ class MinimapPanel final : public UiPanel {
         const float slope =
             ToFloat((terrain.HeightOf(cell) - terrain.HeightOf({std::max(cell.x - 1, 0), cell.y})) /
                     terrain.cell_size());
-        glm::vec3 colour = glm::vec3(0.36, 0.46, 0.25) * std::clamp(1 + slope * 1.5F, 0.6F, 1.4F);
+        glm::vec3 colour = PaintColour(*scene().pack, cell).value_or(glm::vec3(0.36, 0.46, 0.25)) *
+                           std::clamp(1 + slope * 1.5F, 0.6F, 1.4F);
         if (kind == 1) colour = {0.72, 0.7, 0.64};
         if (kind > 1 && scene().gate_open[kind - 2] == 0) colour = {0.6, 0.38, 0.18};
         if (fog.columns > 0 &&

@@ -23,8 +23,8 @@ class MessagesPanel final : public UiPanel {
 
   void Draw() override {
     constexpr double kNoticeSeconds = 5;
-    for (std::string& text : ui_.session.TakeNotices())
-      notices_.emplace_back(ui_.clock, std::move(text));
+    for (const std::string& text : ui_.session.TakeNotices())
+      notices_.emplace_back(ui_.clock, Translate(text.c_str()));
     while (!notices_.empty() &&
            (notices_.size() > 4 || notices_[0].first < ui_.clock - kNoticeSeconds))
       notices_.pop_front();

@@ -63,14 +63,17 @@ class HelpPanel final : public UiPanel {
   }
 
   void Draw() override {
-    constexpr std::array<std::pair<const char*, const char*>, 14> kKeys = {
+    constexpr std::array<std::pair<const char*, const char*>, 17> kKeys = {
         {{"Arrows, wheel", "Pan, zoom"},
          {"Q E, PgUp PgDn, middle drag", "Turn, tilt"},
          {"Tab", "Follow the hero"},
          {"Left click or drag; V", "Select; all"},
          {"Right click", "Move or attack"},
+         {"Right drag", "Form a line, from its left end"},
          {"Shift; Ctrl", "Add or queue; attack on the way"},
          {"G, H, X, T", "Charge, hold, stop, formation"},
+         {"R, P", "Fall back or patrol to the mouse"},
+         {"Z, M", "Split, merge"},
          {"W A S D", "Steer the hero"},
          {"Space, F, 1 to 6", "Jump, dash, skills"},
          {"B", "Auto-battle"},

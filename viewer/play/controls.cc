@@ -4,11 +4,15 @@
 #include <glm/geometric.hpp>
 
 #include "sim/match/player_commands.h"
+#include "sim/world.h"
+#include "viewer/play/line_preview.h"
 
 namespace phalanx::viewer {
 namespace {
 
 constexpr float kLeastDrag = 6;  // Pixels.
+// Orders are clicked in haste, so a right click may slip further before it draws a line.
+constexpr float kLeastLine = 16;
 
 Vec2 FixedPoint(glm::vec2 v) { return {ToFixed(v.x), ToFixed(v.y)}; }
 glm::vec2 FloatPoint(Vec2 v) { return {ToFloat(v.x), ToFloat(v.y)}; }
@@ -100,19 +104,113 @@ void Controls::OrderTo(glm::vec2 point, bool attack, bool queue, AgentId enemy) 
   const Terrain& terrain = *session_.scene().terrain;
   OrderSelected(queue, [&](uint8_t slot, SquadSelection squads, glm::vec2 offset) {
     const Vec2 to = terrain.Confine(FixedPoint(point + offset));
-    ordered_to_ = {point, GroundHeight(terrain, point)};
-    ordered_attack_ = attack;
-    order_age_ = 0;
+    MarkOrder(point, attack);
     return attack ? AttackCommand(slot, squads, to, enemy) : MoveCommand(slot, squads, to);
   });
 }
 
-void Controls::RightClick(const Input& input, const View& view) {
+void Controls::MarkOrder(glm::vec2 point, bool attack) {
+  ordered_to_ = {point, GroundHeight(*session_.scene().terrain, point)};
+  ordered_attack_ = attack;
+  order_age_ = 0;
+}
+
+bool Controls::HasRules2Orders() const {
+  const Pack* pack = session_.scene().pack;
+  return pack != nullptr && pack->rules() >= 2;
+}
+
+bool Controls::CheckRules2Order() {
+  if (!session_.status().slot || SelectedSquads().empty()) return false;
+  if (!HasRules2Orders()) session_.Notify("That order needs a match with rules = 2");
+  return HasRules2Orders();
+}
+
+std::vector<uint32_t> Controls::SelectedSquads() const {
+  std::vector<uint32_t> numbers;
+  for (const SquadSummary& squad : session_.status().squads) {
+    if (IsSelected(squad.index)) numbers.push_back(squad.index);
+  }
+  return numbers;
+}
+
+std::vector<LineStretch> Controls::DraggedLine(std::span<const Squad> squads) const {
+  const Terrain& terrain = *session_.scene().terrain;
+  return ShareLine(squads, SelectedSquads(), terrain.Confine(FixedPoint(right_drag_->from)),
+                   terrain.Confine(FixedPoint(right_drag_->to)));
+}
+
+void Controls::FormLine(bool queue) {
+  if (!CheckRules2Order()) return;
+  for (LineStretch stretch : DraggedLine(KnownSquads(session_))) {
+    stretch.squads.queue = queue;
+    session_.Order(
+        FormCommand(*session_.status().slot, stretch.squads, stretch.left, stretch.right));
+  }
+  MarkOrder((right_drag_->from + right_drag_->to) / 2.F, false);
+}
+
+void Controls::OrderManoeuvre(CommandCode code, const Input& input, const View& view) {
+  if (!CheckRules2Order()) return;
+  const Terrain& terrain = *session_.scene().terrain;
+  const glm::vec2 point = view.GroundUnder(input.mouse, terrain);
+  const bool patrols = code == CommandCode::kPatrol;
+  const bool queue = input.held.contains(key::kLeftShift) || input.held.contains(key::kRightShift);
+  OrderSelected(queue, [&](uint8_t slot, SquadSelection squads, glm::vec2 offset) {
+    const Vec2 to = terrain.Confine(FixedPoint(point + offset));
+    return patrols ? PatrolCommand(slot, squads, to) : FallBackCommand(slot, squads, to);
+  });
+  MarkOrder(point, patrols);
+}
+
+void Controls::MergeSelected() {
+  if (!CheckRules2Order()) return;
+  std::vector<uint32_t> squads = SelectedSquads();
+  const uint8_t slot = *session_.status().slot;
+  if (const World* world = session_.world(); world != nullptr && squads.size() > 1) {
+    const std::vector<Command> commands = MergeCommands(world->state(), slot, squads);
+    if (commands.empty()) session_.Notify("Those squads cannot merge");
+    for (const Command& command : commands) session_.Order(command);
+    return;
+  }
+  // A streamed client cannot tell which squads are neighbours. A squad that was split off has a
+  // higher number than its parent, which takes it in, so a lone last squad needs no command.
+  if (squads.size() > 1 && squads.back() != squads[squads.size() - 2] + 1) squads.pop_back();
+  for (size_t first = 0, last = 1; first < squads.size(); first = last++) {
+    while (last < squads.size() && squads[last] == squads[last - 1] + 1) ++last;
+    session_.Order(MergeCommand(slot, {squads[first], static_cast<uint32_t>(last - first)}));
+  }
+}
+
+void Controls::PressRight(const Input& input, const View& view) {
+  const glm::vec2 ground = view.GroundUnder(input.mouse, *session_.scene().terrain);
+  right_drag_ = RightDrag{.pixel = input.mouse, .from = ground, .to = ground};
   const AgentInstance* target = Pick(view, input.mouse);
   if (target != nullptr && target->team != session_.status().team) {
-    OrderTo(ToGlm(target->position), true, input.shift, {target->id});
+    right_drag_->enemy = {target->id};
+    right_drag_->enemy_at = ToGlm(target->position);
+  }
+  // Where no line can follow, the click need not wait for the release.
+  if (!HasRules2Orders()) RightClick(input);
+}
+
+void Controls::DragRight(const Input& input, const View& view) {
+  right_drag_->to = view.GroundUnder(input.mouse, *session_.scene().terrain);
+  right_drag_->is_line = glm::distance(right_drag_->pixel, input.mouse) >= kLeastLine;
+  if (input.buttons[kRightButton]) return;
+  if (right_drag_->is_line) {
+    FormLine(input.shift);
+  } else if (HasRules2Orders()) {
+    RightClick(input);
+  }
+  right_drag_.reset();
+}
+
+void Controls::RightClick(const Input& input) {
+  if (right_drag_->enemy) {
+    OrderTo(right_drag_->enemy_at, true, input.shift, right_drag_->enemy);
   } else {
-    OrderTo(view.GroundUnder(input.mouse, *session_.scene().terrain), input.control, input.shift);
+    OrderTo(right_drag_->from, input.control, input.shift);
   }
 }
 
@@ -138,6 +236,16 @@ bool Controls::Press(int key) {
     OrderSelected(false, [this](uint8_t slot, SquadSelection squads, glm::vec2) {
       return FormationCommand(slot, squads, static_cast<Formation>(formation_));
     });
+  } else if (key == 'R' || key == 'P') {
+    manoeuvre_ = key == 'R' ? CommandCode::kFallBack : CommandCode::kPatrol;
+  } else if (key == 'Z') {
+    if (CheckRules2Order()) {
+      OrderSelected(false, [](uint8_t slot, SquadSelection squads, glm::vec2) {
+        return SplitCommand(slot, squads);
+      });
+    }
+  } else if (key == 'M') {
+    MergeSelected();
   } else if (key == 'V') {
     for (const SquadSummary& squad : status.squads) {
       if (!squad.is_hero) selected_.insert(squad.index);
@@ -171,12 +279,14 @@ void Controls::Update(const Input& input, bool over_panel, const View& view, flo
   const auto went_down = [&](MouseButton button) {
     return input.buttons[button] && !before.buttons[button] && !over_panel;
   };
+  if (const auto code = std::exchange(manoeuvre_, {})) OrderManoeuvre(*code, input, view);
   if (went_down(kLeftButton)) pressed_at_ = input.mouse;
   if (pressed_at_ && !input.buttons[kLeftButton]) {
     Select(view, input.shift);
     pressed_at_.reset();
   }
-  if (went_down(kRightButton)) RightClick(input, view);
+  if (went_down(kRightButton)) PressRight(input, view);
+  if (right_drag_) DragRight(input, view);
   order_age_ += seconds;
 
   // The steering keys move the camera when there is nobody to steer.
@@ -220,6 +330,10 @@ std::vector<Particle> Controls::Marks() const {
              is_hero ? glm::vec4(1, 0.82, 0.3, 0.9) : glm::vec4(0.55, 1, 0.55, 0.9));
       }
     }
+  }
+  if (right_drag_ && right_drag_->is_line && session_.status().slot && HasRules2Orders()) {
+    const std::vector<Squad> squads = KnownSquads(session_);
+    AddLinePreview(scene, squads, DraggedLine(squads), marks);
   }
   if (order_age_ < 1) {
     const glm::vec4 colour =

@@ -22,6 +22,8 @@ inline constexpr int kHome = 268;
 inline constexpr int kF1 = 290;
 inline constexpr int kF2 = 291;
 inline constexpr int kF3 = 292;
+inline constexpr int kLeftShift = 340;
+inline constexpr int kRightShift = 344;
 }  // namespace key
 
 enum MouseButton : uint8_t { kLeftButton, kRightButton, kMiddleButton };

@@ -25,6 +25,9 @@ class LiveSession final : public Session {
   void Order(const Command& command) override { client_.Order(command); }
   void Steer(const HeroInput& input) override { client_.Steer(input); }
   void Look(const Camera& camera) override { client_.Look(camera); }
+  const World* world() const override {
+    return client_.role().lockstep ? client_.world() : nullptr;
+  }
 
  private:
   ClientOptions MakeClientOptions(Machine machine);

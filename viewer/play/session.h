@@ -63,11 +63,15 @@ class Session {
   virtual void Look(const Camera& /*camera*/) {}
   // Null for a live match.
   virtual PlaybackControls* playback() { return nullptr; }
+  // The world that orders go to. Null unless this is a lockstep client.
+  virtual const World* world() const { return nullptr; }
 
   const SessionStatus& status() const { return status_; }
   const Scene& scene() const { return builder_.scene(); }
   const UnitMeshes* meshes() const { return builder_.meshes(); }
-  // What the server has said since the last call.
+  // Adds a notice of the viewer's own, in English. The panel that shows it translates it.
+  void Notify(std::string text) { notices_.push_back(std::move(text)); }
+  // The notices since the last call.
   std::vector<std::string> TakeNotices() { return std::exchange(notices_, {}); }
 
  protected:

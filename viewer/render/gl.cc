@@ -10,8 +10,8 @@
 namespace phalanx::viewer {
 namespace {
 
-constexpr std::array kSamplerNames = {"u_colour", "u_animation", "u_team_mask", "u_shadow",
-                                      "u_fog",    "u_noise",     "u_wear",      "u_heights"};
+constexpr std::array kSamplerNames = {"u_colour", "u_animation", "u_team_mask", "u_shadow", "u_fog",
+                                      "u_noise",  "u_wear",      "u_heights",   "u_paint"};
 
 std::string ShaderSource(const std::string& name) {
   const char* folder = std::getenv("PHALANX_SHADERS");

@@ -52,7 +52,8 @@ enum class Sampler : uint8_t {
   kFog,
   kNoise,
   kWear,
-  kHeights
+  kHeights,
+  kPaint
 };
 
 void BindTexture(Sampler sampler, GLuint texture);

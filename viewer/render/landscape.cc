@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <glm/ext/vector_uint4_sized.hpp>
 #include <glm/geometric.hpp>
 
 #include "sim/nav/terrain.h"
@@ -13,6 +14,7 @@ namespace {
 
 constexpr int kMostGroundSquares = 512;  // A side.
 constexpr int kMostGroundTexels = 1024;
+constexpr int kMostPaintTexels = 2048;  // Every OpenGL ES 3 driver allows this many.
 
 struct GroundVertex {
   glm::vec3 position;
@@ -61,6 +63,21 @@ void Blur(std::vector<float>& values, Extent size, int passes) {
   }
 }
 
+// Plain ground is transparent black, so filtering gives premultiplied colours.
+GlTexture MakePaint(const Pack& pack, const Terrain& terrain) {
+  const int most = terrain.is_painted() ? kMostPaintTexels : 1;
+  const Extent size{std::min(terrain.columns(), most), std::min(terrain.rows(), most)};
+  std::vector<glm::u8vec4> texels;
+  for (int y = 0; y < size.height; ++y) {
+    for (int x = 0; x < size.width; ++x) {
+      const Cell cell{x * terrain.columns() / size.width, y * terrain.rows() / size.height};
+      const std::optional<glm::vec3> colour = PaintColour(pack, cell);
+      texels.emplace_back(colour ? glm::vec4(*colour * 255.F + 0.5F, 255) : glm::vec4(0));
+    }
+  }
+  return MakeTexture(GL_RGBA8, size, texels.data());
+}
+
 }  // namespace
 
 Landscape::Landscape(const Scene& scene) {
@@ -80,14 +97,17 @@ Landscape::Landscape(const Scene& scene) {
     }
   }
   heights_ = MakeTexture(GL_R32F, size, heights.data(), GL_NEAREST);
-  // Red is the shade at a wall's foot, and green the trodden earth round it.
-  std::vector<std::array<uint8_t, 4>> wear(walls.size());
+  // Red is the shade at a wall's foot, and green the trodden earth round it. Blue is how much
+  // earth may show, which is none on a painted map, where it would pass for mud or a road.
+  const uint8_t earth = terrain.is_painted() ? 0 : 255;
+  std::vector<std::array<uint8_t, 4>> wear(walls.size(), {0, 0, earth, 0});
   for (size_t channel = 0; channel < 2 && !terrain.is_open(); ++channel) {
     Blur(walls, size, channel == 0 ? 1 : 20);
     for (size_t i = 0; i < wear.size(); ++i)
       wear[i][channel] = static_cast<uint8_t>(walls[i] * 255);
   }
   wear_ = MakeTexture(GL_RGBA8, size, wear.data());
+  paint_ = MakePaint(*scene.pack, terrain);
 }
 
 void Landscape::BuildGround(const Terrain& terrain) {
@@ -127,6 +147,7 @@ void Landscape::UpdateGates(const Scene& scene) {
 void Landscape::BindTextures() const {
   BindTexture(Sampler::kWear, *wear_);
   BindTexture(Sampler::kHeights, *heights_);
+  BindTexture(Sampler::kPaint, *paint_);
 }
 
 void Landscape::DrawGround() const {

@@ -12,7 +12,7 @@ class Landscape {
   explicit Landscape(const Scene& scene);
 
   void UpdateGates(const Scene& scene);
-  // The samplers kWear and kHeights.
+  // The samplers kWear, kHeights and kPaint.
   void BindTextures() const;
 
   // Each is one draw call, with the program in use.
@@ -38,6 +38,7 @@ class Landscape {
   GLsizei ground_count_ = 0;
   GlTexture wear_;
   GlTexture heights_;
+  GlTexture paint_;
   Props scenery_;
   Props gates_;
   std::vector<uint8_t> gate_open_;

@@ -46,6 +46,13 @@ float GroundHeight(const Terrain& terrain, glm::vec2 at) {
   return ToFloat(terrain.GroundAt(terrain.Confine({ToFixed(at.x), ToFixed(at.y)})));
 }
 
+std::optional<glm::vec3> PaintColour(const Pack& pack, Cell cell) {
+  const uint8_t kind = pack.ground.empty() ? 0 : pack.ground[cell.y * pack.map[0].columns + cell.x];
+  if (kind == 0) return std::nullopt;
+  const auto [red, green, blue] = pack.terrain[kind - 1].colour;
+  return glm::vec3(red, green, blue) / 255.F;
+}
+
 glm::vec3 TeamColour(const Pack& pack, size_t team) {
   // Teams with other names take, in order, the colours that nobody is named after.
   const auto named = [&](size_t row) {

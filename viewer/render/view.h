@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "scene/scene.h"
+#include "sim/nav/terrain.h"
 #include "viewer/windows/atlas_layout.h"
 
 namespace phalanx::viewer {
@@ -14,6 +15,9 @@ inline glm::vec3 ToGlm(const Float3& v) { return {v[0], v[1], v[2]}; }
 
 // The ground's height under any point, on the map or off it.
 float GroundHeight(const Terrain& terrain, glm::vec2 at);
+
+// The colour of a cell's kind of ground, in sRGB. Plain ground has none.
+std::optional<glm::vec3> PaintColour(const Pack& pack, Cell cell);
 
 // In sRGB. A team that is named after a colour has it.
 glm::vec3 TeamColour(const Pack& pack, size_t team);

@@ -12,6 +12,7 @@
 #include "sim/core/registry.h"
 #include "sim/standard_registry.h"
 #include "sim/vision/vision.h"
+#include "tests/io/scratch_folder.h"
 #include "viewer/render/headless_context.h"
 #include "viewer/render/portraits.h"
 #include "viewer/render/renderer.h"
@@ -227,6 +228,28 @@ TEST_F(Rendering, PortraitsShareAPageThatGoesWithTheLastCard) {
   EXPECT_EQ(portraits.pages(), 2U);
   portraits.Draw({});
   EXPECT_EQ(portraits.pages(), 0U);
+}
+
+TEST_F(Rendering, PaintedGroundHasItsKindsColourWhereItIsPainted) {
+  const ScratchFolder folder;
+  folder.Write("m.map", "type octile\nheight 2\nwidth 2\nmap\nL~\n..\n");
+  const std::string scenario = folder.Write("s.toml", R"(rules = 2
+map = { file = "m.map", cell_size = 30 }
+army = [{ team = "red", unit = "archer", count = 1, at = [1, 1] }]
+terrain.lava = { letter = "L", colour = [220, 30, 20] })");
+  const World world(LoadScenario({scenario}, registry_).value(), registry_, 1);
+  Renderer renderer(Quality::kLow);
+  const View view({30, 29, 70}, {30, 30, 0}, 45, kPicture);
+  const std::vector<uint8_t> pixels =
+      Photograph(renderer, builder_.Build(world, art_, 0_fx, {}, {}), view);
+  const auto strongest_channel = [&](glm::vec2 ground) {
+    const glm::ivec2 at = *view.PixelOf({ground, 0});
+    const uint8_t* pixel = &pixels[static_cast<size_t>(at.y * kPicture.width + at.x) * 4];
+    return std::max_element(pixel, pixel + 3) - pixel;
+  };
+  EXPECT_EQ(strongest_channel({15, 45}), 0);
+  EXPECT_EQ(strongest_channel({45, 45}), 2);
+  EXPECT_NE(strongest_channel({45, 15}), 2);
 }
 
 }  // namespace

@@ -5,11 +5,20 @@ VARYING vec3 v_normal;
 VARYING vec3 v_blade;
 
 uniform sampler2D u_wear;
+uniform sampler2D u_paint;
+
+// The albedo of the painted kind of ground, and how much of this spot it covers. Noise frays its edge.
+vec4 Paint(vec2 at, vec4 fine) {
+  vec4 paint = textureLod(u_paint, at / map.xy, 0.0);
+  float on_map = step(distance(at, clamp(at, vec2(0), map.xy)), 0.0);
+  return vec4(pow(paint.rgb / max(paint.a, 0.004), vec3(2.2)) * 0.7,
+              smoothstep(0.35, 0.65, paint.a + (fine.b - 0.5) * 0.6) * on_map);
+}
 
 // From 0 for grass to 1 for bare earth.
 float Bareness(vec2 at, vec4 broad, vec4 fine) {
-  float trodden = textureLod(u_wear, at / map.xy, 0.0).g;
-  return smoothstep(0.61, 0.665, broad.g * 0.72 + fine.r * 0.12 + fine.b * 0.16 + min(trodden * 1.3, 0.3));
+  vec4 wear = textureLod(u_wear, at / map.xy, 0.0);
+  return wear.b * smoothstep(0.61, 0.665, broad.g * 0.72 + fine.r * 0.12 + fine.b * 0.16 + min(wear.g * 1.3, 0.3));
 }
 
 vec3 Turf(vec4 vast, vec4 broad) {
@@ -42,7 +51,8 @@ void main() {
   vec2 at = (cell + luck.xy) * kSpacing + (own.xy - 0.5) * 0.12;
   vec4 broad = textureLod(u_noise, Askew(at) / 170.0, 0.0);
   vec4 fine = textureLod(u_noise, at / 13.0, 0.0);
-  float size = (1.0 - Bareness(at, broad, fine)) * smoothstep(21.0, 12.0, distance(at, lawn.xy)) *
+  float size = (1.0 - max(Bareness(at, broad, fine), Paint(at, fine).a)) *
+               smoothstep(21.0, 12.0, distance(at, lawn.xy)) *
                smoothstep(24.0, 14.0, eye.z - Height(at)) * (0.4 + luck.z * fine.g * 1.8);
   vec2 side = vec2(cos(own.z * kTurn), sin(own.z * kTurn)) * 0.028 * min(size * 2.0, 1.0);
   vec2 lean = (own.xy - 0.5) * 0.25 + 0.035 * sin(Seconds() * 1.7 + at.x * 0.5 + at.y * 0.3);
@@ -79,6 +89,8 @@ void main() {
   vec3 earth = mix(vec3(0.17, 0.125, 0.075), vec3(0.29, 0.22, 0.135), fine.g);
   vec3 colour = mix(Turf(vast, broad), earth, Bareness(at, broad, fine) * 0.9);
   colour = mix(colour, vec3(0.2, 0.19, 0.17), smoothstep(0.86, 0.72, normal.z + (broad.a - 0.5) * 0.2));
+  vec4 paint = Paint(at, fine);
+  colour = mix(colour, paint.rgb, paint.a);
   colour *= 0.36 + 0.5 * fine.a + 0.36 * broad.a + 0.42 * texture(u_noise, Askew(at) / 37.0).a;
   colour *= 1.0 - 0.7 * textureLod(u_wear, at / map.xy, 0.0).r;
   // Woods on the hills round the map.
