@@ -64,12 +64,14 @@ void AddSquadPlanning(Registry& registry) {
 // before it.
 Registry StandardRegistry() {
   Registry registry;
-  registry.AddRules({.version = 2, .brush_share = 0.75_fx, .ranks_open = true});
+  registry.AddRules({.version = 2});
   registry.AddPart<Agents>(Scope::kHero);
   SpatialIndex::Register(registry);
   RegisterMovement(registry);
   registry.AddPart<legacy::NarrowBodies, WallCollision>(Scope::kHero, UntilRules(1));
   registry.AddPart<SolidWalls, WallCollision>(Scope::kHero, SinceRules(2));
+  registry.AddPart<legacy::OverlappingManners, CrowdManners>(Scope::kWorld, UntilRules(1));
+  registry.AddPart<CrowdManners>(Scope::kWorld, SinceRules(2));
   registry.AddPart<Squads>();
   AddRoutesOfRules1(registry);
   AddSquadPlanning(registry);

@@ -38,17 +38,22 @@ struct Station {
   Vec2 right;   // A unit vector across the corridor.
   Fixed shift;  // From the spine to the band's middle, along `right`.
   Fixed half_width;
-  Fixed remaining;  // Metres from here to the route's end.
+  Fixed room_left, room_right;  // From the spine to the walls, as far as it matters.
+  Fixed remaining;              // Metres from here to the route's end.
 
   Vec2 ahead() const { return -RightOf(right); }
-  // `lane` runs from -1 on the left to 1 on the right.
-  Vec2 PointAt(Fixed lane) const { return spine + right * (shift + half_width * lane); }
+  // `lane` runs from -1 on the band's left to 1 on its right, and in a crowd spills further.
+  Vec2 PointAt(Fixed lane) const {
+    return spine + right * Clamp(shift + half_width * lane, -room_left, room_right);
+  }
 
   void Describe(auto& f) const {
     f("spine", spine).Range(0_fx, kMaxMapSize);
     f("right", right).Range(-2_fx, 2_fx);
     f("shift", shift).Range(-1000_fx, 1000_fx);
     f("half_width", half_width).Range(0_fx, 1000_fx);
+    f("room_left", room_left).Range(0_fx, 2000_fx);
+    f("room_right", room_right).Range(0_fx, 2000_fx);
     f("remaining", remaining).Range(0_fx, kLongestRoute);
   }
 };
@@ -70,11 +75,20 @@ struct SquadPlan {
   Tick measured;
   Tick planned;
   uint16_t target = kNoTarget;  // The enemy squad that it hunts.
-  uint16_t held_up = 0;         // Members who were getting nowhere at the last review.
-  uint8_t open_flanks = 0;      // Where there is room to reach round the enemy.
-  bool cut_short = false;       // Its goal is only the nearest point that it can reach.
-  bool claims_ground = false;   // It means to stay on its places, so other squads avoid them.
-  bool rerouting = false;       // It is waiting for a new route, and not on a new order.
+  uint16_t gap = 0;             // The first of its narrowest stations, if any is squeezed.
+  uint16_t reserve_rank =
+      0;  // From 1 while it waits behind friends at the front: how many squads back.
+  uint16_t spare = 0;
+  bool has_gap = false;
+  bool keeps_right = false;    // Friends are coming the other way through a gap.
+  uint16_t held_up = 0;        // Members who were getting nowhere at the last review.
+  uint8_t open_flanks = 0;     // Where there is room to reach round the enemy.
+  bool cut_short = false;      // Its goal is only the nearest point that it can reach.
+  bool claims_ground = false;  // It means to stay on its places, so other squads avoid them.
+  bool rerouting = false;      // It is waiting for a new route, and not on a new order.
+
+  // Whether the squad must string out there, to under a third of its width.
+  bool IsNarrow(const Station& station) const { return station.half_width * 3 < half_width; }
 
   void Describe(auto& f) const {
     f("order", order);
@@ -91,6 +105,11 @@ struct SquadPlan {
     f("measured", measured);
     f("planned", planned);
     f("target", target);
+    f("gap", gap);
+    f("reserve_rank", reserve_rank);
+    f("spare", spare).Range(0, 0);
+    f("has_gap", has_gap);
+    f("keeps_right", keeps_right);
     f("held_up", held_up).Range(0, kMaxSquadSize);
     f("open_flanks", open_flanks).Range(0, kLeftOpen | kRightOpen);
     f("cut_short", cut_short);
@@ -113,11 +132,11 @@ constexpr std::string_view NamesOf(Wayfinding /*unused*/) {
 // One member's progress along its squad's route.
 struct MemberProgress {
   static constexpr uint16_t kUnplaced = UINT16_MAX;
-  static constexpr int32_t kFullLane = 127;
+  static constexpr int32_t kFullLane = 50;
 
   std::array<uint16_t, 2> waypoint{};  // Of a detour, in eighths of a metre.
   uint16_t station = 0;                // The next that it must pass.
-  int8_t lane = 0;                     // Across the corridor, up to kFullLane either way.
+  int8_t lane = 0;                     // Across the corridor, kFullLane at the edge of the band.
   int8_t lead = 0;                     // Half metres ahead of the squad's middle, in the corridor.
   uint8_t stalled = 0;                 // Tenths of a second without headway.
   Wayfinding wayfinding = Wayfinding::kWithSquad;

@@ -32,7 +32,7 @@ constexpr int Mul(int a, int b) { return (a * b + 16384) >> 15; }
 
 // What `other` does to `self`; true if it is on the same spot. This is the specification of the
 // kernel.
-bool AddContact(const ContactBody& self, const ContactBody& other, int brush_share,
+bool AddContact(const ContactBody& self, const ContactBody& other, Brushing brushing,
                 ContactSums& sums) {
   const int tags = self.tag ^ other.tag;
   const bool enemy = (tags & ContactBody::kTeamBits) != 0;
@@ -48,7 +48,7 @@ bool AddContact(const ContactBody& self, const ContactBody& other, int brush_sha
   const bool through_ranks = (tags & kMoverAndRanks) == kMoverAndRanks;
   const bool passing = !enemy && (head_on || through_ranks);
   const int radii = self.radius + other.radius;
-  const int reach = (passing ? Mul(radii & ~1, brush_share) : radii) + kContactMargin;
+  const int reach = (passing ? Mul(radii & ~1, brushing.share) : radii) + kContactMargin;
 
   // Near contact, reach - distance is about (reach^2 - distance^2) / (2 reach), and the direction
   // is about the offset / reach. The larger body's diameter stands in for the reach.
@@ -72,9 +72,12 @@ bool AddContact(const ContactBody& self, const ContactBody& other, int brush_sha
   const auto faces_away = [&](const ContactBody& agent) {
     return Mul(agent.ahead_x, away_x) + Mul(agent.ahead_y, away_y) < 0;
   };
-  if (faces_away(self) && (enemy || faces_away(other) || (overlap > kSqueezed && !passing)) &&
-      share > kEvenShare - kLogMassPerDoubling) {
-    const int strength = std::min<int>(depth, kContactMargin);
+  if (faces_away(self) && share > kEvenShare - kLogMassPerDoubling) {
+    const bool holds_up = faces_away(other) && (other.tag & ContactBody::kUnderWay) == 0;
+    const bool firm = enemy || holds_up || (overlap > kSqueezed && !passing);
+    const int strength = firm      ? std::min<int>(depth, kContactMargin)
+                         : passing ? Mul(depth, brushing.resistance)
+                                   : 0;
     sums.block_x = static_cast<int16_t>(sums.block_x + Mul(strength, away_x));
     sums.block_y = static_cast<int16_t>(sums.block_y + Mul(strength, away_y));
   }
@@ -111,7 +114,7 @@ uint64_t SumContactsPortably(const ContactBatch& batch) {
         const int64_t reach = self.radius + other.radius + kContactMargin;
         if (&other != &self && batch.reaches[place].strip == strip &&
             dx * dx + dy * dy < reach * reach &&
-            AddContact(self, other, batch.brush_share, batch.sums[query]))
+            AddContact(self, other, batch.brushing, batch.sums[query]))
           on_the_spot |= uint64_t{1} << query;
       }
     });
@@ -242,7 +245,7 @@ constexpr size_t PairOfLane(size_t lane) {
 }
 
 // AddContact, line for line. Returns a bit for each lane whose two are on the same spot.
-HWY_INLINE uint32_t WeighPairs(const BodyLanes& self, const BodyLanes& other, Lanes brush_share,
+HWY_INLINE uint32_t WeighPairs(const BodyLanes& self, const BodyLanes& other, Brushing brushing,
                                ContactSums* sums) {
   const Tag d;
   const Lanes zero = hn::Zero(d);
@@ -261,9 +264,9 @@ HWY_INLINE uint32_t WeighPairs(const BodyLanes& self, const BodyLanes& other, La
       hn::Eq(hn::And(hn::Xor(self.tag, other.tag), Splat(kMoverAndRanks)), Splat(kMoverAndRanks));
   const auto passing = hn::And(is_friend, hn::Or(head_on, through_ranks));
   const Lanes radii = hn::Add(self.radius, other.radius);
-  const Lanes reach =
-      hn::Add(hn::IfThenElse(passing, Times(hn::And(radii, Splat(~1)), brush_share), radii),
-              Splat(kContactMargin));
+  const Lanes reach = hn::Add(
+      hn::IfThenElse(passing, Times(hn::And(radii, Splat(~1)), Splat(brushing.share)), radii),
+      Splat(kContactMargin));
 
   const Lanes inverse = hn::Min(self.inverse, other.inverse);
   const Lanes slack = hn::Clamp(hn::Sub(Times(reach, reach), square), zero, Splat(kDeepest));
@@ -279,12 +282,15 @@ HWY_INLINE uint32_t WeighPairs(const BodyLanes& self, const BodyLanes& other, La
   const Lanes force = hn::ShiftLeft<3>(Times(Times(overlap, share), boost));
 
   const auto squeezed = hn::AndNot(passing, hn::Gt(overlap, Splat(kSqueezed)));
-  const auto firm = hn::Or(hn::Or(hn::Not(is_friend), squeezed),
-                           hn::Lt(DotOf(other.ahead_x, other.ahead_y, away_x, away_y), zero));
-  const auto blocks =
-      hn::And(hn::And(firm, hn::Lt(DotOf(self.ahead_x, self.ahead_y, away_x, away_y), zero)),
-              hn::Gt(heavier, Splat(-kLogMassPerDoubling)));
-  const Lanes strength = hn::IfThenElseZero(blocks, hn::Min(depth, Splat(kContactMargin)));
+  const auto holds_up =
+      hn::AndNot(hn::TestBit(other.tag, Splat(ContactBody::kUnderWay)),
+                 hn::Lt(DotOf(other.ahead_x, other.ahead_y, away_x, away_y), zero));
+  const auto firm = hn::Or(hn::Or(hn::Not(is_friend), squeezed), holds_up);
+  const auto blocks = hn::And(hn::Lt(DotOf(self.ahead_x, self.ahead_y, away_x, away_y), zero),
+                              hn::Gt(heavier, Splat(-kLogMassPerDoubling)));
+  const Lanes brushed = hn::IfThenElseZero(passing, Times(depth, Splat(brushing.resistance)));
+  const Lanes strength = hn::IfThenElseZero(
+      blocks, hn::IfThenElse(firm, hn::Min(depth, Splat(kContactMargin)), brushed));
 
   Lanes first = Times(force, away_x);
   Lanes third = Times(force, away_y);
@@ -320,7 +326,7 @@ uint64_t SumContactsInLanes(const ContactBatch& batch) {
     }
     std::array<ContactSums, kLanes> results;
     uint32_t same =
-        WeighPairs(Transpose(selves), Transpose(others), Splat(batch.brush_share), results.data());
+        WeighPairs(Transpose(selves), Transpose(others), batch.brushing, results.data());
     const hn::FixedTag<int16_t, 4> four;
     for (size_t i = 0; i < kLanes; ++i) {
       int16_t* total = &sums[pairs[first + i] >> kQueryShift].push_x;

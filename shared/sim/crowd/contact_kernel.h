@@ -38,6 +38,8 @@ struct alignas(16) ContactBody {
   static constexpr int16_t kEnemiesOnly = 32;  // Only enemies act on it.
   static constexpr int16_t kAwake = 64;        // Its contacts are found on this tick.
   static constexpr int16_t kOpensRanks = 128;  // It stands, and lets friends brush past.
+  static constexpr int16_t kUnderWay =
+      256;  // It is going fast enough that nobody behind need wait.
 
   ContactSpot spot;
   int16_t radius;
@@ -53,6 +55,12 @@ struct ContactSums {
   int16_t block_x, block_y;  // In 256ths.
 };
 
+// How friends pass each other, in Q15.
+struct Brushing {
+  int16_t share;       // Of their width, that they keep.
+  int16_t resistance;  // How much each slows the other as they overlap.
+};
+
 // A few agents whose contacts are found together.
 struct ContactBatch {
   static constexpr uint32_t kMostQueries = 32;
@@ -61,7 +69,7 @@ struct ContactBatch {
   SpatialIndex::View cells;
   Fixed margin;  // The most that another's radius and the skin add to an agent's reach.
 
-  int16_t brush_share;  // In Q15: the share of their width that friends keep as they pass.
+  Brushing brushing;
   // In the order of the index.
   const Neighbour* sorted;
   const ContactSpot* spots;

@@ -44,7 +44,7 @@ int32_t LogMassOf(Fixed mass) {
 
 // Builds the contact bodies in row order, which vectorises, before they are gathered into cell
 // order.
-PHALANX_WIDE void BuildContactBodies(const Pack& pack, const Rules& rules, Clock clock,
+PHALANX_WIDE void BuildContactBodies(const Pack& pack, const CrowdManners& manners, Clock clock,
                                      AgentRange range, const Agents& agents, const Bodies& bodies,
                                      const Intents& intents, Contacts& contacts) {
   const std::array due = ThinkSchedule(clock).DueRows();
@@ -53,7 +53,9 @@ PHALANX_WIDE void BuildContactBodies(const Pack& pack, const Rules& rules, Clock
     const int16_t radius = Narrow(unit.radius);
     const int16_t inverse = Narrow(0.5_fx / unit.radius);
     const int32_t log_mass = LogMassOf(unit.mass);
-    const int opens_ranks = rules.ranks_open ? ContactBody::kOpensRanks : 0;
+    const int opens_ranks = manners.ranks_open ? ContactBody::kOpensRanks : 0;
+    const int32_t under_way =
+        manners.under_way_share > 0_fx ? (unit.speed * manners.under_way_share).raw : INT32_MAX;
     const Vec2* positions = bodies.position.data();
     const Vec2* velocities = bodies.velocity.data();
     const Stance* stances = intents.stance.data();
@@ -65,6 +67,7 @@ PHALANX_WIDE void BuildContactBodies(const Pack& pack, const Rules& rules, Clock
       const int stirring =
           moving | velocities[row].x.raw | velocities[row].y.raw | due[row - range.first];
       const Bearing ahead = RoughDirection(yaws[row]);
+      const int32_t speed = Magnitude(velocities[row].x.raw) + Magnitude(velocities[row].y.raw);
       const int has_heading =
           (stances[row] == Stance::kIdle) | (stances[row] == Stance::kShooting) ? 0 : -1;
       out[row].spot.x = Narrow(positions[row].x);
@@ -75,6 +78,7 @@ PHALANX_WIDE void BuildContactBodies(const Pack& pack, const Rules& rules, Clock
       out[row].log_mass = static_cast<int16_t>(
           log_mass + (stances[row] == Stance::kFighting ? 2 * kLogMassPerDoubling : 0));
       out[row].tag = static_cast<int16_t>(teams[row] | moving | (opens_ranks & ~has_heading) |
+                                          (speed > under_way ? ContactBody::kUnderWay : 0) |
                                           (stirring != 0 ? ContactBody::kAwake : 0));
       out[row].ahead_x = static_cast<int16_t>(ahead.x & has_heading);
       out[row].ahead_y = static_cast<int16_t>(ahead.y & has_heading);
@@ -108,7 +112,7 @@ void SortContactBodies(AgentRange range, const SpatialIndex& index, const Contac
   }
 }
 
-PHALANX_WIDE void FindContacts(const Machine& machine, const Rules& rules, Clock clock,
+PHALANX_WIDE void FindContacts(const Machine& machine, const CrowdManners& manners, Clock clock,
                                AgentRange range, const SpatialIndex& index, const Crowd& crowd,
                                Contacts& contacts) {
   const std::span<const Neighbour> sorted = index.sorted();
@@ -124,7 +128,8 @@ PHALANX_WIDE void FindContacts(const Machine& machine, const Rules& rules, Clock
     std::array<ContactSums, ContactBatch::kMostQueries> sums{};
     uint64_t on_the_spot = SumContacts({index.view(),
                                         index.largest_radius() + Fixed{kContactMargin * 16},
-                                        static_cast<int16_t>(rules.brush_share.raw / 2),
+                                        {static_cast<int16_t>(manners.brush_share.raw / 2),
+                                         static_cast<int16_t>(manners.brush_resistance.raw / 2)},
                                         sorted.data(),
                                         crowd.spots.data(),
                                         crowd.reaches.data(),
@@ -139,6 +144,12 @@ PHALANX_WIDE void FindContacts(const Machine& machine, const Rules& rules, Clock
       const Vec2 push = Direction(Angle::FromRaw(roll)) * kScatterPush;
       sums[query].push_x = static_cast<int16_t>(sums[query].push_x + Narrow(push.x));
       sums[query].push_y = static_cast<int16_t>(sums[query].push_y + Narrow(push.y));
+    }
+    for (size_t query = 0; clock.rate.per_second > manners.stiffest_rate && query < count;
+         ++query) {
+      if ((bodies[selves[query]].tag & ContactBody::kMoving) == 0) continue;
+      for (int16_t* push : {&sums[query].push_x, &sums[query].push_y})
+        *push = static_cast<int16_t>(*push * manners.stiffest_rate / clock.rate.per_second);
     }
     for (size_t query = 0; query < count; ++query) {
       const auto [x, y, block_x, block_y] = sums[query];

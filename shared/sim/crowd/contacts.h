@@ -23,6 +23,18 @@ struct Contact {
   Vec2 block() const { return {{block_x * 256}, {block_y * 256}}; }
 };
 
+// How friends get past each other. The defaults are rules 2's.
+struct CrowdManners {
+  Fixed brush_share = 0.75_fx;      // Of their width, that friends keep as they pass.
+  Fixed brush_resistance = 0.7_fx;  // From 0 up to 1: how much they slow each other meanwhile.
+  Fixed under_way_share =
+      0.45_fx;  // Of top speed, above which a friend holds nobody up; 0 for never.
+  // A push is a share of the overlap on each tick. Above this rate it is scaled down for those who
+  // move, so that a crowd is no stiffer.
+  int32_t stiffest_rate = 30;
+  bool ranks_open = true;  // Whether friends who stand let movers brush past too.
+};
+
 // Found with the index, read by trees, and spent by the movement step of the same tick. An agent
 // that is moving has its contact found on every tick, and one that stands only at 10 Hz.
 struct Contacts {
@@ -32,6 +44,9 @@ struct Contacts {
   explicit Contacts(const Setup& setup) : of_agent(setup.agents), bodies(setup.agents) {}
 
   bool IsMoving(uint32_t row) const { return (bodies[row].tag & ContactBody::kMoving) != 0; }
+  Vec2 HeadingOf(uint32_t row) const {
+    return {{bodies[row].ahead_x * 4}, {bodies[row].ahead_y * 4}};
+  }
   // Whether an agent stands and will not let friends through.
   bool StandsFirm(uint32_t row) const {
     return (bodies[row].tag & (ContactBody::kMoving | ContactBody::kOpensRanks)) == 0;

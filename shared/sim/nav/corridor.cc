@@ -59,6 +59,8 @@ std::span<const Station> CorridorBuilder::Build(const WalkGrid& grid, std::span<
   TakeSamples(grid, path, half_width, work);
   Taper();
   for (auto& [station, left, right, is_corner] : samples_) {
+    station.room_left = left;
+    station.room_right = right;
     station.half_width = Min(half_width, (left + right) / 2);
     station.shift = Clamp(0_fx, station.half_width - left, right - station.half_width);
   }
@@ -77,8 +79,8 @@ void CorridorBuilder::TakeSamples(const WalkGrid& grid, std::span<const Vec2> pa
     Sample sample{.station = {.spine = at, .right = right, .remaining = remaining},
                   .is_corner = is_corner};
     if (half_width > 0_fx) {
-      sample.left = RoomBeside(grid, at, -right, half_width * 2, work);
-      sample.right = RoomBeside(grid, at, right, half_width * 2, work);
+      sample.left = RoomBeside(grid, at, -right, half_width * 3, work);
+      sample.right = RoomBeside(grid, at, right, half_width * 3, work);
     }
     samples_.push_back(sample);
   };

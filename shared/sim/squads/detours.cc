@@ -9,6 +9,8 @@ namespace phalanx {
 namespace {
 
 constexpr Fixed kSharingRadius = 5_fx;
+constexpr Fixed kFurthestPastCorner = 16_fx;
+constexpr Fixed kLongestWayBack = 8_fx;
 
 // A path's first corner, which serves the members round the one who asked for it too.
 struct SharedCorner {
@@ -17,7 +19,7 @@ struct SharedCorner {
 };
 
 void PlanDetours(const Pack& pack, const Terrain& terrain, Clock clock, const Agents& agents,
-                 const Bodies& bodies, const Events<DetourRequest>& requests,
+                 const Bodies& bodies, const Squads& squads, const Events<DetourRequest>& requests,
                  Navigation& navigation, SquadPlans& plans) {
   const uint32_t budget = kPlanningWorkPerSecond / 2 / static_cast<uint32_t>(clock.rate.per_second);
   navigation.work = 0;
@@ -42,12 +44,26 @@ void PlanDetours(const Pack& pack, const Terrain& terrain, Clock clock, const Ag
     const Vec2 end = connects ? request.destination
                               : navigation.NearestReachable(grid, here, request.destination);
     const std::span<const Vec2> path = navigation.FindPath(grid, here, end);
-    // A corner that it has all but reached leads nowhere, if it can see the next.
+    // One who is far from its squad's corridor on foot leaves it, and makes for the goal by itself.
+    const uint32_t stations = plans.plans[agents.squad[request.agent].index].stations;
+    if (progress.station + 1U < stations &&
+        (!connects || LengthOf(path) / 2 > Length(end - here) + kLongestWayBack)) {
+      progress.station = static_cast<uint16_t>(stations - 1);
+      progress.SetPoint(terrain.Confine(squads.squads[agents.squad[request.agent]].goal));
+      return;
+    }
+    // It aims at the furthest point of the path that it sees, so that a crowd does not meet on a
+    // corner.
     size_t next = 1;
-    while (next + 1 < path.size() && Within(path[next] - here, 1.5_fx) &&
-           grid.CanWalk(here, path[next + 1]))
-      ++next;
-    progress.SetPoint(terrain.Confine(path[next]));
+    while (next + 1 < path.size() && grid.CanWalk(here, path[next + 1])) ++next;
+    Vec2 aim = path[next];
+    Vec2 stride =
+        next + 1 < path.size() ? ClampLength(path[next + 1] - aim, kFurthestPastCorner) : Vec2{};
+    for (int halving = 0; halving < 4 && stride != Vec2{}; ++halving) {
+      stride = stride / 2;
+      if (grid.CanWalkFreely(here, aim + stride)) aim += stride;
+    }
+    progress.SetPoint(terrain.Confine(aim));
     progress.wayfinding =
         !connects && next + 1 == path.size() ? Wayfinding::kDeadEnd : Wayfinding::kDetour;
     if (next + 1 < path.size())

@@ -14,11 +14,6 @@ constexpr Fixed kWalkPerOutnumbering = 12_fx;
 constexpr Fixed kLongestWalkAside = 40_fx;
 constexpr Fixed kLoyalty = 5_fx;  // Metres by which another target must be better.
 
-bool FightsHandToHand(const Pack& pack, const Squad& squad) {
-  const Ref<Skill> skill = pack.units[squad.unit].skills[0];
-  return skill && pack.skills[skill].range < 5_fx;
-}
-
 std::optional<Vec2> NearestMember(const SquadContext& context, const Squad& squad, Vec2 from) {
   std::optional<Vec2> best;
   int64_t least = INT64_MAX;
@@ -109,21 +104,9 @@ std::optional<Vec2> HuntedPosition(const SquadContext& context, uint32_t number,
   return position();
 }
 
-uint8_t FindOpenFlanks(const SquadContext& context, const Squad& squad) {
-  const Vec2 right = RightOf(Direction(squad.facing));
-  uint8_t open = 0;
-  for (const int32_t side : {-1, 1}) {
-    for (const Fixed distance : {12_fx, 24_fx}) {
-      const Vec2 end = squad.goal + right * distance * side;
-      if (end != context.terrain.Confine(end) || !context.terrain.IsClear(squad.goal, end)) break;
-      if (context.index.Nearest(end, 3_fx, UINT32_MAX,
-                                [](const Neighbour& /*other*/) { return true; }) != nullptr)
-        continue;
-      open |= side < 0 ? SquadPlan::kLeftOpen : SquadPlan::kRightOpen;
-      break;
-    }
-  }
-  return open;
+bool FightsHandToHand(const Pack& pack, const Squad& squad) {
+  const Ref<Skill> skill = pack.units[squad.unit].skills[0];
+  return skill && pack.skills[skill].range < 5_fx;
 }
 
 }  // namespace phalanx

@@ -16,7 +16,6 @@ void CountHunters(const SquadContext& context);
 std::optional<Vec2> HuntedPosition(const SquadContext& context, uint32_t number, Vec2 from,
                                    bool reconsider);
 
-// The sides of a fighting squad, as SquadPlan's bits, on which the fight has an end within reach.
-uint8_t FindOpenFlanks(const SquadContext& context, const Squad& squad);
+bool FightsHandToHand(const Pack& pack, const Squad& squad);
 
 }  // namespace phalanx

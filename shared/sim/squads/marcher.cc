@@ -16,6 +16,9 @@ constexpr Fixed kBackingShare = 0.6_fx;
 constexpr Fixed kInPlace = 0.15_fx;
 // How far one who has arrived lets itself be moved before it walks back.
 constexpr Fixed kSlack = 0.6_fx;
+constexpr Fixed kCornerRadius = 5_fx;  // Within which a detour is planned further.
+constexpr Fixed kRejoinDistance = 15_fx;
+constexpr int32_t kLaneDrift = 100;  // In a second of full pressure.
 constexpr uint8_t kPatienceTenths = 10;
 
 }  // namespace
@@ -30,6 +33,10 @@ struct Marcher::Member {
   Vec2 here;
 
   bool is_backing() const { return plan.order.manoeuvre == Manoeuvre::kFallBack; }
+  Fixed lane() const {
+    const Fixed own = progress.lane_share();
+    return plan.keeps_right ? Max(0.6_fx + own * 0.4_fx, 0.2_fx) : own;
+  }
   Fixed top_speed() const { return is_backing() ? unit.speed * kBackingShare : unit.speed; }
   Fixed pace() const {
     const Fixed own = plan.order.pace != 0_fx ? Min(plan.order.pace, unit.speed) : unit.speed;
@@ -59,14 +66,26 @@ bool Marcher::March(uint32_t row, const Unit& unit) const {
   const Squad& squad = member.squad;
   MemberProgress& progress = member.progress;
   const bool to_fight = squad.order.kind == OrderKind::kAttack;
+  if (member.plan.reserve_rank > 0) {
+    parts_.intents.Stand(row, parts_.intents.yaw[row], Stance::kIdle);
+    return false;
+  }
   const std::span<const Station> route = parts_.plans.RouteOf(member.plan);
   if (!route.empty()) {
     FindStation(member, route);
     if (progress.station < route.size() - 1) {
       const std::optional<Vec2> velocity = CorridorVelocity(member, route);
-      if (!velocity) return TakeDetour(member, route[progress.station].spine);
-      Advance(member, *velocity, to_fight);
-      return false;
+      if (velocity) {
+        Advance(member, *velocity, to_fight);
+        return false;
+      }
+      // It may have been carried past the station, so it rejoins well on, and never turns back for
+      // it.
+      const Fixed rejoin_at = route[progress.station].remaining - kRejoinDistance;
+      while (!progress.is_astray() && progress.station + 2U < route.size() &&
+             route[progress.station].remaining > rejoin_at)
+        ++progress.station;
+      return TakeDetour(member, route[progress.station].spine);
     }
   }
 
@@ -94,6 +113,18 @@ void Marcher::Close(uint32_t row, const Unit& unit, Vec2 gap) const {
   Advance(member, Split(gap).direction * unit.speed, true);
 }
 
+bool Marcher::IsInGap(uint32_t row) const {
+  const SquadPlan& plan = parts_.plans.plans[parts_.agents.squad[row].index];
+  const size_t next = parts_.plans.members[row].station;
+  if (next >= plan.stations) return false;
+  const size_t first = next - std::min<size_t>(next, 3);
+  return std::ranges::any_of(
+      parts_.plans.RouteOf(plan).subspan(first, next + 1 - first), [&](const Station& station) {
+        return plan.IsNarrow(station) &&
+               Within(station.spine - parts_.bodies.position[row], kLookAhead);
+      });
+}
+
 void Marcher::Halt(const Member& member) const {
   member.progress.stalled = 0;
   if (member.progress.wayfinding != Wayfinding::kCutOff)
@@ -117,7 +148,7 @@ bool Marcher::Sees(Member& member, Vec2 point) const {
 // passed.
 void Marcher::FindStation(Member& member, std::span<const Station> route) const {
   MemberProgress& progress = member.progress;
-  const Fixed lane = progress.lane_share();
+  const Fixed lane = member.lane();
   if (progress.station >= route.size()) {
     size_t nearest = 0;
     for (size_t i = 1; i < route.size(); ++i) {
@@ -132,8 +163,8 @@ void Marcher::FindStation(Member& member, std::span<const Station> route) const 
     const bool first_leg =
         Dot(route[0].spine - member.here, route[0].ahead()) > 0_fx && joins_at(0);
     const bool by_nearest =
-        joins_at(nearest) &&
-        !(first_leg && !Within(route[nearest].spine - member.here, member.plan.extent + 4_fx));
+        !first_leg || (Within(route[nearest].spine - member.here, member.plan.extent + 4_fx) &&
+                       joins_at(nearest));
     progress.station = static_cast<uint16_t>(by_nearest ? nearest : 0);
   }
 
@@ -141,15 +172,18 @@ void Marcher::FindStation(Member& member, std::span<const Station> route) const 
   for (int hops = 0; hops < 4 && progress.station + 1U < route.size(); ++hops) {
     const Station& station = route[progress.station];
     const Vec2 gap = station.PointAt(lane) - member.here;
-    const bool has_passed =
-        Dot(gap, station.ahead()) < stride + station.half_width / 4 || Within(gap, stride * 2);
+    const bool has_passed = Dot(gap, station.ahead()) < stride + station.half_width / 4;
+    // From the station itself it goes on whatever it sees, if need be by a detour.
+    const Fixed reach = stride + member.unit.radius + 0.2_fx;
+    const bool is_at =
+        Within(gap, reach) || (has_passed && Within(station.spine - member.here, reach));
     const Vec2 next = route[progress.station + 1].PointAt(lane);
     const auto sees_next = [&] {
       return progress.is_astray() || !Within(gap, member.plan.half_width + 4_fx)
                  ? member.grid.CanWalk(member.here, next)
                  : Sees(member, next);
     };
-    if (!((has_passed || progress.is_astray()) && sees_next()) && !Within(gap, 0.3_fx)) break;
+    if (!is_at && !((has_passed || progress.is_astray()) && sees_next())) break;
     ++progress.station;
     if (progress.is_astray()) progress.wayfinding = Wayfinding::kWithSquad;
   }
@@ -166,14 +200,44 @@ void Marcher::FindStation(Member& member, std::span<const Station> route) const 
 // Nothing if the member has lost sight of the corridor.
 std::optional<Vec2> Marcher::CorridorVelocity(Member& member,
                                               std::span<const Station> route) const {
-  const MemberProgress& progress = member.progress;
+  MemberProgress& progress = member.progress;
   const Station& station = route[progress.station];
-  const Fixed lane = progress.lane_share();
-  Vec2 aim = station.PointAt(lane);
+  Vec2 aim = station.PointAt(member.lane());
+
+  // In a crowd it lets its lane drift the way that it is pressed, so that lanes stop crossing and
+  // the stream spreads over the room that there is.
+  const Contact& contact = parts_.contacts.of_agent[member.row];
+  const bool jostled = (contact.block_x | contact.block_y) != 0;
+  if (jostled) {
+    const Fixed pressure =
+        Clamp(Dot(contact.block(), RightOf(Split(aim - member.here).direction)), -1_fx, 1_fx);
+    const Fixed offset = station.shift + station.half_width * progress.lane_share();
+    if (pressure < 0_fx ? offset > -station.room_left : offset < station.room_right) {
+      const int32_t drift = (pressure * member.unit.think * kLaneDrift).Whole();
+      progress.lane = static_cast<int8_t>(std::clamp(progress.lane + drift, -127, 127));
+    }
+  }
+
   if (!Sees(member, aim)) {
-    aim = station.spine + station.right * station.shift;
-    if (!Sees(member, aim) && !Sees(member, aim = station.spine)) return std::nullopt;
-    if (Within(aim - member.here, 0.3_fx)) aim = route[progress.station + 1].spine;
+    // It falls back on the band's middle, and then on the shortest path.
+    aim = station.PointAt({});
+    if (Within(aim - member.here, 2_fx) || !Sees(member, aim)) aim = station.spine;
+    if (!Sees(member, aim)) return std::nullopt;
+  }
+
+  // One who has strayed into the oncoming stream's half gets back before it goes on.
+  if (member.plan.keeps_right && progress.station > 0 &&
+      station.half_width < member.plan.half_width && station.half_width > member.unit.radius) {
+    const Vec2 middle = station.PointAt({});
+    const Vec2 ahead = Split(middle - route[progress.station - 1].PointAt({})).direction;
+    const Vec2 onward = Split(aim - member.here).direction;
+    const Vec2 back = (onward / 4 + RightOf(onward)) * (member.top_speed() / 2);
+    const Fixed right = Dot(member.here - middle, RightOf(ahead));
+    if (Dot(ahead, onward) > 0.5_fx && right < member.unit.radius * 0.75_fx &&
+        right > -member.plan.half_width &&
+        member.grid.CanWalk(member.here, member.here + back / 2)) {
+      return back;
+    }
   }
 
   // In a squeeze the squad must string out, so it keeps its ranks only at full width.
@@ -181,7 +245,7 @@ std::optional<Vec2> Marcher::CorridorVelocity(Member& member,
   Fixed speed = plan.order.pace != 0_fx || member.is_backing()
                     ? Min(member.pace() / kCruisingShare, member.top_speed())
                     : member.top_speed();
-  if (member.squad.alive > 1 && station.half_width * 5 > plan.half_width * 4 &&
+  if (!jostled && member.squad.alive > 1 && station.half_width * 5 > plan.half_width * 4 &&
       !member.squad.fighting && plan.held_up * 8 < member.squad.alive) {
     const Fixed middle =
         plan.remaining - Scale(plan.speed,
@@ -221,7 +285,12 @@ Vec2 Marcher::FormationVelocity(const Member& member, Vec2 gap) const {
 
   // How far it is from its place in the moving formation, along the squad's way and across it.
   const Vec2 way = Split(squad_gap).direction;
-  const Vec2 lag = ToLocal(gap - squad_gap, way);
+  Vec2 lag = ToLocal(gap - squad_gap, way);
+  // In a crowd it goes with the stream: shoving sideways or hanging back would hold everyone up.
+  const Contact& contact = parts_.contacts.of_agent[member.row];
+  if (Dot(contact.block() + contact.push() * 20, RightOf(way)) * (lag.y < 0_fx ? 1 : -1) > 0.05_fx)
+    lag.y = {};
+  if ((contact.push_x | contact.push_y) != 0) lag.x = Max(lag.x, 0_fx);
   const Vec2 correction =
       Within(lag, kInPlace) ? Vec2{} : ClampSpeed(lag, 100_fx) * (1_fx / kCatchUpSeconds);
   const Fixed pace = member.pace();
@@ -248,11 +317,12 @@ bool Marcher::TakeDetour(Member& member, Vec2 destination) const {
   }
 
   const bool has_path = progress.is_astray() && member.grid.CanWalk(member.here, progress.point());
-  const bool at_corner = progress.wayfinding == Wayfinding::kDetour &&
-                         Within(gap, 1_fx + member.unit.speed * member.unit.think);
+  const bool at_corner = progress.wayfinding == Wayfinding::kDetour && Within(gap, kCornerRadius);
   if (!has_path || at_corner) parts_.detours.Post({member.row, destination});
   if (!has_path) {
     // It has a path by its next thought, and meanwhile slides along whatever is in the way.
+    progress.SetPoint(destination);
+    progress.wayfinding = Wayfinding::kDetour;
     Advance(member, member.Arriving(destination - member.here, member.top_speed() / 3), false);
     return false;
   }
@@ -293,6 +363,15 @@ bool Marcher::IsBarred(const Member& member, Vec2 way) const {
   return parts_.index.Nearest(step, radius + 0.3_fx, UINT32_MAX, bars) != nullptr;
 }
 
+bool Marcher::MeetsOncomingFriend(const Member& member, Vec2 way) const {
+  const auto comes_towards = [&](const Neighbour& other) {
+    return other.row != member.row && parts_.contacts.IsMoving(other.row) &&
+           Dot(parts_.contacts.HeadingOf(other.row), way) < -0.5_fx;
+  };
+  return parts_.index.Nearest(member.here + way * 0.8_fx, member.unit.radius + 0.5_fx,
+                              1U << member.squad.team, comes_towards) != nullptr;
+}
+
 void Marcher::Advance(Member& member, Vec2 velocity, bool to_fight) const {
   MemberProgress& progress = member.progress;
   Intents& intents = parts_.intents;
@@ -319,6 +398,16 @@ void Marcher::Advance(Member& member, Vec2 velocity, bool to_fight) const {
 
   const Ray way = Split(velocity);
   const bool blocked = Dot(contact.block(), way.direction) < -0.6_fx;
+  if (progress.stalled >= kPatienceTenths / 2 && !was_queuing &&
+      MeetsOncomingFriend(member, way.direction)) {
+    // A stray gives way to a stream, backing off until it has gone by.
+    const bool gives_way = progress.is_astray() && progress.stalled >= 2 * kPatienceTenths;
+    if (gives_way)
+      return go((RightOf(way.direction) / 2 - way.direction) * (member.top_speed() / 2));
+    const Vec2 aside = RightOf(way.direction) + way.direction / 2;
+    if (member.grid.CanWalk(member.here, member.here + aside * (member.unit.radius * 1.5_fx)))
+      return go(aside * (way.length * 0.8_fx));
+  }
   const auto queue = [&] { intents.Stand(row, AngleOf(velocity), Stance::kQueuing); };
   const uint8_t flanks =
       to_fight ? member.plan.open_flanks : SquadPlan::kLeftOpen | SquadPlan::kRightOpen;

@@ -17,8 +17,9 @@ class SpatialIndex;
 // Steers members for their trees, one thought at a time. A member keeps to its lane from station to
 // station of its squad's corridor, and then walks to its place, speeding up or slowing down to stay
 // in formation. One that cannot see its way takes a detour of its own. One that gets nowhere for a
-// second changes plan: it edges round those who stand firm, waits as a reserve, or makes do with
-// where it is. A Marcher serves one range of agents, and writes only their rows.
+// second changes plan: it keeps right of oncoming friends, edges round those who stand firm, waits
+// as a reserve, or makes do with where it is. A Marcher serves one range of agents, and writes only
+// their rows.
 class Marcher {
  public:
   struct Parts {
@@ -40,6 +41,8 @@ class Marcher {
   bool March(uint32_t row, const Unit& unit) const;
   // Sets its intent, to close with an enemy that is `gap` away.
   void Close(uint32_t row, const Unit& unit, Vec2 gap) const;
+  // Whether it is passing a narrow gap, where it would hold everyone up if it stopped to shoot.
+  bool IsInGap(uint32_t row) const;
 
  private:
   struct Member;
@@ -53,6 +56,7 @@ class Marcher {
   bool TakeDetour(Member& member, Vec2 destination) const;
   bool ShouldSettle(const Member& member, Vec2 gap) const;
   bool IsBarred(const Member& member, Vec2 way) const;
+  bool MeetsOncomingFriend(const Member& member, Vec2 way) const;
   void Advance(Member& member, Vec2 velocity, bool to_fight) const;
   void Halt(const Member& member) const;
 

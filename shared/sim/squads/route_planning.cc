@@ -10,6 +10,44 @@ constexpr int32_t kFlowPerMetre = 2;
 constexpr Fixed kWalkingSpeed = 3_fx;
 constexpr Fixed kShortestWait = 6_fx;  // As metres of walking; a shorter one is ignored.
 
+// The narrowest gap of a route, unless the squad has left it behind.
+const Station* GapAhead(const SquadPlans& plans, const SquadPlan& plan) {
+  if (!plan.has_gap || plan.gap >= plan.stations) return nullptr;
+  const Station& gap = plans.RouteOf(plan)[plan.gap];
+  return gap.remaining < plan.remaining + plan.extent ? &gap : nullptr;
+}
+
+void FindGap(std::span<const Station> route, SquadPlan& plan) {
+  plan.has_gap = false;
+  for (size_t i = 0; i < route.size(); ++i) {
+    if (route[i].half_width >=
+        (plan.has_gap ? route[plan.gap].half_width - 0.5_fx : plan.half_width))
+      continue;
+    plan.gap = static_cast<uint16_t>(i);
+    plan.has_gap = true;
+  }
+}
+
+// Two squads that will meet head on in a gap both keep to their right, and so pass in two streams.
+void NoteOncomingSquads(const SquadContext& context, uint32_t number) {
+  SquadPlan& own = context.plans.plans[number];
+  own.keeps_right = false;
+  for (uint32_t other = 0; own.has_gap && other < context.plans.plans.rows(); ++other) {
+    SquadPlan& plan = context.plans.plans[other];
+    const Station* gap = GapAhead(context.plans, plan);
+    if (gap == nullptr || other == number ||
+        context.squads.squads[other].team != context.squads.squads[number].team)
+      continue;
+    context.navigation.work += own.stations / 4;
+    for (const Station& station : context.plans.RouteOf(own)) {
+      if (Dot(station.right, gap->right) < -0.3_fx && station.half_width < own.half_width &&
+          Within(station.spine - gap->spine, station.half_width + gap->half_width + 6_fx)) {
+        own.keeps_right = plan.keeps_right = true;
+      }
+    }
+  }
+}
+
 // Each friendly squad adds its wait to the first of its route's narrowest gaps, and one that fights
 // in a corridor blocks it. Only those ahead in the queue count, so two squads never both give way.
 void FindCongestion(const SquadContext& context, uint32_t number, Vec2 from) {
@@ -22,15 +60,9 @@ void FindCongestion(const SquadContext& context, uint32_t number, Vec2 from) {
     if (other == number || squad.team != squads[number].team || squad.stage == Stage::kArrived ||
         squad.alive < 8)
       continue;
-    if (plan.held_up * 3 > squad.alive && squad.fighting)
+    if (plan.held_up * 3 > squad.alive && (squad.fighting || plan.reserve_rank == 1))
       context.scratch.congestion.push_back({squad.centre, Fixed::Ratio(plan.held_up, 3)});
-    const Station* gap = nullptr;
-    for (const Station& station : context.plans.RouteOf(plan)) {
-      if (station.remaining > plan.remaining + plan.extent || station.half_width >= plan.half_width)
-        continue;
-      if (gap == nullptr || station.half_width < gap->half_width - 0.5_fx) gap = &station;
-    }
-    context.navigation.work += plan.stations / 2;
+    const Station* gap = GapAhead(context.plans, plan);
     if (gap == nullptr ||
         LengthSquared(gap->spine - squad.centre) > Square(Length(gap->spine - from) + 10_fx))
       continue;
@@ -67,6 +99,19 @@ void DrawShape(const SquadContext& context, Squad& squad) {
   for (const Cell point : shape.points()) context.scratch.places.push_back(shape.OffsetOf(point));
 }
 
+// Gives each member the lane and the lead of a place in scratch.places.
+void DealLanes(const SquadContext& context, uint32_t number, const auto& local_position) {
+  const Fixed half_width = context.plans.plans[number].half_width;
+  MatchMembers(
+      context, context.squads.squads[number], local_position, [&](uint32_t row, Vec2 place) {
+        MemberProgress& progress = context.plans.members[row];
+        const Fixed lane =
+            half_width > 0_fx ? Clamp(place.y, -half_width, half_width) / half_width : 0_fx;
+        progress.lane = static_cast<int8_t>((lane * MemberProgress::kFullLane).Whole());
+        progress.lead = static_cast<int8_t>(std::clamp((place.x * 2).Whole(), -127, 127));
+      });
+}
+
 // One who is still in the corridor counts as standing in line behind its last bend, so the first
 // out take the furthest places.
 void MatchPlaces(const SquadContext& context, uint32_t number) {
@@ -95,6 +140,22 @@ Fixed RemainingOf(std::span<const Station> route, const MemberProgress& progress
   const Station& next = route[std::min<size_t>(progress.station, route.size() - 1)];
   const Vec2 gap = next.PointAt(progress.lane_share()) - position;
   return next.remaining + (Dot(gap, next.ahead()) < 0_fx ? -Length(gap) : Length(gap));
+}
+
+bool StraddlesGap(const SquadContext& context, uint32_t number) {
+  const SquadPlan& plan = context.plans.plans[number];
+  std::vector<uint16_t>& stations = context.scratch.stations;
+  stations.clear();
+  for (const uint32_t row : context.squads.squads[number].members()) {
+    const uint16_t station = context.plans.members[row].station;
+    if (context.agents.IsAlive(row) && station < plan.stations) stations.push_back(station);
+  }
+  if (stations.empty()) return false;
+  std::sort(stations.begin(), stations.end());
+  const size_t rear = stations[stations.size() / 8];
+  const size_t van = stations[stations.size() * 7 / 8];
+  return std::ranges::any_of(context.plans.RouteOf(plan).subspan(rear, van - rear),
+                             [&](const Station& station) { return plan.IsNarrow(station); });
 }
 
 Vec2 RouteOrigin(const SquadContext& context, const Squad& squad, Vec2 point) {
@@ -187,6 +248,8 @@ void PlanRoute(const SquadContext& context, uint32_t number, Vec2 from) {
   plan.planned = plan.measured = context.clock.now;
   plan.remaining = path.empty() ? Length(squad.goal - from) : LengthOf(path);
   plan.speed = {};
+  FindGap(route, plan);
+  NoteOncomingSquads(context, number);
   for (const uint32_t row : squad.members()) {
     MemberProgress& progress = context.plans.members[row];
     progress.station = route.empty() ? 0 : MemberProgress::kUnplaced;
@@ -196,16 +259,18 @@ void PlanRoute(const SquadContext& context, uint32_t number, Vec2 from) {
   if (route.empty()) return;
 
   const Vec2 ahead = Split(path[1] - path[0]).direction;
-  MatchMembers(
-      context, squad,
-      [&](uint32_t row) { return ToLocal(context.bodies.position[row] - from, ahead); },
-      [&](uint32_t row, Vec2 place) {
-        MemberProgress& progress = context.plans.members[row];
-        const Fixed lane =
-            plan.half_width > 0_fx ? Clamp(place.y / plan.half_width, -1_fx, 1_fx) : 0_fx;
-        progress.lane = static_cast<int8_t>((lane * MemberProgress::kFullLane).Whole());
-        progress.lead = static_cast<int8_t>(std::clamp((place.x * 2).Whole(), -127, 127));
-      });
+  DealLanes(context, number,
+            [&](uint32_t row) { return ToLocal(context.bodies.position[row] - from, ahead); });
+}
+
+void RematchLanes(const SquadContext& context, uint32_t number) {
+  const std::span<const Station> route = context.plans.RouteOf(context.plans.plans[number]);
+  DrawShape(context, context.squads.squads[number]);
+  DealLanes(context, number, [&](uint32_t row) {
+    const MemberProgress& progress = context.plans.members[row];
+    const Fixed remaining = RemainingOf(route, progress, context.bodies.position[row]);
+    return Vec2{-Clamp(remaining, 0_fx, kLongestRoute), progress.lane_share()};
+  });
 }
 
 }  // namespace phalanx

@@ -23,6 +23,13 @@ void PlanRoute(const SquadContext& context, uint32_t number, Vec2 from);
 // Deals the squad's places out again, by where its members are now, so that no two have to cross.
 void RematchPlaces(const SquadContext& context, uint32_t number);
 
+// The same for its lanes, so that a squad re-forms after a gap or a crowd has scattered it.
+void RematchLanes(const SquadContext& context, uint32_t number);
+
+// Whether a fair part of a squad is on each side of a narrow gap. A new route might then turn half
+// of it back through the gap, against the stream.
+bool StraddlesGap(const SquadContext& context, uint32_t number);
+
 // How far a member still has to go along its route, which is not empty.
 Fixed RemainingOf(std::span<const Station> route, const MemberProgress& progress, Vec2 position);
 

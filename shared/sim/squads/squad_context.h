@@ -24,6 +24,7 @@ struct PlanningScratch {
   PlaceMatcher matcher;
   CorridorBuilder corridors;
   std::vector<Vec2> points, places;
+  std::vector<uint16_t> stations;
   std::vector<Congestion> congestion;
   std::vector<uint32_t> hunters;  // By squad: the agents who are hunting it hand to hand.
 };

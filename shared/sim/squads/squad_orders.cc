@@ -7,6 +7,7 @@
 #include "sim/crowd/contacts.h"
 #include "sim/squads/group_orders.h"
 #include "sim/squads/hunting.h"
+#include "sim/squads/reserves.h"
 #include "sim/squads/route_planning.h"
 #include "sim/squads/squad_upkeep.h"
 
@@ -65,7 +66,6 @@ class SquadOrders : private SquadContext {
   // What a review finds of a squad's members.
   struct Roll {
     Fixed mean_gap;  // To their places, or to the route's end along it.
-    Fixed least_gap = kLongestRoute * 2;
     Fixed worst_gap;
     uint32_t in_corridor = 0;
     uint32_t on_last_leg = 0;
@@ -88,6 +88,7 @@ class SquadOrders : private SquadContext {
 
   void Retire(Squad& squad, SquadPlan& plan) {
     plan.claims_ground = false;
+    plan.reserve_rank = 0;
     plan.target = SquadPlan::kNoTarget;
     plans.SetRoute(plan, {});
     Disband(roster_, squad);
@@ -122,6 +123,7 @@ class SquadOrders : private SquadContext {
   void SetOff(Squad& squad, SquadPlan& plan, uint32_t number) {
     const bool rerouting = std::exchange(plan.rerouting, false);
     const bool reshaping = std::exchange(squad.reshaping, false);
+    plan.reserve_rank = 0;
     navigation.work += 100U + 2U * squad.size;
     for (const uint32_t row : squad.members()) {
       if (rerouting) break;
@@ -161,6 +163,7 @@ class SquadOrders : private SquadContext {
     plans.SetRoute(plan, {});
     squad.direct = true;
     plan.cut_short = false;
+    plan.reserve_rank = 0;
     plan.claims_ground = !squad.is_hero;
     plan.extent = {};
     for (const uint32_t row : squad.members()) {
@@ -220,16 +223,16 @@ class SquadOrders : private SquadContext {
     }
     squad.fighting = fighting > 0;
     plan.held_up = static_cast<uint16_t>(held_up);
-    if (RecoverMorale(rules_, index, squad)) return;
+    if (RecoverMorale(rules_, index, squad)) {
+      plan.reserve_rank = 0;
+      return;
+    }
 
     const bool attacking = squad.order.kind == OrderKind::kAttack;
     if (attacking && plan.order.pace != 0_fx && NearestEnemy(squad, kChargeDistance) != nullptr)
       plan.order.pace = {};
-    if (!attacking || held_up == 0) {
-      plan.open_flanks = 0;
-    } else if (IsDue(kReconsiderPeriod, number)) {
-      plan.open_flanks = FindOpenFlanks(*this, squad);
-    }
+    if (attacking && squad.stage == Stage::kMarching) ReviewFront(*this, stances_, number);
+    if (plan.reserve_rank > 0) plan.held_up = squad.alive;
 
     if (Hunts(squad)) {
       if (squad.queued > 0 && !agents.IsAlive(squad.order.enemy))
@@ -262,7 +265,6 @@ class SquadOrders : private SquadContext {
                       : Length(squad.goal + ToWorld(squads.place[row].offset(), ahead) - at);
       ++(in_corridor || unplaced ? roll.in_corridor : roll.on_last_leg);
       total += gap.raw;
-      roll.least_gap = Min(roll.least_gap, gap);
       roll.worst_gap = Max(roll.worst_gap, gap);
     }
     roll.mean_gap =
@@ -271,7 +273,7 @@ class SquadOrders : private SquadContext {
   }
 
   // Measures the squad's progress, drops its corridor once all are through, and looks for another
-  // way while it is held up and none of it has gone far ahead.
+  // way while it is held up and is all on one side of the gap.
   Roll FollowCorridor(Squad& squad, SquadPlan& plan, uint32_t number) {
     const Roll roll = CallRoll(squad, plan);
     const int64_t ticks = std::max<int64_t>(clock.now - plan.measured, 1);
@@ -289,9 +291,12 @@ class SquadOrders : private SquadContext {
       squad.direct = true;
     } else if (plan.held_up * 3 > squad.alive && !squad.fighting &&
                squad.stage == Stage::kMarching && roll.on_last_leg == 0 &&
-               clock.now - plan.planned >= clock.rate.Ticks(kReroutePeriod) &&
-               roll.worst_gap - roll.least_gap < plan.extent * 2 + 10_fx && HasBudget()) {
+               clock.now - plan.planned >= clock.rate.Ticks(kReroutePeriod) && HasBudget() &&
+               !StraddlesGap(*this, number)) {
       PlanRoute(*this, number, RouteOrigin(*this, squad, squad.goal));
+    } else if (plan.held_up == 0 && roll.on_last_leg == 0 &&
+               plan.speed * 4 > pack.units[squad.unit].speed * 3 && IsDue(kReroutePeriod, number)) {
+      RematchLanes(*this, number);
     }
     return roll;
   }
@@ -317,7 +322,8 @@ class SquadOrders : private SquadContext {
       if (straight || (near_its_end && (!squad.direct || grid.CanWalk(from, *enemy)))) {
         squad.goal = *enemy;
       } else if (HasBudget() &&
-                 (reconsider || clock.now - plan.planned > clock.rate.Ticks(kReconsiderPeriod))) {
+                 (reconsider || clock.now - plan.planned > clock.rate.Ticks(kReconsiderPeriod)) &&
+                 !StraddlesGap(*this, number)) {
         const Vec2 goal = ReachableGoal(*this, number, from, *enemy);
         if (plan.cut_short && Within(goal - squad.goal, 4_fx)) return;
         squad.goal = goal;
@@ -335,12 +341,15 @@ class SquadOrders : private SquadContext {
       RematchPlaces(*this, number);
     }
     const bool about_there = roll.mean_gap < plan.extent * 2 + 8_fx;
-    if (squad.fighting || !about_there || roll.mean_gap < squad.best_gap - 0.3_fx) {
+    if (squad.fighting || plan.reserve_rank > 0 || !about_there ||
+        roll.mean_gap < squad.best_gap - 0.3_fx) {
       squad.best_gap = roll.mean_gap;
       squad.due = clock.After(kArrivalPatience);
     }
     const bool goes_on = PassesThrough(squad) || squad.queued > 0;
-    const bool there = goes_on ? roll.mean_gap < kWaypointRadius : roll.worst_gap < 0.3_fx;
+    const bool there = goes_on ? Min(roll.mean_gap, squad.direct ? Length(squad.goal - squad.anchor)
+                                                                 : kLongestRoute) < kWaypointRadius
+                               : roll.worst_gap < 0.3_fx;
     const bool stuck =
         clock.now >= squad.due && (goes_on ? roll.on_last_leg > 0 : roll.in_corridor == 0);
     if (!there && !stuck) return;

@@ -80,6 +80,16 @@ Stance StanceAt(Vec2 gap) {
   return Within(gap, kLongestMeleeReach) ? Stance::kFighting : Stance::kShooting;
 }
 
+Status AttackClearOfGaps(Mind& mind, const Node& node) {
+  const AgentId target = mind.Agent(node.ports[0]);
+  if (!mind.squad->direct && mind.agents.IsAlive(target) && mind.marcher->IsInGap(mind.row) &&
+      !Within(mind.bodies.position[target.index()] - mind.bodies.position[mind.row],
+              kLongestMeleeReach)) {
+    return kFailure;
+  }
+  return Attack<Close, StanceAt>(mind, node);
+}
+
 Status CastSkill(Mind& mind, const Node& node) {
   uint32_t slot = 0;
   const Skill* skill = SkillOf(mind, node.ports[1], slot);
@@ -165,8 +175,8 @@ constexpr NodeType kCombatNodes[] = {
      kFindPorts},
     {"Attack", NodeKind::kAction,
      "Closes with an agent and uses a skill on it until it dies; under a hold order it fails if "
-     "that is out of range",
-     Attack<Close, StanceAt>, kSkillPorts, 1, 0, 0, 0, SinceRules(2)},
+     "that is out of range, and it does not stop to shoot in a narrow gap",
+     AttackClearOfGaps, kSkillPorts, 1, 0, 0, 0, SinceRules(2)},
     {"Cast", NodeKind::kAction, "Queues a skill, and fails if its target is out of range",
      CastSkill, kSkillPorts},
     {"SkillReady", NodeKind::kCondition, "Whether a skill exists and could start now", SkillReady,
