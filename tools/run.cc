@@ -41,8 +41,10 @@ struct Battle {
 // ends the same way.
 absl::StatusOr<Battle> BranchFromReplay(const RunOptions& options, const Registry& registry,
                                         Machine machine) {
-  if (options.scenario.agents || !options.scenario.overrides.empty()) {
-    return BadInput(options.scenario.name + ": is a replay; --agents and --set need a scenario");
+  if (options.scenario.agents || !options.scenario.overrides.empty() ||
+      !options.scenario.rules.empty()) {
+    return BadInput(options.scenario.name +
+                    ": is a replay; --agents, --set and --rules need a scenario");
   }
   PHALANX_ASSIGN_OR_RETURN(const Replay replay, ReadReplay(options.scenario.name));
   if (replay.ending != Replay::Ending::kClosed)

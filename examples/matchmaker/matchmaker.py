@@ -78,7 +78,7 @@ def main() -> None:
     admin_token = tomllib.loads(options.key_file.read_text())["admin"]
     matchmaker = Matchmaker(options.server, admin_token, {"scenario": "skirmish", "ticks": options.ticks})
 
-    class Desk(BaseHTTPRequestHandler):
+    class JoinHandler(BaseHTTPRequestHandler):
         def do_POST(self) -> None:
             asked = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
             try:
@@ -89,7 +89,7 @@ def main() -> None:
             self.end_headers()
             self.wfile.write(json.dumps(answer).encode())
 
-    desk = ThreadingHTTPServer(("127.0.0.1", options.port), Desk)
+    desk = ThreadingHTTPServer(("127.0.0.1", options.port), JoinHandler)
     print(f"players join at http://127.0.0.1:{desk.server_port}", file=sys.stderr, flush=True)
     threading.Thread(target=desk.serve_forever, daemon=True).start()
     try:

@@ -173,8 +173,8 @@ phalanx_status phalanx_get_cell(phalanx_client* client, const char* table, uint3
     const Field* field = view.Find(name);
     if (field == nullptr || field->internal || field->type == FieldType::kText)
       RefuseName("column of numbers called", name);
-    // Streamed clients are not told where heroes start, so neither kind is.
-    Require(view.name != Slot::kTable || name != "at", PHALANX_ERROR_ABSENT, "it is secret");
+    // What streamed clients are not told, neither kind is.
+    Require(!field->secret, PHALANX_ERROR_ABSENT, "it is secret");
     std::vector<double> items;
     AppendValues({field, 1}, view.row(row), items);
     answer.Write(items);

@@ -193,8 +193,8 @@ std::optional<std::string> LuaSandbox::Run(std::string_view name, std::string_vi
                                           : "it raised an error that is no text";
 }
 
-LuaSurvey SurveyLua(std::string_view source) {
-  LuaSurvey survey;
+LuaInspection InspectLua(std::string_view source) {
+  LuaInspection survey;
   const auto error = LuaSandbox().Run("file", source, 0, [&survey](lua_State* lua) {
     lua_pushglobaltable(lua);
     for (lua_pushnil(lua); lua_next(lua, -2) != 0; lua_pop(lua, 1)) {

@@ -48,13 +48,13 @@ class LuaSandbox {
   size_t bytes_ = 0;
 };
 
-struct LuaSurvey {
+struct LuaInspection {
   std::vector<std::string> functions;  // The global ones.
   std::string error;
   int line = 0;
 };
 
 // Runs a file's top level, for the checker.
-LuaSurvey SurveyLua(std::string_view source);
+LuaInspection InspectLua(std::string_view source);
 
 }  // namespace phalanx

@@ -175,7 +175,7 @@ class ScriptCompiler {
     if (!text) return;
     script_.file[0].lua_path = names_.AddText(lua_path_);
     script_.file[0].lua_source = names_.AddText(*text);
-    const LuaSurvey survey = SurveyLua(*text);
+    const LuaInspection survey = InspectLua(*text);
     if (!survey.error.empty())
       return diagnostics_.Error(Place(path).AtLine(survey.line), survey.error);
     for (const auto& [line, name] : lua_functions_) {

@@ -124,9 +124,10 @@ enum class Wayfinding : uint8_t {
   kDeadEnd,   // The same, but its path stops short, and `waypoint` is the end.
   kCutOff,    // It has got as near as it can, and stands until a way opens.
   kSkirting,  // It is edging sideways along agents who stand firm.
+  kPassing,   // It is stepping to its right, round an oncoming friend.
 };
 constexpr std::string_view NamesOf(Wayfinding /*unused*/) {
-  return "with_squad detour dead_end cut_off skirting";
+  return "with_squad detour dead_end cut_off skirting passing";
 }
 
 // One member's progress along its squad's route.
@@ -147,7 +148,7 @@ struct MemberProgress {
     waypoint = {static_cast<uint16_t>(at.x.raw / 8192), static_cast<uint16_t>(at.y.raw / 8192)};
   }
   bool is_astray() const {
-    return wayfinding != Wayfinding::kWithSquad && wayfinding != Wayfinding::kSkirting;
+    return wayfinding >= Wayfinding::kDetour && wayfinding <= Wayfinding::kCutOff;
   }
 
   void Describe(auto& f) const {

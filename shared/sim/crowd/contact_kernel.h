@@ -21,7 +21,7 @@ namespace phalanx {
 // Agents slow down across this gap, and so come to rest before they overlap and need pushing.
 constexpr int16_t kContactMargin = 512;
 
-// What a doubling of weight adds to `heft`.
+// What a doubling of weight adds to `log_mass`.
 constexpr int16_t kLogMassPerDoubling = 3686;
 
 // All that the first pass reads of an agent is one of each of these.

@@ -45,8 +45,8 @@ class Mover {
   Vec2 PushOf(const Contact& contact) const { return ClampLength(contact.push(), longest_push_); }
 
   // Moves those who do no more than walk on open, level ground, and marks the others that move.
-  void Stroll(size_t size, const Vec2* velocities, const Contact* contacts,
-              Vec2* __restrict positions, int32_t* __restrict troubled) const {
+  void WalkOnOpenGround(size_t size, const Vec2* velocities, const Contact* contacts,
+                        Vec2* __restrict positions, int32_t* __restrict needs_full_step) const {
     const Vec2 far = terrain_.size() - Vec2{kMaxRadius, kMaxRadius};
     const int32_t rough = terrain_.is_open() && terrain_.is_level() ? 0 : -1;
     const int32_t gentlest = longest_push_.raw * 11 / 16;  // On each axis; it needs no limiting.
@@ -63,21 +63,21 @@ class Mover {
       const int32_t beyond = (std::min(x, y) - kMaxRadius.raw) | (far.x.raw - x) | (far.y.raw - y) |
                              (gentlest - std::max(Magnitude(push.x.raw), Magnitude(push.y.raw)));
       const int32_t moves = velocities[i].x.raw | velocities[i].y.raw | push.x.raw | push.y.raw;
-      troubled[i] |= moves & (beyond | rough) >> 31;
-      positions[i].x.raw += (x - positions[i].x.raw) & (troubled[i] == 0 ? -1 : 0);
-      positions[i].y.raw += (y - positions[i].y.raw) & (troubled[i] == 0 ? -1 : 0);
+      needs_full_step[i] |= moves & (beyond | rough) >> 31;
+      positions[i].x.raw += (x - positions[i].x.raw) & (needs_full_step[i] == 0 ? -1 : 0);
+      positions[i].y.raw += (y - positions[i].y.raw) & (needs_full_step[i] == 0 ? -1 : 0);
     }
   }
 
   void Walk(const Unit& unit, Vec2 push, bool steered, Body& body) const {
     const Vec2 step = body.velocity / rate_ + push;
-    Travel(unit, step, steered || body.airborne != 0, body);
+    MoveOnPlane(unit, step, steered || body.airborne != 0, body);
     if (body.airborne != 0 || body.climb != 0_fx || !terrain_.is_level()) Fall(step, {}, body);
   }
 
-  [[gnu::noinline]] void Ride(const Unit& unit, Vec2 push, const Sources& types,
-                              std::span<Source> sources, Body& body,
-                              Outbox<SourceEnded> ended) const {
+  [[gnu::noinline]] void FollowRootMotion(const Unit& unit, Vec2 push, const Sources& types,
+                                          std::span<Source> sources, Body& body,
+                                          Outbox<SourceEnded> ended) const {
     const Source* acting = StartSources(types, sources, body);
     std::array<SourceStep, kMaxSourcesPerAgent> steps;
     sources = sources.first(std::min(sources.size(), steps.size()));
@@ -95,10 +95,10 @@ class Mover {
     if (forced != nullptr) body.velocity = forced->velocity.xy();
     const Vec2 own = forced != nullptr ? forced->move.xy() : body.velocity / rate_;
     const Vec2 step = ClampSpeed(own + added.xy() + push, kMaxSpeed / rate_);
-    Travel(unit, step, true, body);
+    MoveOnPlane(unit, step, true, body);
     if (forced != nullptr && forced->owns_z) {
       body.climb = forced->velocity.z;
-      Settle(body.z + forced->move.z + added.z, body);
+      SetHeight(body.z + forced->move.z + added.z, body);
     } else {
       Fall(step, added.z, body);
     }
@@ -157,7 +157,7 @@ class Mover {
   }
 
   // Moves on the plane. What a wall stops is taken from the velocity too.
-  void Travel(const Unit& unit, Vec2 step, bool may_fall, Body& body) const {
+  void MoveOnPlane(const Unit& unit, Vec2 step, bool may_fall, Body& body) const {
     if (step == Vec2{}) return;
     const Vec2 reached = walls_.Slide(terrain_, unit, body.at(), step, may_fall);
     if (reached != body.position + step) [[unlikely]] {
@@ -180,10 +180,10 @@ class Mover {
     }
     const Fixed z = body.z + lift + (body.climb - fall_ / 2) / rate_;
     body.climb = Max(body.climb - fall_, -kMaxSpeed);
-    Settle(z, body);
+    SetHeight(z, body);
   }
 
-  void Settle(Fixed z, Body& body) const {
+  void SetHeight(Fixed z, Body& body) const {
     const Fixed ground = terrain_.GroundAt(body.position);
     body.z = Clamp(z, ground, kMaxHeight);
     if (body.z > ground) {
@@ -214,17 +214,19 @@ PHALANX_WIDE void MoveAgents(const Pack& pack, const Rules& rules, const Terrain
   const Mover mover(pack, rules, terrain, walls, clock);
   const size_t first = range.first;
   const size_t size = range.last - first;
-  std::array<int32_t, AgentRange::kSize> troubled;
+  std::array<int32_t, AgentRange::kSize> needs_full_step;
   for (size_t i = 0; i < size; ++i)
-    troubled[i] = bodies.climb[first + i].raw | bodies.airborne[first + i];
-  std::span<Source> riding = sources.pool.In(range);
-  for (const Source& source : riding) troubled[source.agent - first] = 1;
-  mover.Stroll(size, &bodies.velocity[first], &contacts.of_agent[first], &bodies.position[first],
-               troubled.data());
+    needs_full_step[i] = bodies.climb[first + i].raw | bodies.airborne[first + i];
+  std::span<Source> root_motion = sources.pool.In(range);
+  for (const Source& source : root_motion) needs_full_step[source.agent - first] = 1;
+  mover.WalkOnOpenGround(size, &bodies.velocity[first], &contacts.of_agent[first],
+                         &bodies.position[first], needs_full_step.data());
 
-  for (const uint32_t row : Selection(range, [&](size_t at) { return troubled[at - first]; })) {
-    const bool rides = !riding.empty() && riding[0].agent == row;
-    const std::span<Source> own_sources = rides ? TakeFirstAgent(riding) : riding.first(0);
+  for (const uint32_t row :
+       Selection(range, [&](size_t at) { return needs_full_step[at - first]; })) {
+    const bool has_sources = !root_motion.empty() && root_motion[0].agent == row;
+    const std::span<Source> own_sources =
+        has_sources ? TakeFirstAgent(root_motion) : root_motion.first(0);
     const Vec2 push = mover.PushOf(contacts.of_agent[row]);
     if (agents.life[row] == Life::kAbsent) continue;
     const Unit& unit = pack.units[agents.unit[row]];
@@ -233,7 +235,7 @@ PHALANX_WIDE void MoveAgents(const Pack& pack, const Rules& rules, const Terrain
     if (own_sources.empty()) {
       mover.Walk(unit, push, (agents.status[row] & status::kSteered) != 0, body);
     } else {
-      mover.Ride(unit, push, sources, own_sources, body, ended);
+      mover.FollowRootMotion(unit, push, sources, own_sources, body, ended);
       if (body.yaw != bodies.yaw[row]) intents.yaw[row] = body.yaw;  // Or it would turn back.
     }
     bodies.position[row] = body.position;

@@ -243,6 +243,7 @@ class SquadOrders {
   uint32_t routes_per_tick_;
 };
 
+// It takes the whole State, as it did when its behaviour was frozen.
 void FollowOrders(State& state, Clock clock, const Terrain& terrain, Routes& routes) {
   routes.Update(terrain);
   SquadOrders(state, clock).Run();

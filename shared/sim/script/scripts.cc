@@ -23,6 +23,7 @@ Ref<Group> GroupNamed(const Pack& pack, std::string_view name) {
   return {};
 }
 
+// These two take the whole State, as a script's commands may change any of it.
 void RunScripts(State& state, const Pack& pack) {
   if (pack.script.file.empty()) return;
   const Tick now = state.clock().now;

@@ -316,12 +316,14 @@ bool Marcher::TakeDetour(Member& member, Vec2 destination) const {
     return true;
   }
 
-  const bool has_path = progress.is_astray() && member.grid.CanWalk(member.here, progress.point());
+  const bool has_path =
+      progress.is_astray() && parts_.terrain.IsClear(member.here, progress.point());
   const bool at_corner = progress.wayfinding == Wayfinding::kDetour && Within(gap, kCornerRadius);
-  if (!has_path || at_corner) parts_.detours.Post({member.row, destination});
+  if (!has_path || at_corner || progress.stalled >= kPatienceTenths)
+    parts_.detours.Post({member.row, destination});
   if (!has_path) {
     // It has a path by its next thought, and meanwhile slides along whatever is in the way.
-    progress.SetPoint(destination);
+    progress.SetPoint(member.here);
     progress.wayfinding = Wayfinding::kDetour;
     Advance(member, member.Arriving(destination - member.here, member.top_speed() / 3), false);
     return false;
@@ -394,16 +396,14 @@ void Marcher::Advance(Member& member, Vec2 velocity, bool to_fight) const {
 
   const Contact& contact = parts_.contacts.of_agent[row];
   const bool skirting = progress.wayfinding == Wayfinding::kSkirting;
+  if (progress.wayfinding == Wayfinding::kPassing) progress.wayfinding = Wayfinding::kWithSquad;
   if (!skirting && (contact.block_x | contact.block_y) == 0) return go(velocity);
 
   const Ray way = Split(velocity);
   const bool blocked = Dot(contact.block(), way.direction) < -0.6_fx;
   if (progress.stalled >= kPatienceTenths / 2 && !was_queuing &&
       MeetsOncomingFriend(member, way.direction)) {
-    // A stray gives way to a stream, backing off until it has gone by.
-    const bool gives_way = progress.is_astray() && progress.stalled >= 2 * kPatienceTenths;
-    if (gives_way)
-      return go((RightOf(way.direction) / 2 - way.direction) * (member.top_speed() / 2));
+    if (!progress.is_astray()) progress.wayfinding = Wayfinding::kPassing;
     const Vec2 aside = RightOf(way.direction) + way.direction / 2;
     if (member.grid.CanWalk(member.here, member.here + aside * (member.unit.radius * 1.5_fx)))
       return go(aside * (way.length * 0.8_fx));

@@ -217,11 +217,14 @@ class SquadOrders : private SquadContext {
   void Review(Squad& squad, SquadPlan& plan, uint32_t number) {
     uint32_t fighting = 0;
     uint32_t held_up = 0;
+    uint32_t passing = 0;
     for (const uint32_t row : squad.members()) {
       fighting += stances_[row] == Stance::kFighting || stances_[row] == Stance::kShooting ? 1 : 0;
       held_up += plans.members[row].stalled >= kHeldUpTenths ? 1 : 0;
+      passing += plans.members[row].wayfinding == Wayfinding::kPassing ? 1 : 0;
     }
     squad.fighting = fighting > 0;
+    plan.keeps_right |= passing > 1 && held_up * 3 > squad.alive;
     plan.held_up = static_cast<uint16_t>(held_up);
     if (RecoverMorale(rules_, index, squad)) {
       plan.reserve_rank = 0;
