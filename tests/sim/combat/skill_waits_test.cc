@@ -1,3 +1,4 @@
+#include "sim/combat/cooldowns.h"
 #include "sim/combat/skills.h"
 #include "sim/root_motion/source_pool.h"
 #include "tests/sim/battle.h"
@@ -27,6 +28,16 @@ void Leap(Battle& battle) {
   battle.Run(1.9);
   EXPECT_FALSE(battle.Get<Skills>().cast[0].skill);
   EXPECT_EQ(battle.HealthOf(2), 100);
+}
+
+TEST(Cooldowns, TheLongestRunsOutOnTimeAndStaysOutWhenItsTickWrapsRound) {
+  Battle battle("tick_rate = 120\ntime_limit = 2000\n[map]\nsize = [20, 20]" +
+                ArmyOf("red", "archer", 1, 5, 5, "order = 'hold'"));
+  battle.Run(100);
+  auto& cooldowns = battle.Edit<Cooldowns>();
+  cooldowns.Start(0, 0, battle.tick(), 60'000);
+  for (int64_t left = 60'000; left > -70'000; --left, battle.Advance())
+    ASSERT_EQ(cooldowns.TicksLeft(0, 0, battle.tick()), std::max<int64_t>(left, 0));
 }
 
 TEST(SourceEndEffect, HappensOnceWhereTheSourceRunsOutAndSurvivesARestore) {
