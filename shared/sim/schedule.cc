@@ -9,6 +9,7 @@
 #include "sim/animation/motion_matching/matching.h"
 #include "sim/animation/render_inputs.h"
 #include "sim/combat/buffs.h"
+#include "sim/combat/cooldowns.h"
 #include "sim/combat/damage.h"
 #include "sim/combat/damage_formula.h"
 #include "sim/combat/effects.h"
@@ -31,6 +32,7 @@
 #include "sim/script/troops.h"
 #include "sim/spatial/spatial_index.h"
 #include "sim/squads/detours.h"
+#include "sim/squads/passing.h"
 #include "sim/squads/squad_orders.h"
 #include "sim/squads/squad_upkeep.h"
 #include "sim/vision/vision.h"
@@ -48,6 +50,7 @@ void AddSchedule(Registry& registry) {
   // clang-format off
   const System schedule[] = {
       {"skills",      kTimers,     legacy::kCountDownCooldowns,  kHero,  kOnly1},
+      {"skills",      kTimers,     kForgetPastCooldowns,         kHero,  kFrom2},
 
       {"scripts",     kScripts,    kInheritGroups,               kWorld, kFrom2},
       {"scripts",     kScripts,    kRunScripts,                  kWorld, kAll},
@@ -56,7 +59,7 @@ void AddSchedule(Registry& registry) {
       {"index",       kPerception, kSortIndex,                   kWorld, kAll},
       {"index",       kPerception, kGatherIndex,                 kWorld, kAll},
       {"contacts",    kPerception, kBuildContactBodies,          kWorld, kAll},
-      {"contacts",    kPerception, kReverseBackingBodies,        kWorld, kFrom2},
+      {"contacts",    kPerception, kAdjustContactBodies,         kWorld, kFrom2},
       {"contacts",    kPerception, kSortContactBodies,           kWorld, kAll},
       {"contacts",    kPerception, kFindContacts,                kWorld, kAll},
       {"squads",      kPerception, kMeasureSquads,               kWorld, kAll},

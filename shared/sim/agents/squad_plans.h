@@ -76,17 +76,19 @@ struct SquadPlan {
   Tick planned;
   uint16_t target = kNoTarget;  // The enemy squad that it hunts.
   uint16_t gap = 0;             // The first of its narrowest stations, if any is squeezed.
-  uint16_t reserve_rank =
-      0;  // From 1 while it waits behind friends at the front: how many squads back.
-  uint16_t spare = 0;
+  // From 1 while it waits behind friends at the front: how many squads back.
+  uint16_t reserve_rank = 0;
+  uint16_t held_up = 0;  // Members who were getting nowhere at the last review.
   bool has_gap = false;
-  bool keeps_right = false;    // Friends are coming the other way through a gap.
-  uint16_t held_up = 0;        // Members who were getting nowhere at the last review.
-  uint8_t open_flanks = 0;     // Where there is room to reach round the enemy.
-  bool cut_short = false;      // Its goal is only the nearest point that it can reach.
-  bool claims_ground = false;  // It means to stay on its places, so other squads avoid them.
-  bool rerouting = false;      // It is waiting for a new route, and not on a new order.
+  bool expects_oncoming = false;  // Friends are to come the other way through a gap of its route.
+  bool meets_oncoming = false;    // At the last review, some were doing so.
+  bool spreading = false;         // It stands in a heap, and its members are walking outwards.
+  uint8_t open_flanks = 0;        // Where there is room to reach round the enemy.
+  bool cut_short = false;         // Its goal is only the nearest point that it can reach.
+  bool claims_ground = false;     // It means to stay on its places, so other squads avoid them.
+  bool rerouting = false;         // It is waiting for a new route, and not on a new order.
 
+  bool keeps_right() const { return expects_oncoming || meets_oncoming; }
   // Whether the squad must string out there, to under a third of its width.
   bool IsNarrow(const Station& station) const { return station.half_width * 3 < half_width; }
 
@@ -107,10 +109,11 @@ struct SquadPlan {
     f("target", target);
     f("gap", gap);
     f("reserve_rank", reserve_rank);
-    f("spare", spare).Range(0, 0);
-    f("has_gap", has_gap);
-    f("keeps_right", keeps_right);
     f("held_up", held_up).Range(0, kMaxSquadSize);
+    f("has_gap", has_gap);
+    f("expects_oncoming", expects_oncoming);
+    f("meets_oncoming", meets_oncoming);
+    f("spreading", spreading);
     f("open_flanks", open_flanks).Range(0, kLeftOpen | kRightOpen);
     f("cut_short", cut_short);
     f("claims_ground", claims_ground);
@@ -124,10 +127,9 @@ enum class Wayfinding : uint8_t {
   kDeadEnd,   // The same, but its path stops short, and `waypoint` is the end.
   kCutOff,    // It has got as near as it can, and stands until a way opens.
   kSkirting,  // It is edging sideways along agents who stand firm.
-  kPassing,   // It is stepping to its right, round an oncoming friend.
 };
 constexpr std::string_view NamesOf(Wayfinding /*unused*/) {
-  return "with_squad detour dead_end cut_off skirting passing";
+  return "with_squad detour dead_end cut_off skirting";
 }
 
 // One member's progress along its squad's route.

@@ -165,6 +165,7 @@ uint32_t TileGraph::RegionOf(Cell node) const {
 Cell TileGraph::NearestReachable(Cell from, Vec2 point, uint32_t& work) const {
   const uint32_t region = RegionOf(from);
   const Cell wanted = grid_.terrain().CellAt(point);
+  point = grid_.terrain().CentreOf(wanted);
   const Cell centre{wanted.x / NavTile::kSide, wanted.y / NavTile::kSide};
   Cell best = from;
   int64_t least = LengthSquared(grid_.PointOf(from) - point);

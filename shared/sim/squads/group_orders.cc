@@ -37,6 +37,8 @@ struct Frame {
   Vec2 middle;
   Vec2 ahead;
   Fixed half_width;
+  Fixed radius;    // To the furthest squad.
+  Fixed frontage;  // Of all the squads side by side.
 };
 
 Frame FrameOf(const Column<Squad>& all, std::span<const uint32_t> squads, bool queue) {
@@ -58,6 +60,8 @@ Frame FrameOf(const Column<Squad>& all, std::span<const uint32_t> squads, bool q
     const Fixed across = Abs(ToLocal(FootingOf(squad, queue).at - frame.middle, frame.ahead).y);
     const Fixed own = squad.spacing * std::min<int32_t>({squad.width, squad.alive, 500}) / 2;
     frame.half_width = Max(frame.half_width, across + own);
+    frame.radius = Max(frame.radius, Length(FootingOf(squad, queue).at - frame.middle));
+    frame.frontage = Min(frame.frontage + own * 2, kMaxMapSize);
   }
   return frame;
 }
@@ -86,12 +90,15 @@ void ShareOut(const Column<Squad>& all, const Terrain& terrain, std::span<const 
   const Vec2 ahead = turns ? Direction(facing) : frame.ahead;
   // In an about-turn the wings stay on their own sides of the field, or they would have to cross.
   const int32_t mirror = Dot(ahead, frame.ahead) < -0.7_fx ? -1 : 1;
+  // A point in the midst of squads that are scattered calls them together.
+  const bool gathers = group.gather || (frame.radius > frame.frontage + kWidestSideStep &&
+                                        Within(way, frame.radius));
   for (size_t i = 0; i < squads.size(); ++i) {
     const Footing footing = FootingOf(all[squads[i]], group.queue);
     const Vec2 place = ToLocal(footing.at - frame.middle, frame.ahead);
     const Vec2 offset =
         turns ? ToWorld(Vec2{place.x, place.y * mirror}, ahead) : footing.at - frame.middle;
-    orders[i].point = group.gather ? point : terrain.Confine(point + offset);
+    orders[i].point = gathers ? point : terrain.Confine(point + offset);
     orders[i].facing = turns ? facing : footing.facing;
     orders[i].has_facing = true;
     details[i].rally = point;

@@ -68,7 +68,7 @@ uint16_t ChooseTarget(const SquadContext& context, uint32_t number, Vec2 from) {
   return static_cast<uint16_t>(best);
 }
 
-void Tally(const SquadContext& context, uint32_t number, int32_t sign) {
+void AddHunters(const SquadContext& context, uint32_t number, int32_t sign) {
   const Squad& squad = context.squads.squads[number];
   const uint16_t target = context.plans.plans[number].target;
   if (target < context.squads.squads.size() && FightsHandToHand(context.pack, squad))
@@ -80,7 +80,7 @@ void Tally(const SquadContext& context, uint32_t number, int32_t sign) {
 void CountHunters(const SquadContext& context) {
   context.scratch.hunters.assign(context.squads.squads.size(), 0);
   for (uint32_t number = 0; number < context.squads.squads.rows(); ++number)
-    Tally(context, number, 1);
+    AddHunters(context, number, 1);
 }
 
 std::optional<Vec2> HuntedPosition(const SquadContext& context, uint32_t number, Vec2 from,
@@ -98,9 +98,9 @@ std::optional<Vec2> HuntedPosition(const SquadContext& context, uint32_t number,
   };
   if (const std::optional<Vec2> kept = reconsider ? std::nullopt : position()) return kept;
   const uint16_t chosen = ChooseTarget(context, number, from);
-  Tally(context, number, -1);
+  AddHunters(context, number, -1);
   target = chosen;
-  Tally(context, number, 1);
+  AddHunters(context, number, 1);
   return position();
 }
 

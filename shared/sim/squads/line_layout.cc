@@ -26,8 +26,11 @@ std::vector<LinePlace> LayOutLine(std::span<const Squad> all, std::span<const ui
   int64_t taken = 0;
   for (size_t i = 0; i < squads.size(); ++i) {
     const int64_t alive = std::max<int64_t>(all[squads[i]].alive, 1);
-    places[i].width = static_cast<uint16_t>(
-        std::clamp<int64_t>(alive * line.length.raw / std::max<int64_t>(frontage, 1), 1, alive));
+    // No squad is more than four times as deep as it is wide.
+    int64_t least = 1;
+    while (least * least * 4 < alive) ++least;
+    places[i].width = static_cast<uint16_t>(std::clamp<int64_t>(
+        alive * line.length.raw / std::max<int64_t>(frontage, 1), least, alive));
     taken += int64_t{spacing_of(i).raw} * places[i].width;
   }
   // What is left of the line is shared out round the squads. If it is too short they overhang it.

@@ -8,8 +8,8 @@ namespace phalanx {
 namespace {
 
 constexpr Fixed kLookAhead = 8_fx;  // Metres that a member checks for walls.
-constexpr Fixed kCatchUpSeconds =
-    1.5_fx;  // In which it means to close the gap to its place in a moving formation.
+// In which it means to close the gap to its place in a moving formation.
+constexpr Fixed kCatchUpSeconds = 1.5_fx;
 // A squad's pace, as a share of top speed. The rest is for those who must catch up.
 constexpr Fixed kCruisingShare = 0.9_fx;
 constexpr Fixed kBackingShare = 0.6_fx;
@@ -35,7 +35,7 @@ struct Marcher::Member {
   bool is_backing() const { return plan.order.manoeuvre == Manoeuvre::kFallBack; }
   Fixed lane() const {
     const Fixed own = progress.lane_share();
-    return plan.keeps_right ? Max(0.6_fx + own * 0.4_fx, 0.2_fx) : own;
+    return plan.keeps_right() ? Max(0.6_fx + own * 0.4_fx, 0.2_fx) : own;
   }
   Fixed top_speed() const { return is_backing() ? unit.speed * kBackingShare : unit.speed; }
   Fixed pace() const {
@@ -69,6 +69,12 @@ bool Marcher::March(uint32_t row, const Unit& unit) const {
   if (member.plan.reserve_rank > 0) {
     parts_.intents.Stand(row, parts_.intents.yaw[row], Stance::kIdle);
     return false;
+  }
+  if (member.plan.spreading) {
+    Halt(member);
+    if (HasNeighbourWithin(member, unit.radius * 1.7_fx))
+      parts_.intents.Go(row, Split(member.here - squad.centre).direction * (unit.speed / 2));
+    return true;
   }
   const std::span<const Station> route = parts_.plans.RouteOf(member.plan);
   if (!route.empty()) {
@@ -226,7 +232,7 @@ std::optional<Vec2> Marcher::CorridorVelocity(Member& member,
   }
 
   // One who has strayed into the oncoming stream's half gets back before it goes on.
-  if (member.plan.keeps_right && progress.station > 0 &&
+  if (member.plan.keeps_right() && progress.station > 0 &&
       station.half_width < member.plan.half_width && station.half_width > member.unit.radius) {
     const Vec2 middle = station.PointAt({});
     const Vec2 ahead = Split(middle - route[progress.station - 1].PointAt({})).direction;
@@ -234,7 +240,7 @@ std::optional<Vec2> Marcher::CorridorVelocity(Member& member,
     const Vec2 back = (onward / 4 + RightOf(onward)) * (member.top_speed() / 2);
     const Fixed right = Dot(member.here - middle, RightOf(ahead));
     if (Dot(ahead, onward) > 0.5_fx && right < member.unit.radius * 0.75_fx &&
-        right > -member.plan.half_width &&
+        right > -member.plan.half_width && MeetsOncomingFriend(member, ahead, kLookAhead) &&
         member.grid.CanWalk(member.here, member.here + back / 2)) {
       return back;
     }
@@ -249,7 +255,7 @@ std::optional<Vec2> Marcher::CorridorVelocity(Member& member,
       !member.squad.fighting && plan.held_up * 8 < member.squad.alive) {
     const Fixed middle =
         plan.remaining - Scale(plan.speed,
-                               std::min<int64_t>(parts_.clock.now - plan.measured, 1000),
+                               std::clamp<int64_t>(parts_.clock.now - plan.measured, 0, 1000),
                                parts_.clock.rate.per_second);
     const Fixed lag =
         Clamp(RemainingOf(route, progress, member.here) - middle + Fixed::Ratio(progress.lead, 2),
@@ -337,9 +343,15 @@ bool Marcher::TakeDetour(Member& member, Vec2 destination) const {
 
 // A member makes do with where it is if it is stuck near its place, or if another stands there for
 // good.
+bool Marcher::HasNeighbourWithin(const Member& member, Fixed distance) const {
+  const auto is_other = [&](const Neighbour& other) { return other.row != member.row; };
+  return parts_.index.Nearest(member.here, distance, UINT32_MAX, is_other) != nullptr;
+}
+
 bool Marcher::ShouldSettle(const Member& member, Vec2 gap) const {
   if (member.squad.stage != Stage::kArrived) return false;
-  if (member.progress.stalled >= 3 * kPatienceTenths && Within(gap, 10_fx)) return true;
+  if (member.progress.stalled >= 3 * kPatienceTenths && Within(gap, 10_fx))
+    return !HasNeighbourWithin(member, member.unit.radius * 1.7_fx);
   if (!Within(gap, 3_fx)) return false;
   const Vec2 place = member.here + gap;
   const auto stays_there = [&](const Neighbour& other) {
@@ -347,11 +359,9 @@ bool Marcher::ShouldSettle(const Member& member, Vec2 gap) const {
     return !parts_.contacts.StandsFirm(other.row) &&
            Within(parts_.bodies.velocity[other.row], 0.1_fx);
   };
-  const auto touches = [&](const Neighbour& other) { return other.row != member.row; };
   return parts_.index.Nearest(place, member.unit.radius * 1.1_fx, UINT32_MAX, stays_there) !=
              nullptr &&
-         parts_.index.Nearest(member.here, member.unit.radius * 1.9_fx, UINT32_MAX, touches) ==
-             nullptr;
+         !HasNeighbourWithin(member, member.unit.radius * 1.9_fx);
 }
 
 // Whether an enemy, or a friend who stands firm, is a step away in a direction.
@@ -365,12 +375,12 @@ bool Marcher::IsBarred(const Member& member, Vec2 way) const {
   return parts_.index.Nearest(step, radius + 0.3_fx, UINT32_MAX, bars) != nullptr;
 }
 
-bool Marcher::MeetsOncomingFriend(const Member& member, Vec2 way) const {
+bool Marcher::MeetsOncomingFriend(const Member& member, Vec2 way, Fixed reach) const {
   const auto comes_towards = [&](const Neighbour& other) {
     return other.row != member.row && parts_.contacts.IsMoving(other.row) &&
            Dot(parts_.contacts.HeadingOf(other.row), way) < -0.5_fx;
   };
-  return parts_.index.Nearest(member.here + way * 0.8_fx, member.unit.radius + 0.5_fx,
+  return parts_.index.Nearest(member.here + way * 0.8_fx, member.unit.radius + reach,
                               1U << member.squad.team, comes_towards) != nullptr;
 }
 
@@ -396,14 +406,12 @@ void Marcher::Advance(Member& member, Vec2 velocity, bool to_fight) const {
 
   const Contact& contact = parts_.contacts.of_agent[row];
   const bool skirting = progress.wayfinding == Wayfinding::kSkirting;
-  if (progress.wayfinding == Wayfinding::kPassing) progress.wayfinding = Wayfinding::kWithSquad;
   if (!skirting && (contact.block_x | contact.block_y) == 0) return go(velocity);
 
   const Ray way = Split(velocity);
   const bool blocked = Dot(contact.block(), way.direction) < -0.6_fx;
   if (progress.stalled >= kPatienceTenths / 2 && !was_queuing &&
-      MeetsOncomingFriend(member, way.direction)) {
-    if (!progress.is_astray()) progress.wayfinding = Wayfinding::kPassing;
+      MeetsOncomingFriend(member, way.direction, 0.5_fx)) {
     const Vec2 aside = RightOf(way.direction) + way.direction / 2;
     if (member.grid.CanWalk(member.here, member.here + aside * (member.unit.radius * 1.5_fx)))
       return go(aside * (way.length * 0.8_fx));

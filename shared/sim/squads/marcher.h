@@ -54,9 +54,10 @@ class Marcher {
   Vec2 FormationVelocity(const Member& member, Vec2 gap) const;
   bool Sees(Member& member, Vec2 point) const;
   bool TakeDetour(Member& member, Vec2 destination) const;
+  bool HasNeighbourWithin(const Member& member, Fixed distance) const;
   bool ShouldSettle(const Member& member, Vec2 gap) const;
   bool IsBarred(const Member& member, Vec2 way) const;
-  bool MeetsOncomingFriend(const Member& member, Vec2 way) const;
+  bool MeetsOncomingFriend(const Member& member, Vec2 way, Fixed reach) const;
   void Advance(Member& member, Vec2 velocity, bool to_fight) const;
   void Halt(const Member& member) const;
 

@@ -5,8 +5,8 @@
 namespace phalanx {
 namespace {
 
-constexpr int32_t kFirstMargin =
-    3;  // Lattice points round the formation; it triples until all fit.
+// Lattice points round the formation; it triples until all fit.
+constexpr int32_t kFirstMargin = 3;
 constexpr int32_t kLastMargin = 243;
 // A place may be this many metres further from the goal on foot than it would be on open ground.
 constexpr Fixed kLongestWayRound = 8_fx;
@@ -130,7 +130,7 @@ void PlaceFitter::MarkClaims(const Site& site, uint32_t& work) {
         !Within(other.goal - goal_, plan.extent + reach))
       continue;
     const Fixed apart = Min(shape_->spacing(), site.grid.half_width() * 2.4_fx) / 2 +
-                        Min(other.spacing, 1.5_fx) * 0.4_fx;
+                        Clamp(other.spacing, 1_fx, 1.5_fx) * 0.4_fx;
     const int32_t ring = std::min((apart / shape_->spacing() + 0.5_fx).Whole(), 4);
     const Vec2 their_ahead = Direction(other.facing);
     work += 3U * other.size;

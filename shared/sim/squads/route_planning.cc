@@ -8,6 +8,7 @@ namespace {
 // Agents a second through each metre of a gap, as they do here. It turns a queue into a wait.
 constexpr int32_t kFlowPerMetre = 2;
 constexpr Fixed kWalkingSpeed = 3_fx;
+constexpr Fixed kHeldGapWait = 200_fx;
 constexpr Fixed kShortestWait = 6_fx;  // As metres of walking; a shorter one is ignored.
 
 // The narrowest gap of a route, unless the squad has left it behind.
@@ -31,7 +32,7 @@ void FindGap(std::span<const Station> route, SquadPlan& plan) {
 // Two squads that will meet head on in a gap both keep to their right, and so pass in two streams.
 void NoteOncomingSquads(const SquadContext& context, uint32_t number) {
   SquadPlan& own = context.plans.plans[number];
-  own.keeps_right = false;
+  own.expects_oncoming = false;
   for (uint32_t other = 0; own.has_gap && other < context.plans.plans.rows(); ++other) {
     SquadPlan& plan = context.plans.plans[other];
     const Station* gap = GapAhead(context.plans, plan);
@@ -42,7 +43,7 @@ void NoteOncomingSquads(const SquadContext& context, uint32_t number) {
     for (const Station& station : context.plans.RouteOf(own)) {
       if (Dot(station.right, gap->right) < -0.3_fx && station.half_width < own.half_width &&
           Within(station.spine - gap->spine, station.half_width + gap->half_width + 6_fx)) {
-        own.keeps_right = plan.keeps_right = true;
+        own.expects_oncoming = plan.expects_oncoming = true;
       }
     }
   }
@@ -54,6 +55,13 @@ void FindCongestion(const SquadContext& context, uint32_t number, Vec2 from) {
   context.scratch.congestion.clear();
   const Column<Squad>& squads = context.squads.squads;
   context.navigation.work += squads.rows() / 3;
+  // A squad that is not out to fight gives up on a gap in which the enemy has stopped it.
+  const SquadPlan& own = context.plans.plans[number];
+  if (const Station* gap = GapAhead(context.plans, own);
+      gap != nullptr && own.held_up > 0 && squads[number].order.kind == OrderKind::kMove &&
+      context.index.Nearest(gap->spine, gap->half_width + 4_fx, EnemiesOf(squads[number].team),
+                            [](const Neighbour& /*other*/) { return true; }) != nullptr)
+    context.scratch.congestion.push_back({gap->spine, kHeldGapWait});
   for (uint32_t other = 0; other < squads.rows(); ++other) {
     const Squad& squad = squads[other];
     const SquadPlan& plan = context.plans.plans[other];
@@ -173,6 +181,39 @@ Vec2 RouteOrigin(const SquadContext& context, const Squad& squad, Vec2 point) {
     least = LengthSquared(at - squad.centre);
   }
   return best;
+}
+
+bool MeetsOncomingFriends(const SquadContext& context, const Intents& intents, uint32_t number) {
+  const Squad& squad = context.squads.squads[number];
+  const SquadPlan& plan = context.plans.plans[number];
+  const Station* gap = nullptr;
+  for (const Station& station : context.plans.RouteOf(plan)) {
+    if (plan.IsNarrow(station) && (gap == nullptr || LengthSquared(station.spine - squad.centre) <
+                                                         LengthSquared(gap->spine - squad.centre)))
+      gap = &station;
+  }
+  if (gap == nullptr) return false;
+  uint32_t oncoming = 0;
+  context.index.ForEachWithin(gap->spine, gap->half_width + 3_fx, [&](const Neighbour& other) {
+    const bool opposes = Dot(Split(intents.velocity[other.row]).direction, gap->ahead()) < -0.8_fx;
+    oncoming += other.team == squad.team && opposes ? 1 : 0;
+  });
+  return oncoming >= (plan.meets_oncoming ? 1U : 3U);
+}
+
+Vec2 BackFromGap(const SquadContext& context, uint32_t number, Vec2 from) {
+  const Station* gap = GapAhead(context.plans, context.plans.plans[number]);
+  if (gap == nullptr) return from;
+  const Terrain& terrain = context.terrain;
+  const auto tile_of = [&](Vec2 point) {
+    const Cell cell = terrain.CellAt(point);
+    return Cell{cell.x / NavTile::kSide, cell.y / NavTile::kSide};
+  };
+  const Vec2 step = Split(from - gap->spine).direction * terrain.cell_size();
+  Vec2 back = from;
+  for (int steps = 0; steps < NavTile::kSide && tile_of(back) == tile_of(gap->spine); ++steps)
+    back = terrain.Confine(back + step);
+  return context.GridOf(context.squads.squads[number]).CanWalkFreely(from, back) ? back : from;
 }
 
 Vec2 ReachableGoal(const SquadContext& context, uint32_t number, Vec2 from, Vec2 point) {

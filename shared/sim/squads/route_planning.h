@@ -8,6 +8,14 @@ namespace phalanx {
 // there.
 Vec2 RouteOrigin(const SquadContext& context, const Squad& squad, Vec2 point);
 
+// Whether friends are coming the other way through the squad's nearest narrow gap. It finds the
+// strays and the latecomers whom planning could not foresee.
+bool MeetsOncomingFriends(const SquadContext& context, const Intents& intents, uint32_t number);
+
+// Every path pays the toll of the tile in which it starts. So a squad that is held up at a gap
+// looks for another way from a point behind it, outside the gap's tile.
+Vec2 BackFromGap(const SquadContext& context, uint32_t number, Vec2 from);
+
 // The nearest point to an order's own that the squad can reach. A squad's share of a group order is
 // pulled back if it would be on the wrong side of a wall or a cliff from the rest.
 Vec2 ReachableGoal(const SquadContext& context, uint32_t number, Vec2 from, Vec2 point);

@@ -4,6 +4,7 @@
 
 #include "sim/core/events.h"
 #include "sim/core/state.h"
+#include "sim/nav/terrain.h"
 #include "sim/squads/group_orders.h"
 #include "sim/squads/squad_upkeep.h"
 
@@ -52,6 +53,24 @@ void Reform(State& state, uint32_t number) {
                    {.formation = squad.formation, .has_formation = true}, {}, false);
 }
 
+// Where a squad is going, or else where it is.
+Vec2 DestinationOf(const Squad& squad) {
+  return Travels(squad) && squad.order.has_point ? squad.order.point : squad.centre;
+}
+
+// Moves every point at which a squad is to stand, for it has become a part or the whole of another.
+void ShiftOrders(const Terrain& terrain, Vec2 shift, Squad& squad, SquadPlan& plan) {
+  const auto move = [&](Vec2& point) { point = terrain.Confine(point + shift); };
+  if (squad.order.has_point) move(squad.order.point);
+  if (plan.order.manoeuvre == Manoeuvre::kPatrol) move(plan.order.home);
+  for (Order& order : squad.queue) {
+    if (order.has_point) move(order.point);
+  }
+  if (Travels(squad)) return;
+  plan.order.rally = terrain.Confine(squad.centre + shift);
+  plan.order.has_rally = true;
+}
+
 uint32_t LivingMembers(const State& state, const Squad& squad) {
   uint32_t alive = 0;
   for (const uint32_t row : squad.members()) alive += state.Get<Agents>().IsAlive(row) ? 1 : 0;
@@ -85,6 +104,14 @@ void SplitSquad(State& state, uint32_t squad, uint32_t members) {
   SquadPlan plan = plans[squad];
   plan.first_station = plan.stations = 0;
   plans.push_back(plan);
+  // They stand side by side on the ground that the whole had, the new one on the right.
+  const Vec2 right = RightOf(Direction(child.order.has_facing ? child.order.facing : child.facing));
+  const auto half_of = [&](const Squad& part) {
+    return child.spacing * std::min<int32_t>(part.width, 500) / 2;
+  };
+  const Terrain& terrain = state.Get<Terrain>();
+  ShiftOrders(terrain, -right * half_of(child), squads[squad], plans[squad]);
+  ShiftOrders(terrain, right * half_of(squads[squad]), squads[number], plans[number]);
   Reform(state, squad);
   Reform(state, number);
   state.Get<Events<SquadSplit>>().Post({squad, number});
@@ -99,7 +126,10 @@ void MergeSquads(State& state, std::span<const uint32_t> squads) {
   for (size_t from = 0; const std::optional<uint32_t> number = FindPair(state, squads, from);) {
     Squad& kept = all[*number];
     Squad& gone = all[*MergeableNext(state, *number)];
-    kept.morale = Lerp(kept.morale, gone.morale, Fixed::Ratio(gone.alive, kept.alive + gone.alive));
+    const Fixed share = Fixed::Ratio(gone.alive, kept.alive + gone.alive);
+    kept.morale = Lerp(kept.morale, gone.morale, share);
+    ShiftOrders(state.Get<Terrain>(), (DestinationOf(gone) - DestinationOf(kept)) * share, kept,
+                state.Get<SquadPlans>().plans[*number]);
     kept.size = static_cast<uint16_t>(kept.size + gone.size);
     kept.width = static_cast<uint16_t>(std::min<uint32_t>(kept.width + gone.width, kept.size));
     gone.size = gone.alive = 0;

@@ -39,12 +39,16 @@ Refusal CheckAttack(const State& state, const Command& command) {
   return CheckSquads(state, command);
 }
 
+std::vector<uint32_t> NamedSquads(const Command& command) {
+  std::vector<uint32_t> numbers(command.arguments[1]);
+  for (uint32_t number = command.arguments[0]; uint32_t& entry : numbers) entry = number++;
+  return numbers;
+}
+
 std::vector<uint32_t> LivingSquads(const State& state, const Command& command) {
-  std::vector<uint32_t> numbers;
-  for (int32_t number = command.arguments[0]; number < command.arguments[0] + command.arguments[1];
-       ++number) {
-    if (state.Get<Squads>().squads[number].alive > 0) numbers.push_back(number);
-  }
+  std::vector<uint32_t> numbers = NamedSquads(command);
+  std::erase_if(numbers,
+                [&](uint32_t number) { return state.Get<Squads>().squads[number].alive == 0; });
   return numbers;
 }
 
@@ -91,14 +95,11 @@ void ApplySplit(State& state, const Command& command) {
 Refusal CheckMerge(const State& state, const Command& command) {
   if (const Refusal refusal = CheckSquads(state, command); refusal != Refusal::kNone)
     return refusal;
-  return command.arguments[2] == 0 && CanMerge(state, LivingSquads(state, command))
-             ? Refusal::kNone
-             : Refusal::kNotAllowed;
+  return command.arguments[2] == 0 && CanMerge(state, NamedSquads(command)) ? Refusal::kNone
+                                                                            : Refusal::kNotAllowed;
 }
 
-void ApplyMerge(State& state, const Command& command) {
-  MergeSquads(state, LivingSquads(state, command));
-}
+void ApplyMerge(State& state, const Command& command) { MergeSquads(state, NamedSquads(command)); }
 
 void ApplyMove(State& state, const Command& command) {
   const auto& [first, count, queue, x, y, facing] = command.arguments;

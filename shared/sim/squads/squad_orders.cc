@@ -4,7 +4,6 @@
 
 #include "sim/agents/tree_memory.h"
 #include "sim/core/system.h"
-#include "sim/crowd/contacts.h"
 #include "sim/squads/group_orders.h"
 #include "sim/squads/hunting.h"
 #include "sim/squads/reserves.h"
@@ -14,8 +13,8 @@
 namespace phalanx {
 namespace {
 
-constexpr Fixed kReconsiderPeriod =
-    2_fx;                               // For a hunter's target, and for a marching squad's places.
+// For a hunter's target, and for a marching squad's places.
+constexpr Fixed kReconsiderPeriod = 2_fx;
 constexpr Fixed kReroutePeriod = 4_fx;  // For a squad that is held up.
 // A squad that is about there, and has got no closer for this long, has arrived.
 constexpr Fixed kArrivalPatience = 1.5_fx;
@@ -29,7 +28,7 @@ class SquadOrders : private SquadContext {
               Agents& roster, TreeMemory& memory)
       : SquadContext(context),
         rules_(rules),
-        stances_(intents.stance),
+        intents_(intents),
         roster_(roster),
         woken_(memory.woken) {}
 
@@ -80,10 +79,20 @@ class SquadOrders : private SquadContext {
   }
 
   // Whether it goes on from its goal without stopping.
-  static bool PassesThrough(const Squad& squad) {
-    return squad.order.kind == OrderKind::kAttack ||
+  bool PassesThrough(const Squad& squad, const SquadPlan& plan) const {
+    return Hunts(squad) || plan.order.manoeuvre == Manoeuvre::kPatrol ||
            (squad.queued > 0 &&
-            (squad.queue[0].has_point || squad.queue[0].kind == OrderKind::kAttack));
+            (squad.queue[0].has_point || squad.queue[0].kind == OrderKind::kAttack)) ||
+           HuntsOn(squad, plan);
+  }
+
+  // Whether an attack on a point turns into a hunt there. One that is kept from its point waits for
+  // a way to open, unless it can reach the enemy as things are.
+  bool HuntsOn(const Squad& squad, const SquadPlan& plan) const {
+    if (squad.order.kind != OrderKind::kAttack) return false;
+    const Neighbour* enemy = NearestEnemy(squad, kMaxMapSize * 3 / 2);
+    return enemy != nullptr &&
+           (!plan.cut_short || navigation.Connects(GridOf(squad), squad.goal, enemy->position));
   }
 
   void Retire(Squad& squad, SquadPlan& plan) {
@@ -139,7 +148,10 @@ class SquadOrders : private SquadContext {
     if (Hunts(squad))
       point = HuntedPosition(*this, number, RouteOrigin(*this, squad, squad.centre), true);
     if (Travels(squad) && squad.order.has_point) point = squad.order.point;
-    if (!point && !reshaping && !IsHeaped(squad)) return Stand(squad, plan);
+    if (!Travels(squad) && reshaping && std::exchange(plan.order.has_rally, false))
+      point = plan.order.rally;
+    plan.spreading = !point && !reshaping && IsHeaped(squad);
+    if (!point && !reshaping) return Stand(squad, plan);
 
     const Vec2 from = RouteOrigin(*this, squad, point.value_or(squad.centre));
     squad.goal = ReachableGoal(*this, number, from, point.value_or(from));
@@ -154,7 +166,7 @@ class SquadOrders : private SquadContext {
       FaceTheGoal(squad);
     }
     plans.SetRoute(plan, {});
-    PlanPlaces(*this, number, !point || !PassesThrough(squad));
+    PlanPlaces(*this, number, !point || !PassesThrough(squad, plan));
     PlanRoute(*this, number, from);
   }
 
@@ -173,22 +185,24 @@ class SquadOrders : private SquadContext {
     }
   }
 
-  // Whether its members have less ground than their bodies cover, so that they must spread out.
-  bool IsHeaped(const Squad& squad) const {
-    if (squad.alive < 4) return false;
-    const Fixed radius = pack.units[squad.unit].radius;
-    uint32_t sampled = 0;
+  // Of every `stride`th member, those who have a friend within so many radii.
+  uint32_t OverlappedOf(const Squad& squad, uint32_t stride, Fixed radii) const {
     uint32_t overlapped = 0;
-    for (uint32_t row = squad.first; row < squad.members().last; row += squad.size / 8 + 1) {
-      if (!agents.IsAlive(row)) continue;
-      ++sampled;
+    for (uint32_t row = squad.first; row < squad.members().last; row += stride) {
       const auto is_other = [&](const Neighbour& other) { return other.row != row; };
-      overlapped += index.Nearest(bodies.position[row], radius * 1.25_fx, 1U << squad.team,
-                                  is_other) != nullptr
+      overlapped += agents.IsAlive(row) && index.Nearest(bodies.position[row],
+                                                         pack.units[squad.unit].radius * radii,
+                                                         1U << squad.team, is_other) != nullptr
                         ? 1
                         : 0;
     }
-    return overlapped * 4 > sampled * 3;
+    return overlapped;
+  }
+
+  // Whether most of its members have less ground than their bodies cover.
+  bool IsHeaped(const Squad& squad) const {
+    const uint32_t stride = squad.size / 8U + 1;
+    return squad.alive >= 4 && OverlappedOf(squad, stride, 1.25_fx) * stride * 2 > squad.alive;
   }
 
   // Turns to its goal, unless that is near or nearly ahead: wheeling a formation takes time.
@@ -217,14 +231,16 @@ class SquadOrders : private SquadContext {
   void Review(Squad& squad, SquadPlan& plan, uint32_t number) {
     uint32_t fighting = 0;
     uint32_t held_up = 0;
-    uint32_t passing = 0;
     for (const uint32_t row : squad.members()) {
-      fighting += stances_[row] == Stance::kFighting || stances_[row] == Stance::kShooting ? 1 : 0;
+      fighting +=
+          intents_.stance[row] == Stance::kFighting || intents_.stance[row] == Stance::kShooting
+              ? 1
+              : 0;
       held_up += plans.members[row].stalled >= kHeldUpTenths ? 1 : 0;
-      passing += plans.members[row].wayfinding == Wayfinding::kPassing ? 1 : 0;
     }
     squad.fighting = fighting > 0;
-    plan.keeps_right |= passing > 1 && held_up * 3 > squad.alive;
+    plan.meets_oncoming = (plan.meets_oncoming || held_up * 3 > squad.alive) && !squad.fighting &&
+                          MeetsOncomingFriends(*this, intents_, number);
     plan.held_up = static_cast<uint16_t>(held_up);
     if (RecoverMorale(rules_, index, squad)) {
       plan.reserve_rank = 0;
@@ -234,9 +250,13 @@ class SquadOrders : private SquadContext {
     const bool attacking = squad.order.kind == OrderKind::kAttack;
     if (attacking && plan.order.pace != 0_fx && NearestEnemy(squad, kChargeDistance) != nullptr)
       plan.order.pace = {};
-    if (attacking && squad.stage == Stage::kMarching) ReviewFront(*this, stances_, number);
+    if (attacking && squad.stage == Stage::kMarching) ReviewFront(*this, intents_.stance, number);
     if (plan.reserve_rank > 0) plan.held_up = squad.alive;
 
+    if (plan.spreading) {
+      plan.spreading = !squad.fighting && OverlappedOf(squad, 1, 1.7_fx) > 0;
+      Stand(squad, plan);
+    }
     if (Hunts(squad)) {
       if (squad.queued > 0 && !agents.IsAlive(squad.order.enemy))
         return TakeNextPlannedOrder(squad, plan);
@@ -246,6 +266,8 @@ class SquadOrders : private SquadContext {
       March(squad, plan, number);
     } else if (squad.queued > 0) {
       TakeNextPlannedOrder(squad, plan);
+    } else if (HuntsOn(squad, plan)) {
+      GivePlannedOrder(squad, plan, {.kind = OrderKind::kAttack}, {}, false);
     } else if (plan.stations > 0) {
       FollowCorridor(squad, plan, number);
     }
@@ -296,7 +318,7 @@ class SquadOrders : private SquadContext {
                squad.stage == Stage::kMarching && roll.on_last_leg == 0 &&
                clock.now - plan.planned >= clock.rate.Ticks(kReroutePeriod) && HasBudget() &&
                !StraddlesGap(*this, number)) {
-      PlanRoute(*this, number, RouteOrigin(*this, squad, squad.goal));
+      PlanRoute(*this, number, BackFromGap(*this, number, RouteOrigin(*this, squad, squad.goal)));
     } else if (plan.held_up == 0 && roll.on_last_leg == 0 &&
                plan.speed * 4 > pack.units[squad.unit].speed * 3 && IsDue(kReroutePeriod, number)) {
       RematchLanes(*this, number);
@@ -349,12 +371,15 @@ class SquadOrders : private SquadContext {
       squad.best_gap = roll.mean_gap;
       squad.due = clock.After(kArrivalPatience);
     }
-    const bool goes_on = PassesThrough(squad) || squad.queued > 0;
-    const bool there = goes_on ? Min(roll.mean_gap, squad.direct ? Length(squad.goal - squad.anchor)
-                                                                 : kLongestRoute) < kWaypointRadius
-                               : roll.worst_gap < 0.3_fx;
-    const bool stuck =
-        clock.now >= squad.due && (goes_on ? roll.on_last_leg > 0 : roll.in_corridor == 0);
+    if (!about_there) return;
+    const bool goes_on = squad.queued > 0 || PassesThrough(squad, plan);
+    // A patrol turns back, so it first lets its tail through any gap.
+    const bool may_turn = plan.order.manoeuvre != Manoeuvre::kPatrol || roll.in_corridor == 0;
+    const Fixed left =
+        Min(roll.mean_gap, squad.direct ? Length(squad.goal - squad.anchor) : kLongestRoute);
+    const bool there = goes_on ? may_turn && left < kWaypointRadius : roll.worst_gap < 0.3_fx;
+    const bool stuck = clock.now >= squad.due &&
+                       (goes_on ? may_turn && roll.on_last_leg > 0 : roll.in_corridor == 0);
     if (!there && !stuck) return;
 
     squad.stage = Stage::kArrived;
@@ -365,13 +390,13 @@ class SquadOrders : private SquadContext {
       squad.order.facing = AngleOf(squad.order.point - plan.order.home);
       plan.order.has_rally = false;
       squad.stage = Stage::kWaiting;
-    } else if (squad.order.kind == OrderKind::kAttack) {
+    } else if (HuntsOn(squad, plan)) {
       GivePlannedOrder(squad, plan, {.kind = OrderKind::kAttack}, {}, false);
     }
   }
 
   const Rules& rules_;
-  const Column<Stance>& stances_;
+  const Intents& intents_;
   Agents& roster_;
   Column<uint8_t>& woken_;
   uint32_t limit_ = 0;
@@ -395,23 +420,9 @@ void StartSquadPlans(const Pack& pack, const Terrain& terrain, Clock clock, Agen
   if (agents.since[spawned.first] == clock.now) plans.plans[agents.squad[spawned.first].index] = {};
 }
 
-void ReverseBackingBodies(const Squads& squads, const SquadPlans& plans, const Intents& intents,
-                          Contacts& contacts) {
-  for (uint32_t number = 0; number < plans.plans.rows(); ++number) {
-    if (plans.plans[number].order.manoeuvre != Manoeuvre::kFallBack) continue;
-    for (const uint32_t row : squads.squads[number].members()) {
-      if (intents.stance[row] != Stance::kMoving) continue;
-      const Vec2 way = Split(intents.velocity[row]).direction;
-      contacts.bodies[row].ahead_x = static_cast<int16_t>(way.x.raw / 4);
-      contacts.bodies[row].ahead_y = static_cast<int16_t>(way.y.raw / 4);
-    }
-  }
-}
-
 }  // namespace
 
 const SystemFunction kStartSquadPlans = SystemFunction::Of<&StartSquadPlans>();
 const SystemFunction kFollowOrders = SystemFunction::Of<&FollowOrders>();
-const SystemFunction kReverseBackingBodies = SystemFunction::Of<&ReverseBackingBodies>();
 
 }  // namespace phalanx

@@ -10,7 +10,5 @@ extern const SystemFunction kStartSquadPlans;
 // next. Each squad is reviewed twice a second. Planning has a budget of work for each tick, and
 // squads that it does not reach keep to their old course until their turn.
 extern const SystemFunction kFollowOrders;
-// Has those who fall back meet others with their backs, which are what go first.
-extern const SystemFunction kReverseBackingBodies;
 
 }  // namespace phalanx
