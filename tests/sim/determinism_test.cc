@@ -21,7 +21,8 @@ namespace {
 using ::testing::HasSubstr;
 using ::testing::Optional;
 
-// Every unit, among pillars and on a slope, with the front ranks already close.
+// Every unit, among pillars, on a slope and on every kind of ground, with the front ranks already
+// close.
 const Pack& Busy() {
   static const Pack pack = [] {
     Pack p = BakeStandard("melee", 4000, {"fog=true"});
@@ -29,6 +30,7 @@ const Pack& Busy() {
     for (uint32_t cell = 0; cell < map.columns * map.rows; ++cell) {
       p.walls.push_back(cell % map.columns % 17 < 3 && cell / map.columns % 13 < 4 ? 1 : 0);
       p.heights.push_back(Fixed::Ratio(cell % map.columns, 10));
+      p.ground.push_back(static_cast<uint8_t>(cell / map.columns / 6 % (p.terrain.size() + 1)));
     }
     return p;
   }();
@@ -46,8 +48,15 @@ std::vector<Command> OrdersFor(const World& world) {
   for (uint32_t squad = 0; world.tick().count % 50 == 10 && squad < 14; ++squad) {
     const Vec2 point = Point(static_cast<double>(Mix(roll + squad) % 100),
                              static_cast<double>(Mix(roll - squad) % 100));
-    commands.push_back(squad % 3 == 0 ? MoveCommand(0, {squad}, point)
-                                      : AttackCommand(0, {squad}, point));
+    const std::array choices = {MoveCommand(0, {squad}, point),
+                                AttackCommand(0, {squad}, point),
+                                FormCommand(0, {squad, 2}, point, point + Point(9, 3)),
+                                AttackCommand(0, {squad, 3}, point),
+                                FallBackCommand(0, {squad}, point),
+                                PatrolCommand(0, {squad}, point),
+                                SplitCommand(0, {squad}),
+                                MergeCommand(0, {squad})};
+    commands.push_back(choices[(squad + world.tick().count / 50) % choices.size()]);
   }
   return commands;
 }

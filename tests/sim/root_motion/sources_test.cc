@@ -9,6 +9,7 @@ using ::testing::ElementsAre;
 using ::testing::HasSubstr;
 
 constexpr double kMillimetre = 0.001;
+constexpr double kHeroHalfWidth = 0.45;  // Against walls: nine tenths of its radius.
 constexpr uint32_t kOther = 0;
 constexpr uint32_t kHero = 1;
 
@@ -375,7 +376,7 @@ TEST(Sources, ADashAtAHundredMetresASecondStopsAtAOneCellWall) {
         Bake(Walled(Override("rush", "type = 'constant_force'\nvelocity = [100, 0, 0]"), rate)));
     rider.Apply("rush", Point(60, 51, 0));
     rider.RunOut();
-    EXPECT_NEAR(Real(rider.At(kHero).x), 60 - 0.45 * 0.25, kMillimetre);
+    EXPECT_NEAR(Real(rider.At(kHero).x), 60 - kHeroHalfWidth, kMillimetre);
     EXPECT_NEAR(Real(rider.Moved().y), 100 / std::sqrt(101), 0.01) << "it slides along the wall";
   }
 }
@@ -389,7 +390,7 @@ TEST(Sources, AMoveToCatchesUpAfterBeingBlockedUnlessItsSpeedIsRestricted) {
     rider.Run(3);
     rider.Do(GateCommand(0, 0, true));
     rider.RunOut();
-    EXPECT_NEAR(Real(rider.At(kHero).x), restricted ? 70 - 0.45 * 0.25 : 90, 0.01);
+    EXPECT_NEAR(Real(rider.At(kHero).x), restricted ? 70 - kHeroHalfWidth : 90, 0.01);
   }
 }
 

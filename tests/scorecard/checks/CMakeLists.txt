@@ -1,0 +1,1 @@
+phalanx_test(scorecard scorecard_cases)
