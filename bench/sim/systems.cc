@@ -1,5 +1,5 @@
-// The costs that `phalanx bench` does not show: one tree, and the worst ticks after a blast and a
-// mass order.
+// The costs that `phalanx bench` does not show: one tree, and the worst ticks after a blast, a
+// mass order and a gate.
 
 #include <benchmark/benchmark.h>
 
@@ -149,7 +149,7 @@ std::string RoomsMap() {
 void OrderToTwoHundredSquads(benchmark::State& state) {
   const ScratchFolder folder;
   folder.Write("rooms.map", RoomsMap());
-  std::string scenario = "map = { file = 'rooms.map' }\narmy = [\n";
+  std::string scenario = "rules = 2\nmap = { file = 'rooms.map' }\narmy = [\n";
   std::vector<Command> orders;
   for (uint32_t squad = 0; squad < 200; ++squad) {
     scenario += "{ team = 'red', unit = 'swordsman', count = 100, order = 'hold', at = [" +
@@ -185,6 +185,62 @@ void OrderToTwoHundredSquads(benchmark::State& state) {
   state.counters["median_marching_ms"] = TimeTicks(*world, 60)[30];
 }
 
+// The most that some commands add to any of the next ticks, against the same ticks without them.
+void ReportExtraTime(benchmark::State& state, World& world, std::span<const Command> commands) {
+  const std::vector<uint8_t> start = world.Save();
+  std::vector<std::array<double, 2>> least(20, {1e9, 1e9});
+  for ([[maybe_unused]] const auto iteration : state) {
+    for (const size_t given : {0, 1}) {
+      if (const Failure failure = world.Restore(start)) throw std::runtime_error(*failure);
+      world.Advance();  // It refills the caches.
+      for (size_t tick = 0; tick < least.size(); ++tick) {
+        const double before = Milliseconds();
+        world.Advance(commands.first(tick == 0 ? given * commands.size() : 0));
+        least[tick][given] = std::min(least[tick][given], Milliseconds() - before);
+      }
+    }
+  }
+  double most = 0;
+  for (const auto [without, with] : least) most = std::max(most, with - without);
+  state.counters["most_extra_ms"] = most;
+}
+
+// Every squad, up to 200, is sent to the far side of the map from its own.
+void MassOrder(benchmark::State& state, const char* scenario) {
+  World world(Load(scenario), kRegistry, 1);
+  TimeTicks(world, 60);
+  const Column<Squad>& squads = world.Get<Squads>().squads;
+  std::vector<Command> orders;
+  for (uint32_t number = 0; number < std::min(squads.rows(), 200U); ++number) {
+    orders.push_back(MoveCommand(static_cast<uint8_t>(squads[number].slot.index), {number},
+                                 world.pack().map[0].size() - squads[number].centre));
+  }
+  state.counters["squads"] = static_cast<double>(orders.size());
+  ReportExtraTime(state, world, orders);
+}
+
+// The great gate opens while all of red is trying to get in.
+void GateOfTheSiege(benchmark::State& state) {
+  auto pack = std::make_shared<Pack>(*Load("siege"));
+  pack->gates[1].team = pack->slots[0].team;
+  World world(pack, kRegistry, 1);
+  std::vector<Command> orders;
+  for (uint32_t number = 0; const Squad& squad : world.Get<Squads>().squads) {
+    if (squad.team == 0)
+      orders.push_back(
+          MoveCommand(static_cast<uint8_t>(squad.slot.index), {number}, {250_fx, 120_fx}));
+    ++number;
+  }
+  world.Advance(orders);
+  TimeTicks(world, 300);
+  const Command open = GateCommand(0, 1, true);
+  if (world.Check(open) != Refusal::kNone) throw std::runtime_error("the gate will not open");
+  ReportExtraTime(state, world, {&open, 1});
+}
+
+BENCHMARK_CAPTURE(MassOrder, field, "field")->Unit(benchmark::kMillisecond)->Iterations(5);
+BENCHMARK_CAPTURE(MassOrder, siege, "siege")->Unit(benchmark::kMillisecond)->Iterations(5);
+BENCHMARK(GateOfTheSiege)->Unit(benchmark::kMillisecond)->Iterations(5);
 BENCHMARK(TreeOfFifteenNodes)->Unit(benchmark::kMillisecond);
 BENCHMARK(BlastOfFiveThousand)->Unit(benchmark::kMillisecond)->Iterations(1);
 BENCHMARK(OrderToTwoHundredSquads)->Unit(benchmark::kMillisecond)->Iterations(5);

@@ -21,7 +21,7 @@ struct SharedCorner {
 void PlanDetours(const Pack& pack, const Terrain& terrain, Clock clock, const Agents& agents,
                  const Bodies& bodies, const Squads& squads, const Events<DetourRequest>& requests,
                  Navigation& navigation, SquadPlans& plans) {
-  const uint32_t budget = kPlanningWorkPerSecond / 4 / static_cast<uint32_t>(clock.rate.per_second);
+  const uint32_t budget = kPlanningWorkPerSecond / 3 / static_cast<uint32_t>(clock.rate.per_second);
   navigation.work = 0;
   SharedCorner last;
   const auto serve = [&](const DetourRequest& request) {

@@ -70,6 +70,7 @@ bool Marcher::March(uint32_t row, const Unit& unit) const {
     parts_.intents.Stand(row, parts_.intents.yaw[row], Stance::kIdle);
     return false;
   }
+  if (SetOutEarly(member)) return false;
   if (member.plan.spreading) {
     Halt(member);
     if (HasNeighbourWithin(member, unit.radius * 1.7_fx))
@@ -112,6 +113,21 @@ bool Marcher::March(uint32_t row, const Unit& unit) const {
   }
   Advance(member, FormationVelocity(member, gap), to_fight);
   return false;
+}
+
+// After a mass order a squad may wait a second or two for its route. It heads for its goal
+// meanwhile.
+bool Marcher::SetOutEarly(Member& member) const {
+  const Squad& squad = member.squad;
+  if (squad.stage != Stage::kWaiting || member.plan.rerouting || !Travels(squad) ||
+      !squad.order.has_point)
+    return false;
+  const Ray way = Split(squad.order.point - squad.centre);
+  const Vec2 velocity = way.direction * member.pace();
+  if (way.length < kRejoinDistance || !member.grid.CanWalk(member.here, member.here + velocity))
+    return false;
+  Advance(member, velocity, false);
+  return true;
 }
 
 void Marcher::Close(uint32_t row, const Unit& unit, Vec2 gap) const {
@@ -240,7 +256,7 @@ std::optional<Vec2> Marcher::CorridorVelocity(Member& member,
     const Vec2 back = (onward / 4 + RightOf(onward)) * (member.top_speed() / 2);
     const Fixed right = Dot(member.here - middle, RightOf(ahead));
     if (Dot(ahead, onward) > 0.5_fx && right < member.unit.radius * 0.75_fx &&
-        right > -member.plan.half_width && MeetsOncomingFriend(member, ahead, kLookAhead) &&
+        right > -member.plan.half_width && MeetsOncomingFriend(member, ahead, kLookAhead / 2) &&
         member.grid.CanWalk(member.here, member.here + back / 2)) {
       return back;
     }

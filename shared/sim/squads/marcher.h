@@ -55,6 +55,7 @@ class Marcher {
   bool Sees(Member& member, Vec2 point) const;
   bool TakeDetour(Member& member, Vec2 destination) const;
   bool HasNeighbourWithin(const Member& member, Fixed distance) const;
+  bool SetOutEarly(Member& member) const;
   bool ShouldSettle(const Member& member, Vec2 gap) const;
   bool IsBarred(const Member& member, Vec2 way) const;
   bool MeetsOncomingFriend(const Member& member, Vec2 way, Fixed reach) const;

@@ -5,9 +5,9 @@
 namespace phalanx {
 namespace {
 
-// Lattice points round the formation; it triples until all fit.
-constexpr int32_t kFirstMargin = 3;
-constexpr int32_t kLastMargin = 243;
+// Lattice points round the formation; it doubles until all fit.
+constexpr int32_t kFirstMargin = 4;
+constexpr int32_t kLastMargin = 256;
 // A place may be this many metres further from the goal on foot than it would be on open ground.
 constexpr Fixed kLongestWayRound = 8_fx;
 
@@ -18,8 +18,8 @@ std::span<const Vec2> PlaceFitter::Fit(const Site& site, const FormationShape& s
   shape_ = &shape;
   goal_ = goal;
   ahead_ = Direction(facing);
-  const int32_t most = shape.files() + shape.ranks() > 1000 ? 27 : kLastMargin;
-  for (int32_t margin = kFirstMargin; !TryFit(site, margin, margin >= most, work);) margin *= 3;
+  const int32_t most = shape.files() + shape.ranks() > 1000 ? 32 : kLastMargin;
+  for (int32_t margin = kFirstMargin; !TryFit(site, margin, margin >= most, work);) margin *= 2;
   if (shift_ != Cell{}) goal = site.grid.terrain().Confine(goal + WorldOf(shift_) - WorldOf({}));
   return places_;
 }
@@ -37,10 +37,11 @@ bool PlaceFitter::TryFit(const Site& site, int32_t margin, bool must, uint32_t& 
       points, [&](Cell point) { return (marks_[IndexOf(point)] & kClaimed) != 0; });
   shift_ = {};
   if (claimed * 5 > std::ssize(points)) {
+    work += static_cast<uint32_t>(marks_.size());
     const std::optional<Cell> shift = FindClearShift();
     // Among walls there may be no clear ground near, and the squad takes what shape it can.
     if (!shift && !must &&
-        (site.grid.terrain().is_open() || margin < shape_->files() + shape_->ranks()))
+        (site.grid.terrain().is_open() || margin * 2 < shape_->files() + shape_->ranks()))
       return false;
     shift_ = shift.value_or(Cell{});
   }
@@ -64,8 +65,9 @@ bool PlaceFitter::TryFit(const Site& site, int32_t margin, bool must, uint32_t& 
   }
   work += 3 * static_cast<uint32_t>(keys_.size());
   const size_t missing = points.size() - places_.size();
-  if (keys_.size() < missing && !must) return false;
-  std::sort(keys_.begin(), keys_.end());
+  if (keys_.size() < missing && !must && !is_enclosed_) return false;
+  const auto last = keys_.begin() + static_cast<ptrdiff_t>(std::min(missing, keys_.size()));
+  std::partial_sort(keys_.begin(), last, keys_.end());
   // In a pocket that is too small for the squad, the rest head for the goal and stop where they
   // can.
   for (size_t i = 0; i < missing; ++i)
@@ -78,24 +80,40 @@ bool PlaceFitter::TryFit(const Site& site, int32_t margin, bool must, uint32_t& 
 void PlaceFitter::Flood(const WalkGrid& grid, uint32_t& work) {
   const Terrain& terrain = grid.terrain();
   const auto is_on_map = [&](Vec2 at) { return at == terrain.Confine(at, grid.half_width()); };
+  is_enclosed_ = false;
+  // Away from the map's edge and from walls, every point can be reached.
+  const Fixed radius = Reach() + grid.half_width();
+  const bool is_inland =
+      goal_ == terrain.Confine(goal_, Min(radius, Min(terrain.size().x, terrain.size().y) / 2)) &&
+      radius * 2 < Min(terrain.size().x, terrain.size().y);
+  if (is_inland &&
+      (terrain.is_open() ||
+       terrain.cell_size() * (terrain.ClearanceOf(terrain.CellAt(goal_)) - 2) > radius)) {
+    std::ranges::fill(marks_, kReached);
+    work += static_cast<uint32_t>(marks_.size()) / 32;
+    return;
+  }
   if (terrain.is_open()) {
     for (uint32_t index = 0; index < marks_.size(); ++index)
       marks_[index] = is_on_map(WorldOf(PointOf(index))) ? kReached : 0;
-    work += static_cast<uint32_t>(marks_.size()) / 2;
+    work += static_cast<uint32_t>(marks_.size());
     return;
   }
   frontier_.clear();
-  const auto reach = [&](Vec2 from, Cell point) {
+  const auto reach = [&](Vec2 from, Cell point, bool is_clear) {
     if (!Holds(point) || marks_[IndexOf(point)] != 0) return;
-    const Vec2 at = WorldOf(point);
-    work += 5;
-    if (!is_on_map(at) || !grid.CanWalk(from, at)) return;
+    work += is_clear ? 4 : 12;
+    if (!is_clear && (!is_on_map(WorldOf(point)) || !grid.CanWalk(from, WorldOf(point)))) return;
     marks_[IndexOf(point)] = kReached;
     frontier_.push_back(IndexOf(point));
   };
   const Cell seed = shape_->PointAt({});
-  for (int32_t i = 0; i < 9; ++i) reach(goal_, seed + Cell{i % 3 - 1, i / 3 - 1});
+  for (int32_t i = 0; i < 9; ++i) reach(goal_, seed + Cell{i % 3 - 1, i / 3 - 1}, false);
   const int32_t slack = (kLongestWayRound / shape_->spacing()).Whole() + margin_ / 2;
+  // With this much room round a point, its neighbours need no test.
+  const Fixed inset = shape_->spacing() * 1.5_fx + grid.half_width();
+  const int32_t clear_cells = (inset / terrain.cell_size()).Whole() + 1;
+  is_enclosed_ = true;
   int32_t depth = 0;
   for (size_t next = 0, ring_end = 0; next < frontier_.size(); ++next) {
     if (next == ring_end) {
@@ -103,9 +121,17 @@ void PlaceFitter::Flood(const WalkGrid& grid, uint32_t& work) {
       ++depth;
     }
     const Cell point = PointOf(frontier_[next]);
-    if (depth > std::max(std::abs(point.x - seed.x), std::abs(point.y - seed.y)) + slack) continue;
+    if (depth > std::max(std::abs(point.x - seed.x), std::abs(point.y - seed.y)) + slack) {
+      is_enclosed_ = false;
+      continue;
+    }
     const Vec2 from = WorldOf(point);
-    for (int32_t i = 0; i < 9; ++i) reach(from, point + Cell{i % 3 - 1, i / 3 - 1});
+    const bool is_clear = terrain.ClearanceOf(terrain.CellAt(from)) > clear_cells &&
+                          from == terrain.Confine(from, inset);
+    for (int32_t y = -1; y <= 1; ++y) {
+      for (int32_t x = -1; x <= 1; ++x) reach(from, point + Cell{x, y}, is_clear);
+    }
+    is_enclosed_ = is_enclosed_ && Holds(point + Cell{1, 1}) && Holds(point + Cell{-1, -1});
   }
   // A body cannot stand with its centre against a wall.
   const Fixed half = grid.half_width();
@@ -118,10 +144,15 @@ void PlaceFitter::Flood(const WalkGrid& grid, uint32_t& work) {
   }
 }
 
+// From the goal to the lattice's furthest corner.
+Fixed PlaceFitter::Reach() const {
+  return Length(shape_->OffsetOf({-margin_, deep_ - margin_})) +
+         shape_->spacing() * shape_->ranks() / 4;
+}
+
 void PlaceFitter::MarkClaims(const Site& site, uint32_t& work) {
   const Squad& own = site.squads.squads[site.squad];
-  const Fixed reach = Length(shape_->OffsetOf({-margin_, deep_ - margin_})) +
-                      shape_->spacing() * shape_->ranks() / 4;
+  const Fixed reach = Reach();
   work += site.squads.squads.rows() / 3;
   for (uint32_t number = 0; number < site.squads.squads.rows(); ++number) {
     const Squad& other = site.squads.squads[number];
@@ -133,16 +164,18 @@ void PlaceFitter::MarkClaims(const Site& site, uint32_t& work) {
                         Clamp(other.spacing, 1_fx, 1.5_fx) * 0.4_fx;
     const int32_t ring = std::min((apart / shape_->spacing() + 0.5_fx).Whole(), 4);
     const Vec2 their_ahead = Direction(other.facing);
-    work += 3U * other.size;
+    work += 4U * other.size;
     for (const uint32_t row : other.members()) {
       const Vec2 place = ToLocal(
           other.goal + ToWorld(site.squads.place[row].offset(), their_ahead) - goal_, ahead_);
       const Cell near = shape_->PointAt(place);
       if (!site.agents.IsAlive(row) || !Holds(near)) continue;
+      const Vec2 miss = shape_->OffsetOf(near) - place;
       for (int32_t y = -ring; y <= ring; ++y) {
         for (int32_t x = -ring; x <= ring; ++x) {
           const Cell point = near + Cell{x, y};
-          if (Holds(point) && Within(shape_->OffsetOf(point) - place, apart))
+          if (Within(miss + Vec2{shape_->spacing() * -y, shape_->spacing() * x}, apart) &&
+              Holds(point))
             marks_[IndexOf(point)] |= kClaimed;
         }
       }

@@ -39,6 +39,7 @@ class PlaceFitter {
 
   bool TryFit(const Site& site, int32_t margin, bool must, uint32_t& work);
   void Flood(const WalkGrid& grid, uint32_t& work);
+  Fixed Reach() const;
   void MarkClaims(const Site& site, uint32_t& work);
   std::optional<Cell> FindClearShift();
 
@@ -61,6 +62,7 @@ class PlaceFitter {
   std::vector<uint64_t> keys_;
   std::vector<Vec2> places_;
   Cell shift_;
+  bool is_enclosed_ = false;  // The flood stopped short of the edge, so a larger lattice is no use.
 };
 
 }  // namespace phalanx

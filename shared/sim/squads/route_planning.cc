@@ -55,13 +55,10 @@ void FindCongestion(const SquadContext& context, uint32_t number, Vec2 from) {
   context.scratch.congestion.clear();
   const Column<Squad>& squads = context.squads.squads;
   context.navigation.work += squads.rows() / 3;
-  // A squad that is not out to fight gives up on a gap in which the enemy has stopped it.
-  const SquadPlan& own = context.plans.plans[number];
-  if (const Station* gap = GapAhead(context.plans, own);
-      gap != nullptr && own.held_up > 0 && squads[number].order.kind == OrderKind::kMove &&
-      context.index.Nearest(gap->spine, gap->half_width + 4_fx, EnemiesOf(squads[number].team),
-                            [](const Neighbour& /*other*/) { return true; }) != nullptr)
+  if (IsStoppedByEnemy(context, number)) {
+    const Station* gap = GapAhead(context.plans, context.plans.plans[number]);
     context.scratch.congestion.push_back({gap->spine, kHeldGapWait});
+  }
   for (uint32_t other = 0; other < squads.rows(); ++other) {
     const Squad& squad = squads[other];
     const SquadPlan& plan = context.plans.plans[other];
@@ -181,6 +178,15 @@ Vec2 RouteOrigin(const SquadContext& context, const Squad& squad, Vec2 point) {
     least = LengthSquared(at - squad.centre);
   }
   return best;
+}
+
+bool IsStoppedByEnemy(const SquadContext& context, uint32_t number) {
+  const Squad& squad = context.squads.squads[number];
+  const SquadPlan& plan = context.plans.plans[number];
+  const Station* gap = GapAhead(context.plans, plan);
+  return gap != nullptr && plan.held_up > 0 && squad.order.kind == OrderKind::kMove &&
+         context.index.Nearest(gap->spine, gap->half_width + 10_fx, EnemiesOf(squad.team),
+                               [](const Neighbour& /*other*/) { return true; }) != nullptr;
 }
 
 bool MeetsOncomingFriends(const SquadContext& context, const Intents& intents, uint32_t number) {

@@ -8,6 +8,9 @@ namespace phalanx {
 // there.
 Vec2 RouteOrigin(const SquadContext& context, const Squad& squad, Vec2 point);
 
+// Whether a squad that is not out to fight is held up at a gap in which the enemy stands.
+bool IsStoppedByEnemy(const SquadContext& context, uint32_t number);
+
 // Whether friends are coming the other way through the squad's nearest narrow gap. It finds the
 // strays and the latecomers whom planning could not foresee.
 bool MeetsOncomingFriends(const SquadContext& context, const Intents& intents, uint32_t number);

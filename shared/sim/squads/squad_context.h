@@ -15,7 +15,7 @@ namespace phalanx {
 
 // The work that planning may do in a second, in Navigation's units of about 10 ns. It is counted
 // and not timed, as it decides the tick on which a squad sets off.
-constexpr uint32_t kPlanningWorkPerSecond = 9'600'000;
+constexpr uint32_t kPlanningWorkPerSecond = 5'400'000;
 
 // Scratch memory for planning, kept so that a steady tick allocates nothing.
 struct PlanningScratch {

@@ -317,7 +317,7 @@ class SquadOrders : private SquadContext {
     } else if (plan.held_up * 3 > squad.alive && !squad.fighting &&
                squad.stage == Stage::kMarching && roll.on_last_leg == 0 &&
                clock.now - plan.planned >= clock.rate.Ticks(kReroutePeriod) && HasBudget() &&
-               !StraddlesGap(*this, number)) {
+               (!StraddlesGap(*this, number) || IsStoppedByEnemy(*this, number))) {
       PlanRoute(*this, number, BackFromGap(*this, number, RouteOrigin(*this, squad, squad.goal)));
     } else if (plan.held_up == 0 && roll.on_last_leg == 0 &&
                plan.speed * 4 > pack.units[squad.unit].speed * 3 && IsDue(kReroutePeriod, number)) {
