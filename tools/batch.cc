@@ -148,6 +148,7 @@ struct Totals {
       shares[team] = EstimateJson(EstimateShare(count, battles));
     }
     std::vector<Json> unit_list;
+    unit_list.reserve(units.size());
     for (const auto& [key, unit] : units) {
       unit_list.push_back({{"team", key.first},
                            {"unit", key.second},

@@ -174,6 +174,7 @@ absl::Status Export(const CharacterOptions& options, const Registry& registry) {
   if (figure == nullptr) return BadInput(Quote(*unit) + " has no model");
   std::vector<Asset> files = ExportFigure(*figure, art.TextureOf(*figure), pack);
   std::vector<Json> names;
+  names.reserve(files.size());
   for (const Asset& file : files) names.emplace_back(file.name);
   PHALANX_RETURN_IF_ERROR(WriteFiles(std::move(files), options.output, options.force));
   if (options.json) {

@@ -131,6 +131,7 @@ class Comparison {
 
 Json ToJson(const Finding& finding) {
   std::vector<Json> differences;
+  differences.reserve(finding.differences.size());
   for (const Difference& difference : finding.differences) {
     differences.push_back({{"column", difference.field},
                            {"row", difference.row},

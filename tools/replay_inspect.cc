@@ -50,6 +50,7 @@ Json InfoJson(const Replay& replay, const Pack& pack) {
     }
   }
   std::vector<Json> players;
+  players.reserve(seated.size());
   for (const auto& [slot, name] : seated) {
     players.push_back({{"name", name},
                        {"slot", pack.Read(pack.slots[slot].name)},

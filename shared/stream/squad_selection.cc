@@ -34,7 +34,9 @@ std::vector<LineStretch> ShareLine(std::span<const Squad> all, std::span<const u
     total += frontage;
   }
   std::erase_if(runs, [](const SquadRun& run) { return run.frontage == 0; });
-  std::ranges::stable_sort(runs, {}, [](const SquadRun& run) { return run.moment / run.frontage; });
+  std::ranges::sort(runs, {}, [](const SquadRun& run) {
+    return std::pair(run.moment / run.frontage, run.squads.first);
+  });
 
   const auto point_after = [&](int64_t frontage) {
     return left + Vec2{Fixed::FromRaw(line.x.raw * frontage / total),

@@ -38,8 +38,8 @@ struct alignas(16) ContactBody {
   static constexpr int16_t kEnemiesOnly = 32;  // Only enemies act on it.
   static constexpr int16_t kAwake = 64;        // Its contacts are found on this tick.
   static constexpr int16_t kOpensRanks = 128;  // It stands, and lets friends brush past.
-  static constexpr int16_t kUnderWay =
-      256;  // It is going fast enough that nobody behind need wait.
+  // It is going fast enough that nobody behind need wait.
+  static constexpr int16_t kUnderWay = 256;
 
   ContactSpot spot;
   int16_t radius;

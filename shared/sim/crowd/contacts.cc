@@ -69,7 +69,7 @@ PHALANX_WIDE void BuildContactBodies(const Pack& pack, const CrowdManners& manne
       const Bearing ahead = RoughDirection(yaws[row]);
       const int32_t speed = Magnitude(velocities[row].x.raw) + Magnitude(velocities[row].y.raw);
       const int has_heading =
-          (stances[row] == Stance::kIdle) | (stances[row] == Stance::kShooting) ? 0 : -1;
+          ((stances[row] == Stance::kIdle) | (stances[row] == Stance::kShooting)) ? 0 : -1;
       out[row].spot.x = Narrow(positions[row].x);
       out[row].spot.y = Narrow(positions[row].y);
       out[row].radius = radius;

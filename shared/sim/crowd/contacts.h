@@ -27,8 +27,8 @@ struct Contact {
 struct CrowdManners {
   Fixed brush_share = 0.75_fx;      // Of their width, that friends keep as they pass.
   Fixed brush_resistance = 0.7_fx;  // From 0 up to 1: how much they slow each other meanwhile.
-  Fixed under_way_share =
-      0.45_fx;  // Of top speed, above which a friend holds nobody up; 0 for never.
+  // Of top speed, above which a friend holds nobody up; 0 for never.
+  Fixed under_way_share = 0.45_fx;
   // A push is a share of the overlap on each tick. Above this rate it is scaled down for those who
   // move, so that a crowd is no stiffer.
   int32_t stiffest_rate = 30;

@@ -16,9 +16,8 @@ struct Congestion {
 // Finds paths by hierarchical A* (HPA*):
 //   1. A* over a TileGraph's portals, with congestion as a toll on tiles.
 //   2. Each hop across a tile is refined to nodes.
-//   3. String pulling, forwards and then backwards, leaves only the corners. A short cut is taken
-//   if
-//      it is no slower, so a path still goes round mud and along roads.
+//   3. String pulling, forwards and then backwards, leaves only the corners. A short cut is
+//      taken if it is no slower, so a path still goes round mud and along roads.
 // The object holds only scratch memory, so a result depends on nothing but the arguments.
 class PathSearch {
  public:
@@ -44,7 +43,7 @@ class PathSearch {
 
   uint32_t SearchPortals(const Query& query);
   void Refine(const Query& query, uint32_t last_portal);
-  void AppendHop(const Query& query, uint32_t tile, Cell from, Cell to);
+  void AppendHop(const Query& query, uint32_t index, Cell from, Cell to);
   void AppendLine(const Query& query, Vec2 to);
   bool IsShortCut(const Query& query, Vec2 from, Vec2 to, int64_t cost) const;
   void PullString(const Query& query, bool backwards);

@@ -49,8 +49,8 @@ class TileGraph {
 
  private:
   void FindPortals(Cell first, Cell along, Cell across);
-  void MeasureCosts(uint32_t tile);
-  void JoinPortals(uint32_t tile, const auto& join) const;
+  void MeasureCosts(uint32_t index);
+  void JoinPortals(uint32_t index, const auto& join) const;
   void LabelFixedRegions();
   void JoinRegionsThroughGates();
 

@@ -11,8 +11,8 @@ namespace phalanx {
 struct GroupOrder {
   Order order;
   bool queue = false;
-  bool gather =
-      false;  // Every squad goes to the point itself, and they do not keep their arrangement.
+  // Every squad goes to the point itself, and they do not keep their arrangement.
+  bool gather = false;
   Manoeuvre manoeuvre = Manoeuvre::kPlain;
   std::optional<Vec2> line_end;  // For `form`: the line runs from the order's point to this one.
 };

@@ -38,11 +38,12 @@ bool PlaceFitter::TryFit(const Site& site, int32_t margin, bool must, uint32_t& 
   shift_ = {};
   if (claimed * 5 > std::ssize(points)) {
     work += static_cast<uint32_t>(marks_.size());
-    const std::optional<Cell> shift = FindClearShift();
     // Among walls there may be no clear ground near, and the squad takes what shape it can.
-    if (!shift && !must &&
-        (site.grid.terrain().is_open() || margin * 2 < shape_->files() + shape_->ranks()))
-      return false;
+    const bool may_grow =
+        !must && (site.grid.terrain().is_open() || margin * 2 < shape_->files() + shape_->ranks());
+    // A shift into the lattice's corner could be bettered just beyond its side.
+    const std::optional<Cell> shift = FindClearShift(may_grow ? 2 * margin * margin : INT32_MAX);
+    if (!shift && may_grow) return false;
     shift_ = shift.value_or(Cell{});
   }
 
@@ -184,7 +185,7 @@ void PlaceFitter::MarkClaims(const Site& site, uint32_t& work) {
 }
 
 // The least shift after which the formation's rectangle is all but clear, by a summed-area table.
-std::optional<Cell> PlaceFitter::FindClearShift() {
+std::optional<Cell> PlaceFitter::FindClearShift(int32_t cost_limit) {
   sums_.assign(static_cast<size_t>(across_ + 1) * (deep_ + 1), 0);
   const auto sum = [this](int32_t x, int32_t y) -> uint32_t& {
     return sums_[y * (across_ + 1) + x];
@@ -197,7 +198,7 @@ std::optional<Cell> PlaceFitter::FindClearShift() {
   const int32_t files = shape_->files();
   const int32_t ranks = shape_->ranks();
   std::optional<Cell> best;
-  int64_t least = INT64_MAX;
+  int64_t least = cost_limit;
   for (int32_t y = 0; y <= 2 * margin_; ++y) {
     for (int32_t x = 0; x <= 2 * margin_; ++x) {
       const int64_t unusable =

@@ -41,7 +41,7 @@ class PlaceFitter {
   void Flood(const WalkGrid& grid, uint32_t& work);
   Fixed Reach() const;
   void MarkClaims(const Site& site, uint32_t& work);
-  std::optional<Cell> FindClearShift();
+  std::optional<Cell> FindClearShift(int32_t cost_limit);
 
   Vec2 WorldOf(Cell point) const { return goal_ + ToWorld(shape_->OffsetOf(point), ahead_); }
   bool Holds(Cell point) const {

@@ -8,17 +8,6 @@ namespace phalanx {
 // there.
 Vec2 RouteOrigin(const SquadContext& context, const Squad& squad, Vec2 point);
 
-// Whether a squad that is not out to fight is held up at a gap in which the enemy stands.
-bool IsStoppedByEnemy(const SquadContext& context, uint32_t number);
-
-// Whether friends are coming the other way through the squad's nearest narrow gap. It finds the
-// strays and the latecomers whom planning could not foresee.
-bool MeetsOncomingFriends(const SquadContext& context, const Intents& intents, uint32_t number);
-
-// Every path pays the toll of the tile in which it starts. So a squad that is held up at a gap
-// looks for another way from a point behind it, outside the gap's tile.
-Vec2 BackFromGap(const SquadContext& context, uint32_t number, Vec2 from);
-
 // The nearest point to an order's own that the squad can reach. A squad's share of a group order is
 // pulled back if it would be on the wrong side of a wall or a cliff from the rest.
 Vec2 ReachableGoal(const SquadContext& context, uint32_t number, Vec2 from, Vec2 point);
@@ -36,10 +25,6 @@ void RematchPlaces(const SquadContext& context, uint32_t number);
 
 // The same for its lanes, so that a squad re-forms after a gap or a crowd has scattered it.
 void RematchLanes(const SquadContext& context, uint32_t number);
-
-// Whether a fair part of a squad is on each side of a narrow gap. A new route might then turn half
-// of it back through the gap, against the stream.
-bool StraddlesGap(const SquadContext& context, uint32_t number);
 
 // How far a member still has to go along its route, which is not empty.
 Fixed RemainingOf(std::span<const Station> route, const MemberProgress& progress, Vec2 position);

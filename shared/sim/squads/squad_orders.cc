@@ -9,6 +9,7 @@
 #include "sim/squads/reserves.h"
 #include "sim/squads/route_planning.h"
 #include "sim/squads/squad_upkeep.h"
+#include "sim/squads/traffic.h"
 
 namespace phalanx {
 namespace {

@@ -93,8 +93,8 @@ Score ScoreMarch(const Case& march, const Watcher& watch) {
     return world.Get<Bodies>().velocity[walker.row] == Vec2{};
   };
   const Terrain& terrain = world.Get<Terrain>();
-  std::array<uint32_t, 2> tenth_through{};  // The seconds at which the first tenth, and all but the
-                                            // last, had passed the gap.
+  // The seconds at which the first tenth, and all but the last, had passed the gap.
+  std::array<uint32_t, 2> tenth_through{};
   const auto limit = static_cast<uint32_t>(2 * lone_seconds + score.agents / 2.0 + 60);
   for (uint32_t second = 1; second <= limit && score.arrived < score.agents; ++second) {
     PlayASecond(world);

@@ -13,13 +13,13 @@ using Watcher = std::function<void(const World&)>;
 // What marches came to. All but the last three count agents.
 struct Score {
   uint32_t agents = 0;  // Those who had a way to their goal.
-  uint32_t arrived =
-      0;  // At the end they stood still, within their party's own size of the goal on foot.
-  uint32_t stalled =
-      0;  // On the way, they went under a metre in 10 s while fewer than three others were near.
+  // At the end they stood still, within their party's own size of the goal on foot.
+  uint32_t arrived = 0;
+  // On the way, they went under a metre in 10 s while fewer than three others were near.
+  uint32_t stalled = 0;
   uint32_t in_walls = 0;
-  double overlapped =
-      0;  // The largest share that were ever within a radius of another's centre at once.
+  // The largest share that were ever within a radius of another's centre at once.
+  double overlapped = 0;
   double time_ratio = 0;  // Until 95% were there, over a lone agent's time on the shortest path.
   double flow = 0;        // Through the case's gap, in agents a metre a second.
 };

@@ -29,8 +29,10 @@ Files WallWithGap(int width, int height, int gap);
 // Gives each cell the height that `height_at` returns for its column and row.
 void RaiseGround(Pack& pack, const auto& height_at) {
   const MapGrid& map = pack.map[0];
-  for (uint32_t cell = 0; cell < map.columns * map.rows; ++cell)
-    pack.heights.push_back(Metres(height_at(cell % map.columns, cell / map.columns)));
+  for (uint32_t row = 0; row < map.rows; ++row) {
+    for (uint32_t column = 0; column < map.columns; ++column)
+      pack.heights.push_back(Metres(height_at(column, row)));
+  }
 }
 
 // Of the living.

@@ -159,7 +159,7 @@ TEST(SquadControls, MergeUndoesSplit) {
 
 TEST(SquadControls, UnderRules1TheNewOrdersOnlySayWhyNot) {
   Parade parade("1");
-  for (const int key : {'R', 'P', 'Z', 'M'}) {
+  for (const char key : {'R', 'P', 'Z', 'M'}) {
     parade.controls.Press(key);
     parade.PointAt({50, 50}, false);
     EXPECT_THAT(parade.session.TakeNotices(), ElementsAre(testing::HasSubstr("rules = 2")));
