@@ -27,5 +27,6 @@ done
 # Figures are large, so the packs have only the smallest.
 bare=()
 for unit in swordsman spearman archer cavalry mage hero; do bare+=(--set "units.$unit.model=none"); done
+rm -rf "tests/golden/packs/rules-$rules"
 "$1/bin/phalanx" content build tests/golden/battles/mission.toml "${bare[@]}" -o "tests/golden/packs/rules-$rules"
 git status --short -- tests/golden
