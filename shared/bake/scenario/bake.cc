@@ -73,7 +73,7 @@ absl::StatusOr<uint32_t> RulesOfScenario(const SourceNode& scenario, const Regis
   const SourceNode* key = scenario.Find("rules");
   if (key == nullptr) return 1;
   // A file that said "latest" would play differently after an upgrade.
-  const absl::StatusOr<uint32_t> rules =
+  absl::StatusOr<uint32_t> rules =
       FoldName(key->text) == "latest"
           ? BadInput(fmt::format("rules takes a number, such as {}", registry.latest_rules()))
           : ParseRules(key->text, registry);
