@@ -6,8 +6,9 @@
 namespace phalanx {
 namespace {
 
-constexpr Fixed kLargestToll = 300_fx;  // Metres. It bounds how far afield a search looks.
-constexpr size_t kMostPortalsOfTile = 4 * NavTile::kSide;
+constexpr Fixed kLargestToll = 700_fx;  // Metres. It bounds how far afield a search looks.
+// A way across a tile passes a choke if going by the choke would add less than this many metres.
+constexpr Fixed kChokeSlack = 12_fx;
 constexpr uint32_t kSpreadWork = 1000;
 
 }  // namespace
@@ -31,11 +32,19 @@ std::span<const Vec2> PathSearch::Find(const TileGraph& graph, const WalkGrid& g
                                  grid.terrain().cell_size().raw);
   };
   tolls_.resize(std::max(tolls_.size(), graph.tiles().size()));
+  chokes_.clear();
   for (const auto& [at, metres] : congestion) {
-    uint32_t& toll = tolls_[query.TileAt(at)];
-    toll = std::min(toll + cost_of(metres), cost_of(kLargestToll));
+    const std::optional<Cell> node = grid.NodeNear(at);
+    if (!node) continue;
+    const uint32_t tile = graph.TileOf(*node);
+    tolls_[tile] = std::min(tolls_[tile] + cost_of(metres), cost_of(kLargestToll));
+    const auto known = std::ranges::find(chokes_, tile, &Choke::tile);
+    if (known == chokes_.end()) {
+      chokes_.push_back({tile, *node, metres});
+    } else if (metres > known->metres) {
+      *known = {tile, *node, metres};
+    }
   }
-  tolls_[graph.TileOf(start)] = tolls_[graph.TileOf(goal)] = 0;  // Every path pays these.
 
   // A straight walk needs no search if nothing could beat it by a tenth.
   corners_ = {from, to};
@@ -52,8 +61,19 @@ std::span<const Vec2> PathSearch::Find(const TileGraph& graph, const WalkGrid& g
     for (const Vec2 corner : corners_) AppendLine(query, corner);
     PullString(query, true);
   }
-  for (const Congestion& place : congestion) tolls_[query.TileAt(place.at)] = 0;
+  for (const Choke& choke : chokes_) tolls_[choke.tile] = 0;
   return corners_;
+}
+
+const PathSearch::Choke* PathSearch::ChokeOf(const Query& query, uint32_t tile) {
+  if (tolls_[tile] == 0) return nullptr;
+  Choke& choke = *std::ranges::find(chokes_, tile, &Choke::tile);
+  if (!choke.is_measured) {
+    query.graph.CostsToPortals(choke.node, choke.to_portals);
+    query.work += kSpreadWork;
+    choke.is_measured = true;
+  }
+  return &choke;
 }
 
 // Returns the portal from which the goal is reached, or none if the path stays in one tile.
@@ -73,12 +93,31 @@ uint32_t PathSearch::SearchPortals(const Query& query) {
            OctileDistance(graph.portals()[portal].node[0], query.goal) * least_weight /
                WalkGrid::kPlainCost;
   };
+  // The cost of a way across a tile with its toll, given the costs from its two ends to the choke.
+  const uint64_t slack =
+      int64_t{kChokeSlack.raw} * WalkGrid::kPlainCost / query.grid.terrain().cell_size().raw;
+  const auto with_toll = [&](const Choke& choke, uint32_t cost, uint64_t before, uint64_t after) {
+    return cost + (before + after <= cost + std::min(slack, after + WalkGrid::kPlainCost)
+                       ? tolls_[choke.tile]
+                       : 0);
+  };
   const auto offer = [&](uint32_t tile, const uint32_t* costs, uint32_t so_far, uint32_t previous) {
     const std::vector<uint32_t>& portals = graph.tiles()[tile].portals;
+    const Choke* choke = ChokeOf(query, tile);
+    uint32_t to_choke = 0;
+    if (choke != nullptr && previous == kNone) {
+      to_choke = OctileDistance(query.start, choke->node);
+    } else if (choke != nullptr) {
+      const TileGraph::Portal& entry = graph.portals()[previous];
+      to_choke = choke->to_portals[entry.place[entry.tile[0] == tile ? 0 : 1]];
+    }
     query.work += static_cast<uint32_t>(portals.size());
     for (size_t place = 0; place < portals.size(); ++place) {
       if (costs[place] == NavTile::kUnreachable) continue;
-      const uint32_t cost = so_far + costs[place] + least_weight + tolls_[tile];
+      const uint32_t cost =
+          so_far + least_weight +
+          (choke == nullptr ? costs[place]
+                            : with_toll(*choke, costs[place], to_choke, choke->to_portals[place]));
       Visit& visit = visits_[portals[place]];
       if (visit.search == search_ && visit.cost <= cost) continue;
       visit = {search_, cost, previous, tile};
@@ -87,11 +126,18 @@ uint32_t PathSearch::SearchPortals(const Query& query) {
     }
   };
 
-  std::array<uint32_t, kMostPortalsOfTile> from_start;
-  std::array<uint32_t, kMostPortalsOfTile> to_goal;
+  PortalCosts from_start;
+  PortalCosts to_goal;
   graph.CostsToPortals(query.start, from_start);
   graph.CostsToPortals(query.goal, to_goal);
   query.work += 2 * kSpreadWork;
+  const Choke* last_choke = ChokeOf(query, last_tile);
+  for (size_t place = 0; last_choke != nullptr && place < graph.tiles()[last_tile].portals.size();
+       ++place) {
+    if (to_goal[place] != NavTile::kUnreachable)
+      to_goal[place] = with_toll(*last_choke, to_goal[place], last_choke->to_portals[place],
+                                 OctileDistance(last_choke->node, query.goal));
+  }
   offer(first_tile, from_start.data(), 0, kNone);
 
   uint64_t best = UINT64_MAX;
@@ -102,7 +148,10 @@ uint32_t PathSearch::SearchPortals(const Query& query) {
     tile.SpreadFrom(query.grid, query.start, spread);
     if (const uint32_t cost = spread.cost[NavTile::PlaceOf(query.goal)];
         cost != NavTile::kUnreachable)
-      best = cost;
+      best = last_choke == nullptr
+                 ? cost
+                 : with_toll(*last_choke, cost, OctileDistance(query.start, last_choke->node),
+                             OctileDistance(last_choke->node, query.goal));
   }
   while (!open_.empty() && open_.front() >> 32 < best) {
     std::pop_heap(open_.begin(), open_.end(), std::greater());

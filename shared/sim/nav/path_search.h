@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <span>
 #include <vector>
 
@@ -14,7 +15,7 @@ struct Congestion {
 };
 
 // Finds paths by hierarchical A* (HPA*):
-//   1. A* over a TileGraph's portals, with congestion as a toll on tiles.
+//   1. A* over a TileGraph's portals, with congestion as a toll on the ways that pass it.
 //   2. Each hop across a tile is refined to nodes.
 //   3. String pulling, forwards and then backwards, leaves only the corners. A short cut is
 //      taken if it is no slower, so a path still goes round mud and along roads.
@@ -32,6 +33,18 @@ class PathSearch {
   uint32_t least_weight = WalkGrid::kPlainCost;
 
  private:
+  static constexpr size_t kMostPortalsOfTile = size_t{4} * NavTile::kSide;
+  using PortalCosts = std::array<uint32_t, kMostPortalsOfTile>;
+
+  // The worst congestion in a tile. Only the ways that pass it pay the tile's toll.
+  struct Choke {
+    uint32_t tile;
+    Cell node;
+    Fixed metres;
+    bool is_measured = false;
+    PortalCosts to_portals{};
+  };
+
   static constexpr uint32_t kNone = UINT32_MAX;
   struct Visit {
     uint32_t search = 0;  // The rest is from an earlier search if this is not `search_`.
@@ -43,6 +56,7 @@ class PathSearch {
 
   uint32_t SearchPortals(const Query& query);
   void Refine(const Query& query, uint32_t last_portal);
+  const Choke* ChokeOf(const Query& query, uint32_t tile);
   void AppendHop(const Query& query, uint32_t index, Cell from, Cell to);
   void AppendLine(const Query& query, Vec2 to);
   bool IsShortCut(const Query& query, Vec2 from, Vec2 to, int64_t cost) const;
@@ -51,6 +65,7 @@ class PathSearch {
   uint32_t search_ = 0;
   std::vector<Visit> visits_;    // By portal.
   std::vector<uint32_t> tolls_;  // By tile; all zero between searches.
+  std::vector<Choke> chokes_;
   std::vector<uint64_t> open_;
   std::vector<uint32_t> chain_;
   std::vector<Vec2> points_;    // The path, about a cell apart.

@@ -56,6 +56,10 @@ void FindCongestion(const SquadContext& context, uint32_t number, Vec2 from) {
              kWalkingSpeed;
     };
     const Fixed wait = wait_at(gap->half_width) - wait_at(plan.half_width) / 2;
+    // A gap in which friends are fighting lets nobody through until they have won.
+    if (squad.fighting && plan.held_up * 2 > squad.alive && plan.IsNarrow(*gap) &&
+        !squads[number].fighting)
+      context.scratch.congestion.push_back({gap->spine, kHeldGapWait});
     if (wait > kShortestWait) context.scratch.congestion.push_back({gap->spine, wait});
   }
 }

@@ -205,6 +205,20 @@ TEST(Routes, AMoveGivesUpOnAGapThatTheEnemyHolds) {
   EXPECT_EQ(CountEastOf(battle, 90), 100U);
 }
 
+// With cells of 4 m, the attackers, the first door and the enemy are all in one tile.
+TEST(Routes, AttackersGoRoundByAnotherDoorWhileFriendsFightInTheFirst) {
+  Battle battle(
+      std::string(kOnMap) +
+          "cell_size = 4\n[units.spearman]\nhealth = 10000\nmass = 900\nstrength = 0" +
+          ArmyOf("red", "swordsman", 600, 16, 14, "order = 'attack'\nsquad_size = 100") +
+          ArmyOf("blue", "spearman", 100, 46, 14, "order = 'hold'\nfacing = 180\nspacing = 0.85"),
+      MapWith(24, 24, {{9, 0, 10, 3}, {9, 4, 10, 20}, {9, 21, 10, 24}}));
+  const auto has_gone_round = [&](uint32_t row) {
+    return battle.At(row).x > 40_fx && battle.At(row).y > 40_fx;
+  };
+  EXPECT_LT(battle.RunUntil([&] { return CountOf(battle, has_gone_round) >= 50; }, 90), 90);
+}
+
 }  // namespace
 
 }  // namespace phalanx
