@@ -212,6 +212,44 @@ typedef struct phalanx_squad {
 // phalanx_squad: the living ones of its slot or, with no slot, of those whom it watches.
 PHALANX_API phalanx_status phalanx_get_squads(phalanx_client* client, phalanx_list* squads);
 
+// There may be more of each later. An enemy's are unknown, and so is a stance under rules 1.
+enum {
+  PHALANX_ORDER_UNKNOWN = 0,
+  PHALANX_ORDER_ATTACK = 1,
+  PHALANX_ORDER_MOVE = 2,
+  PHALANX_ORDER_HOLD = 3,
+  PHALANX_ORDER_STOP = 4,
+  PHALANX_ORDER_FALL_BACK = 5,
+  PHALANX_ORDER_PATROL = 6,
+};
+
+// The command "stance" takes one of the first three.
+enum {
+  PHALANX_STANCE_AGGRESSIVE = 0,
+  PHALANX_STANCE_DEFENSIVE = 1,
+  PHALANX_STANCE_HOLD_FIRE = 2,
+  PHALANX_STANCE_UNKNOWN = 255,
+};
+
+// What to show over a squad. An enemy's count, centre and facing are of its members in sight.
+typedef struct phalanx_banner {
+  uint32_t id;     // The same for as long as the squad stays in sight.
+  uint32_t squad;  // As commands name it, or PHALANX_NONE if phalanx_get_squads does not list it.
+  uint32_t team;
+  uint32_t unit;
+  uint32_t count;
+  uint32_t morale;  // From 0 to 100.
+  uint32_t routing;
+  uint32_t order;
+  uint32_t stance;
+  float facing;
+  float centre[2];
+} phalanx_banner;
+
+// phalanx_banner: its own squads, its allies' and the enemies' in sight, but no heroes. A streamed
+// client hears of them once a second, and of others' only near where it looks. From version 2.
+PHALANX_API phalanx_status phalanx_get_banners(phalanx_client* client, phalanx_list* banners);
+
 // Its own hero, as predicted.
 typedef struct phalanx_hero {
   uint32_t size;

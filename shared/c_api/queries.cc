@@ -45,6 +45,14 @@ HeroStatus LivingHero(const Handle& handle) {
   return *hero;
 }
 
+static_assert(PHALANX_ORDER_ATTACK == static_cast<int>(ShownOrder::kAttack) &&
+              PHALANX_ORDER_PATROL == static_cast<int>(ShownOrder::kPatrol));
+
+uint32_t StanceNumber(ShownStance stance) {
+  if (stance == ShownStance::kUnknown) return PHALANX_STANCE_UNKNOWN;
+  return static_cast<uint32_t>(stance) - static_cast<uint32_t>(ShownStance::kAggressive);
+}
+
 uint32_t HeroName(const Client& client) {
   if (!client.role().lockstep) return client.hero_alias();
   return client.world()->Get<Match>().seats.at(*client.role().slot).hero.raw;
@@ -92,6 +100,29 @@ phalanx_status phalanx_get_squads(phalanx_client* client, phalanx_list* squads) 
                        .is_hero = squad.is_hero,
                        .fighting = squad.fighting,
                        .centre = {ToFloat(squad.centre.x), ToFloat(squad.centre.y)}});
+    }
+    answer.Write(items);
+  });
+}
+
+phalanx_status phalanx_get_banners(phalanx_client* client, phalanx_list* banners) {
+  return WithClient(client, [&](Handle& handle) {
+    const OutList<phalanx_banner> answer(banners);
+    const Pack& pack = handle.pack();
+    std::vector<phalanx_banner> items;
+    for (const SquadBanner& banner : handle.client.Banners()) {
+      if (banner.unit >= pack.units.size()) continue;
+      items.push_back({.id = banner.id,
+                       .squad = banner.squad == SquadBanner::kNotOwn ? PHALANX_NONE : banner.squad,
+                       .team = banner.status.team,
+                       .unit = banner.unit,
+                       .count = banner.count,
+                       .morale = banner.status.morale,
+                       .routing = banner.status.routing,
+                       .order = static_cast<uint32_t>(banner.status.order),
+                       .stance = StanceNumber(banner.status.stance),
+                       .facing = ToFloat(banner.status.facing.Degrees()),
+                       .centre = {ToFloat(banner.centre.x), ToFloat(banner.centre.y)}});
     }
     answer.Write(items);
   });

@@ -224,8 +224,13 @@ ScriptDisplay Client::script_display() const {
 }
 
 std::vector<SquadSummary> Client::Squads() const {
-  if (world() == nullptr || !role_.lockstep) return squads_;
+  if (world() == nullptr || !role_.lockstep) return squads_.own;
   return SummariseSquads(world()->state(), role_.slot, role_.team);
+}
+
+std::vector<SquadBanner> Client::Banners() const {
+  if (world() == nullptr || !role_.lockstep) return squads_.banners;
+  return BannersFor(world()->state(), role_.slot, role_.team);
 }
 
 }  // namespace phalanx

@@ -21,7 +21,7 @@
 #include "stream/protocol_range.h"
 #include "stream/script_display.h"
 #include "stream/shots.h"
-#include "stream/squad_summary.h"
+#include "stream/squad_report.h"
 #include "stream/stream_sender.h"
 
 namespace phalanx {
@@ -163,6 +163,9 @@ class Client {
   uint32_t hero_alias() const { return hero_alias_; }
   // The living squads of its slot or, if it has none, of those it watches.
   std::vector<SquadSummary> Squads() const;
+  // Those squads, its allies' and the enemies' that its team sees. A streamed client has the others
+  // only near its camera, as of the last second, and none at all under protocol 1.
+  std::vector<SquadBanner> Banners() const;
   // The script's messages and timelines, for a Presenter.
   ScriptDisplay script_display() const;
 
@@ -217,7 +220,7 @@ class Client {
   Interpolator interpolator_;
   ColumnStore columns_;
   std::vector<Shot> shots_;
-  std::vector<SquadSummary> squads_;
+  ReceivedSquads squads_;
   ScriptDisplay script_display_;
   Camera camera_;
   OrderOutbox orders_;

@@ -15,11 +15,6 @@ std::optional<uint8_t> IndexOrNone(int16_t value) {
   return value < 0 ? std::nullopt : std::optional(static_cast<uint8_t>(value));
 }
 
-SquadSummary ReadSummary(const wire::SquadSummary& squad) {
-  const Vec2 centre = {Fixed::FromInt(squad.x()), Fixed::FromInt(squad.y())};
-  return {squad.index(), squad.unit(), squad.alive(), centre, squad.is_hero(), squad.fighting()};
-}
-
 flatbuffers::Offset<wire::Findings> CreateFindings(flatbuffers::FlatBufferBuilder& builder,
                                                    const std::vector<Difference>* differences) {
   std::vector<flatbuffers::Offset<wire::Difference>> list;
@@ -73,9 +68,9 @@ Failure Client::Handle(const std::vector<uint8_t>& bytes, NetTime now) {
   } else if (const auto* welcome = message->body_as_Welcome()) {
     return OnWelcome(*welcome);
   } else if (const auto* report = message->body_as_SquadReport()) {
-    squads_.clear();
-    for (const wire::SquadSummary* squad : *report->squads())
-      squads_.push_back(ReadSummary(*squad));
+    std::optional<ReceivedSquads> squads = ReadSquadReport(*report);
+    if (!squads) return kMalformed;
+    squads_ = std::move(*squads);
   } else if (const auto* stage = message->body_as_Stage()) {
     script_display_ = ReadScriptDisplay(*stage);
   } else if (const auto* refused = message->body_as_Refused()) {

@@ -161,21 +161,15 @@ void StreamFeed::SendHero(Peer& peer, const TeamView& view) const {
       WriteMessage(wire::CreateHeroDirect, world_.tick().count, view.AliasOf(hero), &state));
 }
 
-void StreamFeed::ReportSquads(Peer& peer) const {
+void StreamFeed::ReportSquads(Peer& peer) {
   // The last report is in flight, and a later one will be fresher.
   if (!peer.channels.HasDelivered(peer.streamed.report_mark)) return;
-  const std::vector<uint16_t> own = SquadsOf(world_.state(), peer.ticket.slot, peer.ticket.team);
-  std::vector<wire::SquadSummary> squads;
-  for (const SquadSummary& squad :
-       SummariseSquads(world_.state(), peer.ticket.slot, peer.ticket.team)) {
-    const auto place =
-        static_cast<uint16_t>(std::ranges::lower_bound(own, squad.index) - own.begin());
-    squads.emplace_back(
-        place, squad.unit, squad.alive, static_cast<uint16_t>(squad.centre.x.Whole()),
-        static_cast<uint16_t>(squad.centre.y.Whole()), squad.is_hero, squad.fighting);
-  }
-  peer.streamed.report_mark =
-      peer.channels.SendReliable(ShareBytes(WriteMessage(wire::CreateSquadReportDirect, &squads)));
+  const Camera& camera = *peer.streamed.camera;
+  // A report comes with every tenth update, so banners add at most a tenth to the budget.
+  const ReportReader reader{peer.ticket.slot, peer.ticket.team, peer.protocol,
+                            camera.centre,    camera.radius,    bytes_per_update_};
+  peer.streamed.report_mark = peer.channels.SendReliable(
+      ShareBytes(WriteSquadReport(world_.state(), reader, banners_[peer.ticket.team])));
 }
 
 Refusal StreamFeed::Translate(const Ticket& ticket, Command command,

@@ -10,6 +10,7 @@
 #include "sim/world.h"
 #include "stream/column_log.h"
 #include "stream/shot_collector.h"
+#include "stream/squad_report.h"
 
 namespace phalanx {
 
@@ -50,7 +51,7 @@ class StreamFeed {
   // The team whose view the client gets, or none if it sees everything.
   std::optional<uint8_t> ViewTeam(const Ticket& ticket) const;
   void SendHero(Peer& peer, const TeamView& view) const;
-  void ReportSquads(Peer& peer) const;
+  void ReportSquads(Peer& peer);
 
   const World& world_;
   int ticks_per_update_;
@@ -58,6 +59,8 @@ class StreamFeed {
   TrackPredictor predictor_;
   std::vector<uint32_t> logged_columns_;
   std::map<std::optional<uint8_t>, TeamStream> streams_;
+  // By the clients' own team, because an enemy's orders are hidden even with no fog.
+  std::map<std::optional<uint8_t>, TeamBanners> banners_;
 };
 
 }  // namespace phalanx

@@ -7,7 +7,7 @@
 namespace phalanx {
 
 // The latest protocol of this release.
-inline constexpr uint32_t kProtocolVersion = 1;
+inline constexpr uint32_t kProtocolVersion = 2;
 
 // The protocols that one end speaks, with both bounds included. The default is all of this
 // release's.

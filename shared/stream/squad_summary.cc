@@ -4,14 +4,16 @@
 
 namespace phalanx {
 
+bool IsSquadOf(const Squad& squad, std::optional<uint16_t> slot, std::optional<uint8_t> team) {
+  return (!slot || squad.slot.index == *slot) && (!team || squad.team == *team);
+}
+
 std::vector<uint16_t> SquadsOf(const State& state, std::optional<uint16_t> slot,
                                std::optional<uint8_t> team) {
   const auto& squads = state.Get<Squads>().squads;
   std::vector<uint16_t> indices;
   for (uint32_t index = 0; index < squads.rows(); ++index) {
-    if ((!slot || squads[index].slot.index == *slot) && (!team || squads[index].team == *team)) {
-      indices.push_back(static_cast<uint16_t>(index));
-    }
+    if (IsSquadOf(squads[index], slot, team)) indices.push_back(static_cast<uint16_t>(index));
   }
   return indices;
 }
@@ -22,8 +24,8 @@ std::vector<SquadSummary> SummariseSquads(const State& state, std::optional<uint
   for (const uint16_t index : SquadsOf(state, slot, team)) {
     const Squad& squad = state.Get<Squads>().squads[index];
     if (squad.alive == 0) continue;
-    summaries.push_back(
-        {index, squad.unit.index, squad.alive, squad.centre, squad.is_hero, squad.fighting});
+    summaries.push_back({index, squad.unit.index, squad.alive, squad.centre, squad.is_hero,
+                         squad.fighting, StatusOf(state, index)});
   }
   return summaries;
 }

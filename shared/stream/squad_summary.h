@@ -6,10 +6,13 @@
 
 #include "math/vector.h"
 #include "sim/core/state.h"
+#include "stream/squad_status.h"
 
 namespace phalanx {
 
-// What a client is told of a squad.
+struct Squad;
+
+// What a client is told of a squad of its own.
 struct SquadSummary {
   uint16_t index = 0;  // As commands name it.
   uint16_t unit = 0;
@@ -17,7 +20,11 @@ struct SquadSummary {
   Vec2 centre;
   bool is_hero = false;
   bool fighting = false;
+  SquadStatus status;  // A streamed client has it from protocol 2.
 };
+
+// Whether a squad is a player slot's; with no slot, a team's; with neither, always.
+bool IsSquadOf(const Squad& squad, std::optional<uint16_t> slot, std::optional<uint8_t> team);
 
 // The living squads of a player slot; with no slot, those of a team; with neither, all.
 std::vector<SquadSummary> SummariseSquads(const State& state, std::optional<uint16_t> slot,

@@ -104,7 +104,7 @@ map = {{ size = [600, 100] }})",
     state.Get<Animations>().locomotion.Set(row, {});
   }
   StreamFeed feed(rig.world, 10, 100'000);
-  Peer peer{.ticket = {.slot = 2, .team = 2}};
+  Peer peer{.ticket = {.slot = 2, .team = 2}, .protocol = kProtocolVersion};
   peer.streamed.camera.emplace();
   std::vector<uint8_t> bytes;
   for (int tick = 1; tick <= 150; ++tick) {

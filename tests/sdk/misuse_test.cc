@@ -43,6 +43,7 @@ std::vector<phalanx_status> CallEach(phalanx_client* client, bool with_nulls) {
           phalanx_steer(client, or_null(&input)),
           phalanx_get_map(client, or_null(&map)),
           phalanx_get_squads(client, list),
+          phalanx_get_banners(client, list),
           phalanx_get_hero(client, or_null(&hero)),
           phalanx_get_buffs(client, list),
           phalanx_get_column(client, "valour", 1, list),

@@ -53,6 +53,23 @@ class SquadOrdering : public testing::TestWithParam<ClientMode> {
 INSTANTIATE_TEST_SUITE_P(Both, SquadOrdering,
                          testing::Values(ClientMode::kLockstep, ClientMode::kStreamed));
 
+TEST_P(SquadOrdering, BannersShowItsOwnOrdersAndNotAnEnemys) {
+  Order("patrol", {{"squad", 1}, {"x", 40}, {"y", 40}});
+  std::map<uint32_t, phalanx_banner> by_count;
+  ASSERT_TRUE(table.RunUntil([&] {
+    for (const phalanx_banner& banner : table.Get<phalanx_banner>(phalanx_get_banners))
+      by_count[banner.count] = banner;
+    return by_count[16].order == PHALANX_ORDER_PATROL;
+  }));
+  EXPECT_EQ(by_count[16].squad, 1);
+  EXPECT_EQ(by_count[4].order, PHALANX_ORDER_HOLD);
+  EXPECT_EQ(by_count[4].morale, 100);
+  const phalanx_banner enemy = by_count[1];
+  EXPECT_THAT((std::array{enemy.team, enemy.squad, enemy.order, enemy.stance}),
+              ElementsAre(1, PHALANX_NONE, PHALANX_ORDER_UNKNOWN, PHALANX_STANCE_UNKNOWN));
+  EXPECT_NEAR(enemy.centre[0], 280, 1.5);
+}
+
 TEST_P(SquadOrdering, FormFallBackAndPatrolMoveTheSquad) {
   Order("form", {{"squad", 0}, {"x", 10}, {"y", 30}, {"to_x", 18}, {"to_y", 36}});
   ASSERT_TRUE(AwaitCentre(0, 14, 33));
