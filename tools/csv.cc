@@ -5,6 +5,7 @@
 #include "bake/read/decimal.h"
 #include "sim/agents/agents.h"
 #include "sim/agents/bodies.h"
+#include "sim/agents/squads.h"
 #include "sim/animation/animation.h"
 #include "sim/combat/vitals.h"
 #include "sim/content/pack.h"
@@ -31,18 +32,23 @@ std::string AgentsCsv(const World& world, std::optional<uint32_t> seen_by_team) 
     return fixed.Format(value.raw);
   };
 
-  std::string csv = "id,team,unit,x,y,z,yaw,health,anim_state,squad\n";
+  const auto squad_cells = [&](Ref<Squad> index) -> std::string {
+    if (!index) return ",,";
+    const Squad& squad = world.Get<Squads>().squads[index];
+    return fmt::format("{},{},{:d}", index.index, number(squad.morale), squad.routing);
+  };
+
+  std::string csv = "id,team,unit,x,y,z,yaw,health,anim_state,squad,morale,routing\n";
   for (uint32_t row = 0; row < agents.rows(); ++row) {
     if (agents.life[row] == Life::kAbsent) continue;
     if (seen_by_team && !TeamSees(world.state(), *seen_by_team, row)) continue;
     const Vec3 at = bodies.At(row);
-    fmt::format_to(std::back_inserter(csv), "{},{},{},{},{},{},{},{},{},{}\n", agents.id[row].raw,
-                   CsvText(pack.Read(pack.teams[agents.team[row]].name)),
-                   CsvText(pack.Read(pack.units[agents.unit[row]].name)), number(at.x),
-                   number(at.y), number(at.z), number(bodies.yaw[row].Degrees()),
-                   number(vitals.health[row]),
-                   categories[static_cast<size_t>(animations.StateOf(row))],
-                   agents.squad[row] ? std::to_string(agents.squad[row].index) : "");
+    fmt::format_to(
+        std::back_inserter(csv), "{},{},{},{},{},{},{},{},{},{}\n", agents.id[row].raw,
+        CsvText(pack.Read(pack.teams[agents.team[row]].name)),
+        CsvText(pack.Read(pack.units[agents.unit[row]].name)), number(at.x), number(at.y),
+        number(at.z), number(bodies.yaw[row].Degrees()), number(vitals.health[row]),
+        categories[static_cast<size_t>(animations.StateOf(row))], squad_cells(agents.squad[row]));
   }
   return csv;
 }
