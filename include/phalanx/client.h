@@ -68,6 +68,9 @@ PHALANX_API const char* phalanx_last_error(void);
 
 enum { PHALANX_NO_ART = 1 };  // Download no figures or languages. Every unit is then a plain pawn.
 
+// The last 4,000 that phalanx_draw saw die stay in the batches, with no health. From version 2.
+enum { PHALANX_KEEP_BODIES = 2 };
+
 typedef struct phalanx_options {
   uint32_t size;
   uint32_t flags;

@@ -77,12 +77,14 @@ Handle::Handle(const phalanx_options& given)
     : options(given),
       language(given.language != nullptr ? given.language : "en"),
       registry(NamedRegistry()),
-      client(registry, MakeClientOptions(), SteadyUnixTime()) {}
+      client(registry, MakeClientOptions(), SteadyUnixTime()) {
+  if ((options.flags & PHALANX_KEEP_BODIES) != 0) builder.KeepCorpses(CorpseField::kUsualBudget);
+}
 
 ClientOptions Handle::MakeClientOptions() {
   Require(options.token != nullptr, PHALANX_ERROR_NULL, "the options' `token` is null");
-  Require((options.flags & ~uint32_t{PHALANX_NO_ART}) == 0, PHALANX_ERROR_ARGUMENT,
-          "the options have a flag that this library does not know");
+  Require((options.flags & ~(uint32_t{PHALANX_NO_ART} | PHALANX_KEEP_BODIES)) == 0,
+          PHALANX_ERROR_ARGUMENT, "the options have a flag that this library does not know");
   Require(options.patience >= 0 && options.patience <= 1e6F, PHALANX_ERROR_ARGUMENT,
           "patience must be from 0 to 1,000,000 seconds");
   ClientOptions wiring;

@@ -1,6 +1,7 @@
 #include "scene/scene_builder.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "scene/instance_sorter.h"
 #include "sim/agents/agents.h"
@@ -64,6 +65,36 @@ void SceneBuilder::Begin(const Pack& pack, const Art& art, TickTime time) {
     return blast.began > scene_.seconds + 0.5 ||
            blast.began < scene_.seconds - SceneBlast::kSeconds;
   });
+}
+
+CorpseField& SceneBuilder::CorpsesOf(const Pack& pack) {
+  if (std::exchange(corpses_pack_, &pack) != &pack) corpses_ = {};
+  return corpses_;
+}
+
+void SceneBuilder::NoteDeaths(const World& world) {
+  if (keeps_corpses()) CorpsesOf(world.pack()).Note(world.state());
+}
+
+void SceneBuilder::AddCorpses(Tick tick, std::optional<uint8_t> team,
+                              const std::function<bool(uint32_t id)>& is_dying,
+                              InstanceSorter& sorter) {
+  for (const Corpse* corpse : CorpsesOf(*scene_.pack).LyingAt(tick, team, corpse_budget_)) {
+    if (corpse->unit >= scene_.pack->units.size()) continue;
+    const Vec2 place = terrain_->Confine(corpse->position);
+    const Float3 at = ToFloats(WithZ(place, terrain_->GroundAt(place)));
+    if (!sorter.IsInView(at) || is_dying(corpse->id)) continue;
+    const DrawLevel level = sorter.LevelAt(at);
+    AgentInstance& instance = sorter.Add(corpse->unit, level);
+    instance.position = at;
+    instance.frames[0] = level == DrawLevel::kSprite
+                             ? float{sprite_pose::kCount - 1}
+                             : meshes_->LastFrameOf(corpse->unit, corpse->death_slot);
+    instance.health = 0;
+    instance.yaw = corpse->yaw.raw;
+    instance.team = corpse->team;
+    instance.id = corpse->id;
+  }
 }
 
 // Every agent that a blast throws reports it, so duplicates are dropped.

@@ -1,11 +1,13 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
 #include <vector>
 
 #include "client/client.h"
+#include "scene/corpse_field.h"
 #include "scene/scene.h"
 #include "scene/stream_animator.h"
 #include "scene/unit_meshes.h"
@@ -33,6 +35,14 @@ class SceneBuilder {
   // Either kind of client, with its own hero where it is predicted to be.
   const Scene& Build(Client& client, NetTime now, const SceneCamera& lens);
 
+  // From now on the dead stay where they fell, the newest `budget` of them, as instances with no
+  // health. By default they dissolve when the simulation removes them.
+  void KeepCorpses(size_t budget) { corpse_budget_ = budget; }
+  bool keeps_corpses() const { return corpse_budget_ > 0; }
+  // Build notes who is dying. This does so for a tick that is not drawn, which may be any of the
+  // battle's.
+  void NoteDeaths(const World& world);
+
   const Scene& scene() const { return scene_; }
   // Null until there is a pack.
   const UnitMeshes* meshes() const { return meshes_.get(); }
@@ -48,6 +58,10 @@ class SceneBuilder {
 
   void Begin(const Pack& pack, const Art& art, TickTime time);
   void AddHero(const Client& client, uint32_t id, InstanceSorter& sorter);
+  CorpseField& CorpsesOf(const Pack& pack);
+  // `is_dying` says whether the agent with an id is still drawn as itself.
+  void AddCorpses(Tick tick, std::optional<uint8_t> team,
+                  const std::function<bool(uint32_t id)>& is_dying, InstanceSorter& sorter);
   void NoteBlast(Vec2 centre, Ref<SourceDef> def, Tick began);
   // Whether the fog is due to be drawn again, in which case it is now all unseen.
   bool RestartFog(Tick tick, std::optional<uint8_t> team, Fixed square_size);
@@ -76,6 +90,9 @@ class SceneBuilder {
   StreamAnimator animator_;
   Tick fog_tick_ = Tick::Never();
   std::optional<uint8_t> fog_team_;
+  size_t corpse_budget_ = 0;
+  CorpseField corpses_;
+  const Pack* corpses_pack_ = nullptr;
 };
 
 inline Float3 ToFloats(Vec3 v) { return {ToFloat(v.x), ToFloat(v.y), ToFloat(v.z)}; }

@@ -56,7 +56,8 @@ void SceneBuilder::AddStream(const Client& client, std::span<const SeenAgent> ag
     AgentInstance& instance = sorter.Add(agent.unit, level);
     instance.position = at;
     instance.glow = agent.glow;
-    instance.dissolve = agent.dissolve;
+    const bool stays = keeps_corpses() && agent.health == 0_fx && agent.montage;
+    instance.dissolve = stays ? 0 : agent.dissolve;
     instance.elements = agent.elements;
     instance.health = static_cast<uint8_t>(std::ceil(ToFloat(agent.health) * 255));
     instance.yaw = agent.yaw.raw;
@@ -88,6 +89,11 @@ void SceneBuilder::AddStream(const Client& client, std::span<const SeenAgent> ag
     meshes_->SetPose(pose, detail, instance);
   }
   AddStreamEffects(client, agents);
+  if (keeps_corpses()) CorpsesOf(pack).Note(agents);
+  const auto is_dying = [&](uint32_t alias) {
+    return std::ranges::binary_search(agents, alias, {}, &SeenAgent::alias);
+  };
+  AddCorpses(time.tick, std::nullopt, is_dying, sorter);
 
   const std::span<const uint8_t> gates = client.columns().Find("gate_open");
   if (gates.size() == scene_.gate_open.size()) scene_.gate_open.assign(gates.begin(), gates.end());

@@ -102,6 +102,11 @@ float UnitMeshes::FrameAt(uint16_t unit, Category category, float share) const {
                  Lerp(Fixed::FromInt(slot.first_frame), slot.last_frame, ToFixed(share)));
 }
 
+float UnitMeshes::LastFrameOf(uint16_t unit, uint8_t slot) const {
+  const AnimationSets::Slot& played = sets_.Of({unit}).slots[slot];
+  return FrameOf(unit, played.clip, played.last_frame);
+}
+
 void UnitMeshes::SetPose(const Pose& pose, Detail detail, AgentInstance& instance) const {
   for (size_t i = 0; i < static_cast<size_t>(detail); ++i)
     instance.frames[i] = FrameOf(instance.unit, pose.slots[i].clip, pose.slots[i].frame);

@@ -46,6 +46,9 @@ class UnitMeshes {
   // Sets an instance's frames and weights. Its unit must be set.
   void SetPose(const Pose& pose, Detail detail, AgentInstance& instance) const;
 
+  // The frame on which a slot of a unit's animation set ends.
+  float LastFrameOf(uint16_t unit, uint8_t slot) const;
+
   const Sprites& SpritesOf(uint16_t unit) const { return meshes_[unit].sprites; }
 
   // An instance of a unit at the origin, looping a category's first clip: for portraits.

@@ -75,7 +75,7 @@ void Count(const Block& block, uint32_t first, uint32_t count, const uint8_t* te
 // search.
 class RowReader {
  public:
-  RowReader(const State& state, const UnitMeshes& meshes)
+  RowReader(const State& state, const UnitMeshes& meshes, bool keeps_corpses)
       : state_(state),
         meshes_(meshes),
         agents_(state.Get<Agents>()),
@@ -83,13 +83,16 @@ class RowReader {
         vitals_(state.Get<Vitals>()),
         inputs_(state.Get<RenderInputs>()),
         animations_(state.Get<Animations>()),
-        tick_(state.clock().now) {}
+        tick_(state.clock().now),
+        keeps_corpses_(keeps_corpses) {}
 
   // Fills every member but the position and the pose. Health is only full or zero.
   void ReadRun(AgentRange run, AgentInstance* __restrict out) const {
     for (size_t row = run.first; row < run.last; ++row, ++out) {
       out->glow = inputs_.glow[row];
       out->dissolve = inputs_.dissolve[row];
+      if (agents_.life[row] != Life::kAlive && keeps_corpses_ && animations_.montage[row])
+        out->dissolve = 0;
       out->elements = inputs_.element[row];
       out->health = agents_.life[row] == Life::kAlive ? 255 : 0;
       out->yaw = bodies_.yaw[row].raw;
@@ -132,6 +135,7 @@ class RowReader {
   const RenderInputs& inputs_;
   const Animations& animations_;
   Tick tick_;
+  bool keeps_corpses_;
 };
 
 }  // namespace
@@ -164,7 +168,7 @@ void SceneBuilder::AddWorld(const World& world, Fixed fraction, std::optional<ui
   const auto& agents = state.Get<Agents>();
   const auto& vision = state.Get<Vision>();
   const Tick tick = world.tick();
-  const RowReader reader(state, *meshes_);
+  const RowReader reader(state, *meshes_, keeps_corpses());
   Block block;
   std::array<AgentInstance, kBlockRows> instances;
   for (uint32_t first = 0; first < agents.rows(); first += kBlockRows) {
@@ -202,6 +206,13 @@ void SceneBuilder::AddWorld(const World& world, Fixed fraction, std::optional<ui
     }
   }
   AddWorldEffects(world, fraction, team);
+  NoteDeaths(world);
+  const auto is_dying = [&](uint32_t id) {
+    const uint32_t row = AgentId{id}.index();
+    return row < agents.rows() && agents.id[row].raw == id && agents.life[row] != Life::kAbsent &&
+           (!team || TeamSees(state, *team, row));
+  };
+  AddCorpses(tick, team, is_dying, sorter);
 
   scene_.gate_open = state.Get<Terrain>().gate_open;
   if (!RestartFog(tick, team, vision.square_size())) return;

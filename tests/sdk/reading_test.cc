@@ -178,6 +178,27 @@ TEST_P(Reading, ArrowsADeathARefusalAndTheResultAllArrive) {
   EXPECT_EQ(std::ranges::count(table.heard, "death:"), 1);
 }
 
+TEST(Drawing, ABodyStaysInTheBatchesIfTheOptionsAskForThat) {
+  Table table(
+      ClientMode::kStreamed, [](phalanx_options& options) { options.flags = PHALANX_KEEP_BODIES; },
+      R"(rules = 2
+last_team_wins = false
+slot = [{ name = "red-1", team = "red" }, { name = "blue-1", team = "blue" }]
+army = [{ team = "red", unit = "hero", count = 4, at = [20, 20] },
+        { team = "blue", unit = "archer", count = 1, at = [23, 20], order = "hold" }]
+map = { size = [30, 30] })");
+  ASSERT_TRUE(table.RunUntil(PHALANX_PLAYING));
+  const auto has_body = [&] {
+    table.Draw();
+    return std::ranges::count(table.Instances(), 0, &phalanx_instance::health) == 1;
+  };
+  ASSERT_TRUE(table.RunUntil(has_body));
+  // The simulation removes an agent 3 s after its death.
+  const uint32_t gone = table.Standing().tick + 4 * table.Standing().tick_rate;
+  ASSERT_TRUE(table.RunUntil([&] { return !has_body() || table.Standing().tick > gone; }));
+  EXPECT_TRUE(has_body());
+}
+
 TEST(Workers, ALockstepTickRunsOnTheEnginesThreads) {
   static std::atomic<int> jobs = 0;
   Table table(ClientMode::kLockstep, [](phalanx_options& options) {

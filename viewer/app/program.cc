@@ -59,6 +59,8 @@ void AddPictureOptions(CommandLine& line, ViewerOptions& options) {
   line.Flag("--follow", options.follow, "Start with the camera on the hero");
   line.Choice("--quality", options.quality, {"auto", "low", "high"},
               "Low has no shadows, grass or smoothing");
+  line.Number({"--bodies", "N"}, options.bodies, 0, CorpseField::kCapacity,
+              "How many of the dead stay on the field");
   line.Custom(
       {"--panels", "A,B"},
       [&](const std::string& text) {

@@ -42,6 +42,7 @@ Viewer::Viewer(Session& session, const ViewerOptions& options)
       ui_{session, controls_, windows_, renderer_, canvas_, options.language},
       language_(options.language) {
   AddArmyPanels(ui_);
+  AddSquadPanels(ui_);
   AddStoryPanels(ui_);
   AddToolPanels(ui_);
   controls_.camera.Follow(options.follow);
@@ -51,7 +52,8 @@ Viewer::Viewer(Session& session, const ViewerOptions& options)
 }
 
 absl::Status Viewer::OpenPanels() {
-  std::vector<std::string> usual = {"strength", "minimap", "cards", "skills", "messages", "status"};
+  std::vector<std::string> usual = {"banners", "strength", "minimap", "cards",
+                                    "skills",  "messages", "status"};
   if (session_.playback() != nullptr && !options_.is_headless()) usual.emplace_back("replay");
   for (const std::string& name : options_.panels.value_or(usual)) {
     if (name != "none" && !windows_.Open(name))
@@ -68,6 +70,8 @@ void Viewer::Press(int key) {
     windows_.Open("menu");
   } else if (key >= key::kF1 && key <= key::kF3) {
     windows_.Toggle(std::array{"help", "network", "inspector"}[key - key::kF1]);
+  } else if (key == 'N') {
+    windows_.Toggle("banners");
   } else if (key == key::kEnter) {
     session_.Skip();
   } else {

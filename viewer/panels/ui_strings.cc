@@ -61,6 +61,7 @@ const std::map<std::string_view, const char*>& Chinese() {
       {"Charge, hold, stop, formation", "冲锋、坚守、停止、阵型"},
       {"Form a line, from its left end", "从左端起列阵"},
       {"Fall back or patrol to the mouse", "后撤或巡逻至鼠标处"},
+      {"Banners on or off", "显示或隐藏旗帜"},
       {"Split, merge", "拆分、合并"},
       {"That order needs a match with rules = 2", "该命令需要 rules = 2 的对局"},
       {"Those squads cannot merge", "这些小队无法合并"},

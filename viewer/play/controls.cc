@@ -57,12 +57,18 @@ std::optional<std::pair<glm::vec2, glm::vec2>> Controls::box() const {
 
 void Controls::Select(const View& view, bool add) {
   std::set<uint16_t> touched;
+  const auto banner = std::ranges::find_if(banners, [&](const PlacedBanner& one) {
+    return one.banner.squad != SquadBanner::kNotOwn &&
+           last_.mouse == glm::clamp(last_.mouse, one.low(), one.high());
+  });
   if (const auto corners = box()) {
     ForEachLiving(session_.scene(), [&](const AgentInstance& agent, const SceneFigure& figure) {
       const std::optional<glm::vec2> at = view.PixelOf(ChestOf(agent, figure));
       if (at && *at == glm::clamp(*at, corners->first, corners->second))
         touched.insert(agent.squad);
     });
+  } else if (banner != banners.end()) {
+    touched.insert(banner->banner.squad);
   } else if (const AgentInstance* agent = Pick(view, last_.mouse)) {
     inspected = agent->id;
     touched.insert(agent->squad);

@@ -6,6 +6,7 @@
 
 #include "sim/match/player_commands.h"
 #include "stream/squad_selection.h"
+#include "viewer/play/banner_layout.h"
 #include "viewer/play/camera_rig.h"
 #include "viewer/play/session.h"
 #include "viewer/render/particles.h"
@@ -38,6 +39,7 @@ class Controls {
 
   CameraRig camera;
   std::optional<uint32_t> inspected;  // The agent that was clicked last.
+  std::vector<PlacedBanner> banners;  // As last drawn. A click on one selects its squad.
 
  private:
   using SquadOrder = std::function<Command(uint8_t slot, SquadSelection, glm::vec2 offset)>;

@@ -19,7 +19,11 @@ ClientOptions LiveSession::MakeClientOptions(Machine machine) {
                          std::span<const uint8_t> bytes) { uplink_->Send(to, bytes); },
           .machine = machine,
           .most_ticks_per_update = 30,  // A software renderer's frame lasts many ticks.
-          .on_tick = [this](const World& world) { inspector_.AfterTick(world); },
+          .on_tick =
+              [this](const World& world) {
+                inspector_.AfterTick(world);
+                builder_.NoteDeaths(world);
+              },
           .on_refusal =
               [this](uint16_t /*code*/, Refusal why) {
                 const auto names = SplitNames(NamesOf(why));
@@ -34,7 +38,7 @@ ClientOptions LiveSession::MakeClientOptions(Machine machine) {
           .wants_art = true};
 }
 
-absl::Status LiveSession::Update(double /*seconds*/) {
+absl::Status LiveSession::Update(double seconds) {
   // A download's pace depends on its acks, so it gets more than one turn in a frame.
   constexpr NetTime kTurns = std::chrono::milliseconds(50);
   NetTime enough = SteadyUnixTime() + kTurns;
@@ -51,13 +55,13 @@ absl::Status LiveSession::Update(double /*seconds*/) {
     if (settled || client_.is_over() || SteadyUnixTime() > enough) break;
     std::this_thread::sleep_for(std::chrono::milliseconds(1));
   }
-  Report();
+  Report(seconds);
   if (client_.state() != ClientState::kFailed) return absl::OkStatus();
   return IoFailure((client_.pack() != nullptr ? "lost the connection to " : "could not play on ") +
                    uplink_->name() + ": " + client_.error());
 }
 
-void LiveSession::Report() {
+void LiveSession::Report(double seconds) {
   using Phase = SessionStatus::Phase;
   const ClientState state = client_.state();
   const Prediction* prediction = client_.prediction();
@@ -78,6 +82,9 @@ void LiveSession::Report() {
   const size_t units = client_.pack() != nullptr ? client_.pack()->units.size() : 0;
   std::erase_if(status_.squads, [&](const SquadSummary& squad) { return squad.unit >= units; });
   status_.hero = ReadHero(client_);
+  std::span<const SeenAgent> agents;
+  if (!client_.role().lockstep && client_.pack() != nullptr) agents = client_.DrawnAgents();
+  status_.banners = banner_tracker_.Update(client_.Banners(), agents, static_cast<float>(seconds));
 }
 
 void LiveSession::Skip() {

@@ -31,7 +31,7 @@ class LiveSession final : public Session {
 
  private:
   ClientOptions MakeClientOptions(Machine machine);
-  void Report();
+  void Report(double seconds);
 
   std::unique_ptr<Uplink> uplink_;
   Client client_;

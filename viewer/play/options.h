@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "scene/corpse_field.h"
 #include "viewer/windows/atlas_layout.h"
 
 namespace phalanx::viewer {
@@ -32,6 +33,7 @@ struct ViewerOptions {
   std::string quality = "auto";
   std::vector<float> camera;
   bool follow = false;
+  uint32_t bodies = CorpseField::kUsualBudget;
   std::optional<std::vector<std::string>> panels;
   std::optional<uint32_t> inspect;
   std::string language = "en";

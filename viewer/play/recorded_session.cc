@@ -10,6 +10,13 @@
 #include "sim/core/match_state.h"
 
 namespace phalanx::viewer {
+namespace {
+
+// In agent-ticks of simulation: some milliseconds, and some seconds.
+constexpr int64_t kScoutingPerFrame = 60'000;
+constexpr int64_t kScoutingPerPicture = 100'000'000;
+
+}  // namespace
 
 RecordedSession::RecordedSession(std::unique_ptr<World> world, std::optional<Replay> replay,
                                  Art art, std::optional<uint8_t> fog)
@@ -22,23 +29,34 @@ RecordedSession::RecordedSession(std::unique_ptr<World> world, std::optional<Rep
   playback_.first = replay_ ? replay_->start.tick : Tick{};
   playback_.last =
       replay_ ? replay_->last_tick() : Tick{} + int64_t{settings.time_limit} * settings.tick_rate;
+  if (replay_) scout_.emplace(*replay_);
   Report();
 }
 
 absl::Status RecordedSession::Advance() {
   if (replay_) {
     PHALANX_RETURN_IF_ERROR(PlayTick(*replay_, *world_));
+    scout_->MarkNoted(world_->tick());
   } else {
     ScriptHost().Advance(*world_);
   }
   inspector_.AfterTick(*world_);
+  builder_.NoteDeaths(*world_);
   return absl::OkStatus();
 }
+
+void RecordedSession::Scout(int64_t agent_ticks) {
+  if (scout_ && builder_.keeps_corpses()) scout_->Work(*world_, agent_ticks, builder_);
+}
+
+void RecordedSession::AwaitCorpses() { Scout(kScoutingPerPicture); }
 
 absl::Status RecordedSession::PlayTo(Tick tick, std::optional<uint32_t> inspected) {
   // A camera with an empty frustum, so that the builder records blasts and builds no instances.
   SceneCamera blind;
   blind.view_projection[15] = -1;
+  while (world_->tick() < LeadInTo(tick, world_->pack().rate()) && !is_at_end())
+    PHALANX_RETURN_IF_ERROR(Advance());
   if (inspected) Inspect(*inspected);
   while (world_->tick() < tick && !is_at_end()) {
     Build(blind);
@@ -82,16 +100,18 @@ absl::Status RecordedSession::Play(double seconds) {
 }
 
 absl::Status RecordedSession::Update(double seconds) {
+  const bool glides = !playback_.seek && !playback_.paused;
   absl::Status status = Play(seconds);
   if (!status.ok()) {
     playback_.paused = true;
     fraction_ = kAlmostATick;
   }
-  Report();
+  if (seconds > 0) Scout(kScoutingPerFrame);
+  Report(glides ? seconds * playback_.speed : 0);
   return status;
 }
 
-void RecordedSession::Report() {
+void RecordedSession::Report(double seconds) {
   const auto& match = world_->Get<Match>();
   const std::optional<uint8_t> fog = playback_.fog;
   status_ = {
@@ -101,6 +121,8 @@ void RecordedSession::Report() {
     status_.winner = static_cast<uint8_t>(winner.index);
   if (fog) status_.team = static_cast<uint8_t>(world_->pack().slots[*fog].team.index);
   status_.squads = SummariseSquads(world_->state(), fog, status_.team);
+  status_.banners = banner_tracker_.Update(BannersFor(world_->state(), fog, status_.team), {},
+                                           static_cast<float>(seconds));
   const AgentId hero = match.seats[fog.value_or(0)].hero;
   if (world_->Get<Agents>().IsAlive(hero)) status_.hero = ReadHero(world_->state(), hero.index());
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "replay/replay.h"
+#include "viewer/play/corpse_scout.h"
 #include "viewer/play/session.h"
 
 namespace phalanx::viewer {
@@ -19,6 +20,10 @@ class RecordedSession final : public Session {
   // Plays on to a tick as if it had been watched, with an agent inspected.
   absl::Status PlayTo(Tick tick, std::optional<uint32_t> inspected);
 
+  // Finds the bodies from before the present tick now, for a picture. Otherwise they appear over
+  // the next frames.
+  void AwaitCorpses();
+
   absl::Status Update(double seconds) override;
   const Scene& Build(const SceneCamera& lens) override;
   const Presentation& Present() override;
@@ -34,10 +39,12 @@ class RecordedSession final : public Session {
   absl::Status Advance();
   absl::Status Seek(Tick tick);
   absl::Status Play(double seconds);
-  void Report();
+  void Report(double seconds = 0);
+  void Scout(int64_t agent_ticks);
 
   std::unique_ptr<World> world_;
   std::optional<Replay> replay_;
+  std::optional<CorpseScout> scout_;  // With a replay.
   Art art_;
   PlaybackControls playback_;
   double fraction_ = kAlmostATick;

@@ -40,6 +40,13 @@ absl::StatusOr<Art> ArtOfReplay(const Replay& replay, const Registry& registry) 
   return packs.Open();
 }
 
+std::unique_ptr<Session> PlayLive(std::unique_ptr<Uplink> uplink, const ViewerOptions& options,
+                                  const Registry& registry, Machine machine) {
+  auto session = std::make_unique<LiveSession>(registry, std::move(uplink), machine);
+  session->KeepCorpses(options.bodies);
+  return session;
+}
+
 absl::StatusOr<std::unique_ptr<Session>> OpenReplay(const ViewerOptions& options,
                                                     const Registry& registry, Machine machine) {
   if (options.seed || options.agents || !options.rules.empty())
@@ -58,7 +65,9 @@ absl::StatusOr<std::unique_ptr<Session>> OpenReplay(const ViewerOptions& options
   PHALANX_ASSIGN_OR_RETURN(Art art, ArtOfReplay(replay, registry));
   auto session =
       std::make_unique<RecordedSession>(std::move(world), std::move(replay), std::move(art), slot);
+  session->KeepCorpses(options.bodies);
   PHALANX_RETURN_IF_ERROR(session->PlayTo(tick, options.inspect));
+  if (options.is_headless()) session->AwaitCorpses();
   return session;
 }
 
@@ -74,16 +83,15 @@ absl::StatusOr<std::unique_ptr<Session>> OpenScenario(const ViewerOptions& optio
       ChooseSeed(options.seed, *pack, options.is_headless() ? 1 : SecureRandom64());
   auto world = std::make_unique<World>(pack, registry, seed, machine);
   const Tick tick{options.tick.value_or(0)};
-  const Tick start = options.is_headless() ? LeadInTo(tick, pack->rate()) : tick;
-  while (world->tick() < start && !world->ended()) ScriptHost().Advance(*world);
   if (!options.is_headless()) {
-    return std::make_unique<LiveSession>(
-        registry, HostLocally(std::move(world), std::move(packs), slot.value_or(0), options),
-        machine);
+    while (world->tick() < tick && !world->ended()) ScriptHost().Advance(*world);
+    return PlayLive(HostLocally(std::move(world), std::move(packs), slot.value_or(0), options),
+                    options, registry, machine);
   }
   PHALANX_ASSIGN_OR_RETURN(Art art, packs.Open());
   auto session =
       std::make_unique<RecordedSession>(std::move(world), std::nullopt, std::move(art), slot);
+  session->KeepCorpses(options.bodies);
   PHALANX_RETURN_IF_ERROR(session->PlayTo(tick, options.inspect));
   return session;
 }
@@ -99,7 +107,7 @@ absl::StatusOr<std::unique_ptr<Session>> OpenSession(const ViewerOptions& option
       return BadInput(
           "--seed and --agents are the server's to choose, so they cannot go with --join");
     PHALANX_ASSIGN_OR_RETURN(auto uplink, JoinServer(options));
-    return std::make_unique<LiveSession>(registry, std::move(uplink), machine);
+    return PlayLive(std::move(uplink), options, registry, machine);
   }
   const bool is_replay = options.source.ends_with(".phr") || LooksLikeReplay(options.source);
   return is_replay ? OpenReplay(options, registry, machine)

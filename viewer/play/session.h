@@ -9,6 +9,7 @@
 #include "io/status.h"
 #include "scene/hero_status.h"
 #include "scene/scene_builder.h"
+#include "viewer/play/banner_tracker.h"
 #include "viewer/play/inspection.h"
 #include "viewer/play/options.h"
 
@@ -24,6 +25,7 @@ struct SessionStatus {
   std::optional<uint8_t> team;  // The team whose view it has.
   std::optional<uint8_t> winner;
   std::vector<SquadSummary> squads;
+  std::vector<TrackedBanner> banners;
   std::optional<HeroStatus> hero;
   bool has_all_art = true;
 
@@ -66,6 +68,8 @@ class Session {
   // The world that orders go to. Null unless this is a lockstep client.
   virtual const World* world() const { return nullptr; }
 
+  void KeepCorpses(size_t budget) { builder_.KeepCorpses(budget); }
+
   const SessionStatus& status() const { return status_; }
   const Scene& scene() const { return builder_.scene(); }
   const UnitMeshes* meshes() const { return builder_.meshes(); }
@@ -80,6 +84,7 @@ class Session {
   SceneBuilder builder_;
   Presenter presenter_;
   Inspector inspector_;
+  BannerTracker banner_tracker_;
   SessionStatus status_;
   std::vector<std::string> notices_;
 };

@@ -131,6 +131,15 @@ TEST(SquadControls, ARightClickThatSlipsIsStillAMove) {
   EXPECT_TRUE(Is(parade.session.orders[0], CommandCode::kMove));
 }
 
+TEST(SquadControls, AClickOnABannerSelectsItsSquad) {
+  Parade parade("2");
+  parade.controls.banners = {{.banner = {.squad = 1}, .foot = {100, 100}, .is_full = true}};
+  for (const bool down : {true, false})
+    parade.controls.Update({.mouse = {100, 70}, .buttons = {down}}, false, parade.view, 0);
+  EXPECT_TRUE(parade.controls.IsSelected(1));
+  EXPECT_FALSE(parade.controls.IsSelected(0));
+}
+
 TEST(SquadControls, FallBackAndPatrolGoToTheMouse) {
   for (const auto& [key, code] :
        {std::pair('R', CommandCode::kFallBack), std::pair('P', CommandCode::kPatrol)}) {

@@ -7,7 +7,7 @@ VARYING vec4 v_colour;  // And the team mask.
 VARYING vec3 v_uv;      // And whether the texture counts.
 flat VARYING vec3 v_team;
 flat VARYING vec3 v_elements;
-flat VARYING vec3 v_inputs;  // Glow, dissolve and translucency.
+flat VARYING vec4 v_inputs;  // Glow, dissolve, translucency and death.
 
 #ifdef VERTEX
 layout(location = 0) in vec3 i_position;
@@ -55,7 +55,7 @@ void main() {
   v_colour = vec4(Linear(a_colour.rgb), a_colour.a);
   v_uv = vec3(a_uv, a_textured.x);
   v_elements = i_elements.xyz;
-  v_inputs = vec3(i_weights.zw, IsTranslucent(i_bytes));
+  v_inputs = vec4(i_weights.zw, IsTranslucent(i_bytes), i_elements.w == 0.0);
 
 #if defined(SHADOW)
   gl_Position = to_shadow * vec4(v_world, 1);
@@ -136,9 +136,9 @@ void main() {
   vec3 to_eye = normalize(eye.xyz - v_world);
   float sunshine = Sunshine(v_world, normal);
   float polish = max(Polish(base), v_elements.x);
-  vec3 colour = Afflicted(Dyed(base), v_elements);
+  vec3 colour = Lifeless(Afflicted(Dyed(base), v_elements), v_inputs.w);
   // Legs stand in the shade of the crowd.
-  float open = mix(0.4, 1.0, smoothstep(0.0, 1.5, v_local.z));
+  float open = mix(mix(0.4, 0.7, v_inputs.w), 1.0, smoothstep(0.0, 1.5, v_local.z));
   vec3 light = colour * (Daylight(normal, sunshine) + skylight.rgb * 0.45 * max(dot(normal, to_eye), 0.0)) *
                open * (1.0 - 0.55 * polish);
   float glint = pow(max(dot(normal, normalize(to_eye + to_sun.xyz)), 0.0), 28.0);

@@ -94,6 +94,11 @@ vec3 UnderFog(vec3 light, vec3 at) {
 }
 
 // What agents show of their render inputs. `elements` are ice, fire and poison.
+// The dead are dull, so that the living stand out among them.
+vec3 Lifeless(vec3 colour, float dead) {
+  return mix(colour, mix(colour, vec3(Brightness(colour)), 0.35) * 0.55, dead);
+}
+
 vec3 Afflicted(vec3 colour, vec3 elements) {
   float bright = Brightness(colour);
   colour = mix(colour, vec3(0.35, 0.68, 1.0) * (0.45 + bright), elements.x * 0.85);

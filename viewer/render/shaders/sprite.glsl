@@ -5,6 +5,7 @@ flat VARYING vec3 v_team;
 flat VARYING vec4 v_light;  // And how far it is only a dot of the team's colour.
 flat VARYING vec4 v_added;  // And the share of pixels to leave out.
 flat VARYING vec3 v_elements;
+flat VARYING float v_dead;
 
 #ifdef VERTEX
 layout(location = 0) in vec3 i_position;
@@ -32,6 +33,7 @@ void main() {
                 clamp(log2(32.0 / pixels) - 0.5, 0.0, 4.0), mix(0.38, 0.04, dot_like));
   v_team = TeamOf(i_bytes);
   v_elements = i_elements.xyz;
+  v_dead = float(i_elements.w == 0.0);
 
   // The air adds to a colour and dims it, so two samples give both parts.
   vec3 air = ThroughAir(vec3(0), centre);
@@ -57,7 +59,7 @@ void main() {
   vec4 plain = textureLod(u_colour, uv, v_cell.z);
   if (plain.a < v_cell.w || v_added.a > Stipple(gl_FragCoord.xy)) discard;
   vec3 root = (plain.rgb + sqrt(v_team) * textureLod(u_team_mask, uv, v_cell.z).r) / plain.a;
-  vec3 colour = Afflicted(mix(root * root, v_team * 0.7, v_light.a), v_elements);
+  vec3 colour = Lifeless(Afflicted(mix(root * root, v_team * 0.7, v_light.a), v_elements), v_dead);
   o_colour = vec4(Develop(colour * v_light.rgb + v_added.rgb), 1);
 }
 #endif
