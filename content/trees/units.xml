@@ -21,7 +21,10 @@
         <Inverter><HasOrder order="move"/></Inverter>
         <FindTarget every="2"/>
         <WhileDoElse>
-          <CompareDistance is="below" value="2.5"/>
+          <ReactiveFallback>
+            <CompareDistance is="below" value="2.5"/>
+            <Inverter><HasAmmunition/></Inverter>
+          </ReactiveFallback>
           <Attack name="stab" slot="2"/>
           <Attack name="shoot" slot="1"/>
         </WhileDoElse>

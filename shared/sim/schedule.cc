@@ -9,22 +9,30 @@
 #include "sim/animation/motion_matching/matching.h"
 #include "sim/animation/render_inputs.h"
 #include "sim/combat/buffs.h"
+#include "sim/combat/census.h"
+#include "sim/combat/closing_ranks.h"
 #include "sim/combat/cooldowns.h"
 #include "sim/combat/damage.h"
 #include "sim/combat/damage_formula.h"
+#include "sim/combat/direction.h"
 #include "sim/combat/effects.h"
+#include "sim/combat/jitter.h"
+#include "sim/combat/morale.h"
 #include "sim/combat/projectiles.h"
 #include "sim/combat/skills.h"
 #include "sim/combat/vitals.h"
+#include "sim/commander/commanders.h"
 #include "sim/core/registry.h"
 #include "sim/crowd/contacts.h"
 #include "sim/crowd/ground_speed.h"
 #include "sim/crowd/movement.h"
 #include "sim/legacy/countdown_cooldowns.h"
 #include "sim/legacy/flow_field_think.h"
+#include "sim/legacy/last_alive.h"
 #include "sim/legacy/parallel_orders.h"
 #include "sim/legacy/rounded_damage.h"
 #include "sim/legacy/squad_orders.h"
+#include "sim/match/army_morale.h"
 #include "sim/match/spawn.h"
 #include "sim/match/victory.h"
 #include "sim/root_motion/source_pool.h"
@@ -63,6 +71,8 @@ void AddSchedule(Registry& registry) {
       {"contacts",    kPerception, kSortContactBodies,           kWorld, kAll},
       {"contacts",    kPerception, kFindContacts,                kWorld, kAll},
       {"squads",      kPerception, kMeasureSquads,               kWorld, kAll},
+      {"squads",      kPerception, kTakeCensus,                  kWorld, kFrom2},
+      {"commanders",  kPerception, kRunCommanders,               kWorld, kFrom2},
       {"squads",      kPerception, legacy::kFollowOrders,        kWorld, kOnly1},
       {"squads",      kPerception, legacy::kReformSquads,        kWorld, kOnly1},
       {"squads",      kPerception, kFollowOrders,                kWorld, kFrom2},
@@ -75,6 +85,7 @@ void AddSchedule(Registry& registry) {
       {"trees",       kTrees,      kApplySharedChanges,          kWorld, kAll},
 
       {"skills",      kSkills,     kStartSkills,                 kHero,  kAll},
+      {"skills",      kSkills,     kJitterCooldowns,             kWorld, kFrom2},
       {"skills",      kSkills,     kQueueSkills,                 kHero,  kAll},
       {"effects",     kSkills,     legacy::kApplyEffects,        kHero,  kOnly1},
       {"effects",     kSkills,     kApplyEffects,                kHero,  kFrom2},
@@ -95,6 +106,7 @@ void AddSchedule(Registry& registry) {
       {"skills",      kDamage,     kFollowNotifies,              kHero,  kAll},
       {"skills",      kDamage,     kFollowSourceEnds,            kHero,  kAll},
       {"projectiles", kDamage,     kLandProjectiles,             kWorld, kAll},
+      {"effects",     kDamage,     kMeetShieldsAndSpears,        kWorld, kFrom2},
       {"effects",     kDamage,     legacy::kApplyEffects,        kHero,  kOnly1},
       {"effects",     kDamage,     kApplyEffects,                kHero,  kFrom2},
       {"projectiles", kDamage,     kLaunchProjectiles,           kWorld, kAll},
@@ -103,16 +115,23 @@ void AddSchedule(Registry& registry) {
       {"damage",      kDamage,     kLandHits,                    kWorld, kAll},
       {"damage",      kDamage,     kApplyHeals,                  kHero,  kAll},
       {"damage",      kDamage,     kDie,                         kWorld, kAll},
+      {"morale",      kDamage,     kShakeSquads,                 kWorld, kFrom2},
+      {"squads",      kDamage,     kCloseRanks,                  kWorld, kFrom2},
+      {"morale",      kDamage,     kJudgeMorale,                 kWorld, kFrom2},
+      {"morale",      kDamage,     kBreakArmies,                 kWorld, kFrom2},
+      {"morale",      kDamage,     kLeaveTheField,               kWorld, kFrom2},
       {"sources",     kDamage,     kApplySourceRequests,         kHero,  kAll},
       {"buffs",       kDamage,     kBreakAttachments,            kWorld, kAll},
       {"buffs",       kDamage,     kUpdateBuffs,                 kHero,  kAll},
       {"damage",      kDamage,     kRemoveCorpses,               kWorld, kAll},
       {"match",       kDamage,     kRespawnHeroes,               kWorld, kAll},
-      {"match",       kDamage,     kCheckVictory,                kWorld, kAll},
+      {"match",       kDamage,     legacy::kCheckVictory,        kWorld, kOnly1},
+      {"match",       kDamage,     kCheckVictory,                kWorld, kFrom2},
       {"scripts",     kDamage,     kFireTriggers,                kWorld, kAll},
 
       {"routes",      kSpawn,      legacy::kPrepareRoutes,       kWorld, kOnly1},
       {"squads",      kSpawn,      kStartSquadPlans,             kWorld, kFrom2},
+      {"squads",      kSpawn,      kStartConditions,             kWorld, kFrom2},
       {"trees",       kSpawn,      kClearTreeMemory,             kWorld, kAll},
       {"animation",   kSpawn,      kStartAnimating,              kWorld, kAll},
       {"matching",    kSpawn,      kStartMatching,               kWorld, kAll},

@@ -9,9 +9,11 @@
 #include "sim/animation/render_inputs.h"
 #include "sim/combat/buffs.h"
 #include "sim/combat/damage.h"
+#include "sim/combat/morale.h"
 #include "sim/combat/projectiles.h"
 #include "sim/combat/skills.h"
 #include "sim/combat/vitals.h"
+#include "sim/commander/commanders.h"
 #include "sim/core/match_state.h"
 #include "sim/core/registry.h"
 #include "sim/core/standard_commands.h"
@@ -19,6 +21,7 @@
 #include "sim/legacy/countdown_cooldowns.h"
 #include "sim/legacy/flow_field_think.h"
 #include "sim/legacy/narrow_bodies.h"
+#include "sim/legacy/nearest_target.h"
 #include "sim/legacy/parallel_orders.h"
 #include "sim/legacy/routes.h"
 #include "sim/legacy/squad_orders.h"
@@ -45,6 +48,7 @@ void AddRoutesOfRules1(Registry& registry) {
   registry.AddPart<legacy::ReformQueue>(Scope::kWorld, kRules);
   registry.AddEvent<legacy::RouteRequest>(kRules);
   for (const NodeType& type : legacy::WalkingNodes()) registry.AddNodeType(type);
+  registry.AddNodeType(legacy::NearestTargetNode());
 }
 
 void AddSquadPlanning(Registry& registry) {
@@ -59,12 +63,22 @@ void AddSquadPlanning(Registry& registry) {
 
 }  // namespace
 
+void AddTactics(Registry& registry) {
+  constexpr RulesRange kRules = SinceRules(2);
+  registry.AddPart<SquadTactics>(Scope::kWorld, kRules);
+  registry.AddPart<Sightings>(Scope::kWorld, kRules);
+  registry.AddEvent<SquadRouted>(kRules);
+  registry.AddEvent<SquadRallied>(kRules);
+  RegisterMorale(registry);
+  RegisterCommanders(registry);
+}
+
 // The order of the parts is the order of their columns, which the hash covers, so a released
 // version's parts keep their order. A snapshot's checks run in it too, and each may rely on those
 // before it.
 Registry StandardRegistry() {
   Registry registry;
-  registry.AddRules({.version = 2});
+  registry.AddRules({.version = 2, .morale_for_wipeout = 0_fx});
   registry.AddPart<Agents>(Scope::kHero);
   SpatialIndex::Register(registry);
   RegisterMovement(registry);
@@ -75,6 +89,7 @@ Registry StandardRegistry() {
   registry.AddPart<Squads>();
   AddRoutesOfRules1(registry);
   AddSquadPlanning(registry);
+  AddTactics(registry);
   Vision::Register(registry);
   RegisterTrees(registry);
   Animations::Register(registry);

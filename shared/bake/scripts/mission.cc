@@ -99,8 +99,9 @@ void BakeMission(const SourceNode& scenario, const std::string& folder, Fixed sc
                  std::span<const std::string> content, const Registry& registry, Binder& binder,
                  Pack& pack, Diagnostics& diagnostics) {
   const SourceNode* script = scenario.Find("script");
-  if (script == nullptr) {
-    if (const SourceNode* timelines = scenario.Find("timelines"))
+  if (script == nullptr || script->text == "none") {
+    if (const SourceNode* timelines = scenario.Find("timelines");
+        timelines != nullptr && script == nullptr)
       diagnostics.Error(timelines->place, "timelines need a script to play them");
     if (scale != 1_fx) ScalePlaces(scale, pack);
     return;

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 
+#include "bake/bind/rules_choice.h"
 #include "bake/read/text.h"
 #include "bake/scripts/statements.h"
 #include "io/spelling.h"
@@ -202,6 +203,8 @@ class ScriptCompiler {
 
     Trigger trigger{static_cast<ScriptEvent>(event - events.begin()), word == "once",
                     AddBlock(fmt::format("{} {}", word, *event))};
+    if (const uint32_t rules = ShapeOf(trigger.event).first_rules; rules > names_.pack().rules())
+      throw ScriptError{NeedsRules(name, rules)};
     std::vector<ScriptParameter> fields;
     for (const EventField& field : ShapeOf(trigger.event).fields)
       fields.push_back({field.name, field.type});

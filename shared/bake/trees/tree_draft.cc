@@ -263,7 +263,9 @@ class Drafter {
         element.Find("ID") != nullptr && (element.tag == "Action" || element.tag == "Condition" ||
                                           element.tag == "Decorator" || element.tag == "Control");
     const std::string& name = by_id ? *element.Find("ID") : element.tag;
-    const NodeType* type = registry_.FindNodeType(name);
+    const NodeType* displaced =
+        element.is_standard ? registry_.FindNodeType(kBuiltInPrefix + name) : nullptr;
+    const NodeType* type = displaced != nullptr ? displaced : registry_.FindNodeType(name);
     std::vector<std::string> known;
     if (type == nullptr) {
       for (const NodeType* other : registry_.node_types()) known.emplace_back(other->name());

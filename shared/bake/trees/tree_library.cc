@@ -64,6 +64,11 @@ class XmlReader {
   std::vector<size_t> line_ends_;
 };
 
+void MarkStandard(TreeElement& element) {
+  element.is_standard = true;
+  for (TreeElement& child : element.children) MarkStandard(child);
+}
+
 void AllowOnly(const TreeElement& element, const std::vector<std::string>& known,
                Diagnostics& diagnostics) {
   for (const auto& [name, value] : element.attributes) {
@@ -152,6 +157,7 @@ void TreeLibrary::AddTree(TreeElement tree) {
     return diagnostics_.Error(tree.place, fmt::format("the tree {} is already at {}", Quote(id),
                                                       trees_[id].place.ToString()));
   }
+  if (layers_ == 1) MarkStandard(tree);
   trees_[id] = std::move(tree);
 }
 

@@ -17,6 +17,8 @@ struct TreeElement {
   std::vector<TreeElement> children;
   bool version_3 = false;
   std::map<std::string, Place> attribute_places;  // An element may span several lines.
+  bool is_standard =
+      false;  // Of the standard content, so it means a built-in and not a game's node.
 
   const std::string* Find(std::string_view attribute) const;
 };
@@ -29,7 +31,10 @@ class TreeLibrary {
 
   static bool IsTreeFile(const std::string& path);
 
-  void StartLayer() { in_layer_.clear(); }
+  void StartLayer() {
+    in_layer_.clear();
+    ++layers_;
+  }
 
   // Reads a file and those that it includes, which must be within `folder`.
   void AddFile(const std::string& path, const std::string& folder);
@@ -46,6 +51,7 @@ class TreeLibrary {
   std::map<std::string, TreeElement> trees_;
   std::set<std::string> in_layer_;
   std::set<std::string> files_read_;
+  int layers_ = 0;  // The standard content is the first.
 };
 
 }  // namespace phalanx

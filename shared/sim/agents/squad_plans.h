@@ -58,6 +58,10 @@ struct Station {
   }
 };
 
+// Why a squad whose order is to stand has left its post.
+enum class Sortie : uint8_t { kNone, kAttacking, kReturning };
+constexpr std::string_view NamesOf(Sortie /*unused*/) { return "none attacking returning"; }
+
 // How a squad is carrying out its order.
 struct SquadPlan {
   static constexpr uint16_t kNoTarget = UINT16_MAX;
@@ -74,6 +78,9 @@ struct SquadPlan {
   Fixed speed;            // At which that is falling.
   Tick measured;
   Tick planned;
+  Vec2 post;  // Where it returns to after a sortie.
+  Angle post_facing;
+  uint16_t focus = kNoTarget;   // The enemy squad that it was sent for, or is answering.
   uint16_t target = kNoTarget;  // The enemy squad that it hunts.
   uint16_t gap = 0;             // The first of its narrowest stations, if any is squeezed.
   // From 1 while it waits behind friends at the front: how many squads back.
@@ -86,7 +93,10 @@ struct SquadPlan {
   uint8_t open_flanks = 0;        // Where there is room to reach round the enemy.
   bool cut_short = false;         // Its goal is only the nearest point that it can reach.
   bool claims_ground = false;     // It means to stay on its places, so other squads avoid them.
-  bool rerouting = false;         // It is waiting for a new route, and not on a new order.
+  Sortie sortie = Sortie::kNone;
+  bool searching = false;  // It hunts, and knows of no enemy.
+  std::array<uint8_t, 2> spare{};
+  bool rerouting = false;  // It is waiting for a new route, and not on a new order.
 
   bool keeps_right() const { return expects_oncoming || meets_oncoming; }
   // Whether the squad must string out there, to under a third of its width.
@@ -106,6 +116,9 @@ struct SquadPlan {
     f("speed", speed).Range(0_fx, kMaxSpeed);
     f("measured", measured);
     f("planned", planned);
+    f("post", post).Range(0_fx, kMaxMapSize);
+    f("post_facing", post_facing);
+    f("focus", focus);
     f("target", target);
     f("gap", gap);
     f("reserve_rank", reserve_rank);
@@ -117,6 +130,9 @@ struct SquadPlan {
     f("open_flanks", open_flanks).Range(0, kLeftOpen | kRightOpen);
     f("cut_short", cut_short);
     f("claims_ground", claims_ground);
+    f("sortie", sortie);
+    f("searching", searching);
+    f("spare", spare).Range(0, 0);
     f("rerouting", rerouting);
   }
 };

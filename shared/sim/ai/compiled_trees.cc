@@ -45,6 +45,18 @@ bool IsSound(const PackCheck& check, const Tree& tree, const ColumnList& tables,
   return children >= type->least_children && children <= type->most_children;
 }
 
+// The first node of a tree that cannot run for that kind of thinker, as the end of an error.
+Failure FindMisfit(const PackCheck& check, Ref<Tree> tree, Thinker thinker) {
+  if (!tree) return std::nullopt;
+  for (const TreeNode& node : check.pack.tree_nodes[check.pack.trees[tree].nodes]) {
+    const NodeType* type = check.registry.FindNodeType(check.pack.Read(node.type));
+    if (type == nullptr || type->Suits(thinker)) continue;
+    return "has the node " + std::string(type->name()) + ", which is only for " +
+           (thinker == Thinker::kAgent ? "a commander's tree" : "a unit's tree");
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 CompiledTrees::CompiledTrees(const Setup& setup) : nodes_(setup.pack.tree_nodes.size()) {
@@ -75,6 +87,14 @@ void CompiledTrees::Check(PackCheck& check) {
     check.Require(nodes <= pack.tree_nodes.size() && root.size == tree.nodes.count &&
                       IsSound(check, tree, tables, &root, 1),
                   pack.trees, tree, "nodes", "are not a tree that this program can run");
+  }
+  for (const Unit& unit : pack.units) {
+    if (const Failure misfit = FindMisfit(check, unit.tree, Thinker::kAgent))
+      check.Require(false, pack.units, unit, "tree", *misfit);
+  }
+  for (const Slot& slot : pack.slots) {
+    if (const Failure misfit = FindMisfit(check, slot.commander, Thinker::kCommander))
+      check.Require(false, pack.slots, slot, "commander", *misfit);
   }
 }
 

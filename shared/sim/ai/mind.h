@@ -12,16 +12,20 @@
 
 namespace phalanx {
 
+class Commander;
 class Cooldowns;
 class Marcher;
 class SpatialIndex;
 class Terrain;
+class Vision;
 struct Bodies;
 struct Buffs;
 struct Contacts;
 struct Intents;
 struct SkillRequest;
 struct Skills;
+struct SquadPlans;
+struct SquadTactics;
 struct Squads;
 struct Vitals;
 
@@ -56,7 +60,12 @@ class Mind {
   const Outbox<SkillRequest> skill_requests;
   const Outbox<Teleport> teleports;
 
-  const Marcher* marcher = nullptr;  // Rules 1 has none.
+  // Rules 1 has none of these.
+  const Marcher* marcher = nullptr;
+  const SquadPlans* plans = nullptr;
+  const SquadTactics* tactics = nullptr;
+  const Vision* vision = nullptr;
+  Commander* commander = nullptr;  // Only in a commander's tree.
 
   // The agent that is thinking.
   uint32_t row = 0;

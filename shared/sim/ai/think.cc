@@ -13,6 +13,7 @@
 #include "sim/nav/terrain.h"
 #include "sim/spatial/spatial_index.h"
 #include "sim/squads/marcher.h"
+#include "sim/vision/vision.h"
 
 namespace phalanx {
 namespace {
@@ -20,16 +21,20 @@ namespace {
 constexpr size_t kInline = sizeof(TreeMemory::Memory);
 constexpr size_t kPage = sizeof(TreeMemoryPage::bytes);
 
-void Think(const State& state, const Terrain& terrain, const SpatialIndex& index,
-           const Agents& agents, const Bodies& bodies, const Contacts& contacts, Clock clock,
-           AgentRange range, TreeMemory& tree_memory, Squads& squads, SquadPlans& plans,
-           Intents& intents, TreeTrace& trace, Outbox<SkillRequest> skill_requests,
-           Outbox<Teleport> teleports, Outbox<BoardWrite> board_writes,
-           Outbox<DetourRequest> detours) {
-  const Marcher marcher(
-      {terrain, index, agents, bodies, contacts, clock, squads, plans, intents, detours});
+void Think(const State& state, const Vision& vision, const SquadTactics& tactics,
+           const Terrain& terrain, const SpatialIndex& index, const Agents& agents,
+           const Bodies& bodies, const Contacts& contacts, Clock clock, AgentRange range,
+           TreeMemory& tree_memory, Squads& squads, SquadPlans& plans, Intents& intents,
+           TreeTrace& trace, Outbox<SkillRequest> skill_requests, Outbox<Teleport> teleports,
+           Outbox<BoardWrite> board_writes, Outbox<DetourRequest> detours) {
+  const Marcher marcher({terrain, index, agents, bodies, contacts, tactics,
+                         state.pack().settings[0].tactics.tired_speed, clock, squads, plans,
+                         intents, detours});
   Mind mind(state, squads, intents, skill_requests, teleports, board_writes);
   mind.marcher = &marcher;
+  mind.plans = &plans;
+  mind.tactics = &tactics;
+  mind.vision = &vision;
   RunTrees(mind, range, tree_memory, trace, [] {});
 }
 
@@ -82,7 +87,7 @@ void RunPagedTree(Mind& mind, const Node& root, const Tree& tree, TreeMemory& tr
 
 void RegisterTrees(Registry& registry) {
   for (const auto types : {CompositeNodes(), DecoratorNodes(), BlackboardNodes(), ConditionNodes(),
-                           MovementNodes(), CombatNodes()}) {
+                           MovementNodes(), CombatNodes(), TacticsNodes()}) {
     for (const NodeType& type : types) registry.AddNodeType(type);
   }
   registry.AddPackCheck(CompiledTrees::Check);

@@ -15,6 +15,9 @@ enum class Delivery : uint8_t {
   kDose,  // A buff's periodic damage: it has no modifiers, and causes no flinch.
 };
 
+// How a blow has reached its victim.
+enum class Reach : uint8_t { kNowhere, kByHand, kFromAfar };
+
 // Event: damage before the victim's defences. The attacker's attribute and charge are already in
 // it.
 struct Blow {
@@ -22,6 +25,8 @@ struct Blow {
   uint32_t victim;
   Fixed damage;
   Delivery delivery = Delivery::kAimed;
+  Reach reach = Reach::kNowhere;
+  Vec2 from;  // Unless it comes from nowhere.
 };
 
 // Event: a blow that was not dodged, with its final damage in 65536ths.

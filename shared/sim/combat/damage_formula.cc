@@ -1,5 +1,6 @@
 #include "sim/combat/damage_formula.h"
 
+#include "sim/combat/direction.h"
 #include "sim/core/system.h"
 
 namespace phalanx {
@@ -17,10 +18,16 @@ uint64_t ToDecimal(Fixed value) {
 }
 
 void ComputeDamage(const Pack& pack, const Counters& counters, const Agents& agents,
-                   const Buffs& buffs, Clock clock, const Events<Blow>& blows, Outbox<Hit> hits) {
+                   const Buffs& buffs, const Bodies& bodies, const Squads& squads,
+                   const SquadTactics& tactics, Clock clock, const Events<Blow>& blows,
+                   Outbox<Hit> hits) {
+  const Facings facings{pack, agents, bodies, squads, tactics};
   blows.ForEach([&](const Blow& blow) {
     const DamageTerms terms = RollDamageTerms(pack, counters, agents, buffs, clock.dice, blow);
-    if (!terms.dodged) hits.Post({blow, ExactDamage(blow.damage, terms)});
+    if (terms.dodged) return;
+    const Fixed factor = facings.FactorOf(blow);
+    const Fixed damage = factor == 1_fx ? blow.damage : ExactBoost(blow.damage, {}, factor - 1_fx);
+    hits.Post({blow, ExactDamage(damage, terms)});
   });
 }
 

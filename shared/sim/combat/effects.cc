@@ -6,6 +6,7 @@
 #include "sim/combat/damage_formula.h"
 #include "sim/combat/projectiles.h"
 #include "sim/combat/skills.h"
+#include "sim/content/arms.h"
 #include "sim/content/pack.h"
 #include "sim/core/state.h"
 #include "sim/core/system.h"
@@ -97,8 +98,11 @@ class EffectApplier : private EffectContext {
       return boost(base, buffs.PointsOf(pack, agents, impact.by, effect.attribute), charge);
     };
     if (effect.damage != 0_fx) {
+      const bool by_hand = impact.skill && pack.skills[impact.skill].range < kShortestShot;
       blows.Post({impact.by, request.agent, boosted(effect.damage, effect.charge * impact.momentum),
-                  effect.to == Recipient::kTarget ? Delivery::kAimed : Delivery::kArea});
+                  effect.to == Recipient::kTarget ? Delivery::kAimed : Delivery::kArea,
+                  by_hand ? Reach::kByHand : Reach::kFromAfar,
+                  impact.skill ? bodies.position[impact.caster] : impact.shot_from});
     }
     if (effect.heal != 0_fx) heals.Post({request.agent, boosted(effect.heal, {})});
     if (effect.buff) buff_requests.Post({request.agent, effect.buff, impact.by, impact.target});

@@ -28,6 +28,7 @@ struct Impact {
   Fixed momentum;  // From 0 to 1.
   uint32_t team = 0;
   uint32_t caster = 0;  // Its row, for a skill's.
+  Vec2 shot_from;       // For a projectile's.
 };
 
 // How an attribute's points and a charge raise an effect's damage or healing.

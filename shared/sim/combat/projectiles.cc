@@ -16,6 +16,14 @@ constexpr Purpose kCover("cover");
 constexpr Fixed kChestHeight = 1.4_fx;
 constexpr Fixed kLongestFlight = 30_fx;
 
+Fixed FlightSeconds(const ProjectileDef& def, Vec2 from, Vec2 to) {
+  return Clamp(Length(to - from) / def.speed, 0.05_fx, kLongestFlight);
+}
+
+Vec3 LaunchVelocity(const Rules& rules, Vec3 from, Vec3 to, Fixed seconds) {
+  return Scale(to - from, Fixed::kOne, seconds.raw) + WithZ({}, rules.gravity * seconds / 2);
+}
+
 // Cuts a flight short where it first meets a wall or the ground.
 void Intercept(const Terrain& terrain, const Rules& rules, Clock clock, Fixed seconds,
                Projectile& shot) {
@@ -57,17 +65,16 @@ void LaunchProjectiles(const Pack& pack, const Rules& rules, const Terrain& terr
         terrain.Confine(end + Direction(way) * (spread * clock.dice.Fraction(launch.by.id.raw,
                                                                              kSpread, index + 1)));
 
-    const Fixed seconds = Clamp(Length(end - here) / def.speed, 0.05_fx, kLongestFlight);
-    const Vec3 rise = WithZ(end, terrain.GroundAt(end)) - bodies.At(row);
-    Projectile shot{
-        .lands = clock.now + clock.rate.Period(seconds),
-        .launched = clock.now,
-        .from = bodies.At(row) + WithZ({}, kChestHeight),
-        .velocity = Scale(rise, Fixed::kOne, seconds.raw) + WithZ({}, rules.gravity * seconds / 2),
-        .end = end,
-        .by = launch.by,
-        .def = launch.def,
-        .team = agents.team[row]};
+    const Fixed seconds = FlightSeconds(def, here, end);
+    Projectile shot{.lands = clock.now + clock.rate.Period(seconds),
+                    .launched = clock.now,
+                    .from = bodies.At(row) + WithZ({}, kChestHeight),
+                    .velocity = LaunchVelocity(rules, bodies.At(row),
+                                               WithZ(end, terrain.GroundAt(end)), seconds),
+                    .end = end,
+                    .by = launch.by,
+                    .def = launch.def,
+                    .team = agents.team[row]};
     Intercept(terrain, rules, clock, seconds, shot);
     projectiles.in_flight.push_back(shot);
   });
@@ -115,7 +122,8 @@ void LandProjectiles(const Pack& pack, const Terrain& terrain, const Machine& ma
                     .effect = effect,
                     .target = struck != nullptr ? agents.id[struck->row] : AgentId{},
                     .aim = shot.end,
-                    .team = shot.team});
+                    .team = shot.team,
+                    .shot_from = terrain.Confine(shot.from.xy())});
     }
   }
 }
@@ -136,6 +144,16 @@ void CheckProjectiles(PackCheck& check) {
 }
 
 }  // namespace
+
+bool IsShotClear(const Terrain& terrain, const Rules& rules, const ProjectileDef& def, Vec3 from,
+                 Vec3 to) {
+  const Fixed seconds = FlightSeconds(def, from.xy(), to.xy());
+  Projectile shot{.from = from + WithZ({}, kChestHeight),
+                  .velocity = LaunchVelocity(rules, from, to, seconds),
+                  .end = to.xy()};
+  Intercept(terrain, rules, {}, seconds, shot);
+  return !shot.stopped;
+}
 
 void Projectiles::Declare(ColumnList& columns) {
   columns.Add("in_flight", in_flight, Rows::kAny, Audience::kSeen);

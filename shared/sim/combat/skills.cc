@@ -266,7 +266,8 @@ void CheckSkills(PackCheck& check) {
 bool InRange(const Pack& pack, const Agents& agents, const Bodies& bodies, const Skill& skill,
              uint32_t agent, uint32_t target, Fixed slack) {
   const Fixed reach = skill.range + slack + pack.units[agents.unit[agent]].radius +
-                      pack.units[agents.unit[target]].radius;
+                      pack.units[agents.unit[target]].radius +
+                      Max(bodies.z[agent] - bodies.z[target], 0_fx) * skill.height_reach;
   return LengthSquared(bodies.At(target) - bodies.At(agent)) <= Square(reach);
 }
 

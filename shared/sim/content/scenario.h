@@ -5,6 +5,7 @@
 
 #include "math/angle.h"
 #include "sim/content/limits.h"
+#include "sim/content/tactics.h"
 #include "sim/content/unit.h"
 #include "state/handles.h"
 
@@ -23,6 +24,7 @@ struct Settings {
   uint32_t pose_searches = 256;
   Fixed critical_factor = 2_fx;
   Fixed dodge_limit = 0.75_fx;
+  TacticsSettings tactics;
 
   void Describe(auto& f) const {
     f("name", name, "Shown to players");
@@ -43,6 +45,7 @@ struct Settings {
     f("dodge_limit", dodge_limit, "The largest share of aimed blows that agility can dodge")
         .Range(0_fx, 1_fx)
         .Since(2);
+    f("", tactics);
   }
 };
 
@@ -96,6 +99,7 @@ struct Slot {
   Ref<Unit> hero;
   Fixed respawn;
   Vec2 at;
+  Ref<Tree> commander;
 
   void Describe(auto& f) const {
     f("name", name, "What a player asks for to take it");
@@ -105,6 +109,8 @@ struct Slot {
     f("at", at, "Where the hero appears; by default just behind the slot's first army")
         .Range(0_fx, kMaxMapSize)
         .Secret();
+    f("commander", commander, "A tree that gives the slot's orders while no player has it")
+        .Since(2);
   }
 };
 
@@ -113,6 +119,12 @@ constexpr std::string_view NamesOf(OrderKind /*unused*/) { return "attack move h
 
 enum class Formation : uint8_t { kLine, kColumn, kWedge, kLoose };
 constexpr std::string_view NamesOf(Formation /*unused*/) { return "line column wedge loose"; }
+
+// What a squad does about enemies that no order names.
+enum class SquadStance : uint8_t { kAggressive, kDefensive, kHoldFire };
+constexpr std::string_view NamesOf(SquadStance /*unused*/) {
+  return "aggressive defensive hold_fire";
+}
 
 struct Army {
   static constexpr std::string_view kTable = "armies";
@@ -132,6 +144,7 @@ struct Army {
   bool has_target = false;
   Vec2 target;
   Text group;
+  SquadStance stance = SquadStance::kDefensive;
 
   void Describe(auto& f) const {
     f("team", team, "Its team").Required();
@@ -150,6 +163,7 @@ struct Army {
     f("has_target", has_target).Internal();
     f("target", target, "Where its centre goes").Range(0_fx, kMaxMapSize);
     f("group", group, "What scripts and timelines call it; armies may share one");
+    f("stance", stance, "What it does about enemies that no order names").Since(2);
   }
 };
 

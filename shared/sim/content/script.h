@@ -183,10 +183,12 @@ enum class ScriptEvent : uint8_t {
   kTimelineStart,
   kTimelineEnd,
   kSignal,
+  kRout,
+  kRally,
 };
 constexpr std::string_view NamesOf(ScriptEvent /*unused*/) {
   return "start timer spawn despawn damage kill enter exit capture_start capture_stop capture "
-         "join leave source_end timeline_start timeline_end signal";
+         "join leave source_end timeline_start timeline_end signal rout rally";
 }
 
 struct Trigger {

@@ -42,6 +42,7 @@ struct Effect {
   Ref<BuffDef> buff;
   Ref<ProjectileDef> projectile;
   Ref<SourceDef> source;
+  Ref<Effect> overrun;
 
   void Describe(auto& f) const {
     f("name", name);
@@ -60,6 +61,7 @@ struct Effect {
     f("buff", buff, "A buff to apply");
     f("projectile", projectile, "A projectile to launch at the aim");
     f("source", source, "A root-motion source to apply");
+    f("overrun", overrun, "A further effect of a charge that strikes a flank or a back").Since(2);
   }
 };
 
@@ -101,6 +103,7 @@ struct Skill {
   bool mobile = false;
   Effects effects;
   Ref<Tree> tree;
+  Fixed height_reach;
 
   void Describe(auto& f) const {
     f("name", name);
@@ -116,6 +119,9 @@ struct Skill {
     f("mobile", mobile, "Whether the agent can walk meanwhile");
     f("effects", effects, "Up to four effects");
     f("tree", tree, "The tree that decides when auto-battle uses it");
+    f("height_reach", height_reach, "Metres of range gained for each metre above the target")
+        .Range(0_fx, 5_fx)
+        .Since(2);
   }
 };
 

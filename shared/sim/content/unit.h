@@ -40,6 +40,9 @@ struct Unit {
   std::array<Ref<Skill>, kSkillSlots> skills;
   Ref<Skill> dash;
   MovementClass movement = MovementClass::kFoot;
+  Fixed shield;
+  Fixed brace;
+  Fixed stamina;
 
   void Describe(auto& f) const {
     f("name", name);
@@ -49,7 +52,7 @@ struct Unit {
     f("cost", cost, "What one is worth, for comparing armies").Range(0_fx, 30000_fx);
     f("health", health, "At spawn, and the most").Range(1_fx, 10000_fx);
     f("armour", armour, "100 halves the damage taken").Range(0_fx, 1000_fx);
-    f("courage", courage, "Divides the morale that its squad loses by a death")
+    f("courage", courage, "Divides the morale that its squad loses; at 100 it never routs")
         .Range(0.1_fx, 100_fx);
     f("", attributes);
     f("resource", resource, "What skills cost: at spawn, and the most").Range(0_fx, 10000_fx);
@@ -69,6 +72,15 @@ struct Unit {
     f("skills", skills, "Up to six skills, in slot order");
     f("dash", dash, "Which of those the dash button uses");
     f("movement", movement, "Which of the terrain table's speeds it has").Since(2);
+    f("shield", shield, "The share of missiles from the front that it stops")
+        .Range(0_fx, 1_fx)
+        .Since(2);
+    f("brace", brace, "Stops a frontal charge, and gives this share of its damage to the rider")
+        .Range(0_fx, 10_fx)
+        .Since(2);
+    f("stamina", stamina, "Seconds of fighting that exhaust its squad; 0 for never")
+        .Range(0_fx, 10000_fx)
+        .Since(2);
   }
 };
 

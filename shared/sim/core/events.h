@@ -51,6 +51,17 @@ class Events {
     }
   }
 
+  // `gone` may change the events that it keeps.
+  void RemoveIf(const auto& gone) {
+    for (Lane& lane : lanes_) {
+      size_t kept = 0;
+      for (Event& event : lane.events) {
+        if (!gone(event)) lane.events[kept++] = event;
+      }
+      lane.events.resize(kept);
+    }
+  }
+
   void BeginTick() {
     for (Lane& lane : lanes_) lane.events.clear();
   }

@@ -22,6 +22,9 @@ constexpr std::string_view NamesOf(NodeKind /*unused*/) {
   return "condition action decorator composite reference";
 }
 
+// Whose tree a node may stand in. Composites, decorators and references suit both.
+enum class Thinker : uint8_t { kAgent, kCommander, kEither };
+
 struct PortType {
   enum class Form : uint8_t {
     kValue,   // Of `type`.
@@ -58,7 +61,11 @@ struct NodeType {
   uint8_t least_children = 0;
   uint8_t most_children = 0;
   RulesRange rules;
+  Thinker thinker = Thinker::kAgent;
 
+  bool Suits(Thinker who) const {
+    return kind > NodeKind::kAction || thinker == Thinker::kEither || thinker == who;
+  }
   std::string_view name() const { return names.substr(0, names.find(' ')); }
 };
 

@@ -13,10 +13,11 @@ struct Rules {
   static constexpr uint32_t kLatest = 2;  // That StandardRegistry has.
 
   uint32_t version = 1;
-  Fixed gravity = 9.81_fx;            // m/s^2
-  Fixed dissolve_seconds = 1_fx;      // To appear, and for a body to vanish.
-  Fixed corpse_seconds = 3_fx;        // From a death until the agent's row is free.
-  Fixed wall_height = 4_fx;           // Metres, for projectiles to clear.
+  Fixed gravity = 9.81_fx;        // m/s^2
+  Fixed dissolve_seconds = 1_fx;  // To appear, and for a body to vanish.
+  Fixed corpse_seconds = 3_fx;    // From a death until the agent's row is free.
+  Fixed wall_height = 4_fx;       // Metres, for projectiles to clear.
+  // These four are rules 1's morale. Later rules take theirs from the scenario's settings.
   Fixed morale_for_wipeout = 120_fx;  // What losing every member would cost a squad of courage 1.
   Fixed morale_recovery = 4_fx;       // A second.
   Fixed rout_morale = 25_fx;

@@ -64,6 +64,10 @@ Command MergeCommand(uint8_t slot, SquadSelection squads) {
   return ToSquads(CommandCode::kMerge, slot, squads);
 }
 
+Command StanceCommand(uint8_t slot, SquadSelection squads, SquadStance stance) {
+  return ToSquads(CommandCode::kStance, slot, squads, static_cast<int32_t>(stance));
+}
+
 Command InputCommand(uint8_t slot, const HeroInput& input) {
   return Make(CommandCode::kInput, slot,
               {input.direction.x.raw, input.direction.y.raw, input.buttons, input.aim.x.raw,

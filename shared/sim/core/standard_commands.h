@@ -32,6 +32,7 @@ enum class CommandCode : uint16_t {
   kPatrol,
   kSplit,
   kMerge,
+  kStance,
 };
 
 constexpr bool Is(const Command& command, CommandCode code) {
@@ -59,6 +60,7 @@ Command PatrolCommand(uint8_t slot, SquadSelection squads, Vec2 to);
 // `members` leave each squad for a new one; with 0, half do.
 Command SplitCommand(uint8_t slot, SquadSelection squads, uint32_t members = 0);
 Command MergeCommand(uint8_t slot, SquadSelection squads);
+Command StanceCommand(uint8_t slot, SquadSelection squads, SquadStance stance);
 
 // The direction holds until the next input. A button is one press, on that tick.
 struct HeroInput {

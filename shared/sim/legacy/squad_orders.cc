@@ -16,6 +16,18 @@
 namespace phalanx::legacy {
 namespace {
 
+// Gives back one review's worth of morale out of the fight. Returns whether the squad is routing.
+bool RecoverMorale(const Rules& rules, const SpatialIndex& index, Squad& squad) {
+  if (!squad.fighting || squad.routing)
+    squad.morale = Min(100_fx, squad.morale + rules.morale_recovery * kReviewPeriod);
+  squad.routing = squad.morale < (squad.routing ? rules.rally_morale : rules.rout_morale);
+  if (!squad.routing) return false;
+  const Neighbour* threat = index.Nearest(squad.centre, 60_fx, EnemiesOf(squad.team),
+                                          [](const Neighbour& /*other*/) { return true; });
+  if (threat != nullptr) squad.flight = AngleOf(squad.centre - threat->position);
+  return true;
+}
+
 // The budget for flow fields. It is counted in routes and not in time, as it decides the tick on
 // which a squad sets off.
 constexpr int32_t kRoutesPerSecond = 210;

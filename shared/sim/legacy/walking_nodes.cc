@@ -79,10 +79,12 @@ Status PressOn(Mind& mind, Vec2 gap) {
 
 Stance AlwaysFighting(Vec2 /*gap*/) { return Stance::kFighting; }
 
+bool NeverWaits(Mind& /*mind*/, const Node& /*node*/, const Skill& /*skill*/) { return false; }
+
 constexpr NodeType kWalkingNodes[] = {
     {.names = "March", .run = March, .rules = UntilRules(1)},
     {.names = "Attack",
-     .run = Attack<PressOn, AlwaysFighting>,
+     .run = Attack<PressOn, AlwaysFighting, NeverWaits>,
      .ports = kSkillPorts,
      .state_bytes = 1,
      .rules = UntilRules(1)},

@@ -4,6 +4,7 @@
 
 #include "sim/agents/agents.h"
 #include "sim/agents/bodies.h"
+#include "sim/agents/squad_tactics.h"
 #include "sim/content/army_layout.h"
 #include "sim/core/events.h"
 #include "sim/core/match_state.h"
@@ -119,6 +120,8 @@ uint32_t SpawnArmy(State& state, const Army& army) {
       return army.at + ToWorld(offset, ahead);
     });
     spawned += block.count;
+    if (army.stance != SquadStance::kDefensive)
+      state.Get<SquadTactics>().squads[ref.index].stance = army.stance;
 
     Order order{.kind = army.order};
     if (army.has_target && army.order != OrderKind::kHold && army.order != OrderKind::kStop) {

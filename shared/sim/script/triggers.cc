@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "sim/agents/squad_tactics.h"
 #include "sim/combat/damage.h"
 #include "sim/combat/vitals.h"
 #include "sim/core/match_state.h"
@@ -58,6 +59,12 @@ class BattleTriggers {
     For<Despawned>(ScriptEvent::kDespawn, [this](const Despawned& gone) {
       About(ScriptEvent::kDespawn, {gone.id, gone.unit, gone.squad}, {});
     });
+    For<SquadRouted>(ScriptEvent::kRout, [this](const SquadRouted& rout) {
+      AboutSquad(ScriptEvent::kRout, rout.squad);
+    });
+    For<SquadRallied>(ScriptEvent::kRally, [this](const SquadRallied& rally) {
+      AboutSquad(ScriptEvent::kRally, rally.squad);
+    });
     For<SourceEnded>(ScriptEvent::kSourceEnd, [this](const SourceEnded& ended) {
       Fire(state_, ScriptEvent::kSourceEnd,
            {ScriptValue::Of(ScriptType::kSource, ended.def),
@@ -100,6 +107,13 @@ class BattleTriggers {
       if (trigger.event != event) continue;
       StartTrigger(state_, scripts_, row,
                    std::span(fields).first(pack_.script.blocks[trigger.block].parameters));
+    }
+  }
+
+  // Such an event is about the squad's first living member.
+  void AboutSquad(ScriptEvent event, uint32_t squad) {
+    for (const uint32_t row : squads_[squad].members()) {
+      if (agents_.IsAlive(row)) return About(event, AuthorOf(agents_, row), {});
     }
   }
 
@@ -146,7 +160,9 @@ std::vector<EventShape> EventShapes() {
       {"A root-motion source ends", {{"source", kSource}, {"agent", kAgent}, {"group", kGroup}}},
       {"A timeline starts", {{"timeline", kTimeline}}},
       {"A timeline reaches its end, or is skipped or stopped", {{"timeline", kTimeline}}},
-      {"A timeline passes a signal", {{"signal", kSignal}, {"timeline", kTimeline}}}};
+      {"A timeline passes a signal", {{"signal", kSignal}, {"timeline", kTimeline}}},
+      {"From rules 2: a squad routs; `agent` is one of its members", agent, 2},
+      {"From rules 2: a routing squad rallies", agent, 2}};
 }
 
 }  // namespace

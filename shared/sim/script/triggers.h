@@ -19,6 +19,7 @@ struct EventField {
 struct EventShape {
   std::string_view doc;
   std::vector<EventField> fields;
+  uint32_t first_rules = 1;
 };
 
 const EventShape& ShapeOf(ScriptEvent event);

@@ -1,5 +1,6 @@
 #include "sim/script/troops.h"
 
+#include "sim/agents/squad_tactics.h"
 #include "sim/animation/montage.h"
 #include "sim/combat/skills.h"
 #include "sim/core/system.h"
@@ -48,6 +49,11 @@ void Troops::Give(const GroupOrder& order) {
   if (squads.empty()) return;
   work_ += int64_t{state_.Get<Squads>().squads.rows()} * 4 + std::ssize(squads) * 64;
   state_.Get<GroupOrders>().Give(state_, squads, order);
+}
+
+void Troops::SetStance(SquadStance stance) {
+  for (const uint32_t squad : LivingSquads())
+    state_.Get<SquadTactics>().squads[squad].stance = stance;
 }
 
 void Troops::Split(uint32_t members) {

@@ -33,6 +33,7 @@ class Troops {
   // An order to an agent goes to its squad.
   void Give(const GroupOrder& order);
   void Give(const Order& order, bool queue, bool gather = false) { Give({order, queue, gather}); }
+  void SetStance(SquadStance stance);
   void Split(uint32_t members);
   void Merge();
   void Push(Ref<SourceDef> source, Vec2 aim, bool away);

@@ -118,14 +118,21 @@ void GivePlannedOrder(Squad& squad, SquadPlan& plan, const Order& order, const O
     if (!order.has_formation) {
       plan.order = detail;
       plan.queue = {};
-      plan.target = SquadPlan::kNoTarget;
+      plan.target = plan.focus = SquadPlan::kNoTarget;
+      plan.searching = false;
+      plan.sortie = Sortie::kNone;
     }
   }
   GiveOrder(squad, order, queue);
 }
 
 void TakeNextPlannedOrder(Squad& squad, SquadPlan& plan) {
-  if (!squad.queue[0].has_formation) plan.order = plan.queue[0];
+  if (!squad.queue[0].has_formation) {
+    plan.order = plan.queue[0];
+    plan.focus = SquadPlan::kNoTarget;
+    plan.searching = false;
+    plan.sortie = Sortie::kNone;
+  }
   std::shift_left(plan.queue.begin(), plan.queue.end(), 1);
   plan.queue.back() = {};
   plan.rerouting = plan.claims_ground = false;

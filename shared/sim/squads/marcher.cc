@@ -31,15 +31,16 @@ struct Marcher::Member {
   MemberProgress& progress;
   WalkGrid grid;
   Vec2 here;
+  Fixed speed;  // Its unit's, less what fatigue takes.
 
-  bool is_backing() const { return plan.order.manoeuvre == Manoeuvre::kFallBack; }
+  bool is_backing() const { return plan.order.manoeuvre == Manoeuvre::kFallBack && !squad.routing; }
   Fixed lane() const {
     const Fixed own = progress.lane_share();
     return plan.keeps_right() ? Max(0.6_fx + own * 0.4_fx, 0.2_fx) : own;
   }
-  Fixed top_speed() const { return is_backing() ? unit.speed * kBackingShare : unit.speed; }
+  Fixed top_speed() const { return is_backing() ? speed * kBackingShare : speed; }
   Fixed pace() const {
-    const Fixed own = plan.order.pace != 0_fx ? Min(plan.order.pace, unit.speed) : unit.speed;
+    const Fixed own = plan.order.pace != 0_fx ? Min(plan.order.pace, speed) : speed;
     const Fixed share = squad.alive > 1 || plan.order.pace != 0_fx ? kCruisingShare : 1_fx;
     return is_backing() ? own * share * kBackingShare : own * share;
   }
@@ -52,20 +53,22 @@ struct Marcher::Member {
 
 Marcher::Member Marcher::MemberAt(uint32_t row, const Unit& unit) const {
   const uint16_t squad = parts_.agents.squad[row].index;
+  const Fixed tiredness = parts_.tactics.squads[squad].tiredness();
   return {row,
           unit,
           parts_.squads.squads[squad],
           parts_.plans.plans[squad],
           parts_.plans.members[row],
           {parts_.terrain, unit},
-          parts_.bodies.position[row]};
+          parts_.bodies.position[row],
+          unit.speed * Lerp(1_fx, parts_.tired_speed, tiredness)};
 }
 
 bool Marcher::March(uint32_t row, const Unit& unit) const {
   Member member = MemberAt(row, unit);
   const Squad& squad = member.squad;
   MemberProgress& progress = member.progress;
-  const bool to_fight = squad.order.kind == OrderKind::kAttack;
+  const bool to_fight = squad.order.kind == OrderKind::kAttack && !squad.routing;
   if (member.plan.reserve_rank > 0) {
     parts_.intents.Stand(row, parts_.intents.yaw[row], Stance::kIdle);
     return false;
@@ -132,7 +135,7 @@ bool Marcher::SetOutEarly(Member& member) const {
 
 void Marcher::Close(uint32_t row, const Unit& unit, Vec2 gap) const {
   Member member = MemberAt(row, unit);
-  Advance(member, Split(gap).direction * unit.speed, true);
+  Advance(member, Split(gap).direction * member.speed, true);
 }
 
 bool Marcher::IsInGap(uint32_t row) const {
@@ -282,13 +285,13 @@ std::optional<Vec2> Marcher::CorridorVelocity(Member& member,
   return Split(aim - member.here).direction * speed;
 }
 
-// A hunter's formation is not fitted to the ground, so a place beyond a wall is drawn in to the
-// goal.
+// Those who hunt or rout have no formation fitted to the ground, so a place beyond a wall is drawn
+// in to the goal.
 Vec2 Marcher::PlaceOf(const Member& member) const {
   const Vec2 goal = member.squad.goal;
   const Vec2 offset =
       ToWorld(parts_.squads.place[member.row].offset(), Direction(member.squad.facing));
-  if (!Hunts(member.squad) || parts_.terrain.is_open())
+  if (!(Hunts(member.squad) || member.squad.routing) || parts_.terrain.is_open())
     return parts_.terrain.Confine(goal + offset, member.grid.half_width());
   for (const int32_t share : {1, 2, 4}) {
     const Vec2 place = parts_.terrain.Confine(goal + offset / share, member.grid.half_width());
@@ -300,7 +303,8 @@ Vec2 Marcher::PlaceOf(const Member& member) const {
 Vec2 Marcher::FormationVelocity(const Member& member, Vec2 gap) const {
   const Squad& squad = member.squad;
   const Fixed top_speed = member.top_speed();
-  if (squad.fighting || squad.stage == Stage::kArrived) return member.Arriving(gap, top_speed);
+  if (squad.fighting || squad.routing || squad.stage == Stage::kArrived)
+    return member.Arriving(gap, top_speed);
   const Vec2 squad_gap = squad.goal - squad.anchor;
   if (!squad.direct || squad.alive == 1 || Within(squad_gap, top_speed))
     return member.Arriving(gap, Within(squad_gap, top_speed) ? top_speed : member.pace());
@@ -353,7 +357,7 @@ bool Marcher::TakeDetour(Member& member, Vec2 destination) const {
   const Vec2 velocity =
       at_corner ? Split(gap).direction * Min(member.top_speed(), Length(gap) / member.unit.think)
                 : member.Arriving(gap, member.top_speed());
-  Advance(member, velocity, member.squad.order.kind == OrderKind::kAttack);
+  Advance(member, velocity, member.squad.order.kind == OrderKind::kAttack && !member.squad.routing);
   return false;
 }
 

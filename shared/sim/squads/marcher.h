@@ -5,6 +5,7 @@
 #include "sim/agents/agents.h"
 #include "sim/agents/bodies.h"
 #include "sim/agents/squad_plans.h"
+#include "sim/agents/squad_tactics.h"
 #include "sim/core/events.h"
 #include "sim/crowd/contacts.h"
 #include "sim/nav/walk_grid.h"
@@ -28,6 +29,8 @@ class Marcher {
     const Agents& agents;
     const Bodies& bodies;
     const Contacts& contacts;
+    const SquadTactics& tactics;
+    Fixed tired_speed;
     Clock clock;
     Squads& squads;
     SquadPlans& plans;

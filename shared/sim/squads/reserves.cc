@@ -74,7 +74,7 @@ void ReviewFront(const SquadContext& context, const Column<Stance>& stances, uin
   const Vec2 heading = HeadingOf(context, squad, plan);
   uint16_t rank = 0;
   Fixed depth;
-  if (!squad.fighting && squad.alive >= 8 && FightsHandToHand(context.pack, squad)) {
+  if (!squad.fighting && squad.alive >= 8 && FightsHandToHand(context, number)) {
     // Twice the mean distance from the middle is the half size of a block, and strays barely move
     // it.
     std::array<int64_t, 2> sums{};

@@ -7,6 +7,7 @@
 #include "sim/nav/terrain.h"
 #include "sim/squads/group_orders.h"
 #include "sim/squads/squad_upkeep.h"
+#include "sim/vision/sightings.h"
 
 namespace phalanx {
 namespace {
@@ -20,8 +21,8 @@ std::optional<uint32_t> MergeableNext(const State& state, uint32_t number) {
   if (squad.alive == 0 || squad.is_hero || row >= agents.rows() || !agents.squad[row])
     return std::nullopt;
   const Squad& next = squads[agents.squad[row]];
-  const bool alike =
-      next.unit == squad.unit && next.slot == squad.slot && !next.is_hero && next.alive > 0;
+  const bool alike = next.unit == squad.unit && next.slot == squad.slot && !next.is_hero &&
+                     next.alive > 0 && !next.routing && !squad.routing;
   return alike && uint32_t{squad.size} + next.size <= kMaxSquadSize
              ? std::optional(agents.squad[row].index)
              : std::nullopt;
@@ -81,7 +82,8 @@ uint32_t LivingMembers(const State& state, const Squad& squad) {
 
 bool CanSplit(const State& state, uint32_t squad, uint32_t members) {
   const Column<Squad>& squads = state.Get<Squads>().squads;
-  return squads.rows() < kMaxSquads && LivingMembers(state, squads[squad]) > std::max(members, 1U);
+  return squads.rows() < kMaxSquads && !squads[squad].routing &&
+         LivingMembers(state, squads[squad]) > std::max(members, 1U);
 }
 
 void SplitSquad(State& state, uint32_t squad, uint32_t members) {
@@ -104,6 +106,9 @@ void SplitSquad(State& state, uint32_t squad, uint32_t members) {
   SquadPlan plan = plans[squad];
   plan.first_station = plan.stations = 0;
   plans.push_back(plan);
+  Column<SquadCondition>& conditions = state.Get<SquadTactics>().squads;
+  conditions.push_back(SquadCondition(conditions[squad]));
+  state.Get<Sightings>().Resize(squads.rows());
   // They stand side by side on the ground that the whole had, the new one on the right.
   const Vec2 right = RightOf(Direction(child.order.has_facing ? child.order.facing : child.facing));
   const auto half_of = [&](const Squad& part) {
@@ -128,6 +133,10 @@ void MergeSquads(State& state, std::span<const uint32_t> squads) {
     Squad& gone = all[*MergeableNext(state, *number)];
     const Fixed share = Fixed::Ratio(gone.alive, kept.alive + gone.alive);
     kept.morale = Lerp(kept.morale, gone.morale, share);
+    Column<SquadCondition>& conditions = state.Get<SquadTactics>().squads;
+    const SquadCondition& joining = conditions[*MergeableNext(state, *number)];
+    conditions[*number].fatigue = Lerp(conditions[*number].fatigue, joining.fatigue, share);
+    conditions[*number].routs = std::max(conditions[*number].routs, joining.routs);
     ShiftOrders(state.Get<Terrain>(), (DestinationOf(gone) - DestinationOf(kept)) * share, kept,
                 state.Get<SquadPlans>().plans[*number]);
     kept.size = static_cast<uint16_t>(kept.size + gone.size);

@@ -3,6 +3,7 @@
 #include "sim/squads/squad_commands.h"
 
 #include "sim/agents/agents.h"
+#include "sim/agents/squad_tactics.h"
 #include "sim/agents/squads.h"
 #include "sim/content/pack.h"
 #include "sim/core/registry.h"
@@ -52,10 +53,17 @@ std::vector<uint32_t> LivingSquads(const State& state, const Command& command) {
   return numbers;
 }
 
+// An orders file has no join command, so the order itself takes the slot from its commander.
+void NotePlayerOrder(State& state, const Command& command) {
+  if (state.pack().slots[command.slot].commander)
+    state.Get<SquadTactics>().player_orders[command.slot] = 1;
+}
+
 void OrderSquads(State& state, const Command& command, const Order& order, Manoeuvre manoeuvre = {},
                  std::optional<Vec2> line_end = {}) {
   const std::vector<uint32_t> squads = LivingSquads(state, command);
   if (squads.empty()) return;
+  NotePlayerOrder(state, command);
   state.Get<GroupOrders>().Give(state, squads,
                                 {order, command.arguments[2] != 0, false, manoeuvre, line_end});
 }
@@ -100,6 +108,18 @@ Refusal CheckMerge(const State& state, const Command& command) {
 }
 
 void ApplyMerge(State& state, const Command& command) { MergeSquads(state, NamedSquads(command)); }
+
+// A stance takes effect at once too.
+Refusal CheckStance(const State& state, const Command& command) {
+  const Refusal refusal = CheckSquads(state, command);
+  return refusal == Refusal::kNone && command.arguments[2] != 0 ? Refusal::kNotAllowed : refusal;
+}
+
+void ApplyStance(State& state, const Command& command) {
+  NotePlayerOrder(state, command);
+  for (const uint32_t squad : NamedSquads(command))
+    state.Get<SquadTactics>().squads[squad].stance = static_cast<SquadStance>(command.arguments[3]);
+}
 
 void ApplyMove(State& state, const Command& command) {
   const auto& [first, count, queue, x, y, facing] = command.arguments;
@@ -179,6 +199,12 @@ void RegisterSquadCommands(Registry& registry) {
   add(CommandCode::kSplit, "split", {{.name = "members", .max = kMaxSquadSize}}, ApplySplit,
       CheckSplit);
   add(CommandCode::kMerge, "merge", {}, ApplyMerge, CheckMerge);
+  add(CommandCode::kStance, "stance",
+      {{.name = "stance",
+        .type = Type::kChoice,
+        .required = true,
+        .choices = NamesOf(SquadStance{})}},
+      ApplyStance, CheckStance);
 }
 
 }  // namespace phalanx

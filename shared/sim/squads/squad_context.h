@@ -10,6 +10,7 @@
 #include "sim/nav/navigation.h"
 #include "sim/spatial/spatial_index.h"
 #include "sim/squads/place_fitter.h"
+#include "sim/vision/sightings.h"
 
 namespace phalanx {
 
@@ -41,8 +42,24 @@ struct SquadContext {
   Squads& squads;
   SquadPlans& plans;
   PlanningScratch& scratch;
+  const Vision& vision;
+  Sightings& sightings;
+  SquadTactics& tactics;
 
   WalkGrid GridOf(const Squad& squad) const { return {terrain, pack.units[squad.unit]}; }
+
+  // What a squad's team knows of another squad, by its number. Any number is safe.
+  Sighting SightingOf(const Squad& observer, uint32_t other) const {
+    return other < squads.squads.size()
+               ? sightings.Of(observer.team, other, squads.squads[other], tactics.squads[other])
+               : Sighting{};
+  }
+
+  const Neighbour* NearestSeenEnemy(const Squad& squad, Vec2 from, Fixed radius) const {
+    return index.Nearest(from, radius, EnemiesOf(squad.team), [&](const Neighbour& other) {
+      return vision.Sees(squad.team, other.position);
+    });
+  }
 };
 
 }  // namespace phalanx

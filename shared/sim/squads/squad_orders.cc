@@ -4,11 +4,13 @@
 
 #include "sim/agents/tree_memory.h"
 #include "sim/core/system.h"
+#include "sim/squads/flight.h"
 #include "sim/squads/group_orders.h"
 #include "sim/squads/hunting.h"
 #include "sim/squads/reserves.h"
 #include "sim/squads/route_planning.h"
 #include "sim/squads/squad_upkeep.h"
+#include "sim/squads/stances.h"
 #include "sim/squads/traffic.h"
 
 namespace phalanx {
@@ -16,6 +18,7 @@ namespace {
 
 // For a hunter's target, and for a marching squad's places.
 constexpr Fixed kReconsiderPeriod = 2_fx;
+constexpr Fixed kFlightPeriod = 1.5_fx;
 constexpr Fixed kReroutePeriod = 4_fx;  // For a squad that is held up.
 // A squad that is about there, and has got no closer for this long, has arrived.
 constexpr Fixed kArrivalPatience = 1.5_fx;
@@ -25,13 +28,9 @@ constexpr uint8_t kHeldUpTenths = 10;
 
 class SquadOrders : private SquadContext {
  public:
-  SquadOrders(const SquadContext& context, const Rules& rules, const Intents& intents,
-              Agents& roster, TreeMemory& memory)
-      : SquadContext(context),
-        rules_(rules),
-        intents_(intents),
-        roster_(roster),
-        woken_(memory.woken) {}
+  SquadOrders(const SquadContext& context, const Intents& intents, Agents& roster,
+              TreeMemory& memory)
+      : SquadContext(context), intents_(intents), roster_(roster), woken_(memory.woken) {}
 
   void Run() {
     // Work that a tick does beyond its budget is owed by the next.
@@ -53,6 +52,9 @@ class SquadOrders : private SquadContext {
       const bool review = clock.Every(kReviewPeriod, clock.TurnOf(number));
       if (squad.alive == 0) {
         if (review) Retire(squad, plans.plans[number]);
+      } else if (squad.routing) {
+        if (squad.stage == Stage::kWaiting || (review && IsDue(kFlightPeriod, number)))
+          PlanFlight(*this, number);
       } else if (squad.stage == Stage::kWaiting) {
         if (HasBudget()) SetOff(squad, plans.plans[number], number);
       } else if (review) {
@@ -91,9 +93,8 @@ class SquadOrders : private SquadContext {
   // a way to open, unless it can reach the enemy as things are.
   bool HuntsOn(const Squad& squad, const SquadPlan& plan) const {
     if (squad.order.kind != OrderKind::kAttack) return false;
-    const Neighbour* enemy = NearestEnemy(squad, kMaxMapSize * 3 / 2);
-    return enemy != nullptr &&
-           (!plan.cut_short || navigation.Connects(GridOf(squad), squad.goal, enemy->position));
+    const std::optional<Vec2> enemy = NearestKnownEnemy(*this, squad, squad.centre);
+    return enemy && (!plan.cut_short || navigation.Connects(GridOf(squad), squad.goal, *enemy));
   }
 
   void Retire(Squad& squad, SquadPlan& plan) {
@@ -145,6 +146,10 @@ class SquadOrders : private SquadContext {
       if (squad.formation != Formation::kLoose) squad.formation = Formation::kLine;
     }
 
+    if (squad.order.enemy && squad.order.enemy.index() < agents.rows() && !rerouting)
+      plan.focus = agents.squad[squad.order.enemy.index()].index;
+    if (tactics.squads[number].shoots) tactics.squads[number].in_range = false;
+    ReviewRange(squad, number);
     std::optional<Vec2> point;
     if (Hunts(squad))
       point = HuntedPosition(*this, number, RouteOrigin(*this, squad, squad.centre), true);
@@ -217,8 +222,7 @@ class SquadOrders : private SquadContext {
   }
 
   const Neighbour* NearestEnemy(const Squad& squad, Fixed radius) const {
-    return index.Nearest(squad.centre, radius, EnemiesOf(squad.team),
-                         [](const Neighbour& /*other*/) { return true; });
+    return NearestSeenEnemy(squad, squad.centre, radius);
   }
 
   // With no enemy in sight, it faces the way that it came.
@@ -227,6 +231,16 @@ class SquadOrders : private SquadContext {
     const Vec2 way = enemy != nullptr ? enemy->position - squad.centre : squad.centre - squad.goal;
     if (std::abs(TurnBetween(squad.facing, AngleOf(way))) > Angle::kTurn / 8)
       squad.facing = AngleOf(way);
+  }
+
+  // Shooters who have come in range all look for a target at once, and so stop in their ranks.
+  void ReviewRange(const Squad& squad, uint32_t number) {
+    SquadCondition& condition = tactics.squads[number];
+    if (!condition.shoots) return;
+    const bool was_in_range = condition.in_range;
+    condition.in_range = HasComeInRange(*this, number);
+    if (was_in_range || !condition.in_range) return;
+    for (const uint32_t row : squad.members()) woken_[row] = agents.IsAlive(row) ? 1 : 0;
   }
 
   void Review(Squad& squad, SquadPlan& plan, uint32_t number) {
@@ -243,10 +257,8 @@ class SquadOrders : private SquadContext {
     plan.meets_oncoming = (plan.meets_oncoming || held_up * 3 > squad.alive) && !squad.fighting &&
                           MeetsOncomingFriends(*this, intents_, number);
     plan.held_up = static_cast<uint16_t>(held_up);
-    if (RecoverMorale(rules_, index, squad)) {
-      plan.reserve_rank = 0;
-      return;
-    }
+    ReviewRange(squad, number);
+    if (ReviewStance(*this, number)) return;
 
     const bool attacking = squad.order.kind == OrderKind::kAttack;
     if (attacking && plan.order.pace != 0_fx && NearestEnemy(squad, kChargeDistance) != nullptr)
@@ -259,8 +271,7 @@ class SquadOrders : private SquadContext {
       Stand(squad, plan);
     }
     if (Hunts(squad)) {
-      if (squad.queued > 0 && !agents.IsAlive(squad.order.enemy))
-        return TakeNextPlannedOrder(squad, plan);
+      if (squad.queued > 0 && !squad.order.enemy) return TakeNextPlannedOrder(squad, plan);
       if (plan.stations > 0) FollowCorridor(squad, plan, number);
       Hunt(squad, plan, number);
     } else if (squad.stage == Stage::kMarching) {
@@ -396,20 +407,20 @@ class SquadOrders : private SquadContext {
     }
   }
 
-  const Rules& rules_;
   const Intents& intents_;
   Agents& roster_;
   Column<uint8_t>& woken_;
   uint32_t limit_ = 0;
 };
 
-void FollowOrders(const Pack& pack, const Rules& rules, const Terrain& terrain,
+void FollowOrders(const Pack& pack, const Terrain& terrain, const Vision& vision,
                   const SpatialIndex& index, const Bodies& bodies, const Intents& intents,
                   Clock clock, Agents& agents, TreeMemory& memory, Navigation& navigation,
-                  Squads& squads, SquadPlans& plans, PlanningScratch& scratch) {
-  const SquadContext context{pack,  terrain,    index,  agents, bodies,
-                             clock, navigation, squads, plans,  scratch};
-  SquadOrders(context, rules, intents, agents, memory).Run();
+                  Squads& squads, SquadPlans& plans, PlanningScratch& scratch, Sightings& sightings,
+                  SquadTactics& tactics) {
+  const SquadContext context{pack,   terrain, index,   agents, bodies,    clock,  navigation,
+                             squads, plans,   scratch, vision, sightings, tactics};
+  SquadOrders(context, intents, agents, memory).Run();
 }
 
 // A buff that transforms an agent runs this too, and must leave its squad's plan alone.

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "sim/core/system.h"
-#include "sim/spatial/spatial_index.h"
 
 namespace phalanx {
 namespace {
@@ -98,17 +97,6 @@ Vec2 CentralMemberPosition(const Agents& agents, const Bodies& bodies, const Squ
     least = distance;
   }
   return best;
-}
-
-bool RecoverMorale(const Rules& rules, const SpatialIndex& index, Squad& squad) {
-  if (!squad.fighting || squad.routing)
-    squad.morale = Min(100_fx, squad.morale + rules.morale_recovery * kReviewPeriod);
-  squad.routing = squad.morale < (squad.routing ? rules.rally_morale : rules.rout_morale);
-  if (!squad.routing) return false;
-  const Neighbour* threat = index.Nearest(squad.centre, 60_fx, EnemiesOf(squad.team),
-                                          [](const Neighbour& /*other*/) { return true; });
-  if (threat != nullptr) squad.flight = AngleOf(squad.centre - threat->position);
-  return true;
 }
 
 void Disband(Agents& agents, Squad& squad) {

@@ -6,9 +6,6 @@
 
 namespace phalanx {
 
-class SpatialIndex;
-struct Rules;
-
 // Seconds between the times that a squad takes stock of its order.
 constexpr Fixed kReviewPeriod = 0.5_fx;
 
@@ -32,8 +29,6 @@ void StandFast(const Agents& agents, const Bodies& bodies, Column<FormationPlace
 // Where the living member nearest to the centre stands. The centre itself may be inside a house.
 Vec2 CentralMemberPosition(const Agents& agents, const Bodies& bodies, const Squad& squad);
 
-// Gives back one review's worth of morale out of the fight. Returns whether the squad is routing.
-bool RecoverMorale(const Rules& rules, const SpatialIndex& index, Squad& squad);
 // Frees a squad's rows once its last body has gone.
 void Disband(Agents& agents, Squad& squad);
 

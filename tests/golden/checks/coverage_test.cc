@@ -14,6 +14,7 @@
 #include "sim/content/pack.h"
 #include "sim/root_motion/source.h"
 #include "sim/root_motion/source_pool.h"
+#include "sim/script/triggers.h"
 #include "sim/standard_registry.h"
 #include "tests/golden/checks/golden_files.h"
 #include "tests/golden/checks/spy_registry.h"
@@ -116,7 +117,10 @@ TEST_P(GoldenCoverage, TheBattlesRunEveryTreeNodeAndEveryScriptWord) {
 // A trigger shows between ticks if it fires only once, or while its block has a run.
 TEST_P(GoldenCoverage, TheBattlesFireATriggerOfEveryScriptEvent) {
   const auto names = SplitNames(NamesOf(ScriptEvent{}));
-  std::set<std::string_view> events(names.begin(), names.end());
+  std::set<std::string_view> events;
+  for (uint8_t event = 0; const std::string_view name : names) {
+    if (ShapeOf(static_cast<ScriptEvent>(event++)).first_rules <= GetParam()) events.insert(name);
+  }
   Watch([&](const World& world, std::span<const Command> /*commands*/) {
     const Scripts& scripts = world.Get<Scripts>();
     const Column<Trigger>& triggers = world.pack().script.triggers;

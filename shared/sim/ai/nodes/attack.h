@@ -30,8 +30,9 @@ inline bool Reaches(const Mind& mind, const Skill& skill, uint32_t target) {
 }
 
 // The Attack node. `kClose` walks towards a target that is out of reach, and `kStance` says how the
-// agent stands while it fights one that is not.
-template <Status (*kClose)(Mind&, Vec2 gap), Stance (*kStance)(Vec2 gap)>
+// agent stands while it fights one that is not. `kWaits` may hold a blow back.
+template <Status (*kClose)(Mind&, Vec2 gap), Stance (*kStance)(Vec2 gap),
+          bool (*kWaits)(Mind&, const Node&, const Skill&)>
 Status Attack(Mind& mind, const Node& node) {
   using enum Status;
   uint32_t slot = 0;
@@ -48,7 +49,7 @@ Status Attack(Mind& mind, const Node& node) {
     const Angle facing = mind.intents.yaw[mind.row];
     const Vec2 local = ToLocal(gap, CoarseDirection(facing));
     Stand(mind, Abs(local.y) * 4 < local.x ? facing : AngleOf(gap), kStance(gap));
-    if (IsReady(mind, *skill, slot))
+    if (!kWaits(mind, node, *skill) && IsReady(mind, *skill, slot))
       mind.skill_requests.Post({.agent = mind.row, .target = target, .slot = slot});
     return kRunning;
   }

@@ -65,18 +65,19 @@ constexpr PortType kDeclarePorts[] = {
     {"capacity", ValueType::kInt, "0", "From 1 to 255 makes it a list"}};
 
 constexpr NodeType kBlackboardNodes[] = {
-    {"SetBlackboard", NodeKind::kAction, "Sets a variable", Set, kSetPorts},
-    {"AddToBlackboard", NodeKind::kAction,
-     "Adds to a number; on a shared one, every agent's addition counts", Add, kSetPorts},
-    {"CompareBlackboard", NodeKind::kCondition, "Compares two values of one type", CompareValues,
-     kComparePorts},
-    {"ListPush", NodeKind::kAction, "Adds to the end of a list, and fails if it is full", Push,
-     kPushPorts},
-    {"ListPop", NodeKind::kAction, "Takes from the front of a list, and fails if it is empty", Pop,
-     kPopPorts},
-    {"ListClear", NodeKind::kAction, "Empties a list", Clear, kClearPorts},
-    {"DeclareVariable", NodeKind::kAction,
-     "Gives a variable its type, or makes it a list; it succeeds", Declare, kDeclarePorts},
+    ForEither({"SetBlackboard", NodeKind::kAction, "Sets a variable", Set, kSetPorts}),
+    ForEither({"AddToBlackboard", NodeKind::kAction,
+               "Adds to a number; on a shared one, every agent's addition counts", Add, kSetPorts}),
+    ForEither({"CompareBlackboard", NodeKind::kCondition, "Compares two values of one type",
+               CompareValues, kComparePorts}),
+    ForEither({"ListPush", NodeKind::kAction, "Adds to the end of a list, and fails if it is full",
+               Push, kPushPorts}),
+    ForEither({"ListPop", NodeKind::kAction,
+               "Takes from the front of a list, and fails if it is empty", Pop, kPopPorts}),
+    ForEither({"ListClear", NodeKind::kAction, "Empties a list", Clear, kClearPorts}),
+    ForEither({"DeclareVariable", NodeKind::kAction,
+               "Gives a variable its type, or makes it a list; it succeeds", Declare,
+               kDeclarePorts}),
 };
 
 }  // namespace

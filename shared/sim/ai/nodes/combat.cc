@@ -1,7 +1,8 @@
-// The nodes that choose targets and use skills.
+// The nodes that use skills.
 
 #include "sim/agents/squads.h"
 #include "sim/ai/nodes/attack.h"
+#include "sim/ai/nodes/find_target.h"
 #include "sim/ai/nodes/node_types.h"
 #include "sim/ai/nodes/steering.h"
 #include "sim/combat/buffs.h"
@@ -9,7 +10,6 @@
 #include "sim/combat/skills.h"
 #include "sim/combat/vitals.h"
 #include "sim/nav/terrain.h"
-#include "sim/spatial/spatial_index.h"
 #include "sim/squads/marcher.h"
 
 namespace phalanx {
@@ -17,53 +17,8 @@ namespace {
 
 using enum Status;
 
-enum class TargetKind : uint8_t { kEnemy, kAlly, kWoundedAlly };
-
-// Where many enemies stand behind a wall, a search gives up after this many lines of sight.
-constexpr int kMostSightLines = 8;
 constexpr Fixed kLongestMeleeReach = 6_fx;  // Between centres.
-constexpr Fixed kWounded = 0.7_fx;
-
-// Searching is the dearest thing that a tree does. So an agent keeps its target, and looks for one
-// or for a nearer one only now and then, or at once if it has just lost one or been woken.
-Status FindTarget(Mind& mind, const Node& node) {
-  const auto kind = static_cast<TargetKind>(node.ports[1].constant);
-  const uint32_t enemies = EnemiesOf(mind.agents.team[mind.row]);
-  const uint32_t teams = kind == TargetKind::kEnemy ? enemies : ~enemies;
-  const Vec2 here = mind.bodies.position[mind.row];
-  Fixed radius = mind.Number(node.ports[2]);
-  radius = radius > 0_fx ? Min(radius, mind.unit->sight) : mind.unit->range;
-  const auto suits = [&](uint32_t row) {
-    return row != mind.row &&
-           (kind != TargetKind::kWoundedAlly ||
-            mind.vitals.health[row] < mind.pack.units[mind.agents.unit[row]].health * kWounded);
-  };
-
-  const AgentId last = mind.Agent(node.ports[0]);
-  const bool keeps =
-      IsTargetable(mind, last) && (teams >> mind.agents.team[last.index()] & 1) != 0 &&
-      Within(mind.bodies.position[last.index()] - here, radius) && suits(last.index());
-  if (keeps || !last) {
-    if (!mind.woken && !mind.Every(mind.Number(node.ports[3]))) return StatusOf(keeps);
-    if (keeps && mind.terrain.IsClear(here, mind.bodies.position[last.index()])) {
-      // One that is only a little nearer is not worth turning for.
-      radius = Length(mind.bodies.position[last.index()] - here) * 0.75_fx;
-      if (radius < mind.unit->radius * 3) return kSuccess;
-    } else if (keeps) {
-      mind.Write(node.ports[0], 0);
-      return kFailure;
-    }
-  }
-
-  int sight_lines = kMostSightLines;
-  const Neighbour* nearest = mind.index.Nearest(here, radius, teams, [&](const Neighbour& other) {
-    return suits(other.row) && (mind.terrain.is_open() ||
-                                (sight_lines-- > 0 && mind.terrain.IsClear(here, other.position)));
-  });
-  if (nearest == nullptr && keeps) return kSuccess;
-  mind.Write(node.ports[0], nearest != nullptr ? ToValue(mind.agents.id[nearest->row]) : 0);
-  return StatusOf(nearest != nullptr);
-}
+constexpr Purpose kFirstBlow("first blow");
 
 // One that is too wide for the straight way leaves it to its squad's route.
 Status Close(Mind& mind, Vec2 gap) {
@@ -80,6 +35,18 @@ Stance StanceAt(Vec2 gap) {
   return Within(gap, kLongestMeleeReach) ? Stance::kFighting : Stance::kShooting;
 }
 
+// Waits a random number of thoughts before the first blow, so that a line does not swing as one.
+bool Hesitates(Mind& mind, const Node& node, const Skill& skill) {
+  uint8_t& thoughts = mind.memory[node.state + 1];
+  if (thoughts == 0) {
+    const Fixed seconds = Min(skill.cooldown, 20_fx) *
+                          mind.pack.settings[0].tactics.first_blow_delay *
+                          mind.clock.dice.Fraction(mind.agents.id[mind.row].raw, kFirstBlow);
+    thoughts = static_cast<uint8_t>(2 + (seconds / mind.unit->think + 0.5_fx).Whole());
+  }
+  return thoughts > 1 && --thoughts > 1;
+}
+
 Status AttackClearOfGaps(Mind& mind, const Node& node) {
   const AgentId target = mind.Agent(node.ports[0]);
   if (!mind.squad->direct && mind.agents.IsAlive(target) && mind.marcher->IsInGap(mind.row) &&
@@ -87,7 +54,7 @@ Status AttackClearOfGaps(Mind& mind, const Node& node) {
               kLongestMeleeReach)) {
     return kFailure;
   }
-  return Attack<Close, StanceAt>(mind, node);
+  return Attack<Close, StanceAt, Hesitates>(mind, node);
 }
 
 Status CastSkill(Mind& mind, const Node& node) {
@@ -149,19 +116,6 @@ Status SkillTree(Mind& mind, const Node& node) {
   return kSuccess;
 }
 
-constexpr PortType kFindPorts[] = {
-    {.name = "target",
-     .type = ValueType::kAgent,
-     .fallback = "{target}",
-     .doc = "Holds the agent",
-     .output = true},
-    {.name = "among",
-     .fallback = "enemies",
-     .doc = "Whom to look for; the wounded are under 70% health",
-     .form = PortType::Form::kChoice,
-     .names = "enemies allies wounded_allies"},
-    {"radius", ValueType::kNumber, "0", "Metres, up to its sight; 0 for the unit's battle radius"},
-    {"every", ValueType::kNumber, "0.8", "Seconds between searches"}};
 constexpr PortType kReadyPorts[] = {kSlotPort};
 constexpr PortType kTreePorts[] = {kSlotPort,
                                    {.name = "tree",
@@ -171,12 +125,14 @@ constexpr PortType kTreePorts[] = {kSlotPort,
 
 constexpr NodeType kCombatNodes[] = {
     {"FindTarget", NodeKind::kAction,
-     "Keeps the nearest agent in plain view in a variable, and fails if there is none", FindTarget,
-     kFindPorts},
+     "Keeps an agent that it sees and can reach, on foot or with a shot, in a variable, and fails "
+     "if "
+     "there is none. Its squad's order and stance say which enemies count",
+     FindTarget, kFindPorts, 0, 0, 0, 0, SinceRules(2)},
     {"Attack", NodeKind::kAction,
      "Closes with an agent and uses a skill on it until it dies; under a hold order it fails if "
      "that is out of range, and it does not stop to shoot in a narrow gap",
-     AttackClearOfGaps, kSkillPorts, 1, 0, 0, 0, SinceRules(2)},
+     AttackClearOfGaps, kSkillPorts, 2, 0, 0, 0, SinceRules(2)},
     {"Cast", NodeKind::kAction, "Queues a skill, and fails if its target is out of range",
      CastSkill, kSkillPorts},
     {"SkillReady", NodeKind::kCondition, "Whether a skill exists and could start now", SkillReady,

@@ -130,9 +130,10 @@ constexpr NodeType kDecoratorNodes[] = {
     Decorator("Cooldown", "Fails for a time after its child has succeeded", Cooldown, kMsec, 0, 4),
     Decorator("RunOnce", "Runs its child to its end once in the agent's life", RunOnce, kThenSkip,
               0, 1),
-    {"Sleep", NodeKind::kAction, "Is running for a time, and then succeeds", Sleep, kMsec, 4},
-    {"AlwaysSuccess", NodeKind::kAction, "Succeeds", Always<kSuccess>},
-    {"AlwaysFailure", NodeKind::kAction, "Fails", Always<kFailure>},
+    ForEither(
+        {"Sleep", NodeKind::kAction, "Is running for a time, and then succeeds", Sleep, kMsec, 4}),
+    ForEither({"AlwaysSuccess", NodeKind::kAction, "Succeeds", Always<kSuccess>}),
+    ForEither({"AlwaysFailure", NodeKind::kAction, "Fails", Always<kFailure>}),
 };
 
 }  // namespace

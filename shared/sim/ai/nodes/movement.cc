@@ -44,6 +44,10 @@ Status Follow(Mind& mind, const Node& node) {
 
 Status Flee(Mind& mind, const Node& node) {
   const AgentId threat = mind.Agent(node.ports[0]);
+  if (mind.squad->routing && mind.marcher != nullptr) {
+    March(mind, node);
+    return kRunning;
+  }
   Vec2 way = Direction(mind.squad->flight);
   if (!mind.squad->routing) {
     if (!mind.agents.IsAlive(threat)) return kFailure;

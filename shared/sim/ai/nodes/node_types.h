@@ -12,6 +12,13 @@ std::span<const NodeType> BlackboardNodes();
 std::span<const NodeType> ConditionNodes();
 std::span<const NodeType> MovementNodes();
 std::span<const NodeType> CombatNodes();
+std::span<const NodeType> TacticsNodes();
+
+// Marks a node that reads nothing of an agent, and so suits a commander's tree too.
+constexpr NodeType ForEither(NodeType type) {
+  type.thinker = Thinker::kEither;
+  return type;
+}
 
 // Ports that many nodes have.
 constexpr PortType kTargetPort{"target", ValueType::kAgent, "{target}", "The other agent"};

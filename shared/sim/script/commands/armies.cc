@@ -106,6 +106,10 @@ void ScriptManoeuvre(ScriptCall& call, Troops& troops) {
 void ScriptSplit(ScriptCall& call, Troops& troops) {
   troops.Split(static_cast<uint32_t>(call.Whole(1)));
 }
+void ScriptStance(ScriptCall& call, Troops& troops) {
+  troops.SetStance(call.Choice<SquadStance>(1));
+}
+
 void ScriptMerge(ScriptCall& /*call*/, Troops& troops) { troops.Merge(); }
 
 template <OrderKind kKind>
@@ -224,6 +228,12 @@ void RegisterArmyCommands(Registry& registry) {
        {kWho},
        kNothing,
        WithTroops<ScriptMerge>,
+       SinceRules(2)},
+      {"stance",
+       "Says what they do about enemies that no order names",
+       {kWho, {.name = "stance", .type = kChoice, .choices = NamesOf(SquadStance{})}},
+       kNothing,
+       WithTroops<ScriptStance>,
        SinceRules(2)},
       {"buff", "Gives each a buff", {kWho, {"buff", kBuff}}, kNothing, WithTroops<ScriptBuff>},
       {"push",

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "sim/agents/bodies.h"
+#include "sim/agents/squad_tactics.h"
 #include "sim/combat/vitals.h"
 #include "sim/core/match_state.h"
 #include "sim/nav/terrain.h"
@@ -49,6 +50,35 @@ void QueryHealth(ScriptCall& call) {
   troops.ForEach([&](uint32_t row) { total += ScriptValue::Of(vitals.health[row]).bits; });
   call.result = {std::min(total, kLargestScriptNumber), ScriptType::kNumber};
   call.steps = troops.steps();
+}
+
+void QueryMorale(ScriptCall& call) {
+  const Agents& agents = call.state.Get<Agents>();
+  const Column<Squad>& squads = call.state.Get<Squads>().squads;
+  Troops troops(call.state, call[0]);
+  int64_t total = 0;
+  int64_t count = 0;
+  troops.ForEach([&](uint32_t row) {
+    total += squads[agents.squad[row]].morale.raw;
+    ++count;
+  });
+  call.result = ScriptValue::Of(Fixed::FromRaw(total / std::max<int64_t>(count, 1)));
+  call.steps = troops.steps();
+}
+
+void QueryRouting(ScriptCall& call) {
+  const Agents& agents = call.state.Get<Agents>();
+  const Column<Squad>& squads = call.state.Get<Squads>().squads;
+  Troops troops(call.state, call[0]);
+  int64_t count = 0;
+  troops.ForEach([&](uint32_t row) { count += squads[agents.squad[row]].routing ? 1 : 0; });
+  call.result = ScriptValue::Whole(count);
+  call.steps = troops.steps();
+}
+
+void QueryBroken(ScriptCall& call) {
+  call.result =
+      ScriptValue::Of(call.state.Get<SquadTactics>().teams[call.RowOf<Team>(0).index].broken);
 }
 
 void QueryPosition(ScriptCall& call) {
@@ -148,6 +178,14 @@ void RegisterScriptQueries(Registry& registry) {
        kNumber,
        QueryCount},
       {"health", "The health that they have between them", {kWho}, kNumber, QueryHealth},
+      {"morale", "Their mean morale, from 0 to 100", {kWho}, kNumber, QueryMorale, SinceRules(2)},
+      {"routing", "How many of them are routing", {kWho}, kNumber, QueryRouting, SinceRules(2)},
+      {"broken",
+       "Whether a team has too few still standing",
+       {{"team", kTeam}},
+       kBool,
+       QueryBroken,
+       SinceRules(2)},
       {"position", "Their centre", {kWho}, kPoint, QueryPosition},
       {"centre", "An area's centre", {{"area", kArea}}, kPoint, QueryCentre},
       {"owner", "The team that has an area, or none", {{"area", kArea}}, kTeam, QueryOwner},
