@@ -14,6 +14,7 @@
 #include "sim/core/match_state.h"
 #include "sim/core/standard_commands.h"
 #include "tools/charts.h"
+#include "tools/morale_history.h"
 #include "tools/options.h"
 #include "tools/tool.h"
 
@@ -29,7 +30,8 @@ constexpr std::string_view kStyle =
     "1em;color:#222;background:#fff}"
     "h2{margin-top:1.8em;font-size:1.15em}svg{width:100%;max-height:640px}text{font-size:13px;fill:"
     "#444}"
-    ".legend span{border-left:14px solid;padding:0 1em 0 .4em}td{padding:0 1.5em 0 0}";
+    ".legend span{border-left:14px solid;padding:0 1em 0 .4em}"
+    "td,th{padding:0 1.5em 0 0;text-align:left}";
 
 struct ReportOptions {
   std::string path;
@@ -48,7 +50,8 @@ class BattleStatistics {
         start_(world.tick()),
         period_(std::max<size_t>(ticks / kSamples,
                                  std::min<size_t>(pack_.rate().per_second, ticks / 10 + 1))),
-        commands_(pack_.slots.size()) {
+        commands_(pack_.slots.size()),
+        morale_(world) {
     for (uint32_t team = 0; team < pack_.teams.rows(); ++team)
       strength_.push_back({TeamName(team), team});
     for (uint32_t slot = 0; slot < pack_.slots.rows(); ++slot)
@@ -61,6 +64,7 @@ class BattleStatistics {
     for (const Command& command : commands) NoteCommand(command);
     world_.Get<Events<Death>>().ForEach(
         [this](const Death& death) { NoteDeath(death.victim.index()); });
+    for (const std::string& event : morale_.Watch()) Note(event);
     if ((world_.tick() - start_) % period_ == 0) Sample();
   }
 
@@ -75,7 +79,7 @@ class BattleStatistics {
         "content='width=device-width'>"
         "<title>{0}</title><style>{1}</style>\n<h1>{0}</h1>\n<p>{2} after {3}. Seed {4}, hash "
         "{5}.{6}</p>\n"
-        "<h2>Strength</h2>\n{7}<h2>Damage dealt</h2>\n{8}<h2>Where they fell</h2>\n{9}"
+        "<h2>Strength</h2>\n{7}{12}<h2>Damage dealt</h2>\n{8}<h2>Where they fell</h2>\n{9}"
         "<h2>Timeline</h2>\n<table>{10}</table>\n<h2>Commands a second</h2>\n{11}</html>\n",
         EscapeHtml(pack_.Read(pack_.settings[0].name)), kStyle, EscapeHtml(result),
         FormatClock(Seconds(world_.tick())), replay.start.seed, FormatHash(world_.hash()),
@@ -83,7 +87,15 @@ class BattleStatistics {
         LineChart(strength_, Seconds(start_), sampled_end), BarChart(Damage()), MapChart(map_),
         events_,
         rates_.empty() ? "<p>No commands were given.</p>\n"
-                       : LineChart(rates_, Seconds(start_), sampled_end));
+                       : LineChart(rates_, Seconds(start_), sampled_end),
+        morale_.Html(Seconds(start_), sampled_end));
+  }
+
+  Json Summary(const std::string& file) const {
+    return {{"file", file},
+            {"first_tick", start_.count},
+            {"sample_ticks", period_},
+            {"teams", morale_.ToJson()}};
   }
 
  private:
@@ -122,6 +134,7 @@ class BattleStatistics {
   }
 
   void Sample() {
+    morale_.Sample();
     for (size_t team = 0; team < strength_.size(); ++team)
       strength_[team].values.push_back(world_.Get<Match>().alive[team]);
     for (size_t slot = 0; slot < rates_.size(); ++slot) {
@@ -183,6 +196,7 @@ class BattleStatistics {
   const Tick start_;
   const int64_t period_;            // Ticks between samples.
   std::vector<uint32_t> commands_;  // By slot, since the last sample.
+  MoraleHistory morale_;
   std::array<uint32_t, kMaxTeams> fallen_{};
   std::vector<Line> strength_;
   std::vector<Line> rates_;
@@ -214,7 +228,7 @@ absl::Status Report(ReportOptions& options, const Registry& registry) {
   PHALANX_RETURN_IF_ERROR(
       WriteFile(output, AsBytes(statistics.Page(replay)), ReplaceIf(options.force)));
   if (options.json) {
-    PrintJson({{"file", output}});
+    PrintJson(statistics.Summary(output));
   } else {
     fmt::print("Wrote {}\n", output);
   }

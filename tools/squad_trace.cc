@@ -8,6 +8,7 @@
 #include "sim/agents/agents.h"
 #include "sim/agents/bodies.h"
 #include "sim/agents/squad_plans.h"
+#include "sim/agents/squad_tactics.h"
 #include "sim/content/pack.h"
 
 namespace phalanx {
@@ -119,6 +120,19 @@ std::string ProgressText(const TracedSquad& traced) {
   return text;
 }
 
+// Rules 1 has no `condition`.
+std::string MoraleText(const Squad& squad, const SquadCondition* condition) {
+  std::string text = fmt::format("{:.0f}", Decimal(squad.morale));
+  if (squad.routing) text += ", routing";
+  if (condition == nullptr) return text;
+  if (condition->shattered) text += " for good";
+  if (condition->is_flanked()) text += ", flanked";
+  if (condition->under_fire) text += ", under fire";
+  text += fmt::format("; fatigue {:.0f}%", 100 * Decimal(condition->fatigue));
+  if (condition->routs > 0) text += fmt::format("; routs {}", condition->routs);
+  return text;
+}
+
 }  // namespace
 
 std::string SquadTrace::Describe(const State& state) {
@@ -155,6 +169,11 @@ std::string SquadTrace::Describe(const State& state) {
   const bool is_due = is_first || clock.now.count % clock.rate.per_second == 0;
   print_change("order", order_, OrderText(squad.order, plan.order));
   print_change("queue", queue_, QueueText(traced));
+  const SquadCondition* condition =
+      pack.rules() >= 2 ? &state.Get<SquadTactics>().squads[number_] : nullptr;
+  if (condition != nullptr) print_change("stance", stance_, std::string(NameOf(condition->stance)));
+  if (std::exchange(routing_, squad.routing) != squad.routing || is_due)
+    print_change("morale", morale_, MoraleText(squad, condition));
   // Until a squad has been planned for, its goal and route are those of the order before.
   if (squad.stage != Stage::kWaiting) {
     // A hunter's goal follows the enemy, and would fill the page.

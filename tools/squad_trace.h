@@ -12,8 +12,8 @@ class SquadTrace {
  public:
   explicit SquadTrace(uint32_t squad) : number_(squad) {}
 
-  // The lines for this tick: the squad's order, queue, goal and route where they have changed, and
-  // once a second its progress. A squad that does not exist yet has none.
+  // The lines for this tick: the squad's order, queue, stance, goal and route where they have
+  // changed, and once a second its morale and progress. A squad that does not exist yet has none.
   std::string Describe(const State& state);
 
   bool has_begun() const { return begun_; }
@@ -24,9 +24,12 @@ class SquadTrace {
   uint32_t number_;
   bool begun_ = false;
   bool ended_ = false;
+  bool routing_ = false;
   // What was last printed of each.
   std::string order_;
   std::string queue_ = "empty";
+  std::string stance_;
+  std::string morale_;
   std::string goal_;
   std::string route_;
 };

@@ -1,5 +1,6 @@
 // Runs the real program, as a user or a script would.
 
+#include <fmt/core.h>
 #include <gmock/gmock.h>
 #include <sys/wait.h>
 
@@ -351,6 +352,66 @@ TEST_F(SquadTracing, ItWaitsForASplitAndEndsWithAMerge) {
   EXPECT_THAT(Failure("trace t.toml --squad 2 --ticks 5"), HasSubstr("no squad 2 by tick 5"));
   EXPECT_THAT(Failure("trace t.toml --squad 0 --agent 0"), HasSubstr("--agent ID or --squad N"));
   EXPECT_THAT(Failure("trace t.phr --squad 0 --orders o.jsonl"), HasSubstr("need a scenario"));
+}
+
+TEST_F(SquadTracing, AnOrdersFileSetsAStance) {
+  folder_.Write("o.jsonl",
+                R"({"tick":9,"slot":0,"command":"stance","squad":0,"stance":"hold_fire"})");
+  EXPECT_THAT(Phalanx("trace t.toml --squad 0 --orders o.jsonl --ticks 20").out,
+              AllOf(HasSubstr("stance   defensive"), HasSubstr("morale   100; fatigue 0%"),
+                    HasSubstr("tick 9      stance   hold_fire")));
+}
+
+// Red overwhelms blue's 60, who are squad 1. Green is too far off to see it.
+class Routing : public Tool {
+ protected:
+  void SetUp() override {
+    folder_.Write("r.toml", R"(rules = 2
+fog = true
+time_limit = 120
+map = { size = [600, 60] }
+army = [{ team = "red", unit = "swordsman", count = 150, at = [60, 30] },
+        { team = "blue", unit = "spearman", count = 60, at = [40, 30], order = "stop" },
+        { team = "green", unit = "swordsman", count = 1, at = [590, 30], order = "hold" }])");
+    ASSERT_EQ(Phalanx("run r.toml --ticks 2700 --record r.phr").code, 0);
+    report_ = ParseJson(Phalanx("replay report r.phr --json").out).value();
+  }
+
+  Json report_;
+};
+
+TEST_F(Routing, TheReportAccountsForEveryoneInTheArmyThatBroke) {
+  const Json& blue = report_["teams"]["blue"];
+  EXPECT_EQ(blue["morale"][0], 100);
+  EXPECT_GE(blue["routs"], 1);
+  EXPECT_GT(blue["fled"], 0);
+  EXPECT_EQ(report_["teams"]["green"]["routs"], 0);
+  EXPECT_TRUE(report_["teams"]["red"]["broke_at"].is_null());
+  const int broke = blue["broke_at"].get<int>() / 30;
+  EXPECT_THAT(folder_.Read("r.html"),
+              AllOf(HasSubstr("<h2>Morale</h2>"), HasSubstr("The first squad of blue routs"),
+                    HasSubstr(fmt::format("{}:{:02}</td><td>The army of blue breaks", broke / 60,
+                                          broke % 60))));
+
+  const Json batch = ParseJson(Phalanx("batch r.toml --seeds 1..1 --json").out).value();
+  const Json run = ParseJson(Phalanx("run r.toml --json").out).value();
+  const auto spearmen = std::ranges::find_if(
+      batch["units"], [](const Json& unit) { return unit["unit"] == "spearman"; });
+  EXPECT_EQ(blue["fled"].get<int>() + (*spearmen)["losses"]["mean"].get<int>() +
+                run["alive"]["blue"].get<int>(),
+            60);
+}
+
+TEST_F(Routing, TheStateAndTheTraceShowItToThoseWhoSawIt) {
+  const std::string state =
+      "replay state r.phr --tick " + DumpJson(report_["teams"]["blue"]["broke_at"]);
+  EXPECT_THAT(Phalanx(state + " --as red").out,
+              AllOf(HasSubstr(",squad,morale,routing\n"),
+                    testing::ContainsRegex(",blue,[^\n]*,1,[0-9]{1,2}(\\.[0-9]+)?,1\n")));
+  EXPECT_THAT(Phalanx(state + " --as green").out,
+              AllOf(Not(HasSubstr("blue")), testing::EndsWith(",2,100,0\n")));
+  EXPECT_THAT(Phalanx("trace r.phr --squad 1 --ticks 2700").out,
+              testing::ContainsRegex("morale   [0-9]+, routing[^\n]*; routs 1"));
 }
 
 TEST_F(Tool, CommandsThatOnlyWriteFilesNameThemInJson) {
