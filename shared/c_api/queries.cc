@@ -48,6 +48,9 @@ HeroStatus LivingHero(const Handle& handle) {
 static_assert(PHALANX_ORDER_ATTACK == static_cast<int>(ShownOrder::kAttack) &&
               PHALANX_ORDER_PATROL == static_cast<int>(ShownOrder::kPatrol));
 
+static_assert(PHALANX_STANCE_AGGRESSIVE == static_cast<int>(SquadStance::kAggressive) &&
+              PHALANX_STANCE_HOLD_FIRE == static_cast<int>(SquadStance::kHoldFire));
+
 uint32_t StanceNumber(ShownStance stance) {
   if (stance == ShownStance::kUnknown) return PHALANX_STANCE_UNKNOWN;
   return static_cast<uint32_t>(stance) - static_cast<uint32_t>(ShownStance::kAggressive);

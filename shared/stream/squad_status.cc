@@ -1,6 +1,7 @@
 #include "stream/squad_status.h"
 
 #include "sim/agents/squad_plans.h"
+#include "sim/agents/squad_tactics.h"
 #include "sim/content/pack.h"
 #include "sim/core/state.h"
 
@@ -25,6 +26,18 @@ ShownOrder ShowOrder(OrderKind kind, Manoeuvre manoeuvre) {
 
 }  // namespace
 
+ShownStance ShowStance(SquadStance stance) {
+  switch (stance) {
+    case SquadStance::kAggressive:
+      return ShownStance::kAggressive;
+    case SquadStance::kDefensive:
+      return ShownStance::kDefensive;
+    case SquadStance::kHoldFire:
+      return ShownStance::kHoldFire;
+  }
+  return ShownStance::kUnknown;
+}
+
 SquadStatus StatusOf(const State& state, uint32_t squad) {
   const Squad& row = state.Get<Squads>().squads[squad];
   SquadStatus status{
@@ -35,6 +48,9 @@ SquadStatus StatusOf(const State& state, uint32_t squad) {
       .facing = row.facing};
   if (state.pack().rules() >= 2) {
     status.order = ShowOrder(row.order.kind, state.Get<SquadPlans>().plans[squad].order.manoeuvre);
+    const SquadCondition& condition = state.Get<SquadTactics>().squads[squad];
+    status.stance = ShowStance(condition.stance);
+    status.facing = condition.front;
   }
   if (row.routing) status.facing = row.flight;
   return status;

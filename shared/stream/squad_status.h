@@ -8,6 +8,7 @@
 namespace phalanx {
 
 class State;
+enum class SquadStance : uint8_t;
 
 // The order that a squad is carrying out, by the command that gave it. The numbers are those of the
 // protocol and of the C interface.
@@ -21,6 +22,8 @@ enum class ShownStance : uint8_t { kUnknown, kAggressive, kDefensive, kHoldFire 
 constexpr std::string_view NamesOf(ShownStance /*unused*/) {
   return "unknown aggressive defensive hold_fire";
 }
+
+ShownStance ShowStance(SquadStance stance);
 
 // What a squad's banner shows. An enemy's order and stance are unknown.
 struct SquadStatus {

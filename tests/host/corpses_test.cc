@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "scene/scene_builder.h"
+#include "sim/agents/squad_tactics.h"
 #include "sim/core/match_state.h"
 #include "tests/host/fixtures.h"
 
@@ -71,6 +72,15 @@ TEST_P(LiveCorpses, UnlessAskedForTheDeadDissolveAndGo) {
   const Census census = Watch(rig, rig.Join({.mode = GetParam(), .slot = "red-1"}), 90);
   EXPECT_EQ(census.dead, 0);
   EXPECT_GT(census.dissolving, 0);
+}
+
+TEST_P(LiveCorpses, ThoseWhoFleeTheFieldLeaveNone) {
+  MatchRig rig(kMassacre, {.min_players = 1});
+  builder_.KeepCorpses(100);
+  const Census census = Watch(rig, rig.Join({.mode = GetParam(), .slot = "red-1"}), 90);
+  const uint32_t fled = rig.world.Get<SquadTactics>().teams[1].fled;
+  ASSERT_GT(fled, 0);
+  EXPECT_EQ(census.living + census.dead, 30 - fled);
 }
 
 TEST_P(LiveCorpses, ThoseWhoWalkIntoTheFogLeaveNone) {

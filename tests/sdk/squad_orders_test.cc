@@ -70,6 +70,18 @@ TEST_P(SquadOrdering, BannersShowItsOwnOrdersAndNotAnEnemys) {
   EXPECT_NEAR(enemy.centre[0], 280, 1.5);
 }
 
+TEST_P(SquadOrdering, AStanceComesBackOnTheBanner) {
+  for (const uint32_t stance :
+       {PHALANX_STANCE_HOLD_FIRE, PHALANX_STANCE_DEFENSIVE, PHALANX_STANCE_AGGRESSIVE}) {
+    Order("stance", {{"squad", 1}, {"stance", static_cast<double>(stance)}});
+    ASSERT_TRUE(table.RunUntil([&] {
+      return std::ranges::any_of(
+          table.Get<phalanx_banner>(phalanx_get_banners),
+          [&](const phalanx_banner& one) { return one.squad == 1 && one.stance == stance; });
+    }));
+  }
+}
+
 TEST_P(SquadOrdering, FormFallBackAndPatrolMoveTheSquad) {
   Order("form", {{"squad", 0}, {"x", 10}, {"y", 30}, {"to_x", 18}, {"to_y", 36}});
   ASSERT_TRUE(AwaitCentre(0, 14, 33));

@@ -8,6 +8,7 @@ foreach(case
     ALockstepPlayerOrdersSquadsAndSteersTheHero
     AStreamedPlayerOrdersSquadsAndSteersTheHero
     ARightDragFormsALineAndKeysSplitAndMerge
+    AButtonSetsTheStance
     AScenarioIsHostedAgainstBots
     AReplayScrubsBothWays
     AVideoIsPlayable

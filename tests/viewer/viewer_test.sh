@@ -142,6 +142,17 @@ case $2 in
     if has_command refused; then fail 'an order was refused'; fi
     quit_viewer
     ;;
+  AButtonSetsTheStance)
+    start_server --min-players 1 --rules 2
+    start_viewer --join "$url" --mode streamed --slot red-1 --camera 50,50,60,90,89 --panels banners,stances
+    await 'the match' grep 'in the match' viewer.log
+    await 'the first ticks' mean_is hero 'y == 20'
+    sleep 1
+    # The squad's banner, and then the last button.
+    xdotool mousemove 320 166 click 1 sleep 1 mousemove 496 290 sleep 0.5 click 1
+    await 'the stance' has_command '"stance".*"squad":0.*hold_fire'
+    quit_viewer
+    ;;
   AScenarioIsHostedAgainstBots)
     start_viewer drill.toml
     await 'the match' grep 'in the match' viewer.log

@@ -98,7 +98,7 @@ namespace phalanx {
 int RunViewer(const Registry& registry, int argc, const char* const* argv, const char* content) {
   viewer::ViewerOptions options;
   CommandLine line("phalanx-viewer",
-                   "Plays a scenario against bots, joins a server, or shows a replay.");
+                   "Plays a scenario against the computer, joins a server, or shows a replay.");
   line.Text({"SCENARIO|REPLAY"}, options.source, "A scenario to host, or a .phr file to watch");
   line.Text({"--join", "URL"}, options.url,
             "A server's HTTP address, such as http://127.0.0.1:7780");
@@ -107,6 +107,8 @@ int RunViewer(const Registry& registry, int argc, const char* const* argv, const
   line.Text({"--name", "NAME"}, options.name, "What other players see");
   line.Text({"--slot", "SLOT"}, options.slot, "The slot to play, or whose fog to watch through");
   line.Flag("--spectate", options.spectate, "Take no slot and see without fog");
+  line.Choice("--opponent", options.opponent, {"commander", "bot"},
+              "Who plays the other slots of a scenario");
   line.Text({"--key-file", "FILE"}, options.key_file, "The server's key file, to join as an admin");
   line.Number({"--seed", "N"}, options.seed, 0, UINT64_MAX, "Of a scenario");
   line.Number({"--agents", "N"}, options.agents, 1, kMaxAgents, "Scale a scenario to this many");

@@ -52,8 +52,8 @@ Viewer::Viewer(Session& session, const ViewerOptions& options)
 }
 
 absl::Status Viewer::OpenPanels() {
-  std::vector<std::string> usual = {"banners", "strength", "minimap", "cards",
-                                    "skills",  "messages", "status"};
+  std::vector<std::string> usual = {"banners", "strength", "minimap",  "cards",
+                                    "skills",  "stances",  "messages", "status"};
   if (session_.playback() != nullptr && !options_.is_headless()) usual.emplace_back("replay");
   for (const std::string& name : options_.panels.value_or(usual)) {
     if (name != "none" && !windows_.Open(name))

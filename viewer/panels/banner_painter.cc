@@ -12,9 +12,10 @@ constexpr ImU32 kEdge = IM_COL32(14, 14, 18, 235);
 constexpr ImU32 kCream = IM_COL32(252, 247, 232, 255);
 constexpr ImU32 kBrass = IM_COL32(226, 190, 104, 255);
 constexpr ImU32 kChosen = IM_COL32(150, 255, 150, 255);
-constexpr ImU32 kAlarm = IM_COL32(206, 32, 28, 255);
 
 ImU32 Packed(glm::vec3 colour) { return ImColor(colour.r, colour.g, colour.b); }
+
+bool IsPale(glm::vec3 colour) { return glm::dot(colour, glm::vec3(0.3, 0.6, 0.1)) > 0.62F; }
 
 // Green when steady, amber at a half and red near a rout.
 ImU32 MoraleColour(float share) {
@@ -116,9 +117,9 @@ void PaintFacing(const Pen& pen, glm::vec2 ahead, ImU32 colour) {
   pen.Stroke({tip - ahead, notch}, colour, 1);  // It covers the seam between the halves.
 }
 
-void PaintMoraleBar(const Pen& pen, glm::vec2 low, glm::vec2 high, uint8_t morale, ImU32 edge) {
+void PaintMoraleBar(const Pen& pen, glm::vec2 low, glm::vec2 high, uint8_t morale) {
   const float share = static_cast<float>(morale) / SquadStatus::kFullMorale;
-  pen.Box(low, high, edge);
+  pen.Box(low, high, kEdge);
   const float border = std::max(std::floor(pen.scale), 1.F) / pen.scale;  // Whole pixels.
   low += border;
   high -= border;
@@ -132,9 +133,9 @@ void PaintStandard(const Pen& pen, const SquadStatus& status, glm::vec3 colour, 
                1.1F);
   pen.Fill({{0, 6}, {10, 6}, {10, 26}, {0, 33}}, Packed(colour * 0.78F));
   pen.Stroke({{-10, 24.6}, {0, 31.6}, {10, 24.6}}, kBrass, 1.3F);
-  const bool is_pale = glm::dot(colour, glm::vec3(0.3, 0.6, 0.1)) > 0.62F;
-  PaintOrder(pen.At({0, 17}), status.order, is_pale ? kEdge : kCream);
-  if (status.stance == ShownStance::kDefensive || status.stance == ShownStance::kHoldFire) {
+  PaintOrder(pen.At({0, 17}), status.order, IsPale(colour) ? kEdge : kCream);
+  // Defensive is the usual stance, and has no badge.
+  if (status.stance == ShownStance::kAggressive || status.stance == ShownStance::kHoldFire) {
     const Pen badge = pen.At({10, 28});
     badge.Disc(5.8F, kEdge);
     PaintStance(pen.list, status.stance, badge.origin, pen.scale * 0.58F, kBrass);
@@ -143,6 +144,7 @@ void PaintStandard(const Pen& pen, const SquadStatus& status, glm::vec3 colour, 
 
 // A torn white flag, under a band of the team's colour.
 void PaintWhiteFlag(const Pen& pen, glm::vec3 colour, ImU32 edge, float sway) {
+  const ImU32 mark = IsPale(colour) ? kEdge : Packed(colour * 0.85F);
   const glm::vec2 left(-10 + sway * 2, 32);
   const glm::vec2 right(10 + sway * 2, 30);
   const glm::vec2 tear(sway, 25);
@@ -150,8 +152,8 @@ void PaintWhiteFlag(const Pen& pen, glm::vec3 colour, ImU32 edge, float sway) {
   pen.Fill({{-10, 6}, {10, 6}, tear, left}, kCream);
   pen.Fill({{-10, 6}, {10, 6}, right, tear}, kCream);
   pen.Box({-10, 6}, {10, 10.5}, Packed(colour));
-  pen.Fill({{-2.2, 12}, {2.2, 12}, {1.2, 19.4}, {-1.2, 19.4}}, kAlarm);
-  pen.At({0, 22}).Disc(1.7F, kAlarm);
+  pen.Fill({{-2.2, 12}, {2.2, 12}, {1.2, 19.4}, {-1.2, 19.4}}, mark);
+  pen.At({0, 22}).Disc(1.7F, mark);
 }
 
 void PaintPennant(const Pen& pen, const SquadStatus& status, glm::vec3 colour, ImU32 edge) {
@@ -165,7 +167,7 @@ void PaintPennant(const Pen& pen, const SquadStatus& status, glm::vec3 colour, I
     pen.Box({-half, top}, {half, top + 4}, edge);
     pen.Box({1 - half, top + 1}, {half - 1, top + 4}, Packed(colour));
   } else {
-    PaintMoraleBar(pen, {-half, top}, {half, top + 5}, status.morale, edge);
+    PaintMoraleBar(pen, {-half, top}, {half, top + 5}, status.morale);
   }
 }
 
@@ -196,8 +198,7 @@ void PaintBanner(ImDrawList& list, const PlacedBanner& placed, glm::vec3 colour,
   } else {
     PaintStandard(top, status, colour, edge);
   }
-  PaintMoraleBar(top, {-PlacedBanner::kWidth / 2, 0}, {PlacedBanner::kWidth / 2, 6}, status.morale,
-                 edge);
+  PaintMoraleBar(top, {-PlacedBanner::kWidth / 2, 0}, {PlacedBanner::kWidth / 2, 6}, status.morale);
 }
 
 }  // namespace phalanx::viewer

@@ -169,6 +169,13 @@ void Controls::OrderManoeuvre(CommandCode code, const Input& input, const View& 
   MarkOrder(point, patrols);
 }
 
+void Controls::SetStance(SquadStance stance) {
+  if (!CheckRules2Order()) return;
+  OrderSelected(false, [stance](uint8_t slot, SquadSelection squads, glm::vec2) {
+    return StanceCommand(slot, squads, stance);
+  });
+}
+
 void Controls::MergeSelected() {
   if (!CheckRules2Order()) return;
   std::vector<uint32_t> squads = SelectedSquads();
@@ -252,6 +259,10 @@ bool Controls::Press(int key) {
     }
   } else if (key == 'M') {
     MergeSelected();
+  } else if (key == 'J' || key == 'K' || key == 'L') {
+    SetStance(key == 'J'   ? SquadStance::kAggressive
+              : key == 'K' ? SquadStance::kDefensive
+                           : SquadStance::kHoldFire);
   } else if (key == 'V') {
     for (const SquadSummary& squad : status.squads) {
       if (!squad.is_hero) selected_.insert(squad.index);

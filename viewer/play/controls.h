@@ -26,6 +26,7 @@ class Controls {
 
   void SelectUnit(uint16_t unit, bool add);
   void OrderTo(glm::vec2 point, bool attack, bool queue, AgentId enemy = {});
+  void SetStance(SquadStance stance);
   // From a panel, so it aims straight ahead.
   void UseSkill(uint32_t index) { session_.Steer({.buttons = HeroInput::SkillButton(index)}); }
 
@@ -59,7 +60,7 @@ class Controls {
   void PressRight(const Input& input, const View& view);
   void DragRight(const Input& input, const View& view);
   void RightClick(const Input& input);
-  // Whether the match has `form`, `fall_back`, `patrol`, `split` and `merge`.
+  // Whether the match has `form`, `fall_back`, `patrol`, `split`, `merge` and `stance`.
   bool HasRules2Orders() const;
   // Whether the selection can be given one of those. It tells the player if the rules forbid it.
   bool CheckRules2Order();

@@ -57,6 +57,8 @@ class LocalMatch final : public Uplink {
                .privileged = true};
     for (size_t row = 0; row < pack.slots.size(); ++row) {
       if (row == slot && !options.spectate) continue;
+      // A commander gives way to anyone who joins its slot.
+      if (pack.slots[row].commander && options.opponent == "commander") continue;
       const Address address = QueueAt(kPlayerPort + 1 + bots_.size());
       Bot& bot = bots_.emplace_back(JoinRequest{.name = "bot", .slot = slot_name(row)}, row);
       bot.client.emplace(

@@ -23,6 +23,7 @@ struct ViewerOptions {
   std::optional<uint32_t> agents;
   std::string rules;
   std::optional<uint32_t> tick;
+  std::string opponent = "commander";
 
   std::string screenshot;
   std::string video;

@@ -7,6 +7,7 @@
 #include "replay/playback.h"
 #include "sim/agents/agents.h"
 #include "viewer/play/live_session.h"
+#include "viewer/play/opponents.h"
 #include "viewer/play/recorded_session.h"
 
 namespace phalanx::viewer {
@@ -75,9 +76,13 @@ absl::StatusOr<std::unique_ptr<Session>> OpenScenario(const ViewerOptions& optio
                                                       const Registry& registry, Machine machine) {
   ArtPacks packs;
   PHALANX_ASSIGN_OR_RETURN(
-      const auto pack,
+      auto pack,
       LoadScenario({options.source, options.agents, {}, options.rules}, registry, &packs));
   PHALANX_ASSIGN_OR_RETURN(const auto slot, ChosenSlot(*pack, options.slot));
+  if (!options.is_headless() && options.opponent == "commander") {
+    pack = WithStandardOpponents(
+        pack, options.spectate ? std::nullopt : std::optional<uint8_t>(slot.value_or(0)));
+  }
   // A picture is the same each time, and a match is not.
   const uint64_t seed =
       ChooseSeed(options.seed, *pack, options.is_headless() ? 1 : SecureRandom64());

@@ -32,8 +32,8 @@ class Uplink {
 // Asks for the first token at once, so that a refusal comes before any window.
 absl::StatusOr<std::unique_ptr<Uplink>> JoinServer(const ViewerOptions& options);
 
-// Hosts a battle on a thread of its own, with a bot in every slot but the player's. It opens no
-// socket.
+// Hosts a battle on a thread of its own, with a bot in every slot that has neither the player nor a
+// commander. It opens no socket.
 std::unique_ptr<Uplink> HostLocally(std::unique_ptr<World> world, ArtPacks art, uint8_t slot,
                                     const ViewerOptions& options);
 

@@ -72,8 +72,8 @@ void CheckCode(PackCheck& check) {
     check.Require(script.blocks[trigger.block].parameters <= fields &&
                       std::ranges::all_of(script.filters[trigger.filters], is_field),
                   script.triggers, trigger, "", "a trigger does not fit its event");
-    check.Require(ShapeOf(trigger.event).first_rules <= check.pack.rules(), script.triggers, trigger,
-                  "event", "is not in these rules");
+    check.Require(ShapeOf(trigger.event).first_rules <= check.pack.rules(), script.triggers,
+                  trigger, "event", "is not in these rules");
   }
 }
 

@@ -154,6 +154,19 @@ TEST(SquadControls, FallBackAndPatrolGoToTheMouse) {
   }
 }
 
+TEST(SquadControls, EachStanceHasAKeyThatSetsItForTheSelection) {
+  Parade parade("2");
+  for (const auto& [key, stance] :
+       {std::pair('L', ShownStance::kHoldFire), std::pair('K', ShownStance::kDefensive),
+        std::pair('J', ShownStance::kAggressive)}) {
+    parade.controls.Press(key);
+    std::vector<ShownStance> stances;
+    for (const SquadSummary& squad : parade.session.status().squads)
+      stances.push_back(squad.status.stance);
+    EXPECT_THAT(stances, ElementsAre(stance, ShownStance::kDefensive, stance));
+  }
+}
+
 TEST(SquadControls, MergeUndoesSplit) {
   for (const bool lockstep : {true, false}) {
     Parade parade("2", lockstep);
@@ -168,7 +181,7 @@ TEST(SquadControls, MergeUndoesSplit) {
 
 TEST(SquadControls, UnderRules1TheNewOrdersOnlySayWhyNot) {
   Parade parade("1");
-  for (const char key : {'R', 'P', 'Z', 'M'}) {
+  for (const char key : {'R', 'P', 'Z', 'M', 'J'}) {
     parade.controls.Press(key);
     parade.PointAt({50, 50}, false);
     EXPECT_THAT(parade.session.TakeNotices(), ElementsAre(testing::HasSubstr("rules = 2")));

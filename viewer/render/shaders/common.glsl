@@ -96,7 +96,7 @@ vec3 UnderFog(vec3 light, vec3 at) {
 // What agents show of their render inputs. `elements` are ice, fire and poison.
 // The dead are dull, so that the living stand out among them.
 vec3 Lifeless(vec3 colour, float dead) {
-  return mix(colour, mix(colour, vec3(Brightness(colour)), 0.35) * 0.55, dead);
+  return mix(colour, mix(colour, vec3(Brightness(colour)), 0.5) * 0.58, dead);
 }
 
 vec3 Afflicted(vec3 colour, vec3 elements) {
