@@ -10,7 +10,6 @@
         <Sequence name="the lines have met">
           <IsEngaged share="0.15"/>
           <Flank who="horse"/>
-          <Flank who="reserve" radius="100"/>
           <Engage who="all" radius="70"/>
         </Sequence>
       </ForceSuccess>

@@ -95,7 +95,9 @@ struct SquadPlan {
   bool claims_ground = false;     // It means to stay on its places, so other squads avoid them.
   Sortie sortie = Sortie::kNone;
   bool searching = false;  // It hunts, and knows of no enemy.
-  std::array<uint8_t, 2> spare{};
+  int8_t side_step = 0;    // 1 while it goes round friends to the right, and -1 to the left.
+  // Its order is an attack on a point, and it has put the point aside to fight those in its way.
+  bool diverted = false;
   bool rerouting = false;  // It is waiting for a new route, and not on a new order.
 
   bool keeps_right() const { return expects_oncoming || meets_oncoming; }
@@ -132,7 +134,8 @@ struct SquadPlan {
     f("claims_ground", claims_ground);
     f("sortie", sortie);
     f("searching", searching);
-    f("spare", spare).Range(0, 0);
+    f("side_step", side_step).Range(-1, 1);
+    f("diverted", diverted);
     f("rerouting", rerouting);
   }
 };

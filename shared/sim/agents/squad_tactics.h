@@ -30,10 +30,14 @@ struct SquadCondition {
   bool in_melee = false;
   bool under_fire = false;
   bool shattered = false;  // It routs and will not rally.
-  uint8_t spare = 0;
+  bool in_press = false;   // It is out to fight, and is held up close to the enemy.
 
   // From 0 when fresh to 1 when exhausted.
   Fixed tiredness() const { return Max(0_fx, fatigue * 2 - 1_fx); }
+  // Whether the squad stands as a body, with a front, and is not a handful or a scattering.
+  bool IsFormed(const Squad& squad) const {
+    return squad.alive >= 4 && half_depth * half_width <= squad.alive * 4;
+  }
   bool is_flanked() const { return flanked > 0.25_fx; }
   bool WasAttackedWithin(Fixed seconds, Clock clock) const {
     return attacker != kNobody && clock.now - attacked <= clock.rate.Ticks(seconds);
@@ -58,7 +62,7 @@ struct SquadCondition {
     f("in_melee", in_melee);
     f("under_fire", under_fire);
     f("shattered", shattered);
-    f("spare", spare).Range(0, 0);
+    f("in_press", in_press);
   }
 };
 

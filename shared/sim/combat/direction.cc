@@ -10,7 +10,6 @@ namespace phalanx {
 namespace {
 
 constexpr Purpose kShieldRoll("shield");
-constexpr uint16_t kFewestFormed = 4;
 constexpr Fixed kSteepestAdvantage = 0.3_fx;
 constexpr Fixed kSlowestCharge = 0.5_fx;  // Of top speed.
 
@@ -65,8 +64,7 @@ Arc Facings::ArcOf(uint32_t victim, Vec2 from) const {
   const Squad& squad = squads.squads[agents.squad[victim]];
   if (squad.routing) return Arc::kRear;
   const SquadCondition& condition = tactics.squads[agents.squad[victim].index];
-  const bool formed = squad.alive >= kFewestFormed &&
-                      condition.half_depth * condition.half_width <= squad.alive * 4;
+  const bool formed = condition.IsFormed(squad);
   const Vec2 ahead = CoarseDirection(formed ? condition.front : bodies.yaw[victim]);
   const Arc own = ArcOfOffset(ToLocal(from - bodies.position[victim], ahead), 1.73_fx);
   if (!formed || own == Arc::kFront) return own;

@@ -8,6 +8,7 @@
 #include "sim/combat/direction.h"
 #include "sim/combat/vitals.h"
 #include "sim/content/arms.h"
+#include "sim/core/match_state.h"
 #include "sim/core/registry.h"
 #include "sim/spatial/spatial_index.h"
 #include "sim/squads/squad_upkeep.h"
@@ -19,7 +20,8 @@ namespace {
 constexpr Fixed kCompanyRadius = 32_fx;
 constexpr int kCompanyShift = 21;    // Cells of that size.
 constexpr size_t kMostCompany = 48;  // In each row of cells.
-// The share of the morale that losses have cost which a squad never regains.
+// The share of the morale that losses have cost which a squad never regains. In a broken army it is
+// all.
 constexpr Fixed kLastingShare = 0.45_fx;
 constexpr Fixed kRallyingDistance = 20_fx;
 constexpr Fixed kCalmSeconds = 3_fx;
@@ -79,15 +81,31 @@ void ShakeSquads(const Pack& pack, Clock clock, const Agents& agents, const Bodi
   });
 }
 
+// A bit for each team that has lost at least as many as it has killed.
+uint32_t LosingTeams(const Pack& pack, const Match& match) {
+  std::array<int64_t, kMaxTeams> balances{};
+  for (uint32_t slot = 0; slot < pack.slots.rows(); ++slot) {
+    for (uint32_t unit = 0; unit < pack.units.rows(); ++unit) {
+      const Tally& tally = match.tallies[match.TallyRow(slot, Ref<Unit>::At(unit))];
+      balances[pack.slots[slot].team.index] += int64_t{tally.kills} - tally.losses;
+    }
+  }
+  uint32_t losing = 0;
+  for (uint32_t team = 0; team < kMaxTeams; ++team) losing |= balances[team] <= 0 ? 1U << team : 0;
+  return losing;
+}
+
 class MoraleJudge {
  public:
   MoraleJudge(const Pack& pack, Clock clock, const SpatialIndex& index, const SquadGrid& grid,
-              Squads& squads, SquadTactics& tactics)
+              const Match& match, const Sightings& sightings, Squads& squads, SquadTactics& tactics)
       : pack_(pack),
         settings_(pack.settings[0].tactics),
         clock_(clock),
         index_(index),
         keys_(grid.keys),
+        sightings_(sightings),
+        losing_teams_(LosingTeams(pack, match)),
         squads_(squads.squads),
         tactics_(tactics) {}
 
@@ -108,11 +126,14 @@ class MoraleJudge {
     };
     Fixed drain = settings_.flanked_drain * Max(condition.flanked - kRaggedFront, 0_fx);
     if (!squad.fighting) drain += settings_.under_fire_drain * Min(fire, 2_fx);
-    if (condition.in_melee) drain += settings_.tired_drain * condition.tiredness();
+    const bool strained =
+        condition.in_melee || (condition.in_press && condition.tiredness() > 0_fx &&
+                               (losing_teams_ >> squad.team & 1) != 0);
+    if (strained) drain += settings_.tired_drain * condition.tiredness();
     if (!squad.routing) drain += settings_.panic_drain * share(company.routing_friends);
     Fixed gain = settings_.support_gain * share(company.friends) +
                  settings_.pursuit_gain * share(company.routing_enemies);
-    if (!attacked && !condition.in_melee && (squad.routing || company.routing_friends == 0))
+    if (!attacked && !strained && (squad.routing || company.routing_friends == 0))
       gain += settings_.morale_recovery;
 
     const Fixed ceiling = Max(CeilingOf(squad), squad.morale);
@@ -146,8 +167,9 @@ class MoraleJudge {
 
   Fixed CeilingOf(const Squad& squad) const {
     const Fixed lost = Fixed::Ratio(std::max(squad.size - squad.alive, 0), squad.size);
-    return Max(0_fx, 100_fx - settings_.loss_shock * kLastingShare * lost /
-                                  pack_.units[squad.unit].courage);
+    const Fixed lasting = tactics_.teams[squad.team].broken ? 1_fx : kLastingShare;
+    return Max(0_fx,
+               100_fx - settings_.loss_shock * lasting * lost / pack_.units[squad.unit].courage);
   }
 
   Company CompanyOf(uint32_t number) const {
@@ -165,7 +187,9 @@ class MoraleJudge {
         if (other.team == squad.team) {
           (other.routing ? company.routing_friends : company.friends) += other.alive;
         } else if (other.routing) {
-          company.routing_enemies += other.alive;
+          const auto theirs = static_cast<uint32_t>(*key);
+          const Sighting seen = sightings_.Of(squad.team, theirs, other, tactics_.squads[theirs]);
+          company.routing_enemies += seen.in_sight() ? seen.count : 0;
         }
       }
     }
@@ -177,14 +201,17 @@ class MoraleJudge {
   Clock clock_;
   const SpatialIndex& index_;
   const std::vector<uint64_t>& keys_;
+  const Sightings& sightings_;
+  uint32_t losing_teams_;
   Column<Squad>& squads_;
   SquadTactics& tactics_;
 };
 
 // Every squad's morale moves before any routs, so the order of the squads favours no side.
 void JudgeMorale(const Pack& pack, Clock clock, const SpatialIndex& index, const Agents& agents,
-                 SquadGrid& grid, Squads& squads, SquadTactics& tactics, TreeMemory& memory,
-                 Events<SquadRouted>& routs, Events<SquadRallied>& rallies) {
+                 const Match& match, const Sightings& sightings, SquadGrid& grid, Squads& squads,
+                 SquadTactics& tactics, TreeMemory& memory, Events<SquadRouted>& routs,
+                 Events<SquadRallied>& rallies) {
   if (!clock.Every(kReviewPeriod, 0)) return;
   grid.keys.clear();
   for (uint32_t number = 0; number < squads.squads.rows(); ++number) {
@@ -194,7 +221,7 @@ void JudgeMorale(const Pack& pack, Clock clock, const SpatialIndex& index, const
                                    squad.centre.y.raw >> kCompanyShift, number));
   }
   std::sort(grid.keys.begin(), grid.keys.end());
-  const MoraleJudge judge(pack, clock, index, grid, squads, tactics);
+  const MoraleJudge judge(pack, clock, index, grid, match, sightings, squads, tactics);
   for (const uint64_t key : grid.keys) judge.MoveMorale(static_cast<uint32_t>(key));
 
   for (const uint64_t key : grid.keys) {

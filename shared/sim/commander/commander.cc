@@ -13,6 +13,7 @@ constexpr Fixed kSameSpot = 5_fx;
 constexpr Fixed kLeastApproach = 4_fx;
 constexpr Fixed kExpectedPace = 2.5_fx;
 constexpr Fixed kExpectedSight = 50_fx;
+constexpr Fixed kDepthOfAnArmy = 120_fx;
 constexpr uint16_t kFewestInLine = 8;
 
 SquadContext ContextOf(State& state) {
@@ -94,6 +95,21 @@ void Commander::FindWayToEnemy() {
         (!goal || LengthSquared(at - plan.line) < LengthSquared(*goal - plan.line)))
       goal = at;
   }
+  // It faces the middle of those whom it has a clear way to, so that a raid does not turn the line.
+  std::array<int64_t, 3> sums{};
+  for (const KnownEnemy& enemy : enemies_) {
+    const Vec2 at = enemy.sighting.centre;
+    if (!Within(at - plan.line, Length(*goal - plan.line) + kDepthOfAnArmy) ||
+        !grid().CanWalk(plan.line, at))
+      continue;
+    const int64_t count = enemy.sighting.count;
+    sums = {sums[0] + at.x.raw * count, sums[1] + at.y.raw * count, sums[2] + count};
+  }
+  if (goal && sums[2] >= std::max(largest, 1)) {
+    const Vec2 way =
+        Vec2{Fixed::FromRaw(sums[0] / sums[2]), Fixed::FromRaw(sums[1] / sums[2])} - plan.line;
+    if (grid().CanWalk(plan.line, plan.line + way)) goal = plan.line + way;
+  }
   const Sightings& sightings = context.sightings;
   if (!goal && sightings.has_fog() && sightings.IsFirstSearch(team)) {
     const Vec2 start = NearestEnemyStart(context.pack, team, plan.line);
@@ -149,7 +165,8 @@ void Commander::Give(Troop& troop, const Order& order, uint16_t width, Fixed pac
   const bool on_sortie = squad_plan.sortie != Sortie::kNone;
   const bool same_kind =
       on_sortie ? order.kind == OrderKind::kMove || order.kind == OrderKind::kStop
-                : order.kind == squad.order.kind && order.has_point == squad.order.has_point &&
+                : order.kind == squad.order.kind &&
+                      order.has_point == (squad.order.has_point || squad_plan.diverted) &&
                       order.enemy == squad.order.enemy &&
                       (order.enemy || squad_plan.focus == SquadPlan::kNoTarget);
   const bool same_place =

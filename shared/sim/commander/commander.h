@@ -10,6 +10,7 @@ namespace phalanx {
 // What a commander remembers from one thought to the next, besides its tree's variables.
 struct BattlePlan {
   Vec2 line;      // The middle of its line's front.
+  Vec2 heading;   // The way to the enemy, smoothed over some seconds.
   Fixed closest;  // The shortest walk so far from there to the enemy.
   Tick closed;    // When that last fell.
   Tick placed;    // When the line was last moved.
@@ -19,6 +20,7 @@ struct BattlePlan {
 
   void Describe(auto& f) const {
     f("line", line).Range(0_fx, kMaxMapSize);
+    f("heading", heading).Range(-2_fx, 2_fx);
     f("closest", closest).Range(-kLongestRoute, kLongestRoute);
     f("closed", closed);
     f("placed", placed);

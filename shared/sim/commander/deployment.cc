@@ -8,8 +8,10 @@ constexpr Fixed kRoomStep = 2_fx;
 constexpr Fixed kWidestWing = 400_fx;
 constexpr Fixed kGapBetweenSquads = 1_fx;
 constexpr Fixed kGapBetweenLines = 3_fx;
+constexpr Fixed kHeadingSmoothing = 0.1_fx;
+constexpr Fixed kLastWheelDistance = 50_fx;
 constexpr Fixed kNearestHalt = 15_fx;
-constexpr Fixed kLongestWait = 20_fx;  // Seconds, for the army to come up with its line.
+constexpr Fixed kLongestHalt = 20_fx;  // Seconds, for the army to come up with its line.
 // The metres that it would walk for a metre of height, and for a metre of frontage that it lacks.
 constexpr Fixed kWalkForHeight = 8_fx;
 constexpr Fixed kWalkForRoom = 1_fx;
@@ -109,7 +111,7 @@ class LineDrafter {
       const bool fits_right = taken_.right + width <= frontage_.right;
       if (!fits_left && !fits_right) {
         AddLine({&troop, 1}, ranks, WidthOf(*troop, ranks));
-      } else if (fits_right && (!fits_left || LocalOf(*troop).y >= 0_fx)) {
+      } else if (fits_right && (!fits_left || PrefersRight(*troop))) {
         Place(*troop, ranks, {-kWingSetBack, taken_.right + width / 2});
         taken_.right += width;
       } else {
@@ -132,6 +134,18 @@ class LineDrafter {
     return ToLocal(at - commander_.plan.line, ahead_);
   }
 
+  // It keeps to its own side or, from the middle, goes to the side on which no ally stands.
+  bool PrefersRight(const Troop& troop) const {
+    if (const Fixed own = LocalOf(troop).y; Abs(own) > kWingSetBack) return own > 0_fx;
+    const Squad& squad = commander_.SquadOf(troop);
+    int64_t allies = 0;
+    for (const Squad& other : commander_.context.squads.squads) {
+      if (other.team == squad.team && other.slot != squad.slot)
+        allies += int64_t{ToLocal(other.centre - commander_.plan.line, ahead_).y.raw} * other.alive;
+    }
+    return allies != 0 ? allies < 0 : taken_.left + taken_.right <= 0_fx;
+  }
+
   static void SortBy(std::span<Troop*> troops, const auto& key) {
     const std::vector<Troop*> unsorted(troops.begin(), troops.end());
     std::vector<uint64_t> keys(troops.size());
@@ -151,12 +165,13 @@ class LineDrafter {
   }
 
   Fixed SpacingOf(const Troop& troop) const {
-    return Clamp(commander_.SquadOf(troop).spacing, 0.2_fx, 3_fx);
+    return Clamp(commander_.SquadOf(troop).spacing, 0.2_fx, 8_fx);
   }
 
   int32_t FilesOf(const Troop& troop, int32_t ranks) const {
     const int32_t most = std::max((frontage_.width() / SpacingOf(troop)).Whole() - 1, 4);
-    return std::min((commander_.SquadOf(troop).alive + ranks - 1) / ranks, most);
+    const int32_t alive = commander_.SquadOf(troop).alive;
+    return std::min(std::max((alive + ranks - 1) / ranks, std::min(alive, 6)), most);
   }
 
   Fixed WidthOf(const Troop& troop, int32_t ranks) const {
@@ -204,7 +219,7 @@ bool HasComeUp(Commander& commander) {
     balance += near ? squad.alive : -3 * squad.alive;
   });
   const Clock clock = commander.context.clock;
-  return balance > 0 || clock.now - commander.plan.placed > clock.rate.Ticks(kLongestWait);
+  return balance > 0 || clock.now - commander.plan.placed > clock.rate.Ticks(kLongestHalt);
 }
 
 }  // namespace
@@ -233,10 +248,13 @@ bool FormLine(Commander& commander, const LineOrder& order) {
     commander.MoveLine(BestGroundNear(commander, at, WayAhead(commander), radius, wanted));
     if (commander.way_to_enemy().empty()) return false;
   }
-  const Angle facing = AngleOf(WayAhead(commander));
-  if (plan.placed == commander.context.clock.now ||
-      std::abs(TurnBetween(plan.facing, facing)) > Angle::kTurn / 10)
-    plan.facing = facing;
+  // A long line is slow to wheel, so it follows only a lasting change, and none at the last moment.
+  const bool is_new = plan.placed == commander.context.clock.now;
+  plan.heading += (WayAhead(commander) - plan.heading) * (is_new ? 1_fx : kHeadingSmoothing);
+  const Angle facing = AngleOf(plan.heading);
+  const int32_t turn = std::abs(TurnBetween(plan.facing, facing));
+  const bool has_time = LengthOf(commander.way_to_enemy()) > kLastWheelDistance;
+  if (is_new || turn > Angle::kTurn / (has_time ? 10 : 5)) plan.facing = facing;
 
   LineDrafter drafter(
       commander,

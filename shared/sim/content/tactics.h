@@ -17,13 +17,14 @@ struct TacticsSettings {
   Fixed first_blow_delay = 0.5_fx;
 
   Fixed running_effort = 0.3_fx;
+  Fixed press_effort = 0.5_fx;
   Fixed tired_speed = 0.75_fx;
   Fixed tired_damage = 0.6_fx;
 
   Fixed guard_leash = 25_fx;
   Fixed answer_leash = 60_fx;
 
-  Fixed loss_shock = 190_fx;
+  Fixed loss_shock = 155_fx;
   Fixed charge_shock = 40_fx;
   Fixed hero_shock = 12_fx;
   Fixed flanked_drain = 2_fx;
@@ -35,8 +36,8 @@ struct TacticsSettings {
   Fixed morale_recovery = 2.5_fx;
   Fixed rout_morale = 20_fx;
   Fixed rally_morale = 50_fx;
-  uint8_t rallies = 2;
-  Fixed break_share = 0.3_fx;
+  uint8_t rallies = 1;
+  Fixed break_share = 0.25_fx;
 
   void Describe(auto& f) const {
     const auto add = [&](std::string_view name, const Fixed& value, Fixed most,
@@ -50,6 +51,8 @@ struct TacticsSettings {
     add("first_blow_delay", first_blow_delay, 1_fx,
         "The longest random wait before a fight's first blow, as a share of the cooldown");
     add("running_effort", running_effort, 10_fx, "How fast marching tires, where fighting is 1");
+    add("press_effort", press_effort, 10_fx,
+        "The same, for an attack that is held up within 40 m of the enemy");
     f("tired_speed", tired_speed, "Multiplies an exhausted squad's speed")
         .Range(0.1_fx, 1_fx)
         .Since(2);
@@ -65,7 +68,8 @@ struct TacticsSettings {
         "Morale lost a second while struck in a flank; twice that from behind");
     add("under_fire_drain", under_fire_drain, 100_fx,
         "Morale lost a second, shot at with no reply");
-    add("tired_drain", tired_drain, 100_fx, "Morale lost a second, fighting while exhausted");
+    add("tired_drain", tired_drain, 100_fx,
+        "Morale lost a second, exhausted in melee, or held up so on the side that has lost more");
     add("panic_drain", panic_drain, 100_fx,
         "Morale lost a second, while as many friends rout nearby");
     add("support_gain", support_gain, 100_fx, "Morale gained a second, with friends beside it");

@@ -6,7 +6,7 @@
 namespace phalanx {
 namespace {
 
-constexpr Fixed kLargestToll = 700_fx;  // Metres. It bounds how far afield a search looks.
+constexpr Fixed kLargestToll = 1200_fx;  // Metres. It bounds how far afield a search looks.
 // A way across a tile passes a choke if going by the choke would add less than this many metres.
 constexpr Fixed kChokeSlack = 12_fx;
 constexpr uint32_t kSpreadWork = 1000;

@@ -119,7 +119,7 @@ void GivePlannedOrder(Squad& squad, SquadPlan& plan, const Order& order, const O
       plan.order = detail;
       plan.queue = {};
       plan.target = plan.focus = SquadPlan::kNoTarget;
-      plan.searching = false;
+      plan.searching = plan.diverted = false;
       plan.sortie = Sortie::kNone;
     }
   }
@@ -130,7 +130,7 @@ void TakeNextPlannedOrder(Squad& squad, SquadPlan& plan) {
   if (!squad.queue[0].has_formation) {
     plan.order = plan.queue[0];
     plan.focus = SquadPlan::kNoTarget;
-    plan.searching = false;
+    plan.searching = plan.diverted = false;
     plan.sortie = Sortie::kNone;
   }
   std::shift_left(plan.queue.begin(), plan.queue.end(), 1);

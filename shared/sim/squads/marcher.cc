@@ -16,6 +16,7 @@ constexpr Fixed kBackingShare = 0.6_fx;
 constexpr Fixed kInPlace = 0.15_fx;
 // How far one who has arrived lets itself be moved before it walks back.
 constexpr Fixed kSlack = 0.6_fx;
+constexpr Fixed kStraggling = 4_fx;    // From its place in a squad that waits.
 constexpr Fixed kCornerRadius = 5_fx;  // Within which a detour is planned further.
 constexpr Fixed kRejoinDistance = 15_fx;
 constexpr int32_t kLaneDrift = 100;  // In a second of full pressure.
@@ -71,6 +72,11 @@ bool Marcher::March(uint32_t row, const Unit& unit) const {
   const bool to_fight = squad.order.kind == OrderKind::kAttack && !squad.routing;
   if (member.plan.reserve_rank > 0) {
     parts_.intents.Stand(row, parts_.intents.yaw[row], Stance::kIdle);
+    // Stragglers still come up with the rest.
+    const Vec2 gap = squad.anchor - member.here +
+                     ToWorld(parts_.squads.place[row].offset(), CoarseDirection(squad.facing));
+    if (!Within(gap, kStraggling) && member.grid.CanWalk(member.here, member.here + gap))
+      Advance(member, member.Arriving(gap, member.top_speed()), true);
     return false;
   }
   if (SetOutEarly(member)) return false;
@@ -101,8 +107,8 @@ bool Marcher::March(uint32_t row, const Unit& unit) const {
 
   const Vec2 place = PlaceOf(member);
   const Vec2 gap = place - member.here;
-  const bool resting =
-      parts_.intents.stance[row] == Stance::kIdle && squad.stage != Stage::kMarching;
+  const bool resting = parts_.intents.stance[row] == Stance::kIdle &&
+                       (squad.stage != Stage::kMarching || squad.fighting);
   if (Within(gap, resting ? kSlack : kInPlace)) {
     Halt(member);
     return true;
@@ -369,7 +375,7 @@ bool Marcher::HasNeighbourWithin(const Member& member, Fixed distance) const {
 }
 
 bool Marcher::ShouldSettle(const Member& member, Vec2 gap) const {
-  if (member.squad.stage != Stage::kArrived) return false;
+  if (member.squad.stage != Stage::kArrived || member.squad.fighting) return false;
   if (member.progress.stalled >= 3 * kPatienceTenths && Within(gap, 10_fx))
     return !HasNeighbourWithin(member, member.unit.radius * 1.7_fx);
   if (!Within(gap, 3_fx)) return false;

@@ -96,7 +96,7 @@ Vec2 ReachableGoal(const SquadContext& context, uint32_t number, Vec2 from, Vec2
   SquadPlan& plan = context.plans.plans[number];
   plan.cut_short = !navigation.Connects(grid, from, point);
   const Vec2 goal = navigation.NearestReachable(grid, from, point);
-  if (!plan.order.has_rally || context.terrain.is_open()) return goal;
+  if (!plan.order.has_rally || plan.diverted || context.terrain.is_open()) return goal;
 
   const Vec2 rally = navigation.NearestReachable(grid, from, plan.order.rally);
   const Ray way = Split(goal - rally);

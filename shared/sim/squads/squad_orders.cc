@@ -4,6 +4,7 @@
 
 #include "sim/agents/tree_memory.h"
 #include "sim/core/system.h"
+#include "sim/squads/closing.h"
 #include "sim/squads/flight.h"
 #include "sim/squads/group_orders.h"
 #include "sim/squads/hunting.h"
@@ -135,6 +136,7 @@ class SquadOrders : private SquadContext {
     const bool rerouting = std::exchange(plan.rerouting, false);
     const bool reshaping = std::exchange(squad.reshaping, false);
     plan.reserve_rank = 0;
+    plan.side_step = 0;
     navigation.work += 100U + 2U * squad.size;
     for (const uint32_t row : squad.members()) {
       if (rerouting) break;
@@ -166,7 +168,7 @@ class SquadOrders : private SquadContext {
     squad.due = clock.After(kArrivalPatience);
     if (plan.order.manoeuvre == Manoeuvre::kFallBack) {
       FaceTheEnemy(squad);
-    } else if (squad.order.has_facing) {
+    } else if (squad.order.has_facing && !plan.diverted) {
       squad.facing = squad.order.facing;
     } else {
       FaceTheGoal(squad);
@@ -259,6 +261,7 @@ class SquadOrders : private SquadContext {
     plan.held_up = static_cast<uint16_t>(held_up);
     ReviewRange(squad, number);
     if (ReviewStance(*this, number)) return;
+    if (ReviewDiversion(*this, number)) return Reroute(squad, plan);
 
     const bool attacking = squad.order.kind == OrderKind::kAttack;
     if (attacking && plan.order.pace != 0_fx && NearestEnemy(squad, kChargeDistance) != nullptr)
@@ -271,7 +274,8 @@ class SquadOrders : private SquadContext {
       Stand(squad, plan);
     }
     if (Hunts(squad)) {
-      if (squad.queued > 0 && !squad.order.enemy) return TakeNextPlannedOrder(squad, plan);
+      if (squad.queued > 0 && !squad.order.enemy && !plan.diverted)
+        return TakeNextPlannedOrder(squad, plan);
       if (plan.stations > 0) FollowCorridor(squad, plan, number);
       Hunt(squad, plan, number);
     } else if (squad.stage == Stage::kMarching) {
@@ -355,7 +359,7 @@ class SquadOrders : private SquadContext {
       const bool near_its_end = Within(*enemy - squad.goal, Length(*enemy - from) / 4 + 2_fx) &&
                                 grid.CanWalk(squad.goal, *enemy);
       const bool straight =
-          squad.direct && grid.CanWalk(from, *enemy) && Within(*enemy - from, 20_fx);
+          squad.direct && grid.CanWalk(from, *enemy) && Within(*enemy - from, 40_fx);
       if (straight || (near_its_end && (!squad.direct || grid.CanWalk(from, *enemy)))) {
         squad.goal = *enemy;
       } else if (HasBudget() &&
@@ -367,8 +371,12 @@ class SquadOrders : private SquadContext {
         PlanRoute(*this, number, from);
       }
     }
-    if (!squad.fighting && plan.held_up * 3 <= squad.alive && (FaceTheGoal(squad) || reconsider))
-      PlanPlaces(*this, number, false);
+    const bool in_melee = tactics.squads[number].in_melee;
+    bool reforms =
+        !squad.fighting && plan.held_up * 3 <= squad.alive && (FaceTheGoal(squad) || reconsider);
+    if (squad.goal == *enemy && CloseAsALine(*this, number, from, *enemy))
+      reforms |= in_melee && reconsider;
+    if (reforms) PlanPlaces(*this, number, false);
   }
 
   void March(Squad& squad, SquadPlan& plan, uint32_t number) {

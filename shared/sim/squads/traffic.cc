@@ -8,7 +8,8 @@ namespace {
 // Agents a second through each metre of a gap, as they do here. It turns a queue into a wait.
 constexpr int32_t kFlowPerMetre = 2;
 constexpr Fixed kWalkingSpeed = 3_fx;
-constexpr Fixed kHeldGapWait = 200_fx;
+constexpr Fixed kHeldGapWait = 300_fx;
+constexpr Fixed kLongestQueue = 80_fx;
 constexpr Fixed kShortestWait = 6_fx;  // As metres of walking; a shorter one is ignored.
 
 // The narrowest gap of a route, unless the squad has left it behind.
@@ -29,6 +30,15 @@ void FindGap(std::span<const Station> route, SquadPlan& plan) {
     plan.gap = static_cast<uint16_t>(i);
     plan.has_gap = true;
   }
+}
+
+bool IsNearNarrowGap(const SquadContext& context, uint32_t number) {
+  const SquadPlan& plan = context.plans.plans[number];
+  const Vec2 centre = context.squads.squads[number].centre;
+  return std::ranges::any_of(context.plans.RouteOf(plan), [&](const Station& station) {
+    return plan.IsNarrow(station) && station.remaining < plan.remaining + plan.extent &&
+           Within(station.spine - centre, kLongestQueue);
+  });
 }
 
 void FindCongestion(const SquadContext& context, uint32_t number, Vec2 from) {

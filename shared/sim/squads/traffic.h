@@ -11,6 +11,9 @@ namespace phalanx {
 // Notes in the plan the first of a new route's narrowest gaps.
 void FindGap(std::span<const Station> route, SquadPlan& plan);
 
+// Whether a squad has a narrow gap still to pass, near enough for it to be queuing there.
+bool IsNearNarrowGap(const SquadContext& context, uint32_t number);
+
 // Fills scratch.congestion for a route from `from`. Each friendly squad adds its wait to its own
 // gap, and one that fights in a corridor blocks it. Only those ahead in the queue count, so two
 // squads never both give way.

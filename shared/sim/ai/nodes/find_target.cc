@@ -84,7 +84,8 @@ class EnemySearch {
       if (radius < mind_.unit->radius * 3) return last;
     }
     const std::optional<uint32_t> nearest = Nearest(radius);
-    return nearest ? nearest : last;
+    if (nearest) last = nearest;
+    return last && !KeepsRank(*last) ? last : std::nullopt;
   }
 
  private:
@@ -140,6 +141,20 @@ class EnemySearch {
         here_, radius, EnemiesOf(squad_.team),
         [&](const Neighbour& other) { return Accepts(other.row, other.position); });
     return nearest != nullptr ? std::optional(nearest->row) : std::nullopt;
+  }
+
+  // A member of a formed squad keeps its place while a friend stands between it and the enemy.
+  bool KeepsRank(uint32_t enemy) const {
+    const Ref<Skill> skill = mind_.unit->skills[0];
+    if (!condition_.IsFormed(squad_) || (skill && Reaches(mind_, mind_.pack.skills[skill], enemy)))
+      return false;
+    const Fixed radius = mind_.unit->radius;
+    const Vec2 step = Split(mind_.bodies.position[enemy] - here_).direction * (radius * 2.5_fx);
+    const auto is_in_the_way = [&](const Neighbour& other) {
+      return other.row != mind_.row && Within(mind_.bodies.velocity[other.row], 1.5_fx);
+    };
+    return mind_.index.Nearest(here_ + step, radius * 1.7_fx, 1U << squad_.team, is_in_the_way) !=
+           nullptr;
   }
 
   // The agent that the order names comes before all but one who is at hand.
