@@ -8,7 +8,7 @@
       <Engage name="meet those who come close" who="foot" radius="22"/>
       <ForceSuccess>
         <Sequence name="the lines have met">
-          <IsEngaged share="0.15"/>
+          <IsEngaged share="0.12"/>
           <Flank who="horse"/>
           <Engage who="all" radius="70"/>
         </Sequence>
@@ -18,6 +18,11 @@
         <Sequence name="let the enemy come">
           <IsEnemyComing/>
           <FormLine/>
+        </Sequence>
+        <Sequence name="do not stand to be shot">
+          <IsEngaged by="missiles" share="0.15"/>
+          <Flank who="horse"/>
+          <Engage who="all"/>
         </Sequence>
         <FormLine name="go to the enemy" advance="25"/>
         <Engage name="storm or search" who="all"/>

@@ -133,6 +133,7 @@ void AddSchedule(Registry& registry) {
       {"squads",      kSpawn,      kStartSquadPlans,             kWorld, kFrom2},
       {"squads",      kSpawn,      kStartConditions,             kWorld, kFrom2},
       {"trees",       kSpawn,      kClearTreeMemory,             kWorld, kAll},
+      {"skills",      kSpawn,      kPrepareCooldowns,            kWorld, kFrom2},
       {"animation",   kSpawn,      kStartAnimating,              kWorld, kAll},
       {"matching",    kSpawn,      kStartMatching,               kWorld, kAll},
       {"animation",   kSpawn,      kStartDissolved,              kWorld, kAll},

@@ -12,11 +12,10 @@ namespace phalanx {
 namespace {
 
 constexpr uint32_t kSquadsPerCensusPiece = 8;
-constexpr int32_t kFreeWheelFactor = 6;  // A squad out of melee turns this many times as fast.
-constexpr Fixed kSlowestMarch = 0.4_fx;  // Of top speed.
+constexpr int32_t kFreeWheelFactor = 12;  // A squad out of melee turns this many times as fast.
+constexpr Fixed kSlowestMarch = 0.4_fx;   // Of top speed.
 // With this share of its members fighting, a squad tires at the full rate.
 constexpr Fixed kFullEffortShare = 0.1_fx;
-constexpr Fixed kPressDistance = 40_fx;
 constexpr Fixed kRestingRate = 0.7_fx;
 
 // Sums over a squad's living members.
@@ -68,13 +67,6 @@ void TurnFront(const TacticsSettings& settings, const Census& census, const Squa
   condition.front = TurnTowards(condition.front, wanted, (rate * kReviewPeriod).raw / 360);
 }
 
-bool IsInPress(const SpatialIndex& index, const Squad& squad, const SquadPlan& plan) {
-  return squad.order.kind == OrderKind::kAttack && !squad.routing &&
-         plan.held_up * 2 > squad.alive &&
-         index.Nearest(squad.centre, kPressDistance, EnemiesOf(squad.team),
-                       [](const Neighbour& /*other*/) { return true; }) != nullptr;
-}
-
 void Tire(const TacticsSettings& settings, const Unit& unit, const Census& census, bool marching,
           SquadCondition& condition) {
   if (unit.stamina == 0_fx) return;
@@ -118,7 +110,6 @@ void TakeCensus(const Pack& pack, const Machine& machine, Clock clock, const Spa
       SquadCondition& condition = tactics.squads[number];
       const Census census =
           CountMembers(pack, agents, bodies, intents, vitals, squad, condition.front);
-      condition.in_press = IsInPress(index, squad, plans.plans[number]);
       if (census.alive > 0) UpdateCondition(pack, census, squad, plans.plans[number], condition);
       sightings.Observe(vision, index, agents, bodies, number, squad, condition);
     }

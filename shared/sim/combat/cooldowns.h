@@ -4,7 +4,7 @@
 
 #include "math/tick.h"
 #include "sim/content/limits.h"
-#include "sim/core/setup.h"
+#include "sim/core/pool.h"
 #include "state/column.h"
 
 namespace phalanx {
@@ -22,19 +22,38 @@ class Cooldowns {
 };
 
 // Stores the tick at which each skill is ready, so that waiting costs the tick nothing. The tick
-// wraps round in 16 bits, which no cooldown outlasts, and 0 stands for one that is long past.
+// wraps round in 16 bits, which no cooldown outlasts, and 0 stands for one that is long past. The
+// rank and file have two skills at most, so the other slots are in a pool.
 class ReadyTicks final : public Cooldowns {
  public:
+  static constexpr uint32_t kInlineSlots = 2;
+
   uint32_t TicksLeft(uint32_t agent, uint32_t skill_slot, Tick now) const override;
   void Start(uint32_t agent, uint32_t skill_slot, Tick now, uint32_t ticks) override;
   // Clears the ticks that have passed, before they wrap round and seem to lie ahead.
   void ForgetPast(AgentRange range, Tick now);
+  // Gives an agent room for its later slots, if it `needs` it. A new agent's start afresh.
+  void Prepare(uint32_t agent, bool needs, bool is_new);
+  void Commit() { later_.Commit(); }
+
   void Declare(ColumnList& columns);
 
  private:
-  Column<std::array<uint16_t, kSkillSlots>> ready_at_;
+  struct LaterSlots {
+    uint32_t agent = 0;
+    std::array<uint16_t, kSkillSlots - kInlineSlots> ready_at{};
+
+    void Describe(auto& f) const {
+      f("agent", agent);
+      f("ready_at", ready_at);
+    }
+  };
+
+  Column<std::array<uint16_t, kInlineSlots>> ready_at_;
+  Pool<LaterSlots> later_;
 };
 
+extern const SystemFunction kPrepareCooldowns;
 extern const SystemFunction kForgetPastCooldowns;
 
 }  // namespace phalanx

@@ -3,6 +3,7 @@
 #include <utility>
 #include <vector>
 
+#include "sim/agents/squad_plans.h"
 #include "sim/agents/tree_memory.h"
 #include "sim/combat/damage.h"
 #include "sim/combat/direction.h"
@@ -24,6 +25,7 @@ constexpr size_t kMostCompany = 48;  // In each row of cells.
 // all.
 constexpr Fixed kLastingShare = 0.45_fx;
 constexpr Fixed kRallyingDistance = 20_fx;
+constexpr Fixed kLongestRally = 90_fx;  // Seconds. One that has not rallied by then never will.
 constexpr Fixed kCalmSeconds = 3_fx;
 // Side blows below this level are those of a ragged front.
 constexpr Fixed kRaggedFront = 0.2_fx;
@@ -81,7 +83,7 @@ void ShakeSquads(const Pack& pack, Clock clock, const Agents& agents, const Bodi
   });
 }
 
-// A bit for each team that has lost at least as many as it has killed.
+// A bit for each team that has lost more than it has killed.
 uint32_t LosingTeams(const Pack& pack, const Match& match) {
   std::array<int64_t, kMaxTeams> balances{};
   for (uint32_t slot = 0; slot < pack.slots.rows(); ++slot) {
@@ -91,23 +93,32 @@ uint32_t LosingTeams(const Pack& pack, const Match& match) {
     }
   }
   uint32_t losing = 0;
-  for (uint32_t team = 0; team < kMaxTeams; ++team) losing |= balances[team] <= 0 ? 1U << team : 0;
+  for (uint32_t team = 0; team < kMaxTeams; ++team) losing |= balances[team] < 0 ? 1U << team : 0;
   return losing;
 }
 
 class MoraleJudge {
  public:
-  MoraleJudge(const Pack& pack, Clock clock, const SpatialIndex& index, const SquadGrid& grid,
-              const Match& match, const Sightings& sightings, Squads& squads, SquadTactics& tactics)
+  MoraleJudge(const Pack& pack, Clock clock, const SpatialIndex& index, const Vision& vision,
+              const SquadPlans& plans, const SquadGrid& grid, const Match& match,
+              const Sightings& sightings, Squads& squads, SquadTactics& tactics)
       : pack_(pack),
         settings_(pack.settings[0].tactics),
         clock_(clock),
         index_(index),
+        vision_(vision),
+        plans_(plans),
         keys_(grid.keys),
         sightings_(sightings),
         losing_teams_(LosingTeams(pack, match)),
         squads_(squads.squads),
-        tactics_(tactics) {}
+        tactics_(tactics) {
+    for (uint32_t number = 0; number < squads_.rows(); ++number) {
+      const Squad& squad = squads_[number];
+      if (squad.alive > 0 && squad.fighting && !tactics.squads[number].shoots)
+        teams_in_melee_ |= 1U << squad.team;
+    }
+  }
 
   void MoveMorale(uint32_t number) const {
     Squad& squad = squads_[number];
@@ -121,6 +132,9 @@ class MoraleJudge {
     condition.under_fire = fire > 0_fx || (condition.under_fire && attacked && !condition.in_melee);
 
     const Company company = CompanyOf(number);
+    condition.in_press = squad.order.kind == OrderKind::kAttack && !squad.routing &&
+                         plans_.plans[number].held_up * 2 > squad.alive &&
+                         (teams_in_melee_ >> squad.team & 1) != 0;
     const auto share = [&](int32_t count) {
       return Fixed::Ratio(std::min<int32_t>(count, squad.alive), squad.alive);
     };
@@ -150,14 +164,17 @@ class MoraleJudge {
   bool CanNeverRally(uint32_t number) const {
     const Squad& squad = squads_[number];
     return tactics_.squads[number].routs > settings_.rallies ||
-           CeilingOf(squad) < settings_.rally_morale || IsLost(squad);
+           CeilingOf(squad) < settings_.rally_morale || IsLost(squad) ||
+           clock_.now - tactics_.squads[number].routed > clock_.rate.Ticks(kLongestRally);
   }
 
   bool Rallies(uint32_t number) const {
     const Squad& squad = squads_[number];
     return squad.morale >= Max(settings_.rally_morale, settings_.rout_morale) &&
            index_.Nearest(squad.centre, kRallyingDistance, EnemiesOf(squad.team),
-                          [](const Neighbour& /*other*/) { return true; }) == nullptr;
+                          [&](const Neighbour& other) {
+                            return vision_.Sees(squad.team, other.position);
+                          }) == nullptr;
   }
 
  private:
@@ -186,6 +203,7 @@ class MoraleJudge {
         if (&other == &squad || !Within(other.centre - squad.centre, kCompanyRadius)) continue;
         if (other.team == squad.team) {
           (other.routing ? company.routing_friends : company.friends) += other.alive;
+
         } else if (other.routing) {
           const auto theirs = static_cast<uint32_t>(*key);
           const Sighting seen = sightings_.Of(squad.team, theirs, other, tactics_.squads[theirs]);
@@ -200,18 +218,21 @@ class MoraleJudge {
   const TacticsSettings& settings_;
   Clock clock_;
   const SpatialIndex& index_;
+  const Vision& vision_;
+  const SquadPlans& plans_;
   const std::vector<uint64_t>& keys_;
   const Sightings& sightings_;
   uint32_t losing_teams_;
+  uint32_t teams_in_melee_ = 0;
   Column<Squad>& squads_;
   SquadTactics& tactics_;
 };
 
 // Every squad's morale moves before any routs, so the order of the squads favours no side.
 void JudgeMorale(const Pack& pack, Clock clock, const SpatialIndex& index, const Agents& agents,
-                 const Match& match, const Sightings& sightings, SquadGrid& grid, Squads& squads,
-                 SquadTactics& tactics, TreeMemory& memory, Events<SquadRouted>& routs,
-                 Events<SquadRallied>& rallies) {
+                 const Match& match, const Vision& vision, const SquadPlans& plans,
+                 const Sightings& sightings, SquadGrid& grid, Squads& squads, SquadTactics& tactics,
+                 TreeMemory& memory, Events<SquadRouted>& routs, Events<SquadRallied>& rallies) {
   if (!clock.Every(kReviewPeriod, 0)) return;
   grid.keys.clear();
   for (uint32_t number = 0; number < squads.squads.rows(); ++number) {
@@ -221,7 +242,8 @@ void JudgeMorale(const Pack& pack, Clock clock, const SpatialIndex& index, const
                                    squad.centre.y.raw >> kCompanyShift, number));
   }
   std::sort(grid.keys.begin(), grid.keys.end());
-  const MoraleJudge judge(pack, clock, index, grid, match, sightings, squads, tactics);
+  const MoraleJudge judge(pack, clock, index, vision, plans, grid, match, sightings, squads,
+                          tactics);
   for (const uint64_t key : grid.keys) judge.MoveMorale(static_cast<uint32_t>(key));
 
   for (const uint64_t key : grid.keys) {

@@ -5,6 +5,7 @@
 #include "sim/combat/effects.h"
 #include "sim/core/pack_check.h"
 #include "sim/core/registry.h"
+#include "sim/nav/line_of_fire.h"
 #include "sim/nav/terrain.h"
 #include "sim/spatial/spatial_index.h"
 
@@ -13,36 +14,6 @@ namespace {
 
 constexpr Purpose kSpread("spread");
 constexpr Purpose kCover("cover");
-constexpr Fixed kChestHeight = 1.4_fx;
-constexpr Fixed kLongestFlight = 30_fx;
-
-Fixed FlightSeconds(const ProjectileDef& def, Vec2 from, Vec2 to) {
-  return Clamp(Length(to - from) / def.speed, 0.05_fx, kLongestFlight);
-}
-
-Vec3 LaunchVelocity(const Rules& rules, Vec3 from, Vec3 to, Fixed seconds) {
-  return Scale(to - from, Fixed::kOne, seconds.raw) + WithZ({}, rules.gravity * seconds / 2);
-}
-
-// Cuts a flight short where it first meets a wall or the ground.
-void Intercept(const Terrain& terrain, const Rules& rules, Clock clock, Fixed seconds,
-               Projectile& shot) {
-  if (terrain.is_level() && terrain.IsClear(shot.from.xy(), shot.end)) return;
-  const int32_t steps = (Length(shot.end - shot.from.xy()) / terrain.cell_size()).Whole() * 2 + 1;
-  Vec2 last = shot.from.xy();
-  for (int32_t step = 1; step <= steps; ++step) {
-    const Fixed time = Scale(seconds, step, steps);
-    const Vec3 at = shot.After(time, rules.gravity);
-    const Cell cell = terrain.CellAt(at.xy());
-    if (at.z < terrain.HeightOf(cell) + (terrain.IsBlocked(cell) ? rules.wall_height : 0_fx)) {
-      shot.end = last;
-      shot.lands = clock.now + clock.rate.Period(time);
-      shot.stopped = true;
-      return;
-    }
-    last = terrain.Confine(at.xy());
-  }
-}
 
 void LaunchProjectiles(const Pack& pack, const Rules& rules, const Terrain& terrain, Clock clock,
                        const Agents& agents, const Bodies& bodies, const Buffs& buffs,
@@ -54,7 +25,7 @@ void LaunchProjectiles(const Pack& pack, const Rules& rules, const Terrain& terr
     const Fixed distance = Length(launch.aim - here);
     Vec2 end = launch.aim;
     if (agents.IsAlive(launch.target)) {
-      end += bodies.velocity[launch.target.index()] * Min(distance / def.speed, kLongestFlight);
+      end += bodies.velocity[launch.target.index()] * Min(distance / def.speed, Flight::kLongest);
     }
     const Fixed dexterity =
         Max(0_fx, buffs.PointsOf(pack, agents, launch.by, Attribute::kDexterity));
@@ -65,17 +36,18 @@ void LaunchProjectiles(const Pack& pack, const Rules& rules, const Terrain& terr
         terrain.Confine(end + Direction(way) * (spread * clock.dice.Fraction(launch.by.id.raw,
                                                                              kSpread, index + 1)));
 
-    const Fixed seconds = FlightSeconds(def, here, end);
-    Projectile shot{.lands = clock.now + clock.rate.Period(seconds),
-                    .launched = clock.now,
-                    .from = bodies.At(row) + WithZ({}, kChestHeight),
-                    .velocity = LaunchVelocity(rules, bodies.At(row),
-                                               WithZ(end, terrain.GroundAt(end)), seconds),
-                    .end = end,
-                    .by = launch.by,
-                    .def = launch.def,
-                    .team = agents.team[row]};
-    Intercept(terrain, rules, clock, seconds, shot);
+    const Flight flight(rules, def, bodies.At(row), WithZ(end, terrain.GroundAt(end)));
+    const std::optional<Obstruction> stop = flight.FindObstruction(terrain);
+    const Projectile shot{
+        .lands = clock.now + clock.rate.Period(stop ? stop->seconds : flight.seconds),
+        .launched = clock.now,
+        .from = flight.from,
+        .velocity = flight.velocity,
+        .end = stop ? stop->before : end,
+        .by = launch.by,
+        .def = launch.def,
+        .team = agents.team[row],
+        .stopped = stop.has_value()};
     projectiles.in_flight.push_back(shot);
   });
 }
@@ -144,16 +116,6 @@ void CheckProjectiles(PackCheck& check) {
 }
 
 }  // namespace
-
-bool IsShotClear(const Terrain& terrain, const Rules& rules, const ProjectileDef& def, Vec3 from,
-                 Vec3 to) {
-  const Fixed seconds = FlightSeconds(def, from.xy(), to.xy());
-  Projectile shot{.from = from + WithZ({}, kChestHeight),
-                  .velocity = LaunchVelocity(rules, from, to, seconds),
-                  .end = to.xy()};
-  Intercept(terrain, rules, {}, seconds, shot);
-  return !shot.stopped;
-}
 
 void Projectiles::Declare(ColumnList& columns) {
   columns.Add("in_flight", in_flight, Rows::kAny, Audience::kSeen);

@@ -8,8 +8,6 @@
 namespace phalanx {
 
 class Registry;
-class Terrain;
-struct Rules;
 
 // A projectile. Its whole flight is computed at the launch, so it costs nothing until it lands, and
 // is sent to a client only once.
@@ -55,10 +53,6 @@ struct Projectiles {
   void Declare(ColumnList& columns);
   static void Register(Registry& registry);
 };
-
-// Whether a well-aimed shot between two agents' feet would clear the walls and hills between them.
-bool IsShotClear(const Terrain& terrain, const Rules& rules, const ProjectileDef& def, Vec3 from,
-                 Vec3 to);
 
 extern const SystemFunction kLandProjectiles;
 extern const SystemFunction kLaunchProjectiles;

@@ -29,7 +29,8 @@ SquadContext ContextOf(State& state) {
           state.Get<PlanningScratch>(),
           state.Get<Vision>(),
           state.Get<Sightings>(),
-          state.Get<SquadTactics>()};
+          state.Get<SquadTactics>(),
+          state.rules()};
 }
 
 // Heroes and handfuls of men stand with the shooters, behind the line.

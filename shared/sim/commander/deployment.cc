@@ -122,7 +122,7 @@ class LineDrafter {
   }
 
  private:
-  static constexpr Fixed kWingSetBack = 15_fx;
+  static constexpr Fixed kWingSetBack = 22_fx;
 
   // Where a squad is going, if that is a place in a line, and otherwise where it is.
   Vec2 LocalOf(const Troop& troop) const {
@@ -227,14 +227,18 @@ bool HasComeUp(Commander& commander) {
 bool FormLine(Commander& commander, const LineOrder& order) {
   if (commander.way_to_enemy().empty()) return false;
   BattlePlan& plan = commander.plan;
+  uint32_t foot = 0;
+  for (const Troop& troop : commander.troops())
+    foot += troop.role == Role::kFoot ? commander.SquadOf(troop).alive : 0;
+  // A line more than a hundred times as long as it is deep would take too long to form.
+  const int32_t ranks = std::max(order.ranks, static_cast<int32_t>(Sqrt(foot / 100)));
   Fixed wanted;
   Fixed slowest = kMaxSpeed;
   for (const Troop& troop : commander.troops()) {
     const Squad& squad = commander.SquadOf(troop);
     slowest = Min(slowest, commander.context.pack.units[squad.unit].speed);
     if (troop.role == Role::kFoot)
-      wanted =
-          Min(wanted + Min(squad.spacing, 3_fx) * (squad.alive / order.ranks), kWidestWing * 2);
+      wanted = Min(wanted + Min(squad.spacing, 3_fx) * (squad.alive / ranks), kWidestWing * 2);
   }
 
   const Fixed step =
@@ -260,10 +264,10 @@ bool FormLine(Commander& commander, const LineOrder& order) {
       commander,
       FrontageAt(commander, plan.line, Direction(plan.facing), Min(wanted + 50_fx, kWidestWing)),
       order.advance > 0_fx ? slowest : 0_fx);
-  drafter.AddLines(Role::kFoot, order.ranks);
-  drafter.AddLines(Role::kShooters, order.ranks);
-  drafter.AddLines(Role::kReserve, order.ranks * 2);
-  drafter.AddWings(Role::kHorse, order.ranks);
+  drafter.AddLines(Role::kFoot, ranks);
+  drafter.AddLines(Role::kShooters, ranks);
+  drafter.AddLines(Role::kReserve, ranks * 2);
+  drafter.AddWings(Role::kHorse, ranks);
   return true;
 }
 

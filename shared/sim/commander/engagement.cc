@@ -10,7 +10,7 @@ constexpr Fixed kWalkForAdvantage = 8_fx;
 constexpr Fixed kWalkPerAssigned = 12_fx;
 constexpr Fixed kWalkForShooters = 15_fx;
 constexpr Fixed kWalkToKeepTarget = 8_fx;
-constexpr Fixed kFlankBerth = 8_fx;
+constexpr Fixed kFlankBerth = 12_fx;
 constexpr Fixed kRunUp = 15_fx;
 
 // Half the width of a squad of that many, three times as wide as it is deep.

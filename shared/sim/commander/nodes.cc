@@ -50,14 +50,22 @@ Status IsEnemyComing(Mind& mind, const Node& node) {
   return StatusOf(mind.commander->IsEnemyComing(Clamp(mind.Number(node.ports[0]), 0_fx, 3600_fx)));
 }
 
+// A raid by a few riders does not count for more than their number, however many it keeps busy.
 Status IsEngaged(Mind& mind, const Node& node) {
   Commander& commander = *mind.commander;
+  const bool by_missiles = node.ports[1].constant != 0;
   int64_t all = 0;
   int64_t engaged = 0;
   for (const Troop& troop : commander.troops()) {
+    const bool counts =
+        by_missiles ? commander.ConditionOf(troop).under_fire : commander.IsInMelee(troop);
     all += commander.SquadOf(troop).alive;
-    engaged += commander.IsInMelee(troop) ? commander.SquadOf(troop).alive : 0;
+    engaged += counts ? commander.SquadOf(troop).alive : 0;
   }
+  int64_t enemies = 0;
+  for (const KnownEnemy& enemy : commander.enemies())
+    enemies += enemy.sighting.in_melee ? enemy.sighting.count : 0;
+  if (!by_missiles) engaged = std::min(engaged, enemies);
   return StatusOf(engaged > 0 && Fixed::Ratio(engaged, all) >= mind.Number(node.ports[0]));
 }
 
@@ -83,7 +91,8 @@ constexpr PortType kRolePort{.name = "who",
 constexpr PortType kReservePorts[] = {
     {"share", ValueType::kNumber, "0.2", "Of the foot, from 0 to 1"}};
 constexpr PortType kLinePorts[] = {
-    {"ranks", ValueType::kInt, "5", "How deep it stands, where there is room"},
+    {"ranks", ValueType::kInt, "3",
+     "How deep it stands; a large army or a narrow place makes it deeper"},
     {"advance", ValueType::kNumber, "0", "Metres to go on each time that the army has come up"},
     {"aside", ValueType::kNumber, "24", "Metres that it will go for higher or more open ground"}};
 constexpr PortType kEngagePorts[] = {
@@ -100,7 +109,12 @@ constexpr PortType kSquadOrderPorts[] = {
 constexpr PortType kComingPorts[] = {
     {"within", ValueType::kNumber, "10", "Seconds since it last came nearer"}};
 constexpr PortType kEngagedPorts[] = {
-    {"share", ValueType::kNumber, "0", "Of the army, from 0 to 1"}};
+    {"share", ValueType::kNumber, "0", "Of the army, from 0 to 1"},
+    {.name = "by",
+     .fallback = "melee",
+     .doc = "How",
+     .form = PortType::Form::kChoice,
+     .names = "melee missiles"}};
 constexpr PortType kStrengthPorts[] = {
     kComparisonPort, {"value", ValueType::kNumber, nullptr, "Its own cost over the enemy's"}};
 
@@ -137,7 +151,8 @@ constexpr NodeType kCommanderNodes[] = {
                   "Commander: whether the enemy is coming nearer, or has not had time to appear",
                   IsEnemyComing, kComingPorts),
     CommanderNode("IsEngaged", NodeKind::kCondition,
-                  "Commander: whether so much of the army is in squads that fight hand to hand",
+                  "Commander: whether so much of the army is in squads that fight hand to hand or "
+                  "are under fire",
                   IsEngaged, kEngagedPorts),
     CommanderNode("CompareStrength", NodeKind::kCondition,
                   "Commander: compares its standing squads with the enemy's that it knows of, and "

@@ -12,7 +12,7 @@ struct TacticsSettings {
   Fixed flank_damage = 1.5_fx;
   Fixed rear_damage = 2_fx;
   Fixed high_ground = 1_fx;
-  Fixed wheel_rate = 8_fx;
+  Fixed wheel_rate = 4_fx;
   Fixed cooldown_jitter = 0.15_fx;
   Fixed first_blow_delay = 0.5_fx;
 
@@ -52,7 +52,7 @@ struct TacticsSettings {
         "The longest random wait before a fight's first blow, as a share of the cooldown");
     add("running_effort", running_effort, 10_fx, "How fast marching tires, where fighting is 1");
     add("press_effort", press_effort, 10_fx,
-        "The same, for an attack that is held up within 40 m of the enemy");
+        "The same, for an attack that is held up behind a melee");
     f("tired_speed", tired_speed, "Multiplies an exhausted squad's speed")
         .Range(0.1_fx, 1_fx)
         .Since(2);
@@ -75,7 +75,8 @@ struct TacticsSettings {
     add("support_gain", support_gain, 100_fx, "Morale gained a second, with friends beside it");
     add("pursuit_gain", pursuit_gain, 100_fx, "Morale gained a second, while enemies rout nearby");
     add("morale_recovery", morale_recovery, 100_fx, "Morale gained a second, out of the fight");
-    add("rout_morale", rout_morale, 100_fx, "A squad routs below this; 0 for never");
+    add("rout_morale", rout_morale, 100_fx,
+        "A squad routs below this; with 0, only if its army breaks");
     add("rally_morale", rally_morale, 100_fx, "A routing squad that is safe rallies at this");
     f("rallies", rallies, "How often a squad may rally").Range(0, 100).Since(2);
     add("break_share", break_share, 1_fx,

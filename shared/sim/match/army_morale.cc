@@ -11,6 +11,7 @@
 #include "sim/root_motion/source_pool.h"
 #include "sim/spatial/spatial_index.h"
 #include "sim/squads/squad_upkeep.h"
+#include "sim/vision/vision.h"
 
 namespace phalanx {
 namespace {
@@ -23,9 +24,9 @@ constexpr Purpose kLeavingRoll("leave");
 
 // It takes the whole State, as it resets a row in every column.
 void LeaveTheField(State& state, Clock clock, const Terrain& terrain, const SpatialIndex& index,
-                   const Agents& agents, const Bodies& bodies, const Squads& squads,
-                   const Buffs& buffs, const Sources& sources, SquadTactics& tactics,
-                   Match& match) {
+                   const Vision& vision, const Agents& agents, const Bodies& bodies,
+                   const Squads& squads, const Buffs& buffs, const Sources& sources,
+                   SquadTactics& tactics, Match& match) {
   for (uint32_t number = 0; number < squads.squads.rows(); ++number) {
     const SquadCondition& condition = tactics.squads[number];
     if (!condition.shattered || !clock.Every(kReviewPeriod, clock.TurnOf(number))) continue;
@@ -41,7 +42,9 @@ void LeaveTheField(State& state, Clock clock, const Terrain& terrain, const Spat
                (ticks >= clock.rate.Ticks(kLongestRout) ||
                 index.Nearest(
                     at, kEscapeDistance, EnemiesOf(squad.team),
-                    [](const Neighbour& /*other*/) { return true; }) == nullptr);
+                    [&](const Neighbour& other) {
+                      return vision.Sees(squad.team, other.position);
+                    }) == nullptr);
       };
       if (at == terrain.Confine(at, kEdgeMargin) && !slips_away()) continue;
       ClearRow(state, row);

@@ -7,6 +7,7 @@ namespace phalanx {
 namespace {
 
 constexpr Fixed kMakingRoom = 3_fx;
+constexpr Fixed kWrappedDepth = 6_fx;
 constexpr Fixed kSideStep = 8_fx;
 constexpr Fixed kOverlapRadius = 1.5_fx;
 
@@ -37,6 +38,7 @@ bool ReviewDiversion(const SquadContext& context, uint32_t number) {
     return false;
   const bool is_stopped =
       condition.in_melee || plan.held_up * 4 > squad.alive || plan.side_step != 0;
+  if (!plan.diverted && condition.stance == SquadStance::kHoldFire) return false;
   if (!plan.diverted &&
       !(is_stopped && condition.IsFormed(squad) && FightsHandToHand(context, number)))
     return false;
@@ -71,7 +73,9 @@ bool CloseAsALine(const SquadContext& context, uint32_t number, Vec2 from, Vec2 
   FormationShape& shape = context.scratch.shape;
   shape.Draw(squad, context.pack.units[squad.unit].radius);
   const Vec2 ahead = Direction(squad.facing);
-  const Vec2 gap = ToLocal(enemy - squad.centre, ahead);
+  // Wings that have wrapped round move the centre, and not the anchor.
+  const Vec2 middle = condition.in_melee ? squad.anchor : squad.centre;
+  const Vec2 gap = ToLocal(enemy - middle, ahead);
   const Fixed half_depth = shape.spacing() * std::min(shape.ranks(), 500) / 2;
   // In melee it closes only what lies beyond its own ranks and files.
   const Fixed aside =
@@ -82,10 +86,38 @@ bool CloseAsALine(const SquadContext& context, uint32_t number, Vec2 from, Vec2 
     step.y = (Max(step.x, 0_fx) / 2 + kMakingRoom) * side;
   if (plan.side_step != 0)
     step = ToLocal(RightOf(way.direction) * (kSideStep * plan.side_step), ahead);
-  const Vec2 goal = context.terrain.Confine(squad.centre + ToWorld(step, ahead));
+  const Vec2 goal = context.terrain.Confine(middle + ToWorld(step, ahead));
   if (!grid.CanWalk(from, goal)) return false;
   squad.goal = goal;
   return true;
+}
+
+void WrapRoundEnemy(const SquadContext& context, uint32_t number, std::span<Vec2> places) {
+  const Squad& squad = context.squads.squads[number];
+  const uint16_t target = context.plans.plans[number].target;
+  if (!context.SightingOf(squad, target).in_sight() || !FightsHandToHand(context, number)) return;
+  const Vec2 ahead = Direction(squad.facing);
+  const Fixed front = std::ranges::max(places, {}, &Vec2::x).x;
+  std::array<Fixed, 2> edges{-kMaxMapSize,
+                             -kMaxMapSize};  // How far its near ranks reach, left and right.
+  for (const uint32_t row : context.squads.squads[target].members()) {
+    const Vec2 at = ToLocal(context.bodies.position[row] - squad.goal, ahead);
+    if (context.agents.IsAlive(row) && Abs(at.x - front) < kWrappedDepth &&
+        context.vision.Sees(squad.team, context.bodies.position[row]))
+      edges = {Max(edges[0], -at.y), Max(edges[1], at.y)};
+  }
+  for (const int32_t side : {-1, 1}) {
+    const Fixed edge = edges[side < 0 ? 0 : 1] + squad.spacing;
+    const Vec2 corner = squad.goal + ToWorld(Vec2{front, edge * side}, ahead);
+    const Vec2 beside = corner + ToWorld(Vec2{kWrappedDepth / 2, kWrappedDepth / 2 * side}, ahead);
+    if (edge < 0_fx || !context.terrain.IsClear(corner, beside) ||
+        context.NearestSeenEnemy(squad, beside, kWrappedDepth / 2) != nullptr)
+      continue;
+    for (Vec2& place : places) {
+      if (const Fixed overhang = place.y * side - edge; overhang > squad.spacing)
+        place = {front + overhang - squad.spacing, (edge + front - place.x) * side};
+    }
+  }
 }
 
 }  // namespace phalanx

@@ -16,4 +16,8 @@ bool ReviewDiversion(const SquadContext& context, uint32_t number);
 // open, steps sideways as a body. False if the squad is too far, scattered or hemmed in for that.
 bool CloseAsALine(const SquadContext& context, uint32_t number, Vec2 from, Vec2 enemy);
 
+// Bends the ends of a line that overhang its enemy forwards, along that enemy's flanks, where no
+// other enemy stands. `places` are metres ahead and to the right of the squad's goal.
+void WrapRoundEnemy(const SquadContext& context, uint32_t number, std::span<Vec2> places);
+
 }  // namespace phalanx

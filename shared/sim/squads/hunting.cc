@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "sim/squads/searching.h"
+#include "sim/squads/shooting.h"
 #include "sim/squads/squad_upkeep.h"
 
 namespace phalanx {
@@ -117,6 +118,26 @@ std::optional<Vec2> NamedPosition(const SquadContext& context, Squad& squad) {
   return std::nullopt;
 }
 
+std::optional<Vec2> QuarryPosition(const SquadContext& context, uint32_t number, Vec2 from,
+                                   bool reconsider) {
+  Squad& squad = context.squads.squads[number];
+  SquadPlan& plan = context.plans.plans[number];
+  std::optional<Vec2> position = NamedPosition(context, squad);
+  if (!position) position = KnownPosition(context, squad, plan.focus, from);
+  if (position) {
+    SetTarget(context, number, plan.focus);
+    return position;
+  }
+  squad.order.enemy = {};
+  plan.focus = SquadPlan::kNoTarget;
+
+  if (context.tactics.squads[number].stance == SquadStance::kHoldFire) return std::nullopt;
+  if (!reconsider) position = KnownPosition(context, squad, plan.target, from);
+  if (position) return position;
+  SetTarget(context, number, ChooseTarget(context, number, from));
+  return KnownPosition(context, squad, plan.target, from);
+}
+
 }  // namespace
 
 void CountHunters(const SquadContext& context) {
@@ -129,21 +150,14 @@ std::optional<Vec2> HuntedPosition(const SquadContext& context, uint32_t number,
                                    bool reconsider) {
   Squad& squad = context.squads.squads[number];
   SquadPlan& plan = context.plans.plans[number];
+  const SquadCondition& condition = context.tactics.squads[number];
   const bool was_searching = std::exchange(plan.searching, false);
-  std::optional<Vec2> position = NamedPosition(context, squad);
-  if (!position) position = KnownPosition(context, squad, plan.focus, from);
-  if (position) {
-    SetTarget(context, number, plan.focus);
+  const std::optional<Vec2> position = QuarryPosition(context, number, from, reconsider);
+  if (position && condition.shoots &&
+      !context.navigation.Connects(context.GridOf(squad), from, *position))
+    return FindFiringPosition(context, number, from, *position).value_or(*position);
+  if (position || !context.sightings.has_fog() || condition.stance == SquadStance::kHoldFire)
     return position;
-  }
-  squad.order.enemy = {};
-  plan.focus = SquadPlan::kNoTarget;
-
-  if (!reconsider) position = KnownPosition(context, squad, plan.target, from);
-  if (position) return position;
-  SetTarget(context, number, ChooseTarget(context, number, from));
-  position = KnownPosition(context, squad, plan.target, from);
-  if (position || !context.sightings.has_fog()) return position;
   plan.searching = true;
   return NextPlaceToSearch(context, number, from, was_searching);
 }

@@ -13,7 +13,8 @@ void CountHunters(const SquadContext& context);
 // sent for, then that agent's squad, and otherwise the nearest member of the enemy squad that it
 // has chosen. It prefers a squad that it can reach, that is not routing and that few friends have
 // chosen, which spreads an army along the enemy's front. It keeps its choice unless it is to
-// `reconsider`. With no enemy known, the result is where to search next.
+// `reconsider`. With no enemy known the result is where to search next, and for shooters who cannot
+// walk to theirs it is where to shoot from. A squad that holds fire hunts only whom it is told.
 std::optional<Vec2> HuntedPosition(const SquadContext& context, uint32_t number, Vec2 from,
                                    bool reconsider);
 

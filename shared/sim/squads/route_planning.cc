@@ -1,5 +1,6 @@
 #include "sim/squads/route_planning.h"
 
+#include "sim/squads/closing.h"
 #include "sim/squads/squad_upkeep.h"
 #include "sim/squads/traffic.h"
 
@@ -127,6 +128,8 @@ void PlanPlaces(const SquadContext& context, uint32_t number, bool stays) {
     if (squad.alive > 1 || squad.goal != wanted)
       scratch.places.assign(fitted.begin(), fitted.end());
   }
+  if (Hunts(squad) && context.tactics.squads[number].in_melee)
+    WrapRoundEnemy(context, number, scratch.places);
   plan.claims_ground = stays;
   plan.extent = {};
   for (const Vec2 place : scratch.places)

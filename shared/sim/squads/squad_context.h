@@ -6,6 +6,7 @@
 #include "sim/agents/bodies.h"
 #include "sim/agents/squad_plans.h"
 #include "sim/content/pack.h"
+#include "sim/core/rules.h"
 #include "sim/nav/corridor.h"
 #include "sim/nav/navigation.h"
 #include "sim/spatial/spatial_index.h"
@@ -45,6 +46,7 @@ struct SquadContext {
   const Vision& vision;
   Sightings& sightings;
   SquadTactics& tactics;
+  const Rules& rules;
 
   WalkGrid GridOf(const Squad& squad) const { return {terrain, pack.units[squad.unit]}; }
 

@@ -10,6 +10,7 @@
 #include "sim/squads/hunting.h"
 #include "sim/squads/reserves.h"
 #include "sim/squads/route_planning.h"
+#include "sim/squads/shooting.h"
 #include "sim/squads/squad_upkeep.h"
 #include "sim/squads/stances.h"
 #include "sim/squads/traffic.h"
@@ -260,7 +261,7 @@ class SquadOrders : private SquadContext {
                           MeetsOncomingFriends(*this, intents_, number);
     plan.held_up = static_cast<uint16_t>(held_up);
     ReviewRange(squad, number);
-    if (ReviewStance(*this, number)) return;
+    if (ReviewStance(*this, number, fighting)) return;
     if (ReviewDiversion(*this, number)) return Reroute(squad, plan);
 
     const bool attacking = squad.order.kind == OrderKind::kAttack;
@@ -421,13 +422,13 @@ class SquadOrders : private SquadContext {
   uint32_t limit_ = 0;
 };
 
-void FollowOrders(const Pack& pack, const Terrain& terrain, const Vision& vision,
-                  const SpatialIndex& index, const Bodies& bodies, const Intents& intents,
-                  Clock clock, Agents& agents, TreeMemory& memory, Navigation& navigation,
-                  Squads& squads, SquadPlans& plans, PlanningScratch& scratch, Sightings& sightings,
-                  SquadTactics& tactics) {
-  const SquadContext context{pack,   terrain, index,   agents, bodies,    clock,  navigation,
-                             squads, plans,   scratch, vision, sightings, tactics};
+void FollowOrders(const Pack& pack, const Rules& rules, const Terrain& terrain,
+                  const Vision& vision, const SpatialIndex& index, const Bodies& bodies,
+                  const Intents& intents, Clock clock, Agents& agents, TreeMemory& memory,
+                  Navigation& navigation, Squads& squads, SquadPlans& plans,
+                  PlanningScratch& scratch, Sightings& sightings, SquadTactics& tactics) {
+  const SquadContext context{pack,   terrain, index,   agents, bodies,    clock,   navigation,
+                             squads, plans,   scratch, vision, sightings, tactics, rules};
   SquadOrders(context, intents, agents, memory).Run();
 }
 

@@ -11,7 +11,6 @@ namespace {
 
 constexpr Fixed kGrudgeSeconds = 5_fx;
 constexpr Fixed kOutOfRangeMargin = 12_fx;
-constexpr Fixed kHaltingShare = 0.85_fx;  // Of its range.
 
 bool IsAtPost(const Squad& squad) {
   return squad.queued == 0 &&
@@ -69,24 +68,35 @@ uint16_t QuarryOf(const SquadContext& context, uint32_t number, Vec2 post) {
   const Squad& squad = context.squads.squads[number];
   const SquadPlan& plan = context.plans.plans[number];
   if (context.tactics.squads[number].stance == SquadStance::kAggressive) {
+    const Vec2 from = CentralMemberPosition(context.agents, context.bodies, squad);
+    Ref<Squad> cut_off;  // The last that it found no way to.
+    const auto is_fair_game = [&](const Neighbour& other) {
+      if (context.agents.squad[other.row] == cut_off ||
+          !context.vision.Sees(squad.team, other.position))
+        return false;
+      if (context.navigation.Connects(context.GridOf(squad), from, other.position)) return true;
+      cut_off = context.agents.squad[other.row];
+      return false;
+    };
     const Fixed sight = context.pack.units[squad.unit].sight;
-    const Neighbour* enemy = context.NearestSeenEnemy(squad, squad.centre, sight);
-    const bool reachable =
-        enemy != nullptr &&
-        context.navigation.Connects(context.GridOf(squad),
-                                    RouteOrigin(context, squad, enemy->position), enemy->position);
-    return reachable ? context.agents.squad[enemy->row].index : SquadPlan::kNoTarget;
+    const Neighbour* enemy =
+        context.index.Nearest(squad.centre, sight, EnemiesOf(squad.team), is_fair_game);
+    if (enemy == nullptr && context.tactics.squads[number].shoots)
+      enemy = context.NearestSeenEnemy(squad, squad.centre, sight);
+    return enemy != nullptr ? context.agents.squad[enemy->row].index : SquadPlan::kNoTarget;
   }
   if (plan.sortie != Sortie::kAttacking) return SquadPlan::kNoTarget;
   const std::optional<Vec2> enemy = KnownPosition(context, squad, plan.focus, squad.centre);
-  return enemy && Within(*enemy - post, context.pack.settings[0].tactics.guard_leash)
+  const TacticsSettings& settings = context.pack.settings[0].tactics;
+  const bool is_shooting = context.tactics.squads[number].shoots && squad.fighting;
+  return enemy && Within(*enemy - post, is_shooting ? settings.answer_leash : settings.guard_leash)
              ? plan.focus
              : SquadPlan::kNoTarget;
 }
 
 }  // namespace
 
-bool ReviewStance(const SquadContext& context, uint32_t number) {
+bool ReviewStance(const SquadContext& context, uint32_t number, uint32_t fighting) {
   Squad& squad = context.squads.squads[number];
   SquadPlan& plan = context.plans.plans[number];
   const SquadCondition& condition = context.tactics.squads[number];
@@ -98,7 +108,8 @@ bool ReviewStance(const SquadContext& context, uint32_t number) {
 
   const Vec2 post = plan.sortie == Sortie::kNone ? context.terrain.Confine(squad.goal) : plan.post;
   const bool holds_fire = condition.stance == SquadStance::kHoldFire;
-  const bool replies = condition.shoots && squad.fighting && plan.sortie == Sortie::kNone;
+  const bool replies = condition.shoots && (fighting * 2 > squad.alive || condition.in_melee) &&
+                       plan.sortie == Sortie::kNone;
   uint16_t quarry = SquadPlan::kNoTarget;
   if (!holds_fire && !replies && condition.WasAttackedWithin(kGrudgeSeconds, context.clock) &&
       context.SightingOf(squad, condition.attacker).is_known()) {
@@ -124,21 +135,6 @@ bool ReviewStance(const SquadContext& context, uint32_t number) {
   if (!attacking) LeavePost(squad, plan, {.kind = OrderKind::kAttack}, Sortie::kAttacking, post);
   plan.focus = quarry;
   return !attacking;
-}
-
-bool HasComeInRange(const SquadContext& context, uint32_t number) {
-  const Squad& squad = context.squads.squads[number];
-  const SquadPlan& plan = context.plans.plans[number];
-  const SquadCondition& condition = context.tactics.squads[number];
-  const Unit& unit = context.pack.units[squad.unit];
-  const Skill* shot = RangedSkillOf(context.pack, unit);
-  if (shot == nullptr || squad.order.kind != OrderKind::kAttack || squad.stage == Stage::kArrived ||
-      plan.cut_short || plan.held_up * 3 > squad.alive || squad.alive < 4)
-    return true;
-  const Fixed range = Min(shot->range, unit.range) * (condition.in_range ? 1_fx : kHaltingShare);
-  if (const std::optional<Vec2> focus = KnownPosition(context, squad, plan.focus, squad.centre))
-    return Within(*focus - squad.centre, range);
-  return context.NearestSeenEnemy(squad, squad.centre, range) != nullptr;
 }
 
 }  // namespace phalanx

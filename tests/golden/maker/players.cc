@@ -25,10 +25,12 @@ class Player {
     const auto rate = static_cast<uint32_t>(world_.pack().rate().per_second);
     if (world_.pack().slots[slot_].hero && OneIn(rate / 4)) commands.push_back(Steer());
     if (!OneIn(rate / 3)) return;
+    const int64_t left = world_.pack().settings[0].time_limit - world_.tick().count / rate;
+    // A player's first order would dismiss a commander, so that gets most of the battle to itself.
+    if (left > 10 && world_.pack().slots[slot_].commander) return;
     const std::vector<CommandType>& types = world_.registry().commands();
     const CommandType& type = types[random_.Pick(static_cast<uint32_t>(types.size()))];
     // A surrender ends the battle, so it waits for the last seconds.
-    const int64_t left = world_.pack().settings[0].time_limit - world_.tick().count / rate;
     if (left > 4 && Is({.code = type.code}, CommandCode::kSurrender)) return;
     Command command = Draw(type);
     for (int i = 0; i < kAttempts && world_.Check(command) != Refusal::kNone; ++i) {

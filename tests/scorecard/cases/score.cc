@@ -7,6 +7,7 @@
 #include "sim/agents/bodies.h"
 #include "sim/agents/squads.h"
 #include "sim/content/army_layout.h"
+#include "sim/core/match_state.h"
 #include "sim/core/standard_commands.h"
 #include "sim/nav/terrain.h"
 #include "sim/spatial/spatial_index.h"
@@ -170,6 +171,22 @@ BattleScore ScoreBattle(const Pack& pack, uint32_t seconds, const Watcher& watch
     score.fights = std::max(score.fights, fights);
   }
   return score;
+}
+
+Outcome PlayToTheEnd(Pack pack, uint64_t seed, std::optional<uint32_t> commanded_slot,
+                     const Watcher& watch) {
+  static const Registry registry = StandardRegistry();
+  if (commanded_slot) pack.slots[*commanded_slot].commander = pack.Find(pack.trees, "standard");
+  pack.settings[0].last_team_wins = true;
+  pack.settings[0].time_limit = 900;
+  World world(std::make_shared<Pack>(std::move(pack)), registry, seed);
+  Outcome outcome;
+  for (; !world.ended(); ++outcome.seconds) {
+    PlayASecond(world);
+    if (watch) watch(world);
+  }
+  if (const Ref<Team> winner = world.Get<Match>().status[0].winner) outcome.winner = winner.index;
+  return outcome;
 }
 
 }  // namespace phalanx::scorecard

@@ -32,4 +32,12 @@ struct BattleScore {
 };
 BattleScore ScoreBattle(const Pack& pack, uint32_t seconds, const Watcher& watch = {});
 
+struct Outcome {
+  std::optional<uint32_t> winner;  // A team.
+  uint32_t seconds = 0;
+};
+// Plays a battle for up to 15 minutes, with the standard commander in one slot or in none.
+Outcome PlayToTheEnd(Pack pack, uint64_t seed, std::optional<uint32_t> commanded_slot,
+                     const Watcher& watch = {});
+
 }  // namespace phalanx::scorecard

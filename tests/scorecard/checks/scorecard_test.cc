@@ -48,5 +48,15 @@ TEST(Battles, ArmiesInTownsFightOnABroadFrontAndAtSeveralDoors) {
   EXPECT_GE(ScoreBattle(MakeBattle(*grounds.rooms, 0), 240).fights, 2U);
 }
 
+TEST(Battles, InTownsTheyEndWithinTenMinutesAndTheCommanderWins) {
+  const Grounds& grounds = GroundsOfRules2();
+  if (!grounds.berlin || !grounds.rooms) GTEST_SKIP() << "the maps are not in PHALANX_TEST_DATA";
+  for (const Pack* ground : {&*grounds.berlin, &*grounds.rooms}) {
+    const Pack pack = MakeBattle(*ground, 0);
+    EXPECT_LE(PlayToTheEnd(pack, 1, std::nullopt).seconds, 600U);
+    for (const uint32_t side : {0U, 1U}) EXPECT_EQ(PlayToTheEnd(pack, 1, side).winner, side);
+  }
+}
+
 }  // namespace
 }  // namespace phalanx::scorecard

@@ -17,6 +17,8 @@ struct Options {
   std::optional<uint32_t> rules;
   uint32_t cases = 75;
   uint32_t battles = 3;
+  uint32_t duels = 0;
+  bool fog = false;
   uint32_t first_seed = 0;
   int32_t tick_rate = 30;
   std::string kind;
@@ -60,6 +62,30 @@ void PrintRow(const std::string& name, const std::vector<Score>& scores) {
   std::fflush(stdout);
 }
 
+// Each seed's battle is played with no commander, and with one on each side in turn.
+void ScoreDuels(const Options& options, const Pack& ground, const std::string& kind) {
+  std::array<uint32_t, 2> wins{};
+  std::vector<double> lengths;
+  for (uint32_t seed = options.first_seed; seed < options.first_seed + options.duels; ++seed) {
+    const Pack pack = MakeBattle(ground, seed);
+    lengths.push_back(PlayToTheEnd(pack, seed, std::nullopt).seconds);
+    for (const uint32_t side : {0U, 1U}) {
+      const std::string name = fmt::format("duel-{}-{}-{}", kind, seed, side == 0 ? "red" : "blue");
+      const Outcome outcome = PlayToTheEnd(pack, seed, side, Photographer(options, name));
+      wins[side] += outcome.winner == side ? 1 : 0;
+      if (options.each) {
+        fmt::print("{:<22} {} in {} s; {} s with no commander\n", name,
+                   outcome.winner == side ? "won" : "not won", outcome.seconds, lengths.back());
+      }
+    }
+  }
+  fmt::print(
+      "duels-{:<8} the commander wins {} as red and {} as blue, of {}; with none, a battle "
+      "lasts {} s, and at most {} s\n",
+      kind, wins[0], wins[1], options.duels, Median(lengths), std::ranges::max(lengths));
+  std::fflush(stdout);
+}
+
 void ScoreRules(const Options& options, uint32_t rules) {
   const Grounds grounds = Grounds::Bake(rules, PHALANX_TEST_DATA);
   fmt::print(
@@ -74,6 +100,7 @@ void ScoreRules(const Options& options, uint32_t rules) {
     }
     Pack ground = *grounds.For(kind);
     ground.settings[0].tick_rate = options.tick_rate;
+    ground.settings[0].fog = options.fog;
     return ground;
   };
 
@@ -104,6 +131,9 @@ void ScoreRules(const Options& options, uint32_t rules) {
       fmt::print("{:<18} {:>5.1f}% in contact at once, in up to {} fights\n", name,
                  100 * score.contact, score.fights);
     }
+    if (const std::optional<Pack> dueling =
+            options.duels > 0 && rules >= 2 ? ground_for(kind) : std::nullopt)
+      ScoreDuels(options, *dueling, kKindNames[static_cast<size_t>(kind)]);
   }
 }
 
@@ -118,13 +148,16 @@ int main(int argc, char** argv) {
   line.Number({"--rules", "N"}, options.rules, 1, Rules::kLatest, "Only this rules version");
   line.Number({"--cases", "N"}, options.cases, 0, 100'000, "Marches of each kind (75)");
   line.Number({"--battles", "N"}, options.battles, 0, 1000, "Battles on each map (3)");
+  line.Number({"--duels", "N"}, options.duels, 0, 1000,
+              "Battles on each map of the commander against a plain attack (0)");
+  line.Flag("--fog", options.fog, "Play under fog");
   line.Number({"--seed", "N"}, options.first_seed, 0, 1'000'000, "The first seed (0)");
   line.Number({"--tick-rate", "N"}, options.tick_rate, phalanx::kMinTickRate, phalanx::kMaxTickRate,
               "Ticks a second (30)");
   line.Choice("--kind", options.kind,
               {phalanx::scorecard::kKindNames.begin(), phalanx::scorecard::kKindNames.end()},
               "Only this kind");
-  line.Flag("--each", options.each, "Print a line for each march");
+  line.Flag("--each", options.each, "Print a line for each march and duel");
   line.Text({"--pictures", "DIR"}, options.pictures, "Save pictures from above in this folder");
   line.Number({"--every", "SECONDS"}, options.every, 1, 3600, "Between pictures (10)");
   line.Does([&] {

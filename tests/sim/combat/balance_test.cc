@@ -1,5 +1,6 @@
 #include "inspect/engagement.h"
 #include "program/threads.h"
+#include "sim/content/arms.h"
 #include "sim/core/match_state.h"
 #include "tests/sim/battle.h"
 
@@ -11,13 +12,13 @@ struct Outcome {
   double mean_losses = 0;
 };
 
-// Plays seeds 1 to `seeds` to their ends.
-Outcome Play(const Pack& pack, uint32_t seeds) {
+// Plays seeds 1 to `seeds` to their ends, or for so many seconds.
+Outcome Play(const Pack& pack, uint32_t seeds, double seconds = 900) {
   std::vector<Outcome> outcomes(seeds);
   const Threads threads(AvailableCores());
   Machine{&threads}.ForEach(seeds, [&](uint32_t seed) {
     Battle battle(pack, seed + 1);
-    battle.RunUntil([&] { return battle.ended(); }, 900);
+    battle.RunUntil([&] { return battle.ended(); }, seconds);
     outcomes[seed].first_team_wins = battle.Get<Match>().status[0].winner.index == 0 ? 1 : 0;
     for (const Tally& tally : battle.Get<Match>().tallies)
       outcomes[seed].mean_losses += tally.losses;
@@ -67,14 +68,18 @@ TEST(Balance, AtEqualCostSpearsBeatCavalryBeatsArchersBeatSpears) {
 }
 
 TEST(Balance, CasualtiesAgreeAtTenThirtyAndAHundredAndTwentyTicksASecond) {
-  std::vector<double> losses;
-  for (const std::string rate : {"10", "30", "120"}) {
-    losses.push_back(Play(Bake("tick_rate = " + rate + "\n" + MirroredArmies()), 24).mean_losses);
-    std::cout << losses.back() << " losses of 104 at " << rate << " ticks a second\n";
+  for (const double seconds : {35, 900}) {
+    std::vector<double> losses;
+    for (const std::string rate : {"10", "30", "120"}) {
+      losses.push_back(
+          Play(Bake("tick_rate = " + rate + "\n" + MirroredArmies()), 24, seconds).mean_losses);
+      std::cout << losses.back() << " losses of 104 by " << seconds << " s at " << rate
+                << " ticks a second\n";
+    }
+    const auto [least, most] = std::ranges::minmax(losses);
+    EXPECT_GT(least, 20);
+    EXPECT_LE(most, least * 1.15);
   }
-  const auto [least, most] = std::ranges::minmax(losses);
-  EXPECT_GT(least, 20);
-  EXPECT_LE(most, least * 1.15);
 }
 
 uint32_t Alive(const Battle& battle) {
@@ -93,10 +98,18 @@ TEST(StandardScenarios, HaveTheirSizesAndEveryUnit) {
   }
 }
 
-TEST(StandardScenarios, TheSkirmishIsWonInAFewMinutes) {
+TEST(StandardScenarios, TheSkirmishIsWonInAFewMinutesAndMostlyHandToHand) {
   Battle battle(BakeStandard("skirmish", 0));
   EXPECT_THAT(battle.RunUntil([&] { return battle.ended(); }, 600),
-              testing::AllOf(testing::Gt(60), testing::Lt(420)));
+              testing::AllOf(testing::Gt(120), testing::Lt(300)));
+  uint64_t by_hand = 0;
+  uint64_t all = 0;
+  for (size_t row = 0; const Tally& tally : battle.Get<Match>().tallies) {
+    const Unit& unit = battle.pack().units[row++ % battle.pack().units.size()];
+    by_hand += RangedSkillOf(battle.pack(), unit) == nullptr ? tally.damage : 0;
+    all += tally.damage;
+  }
+  EXPECT_GE(by_hand * 2, all);
 }
 
 TEST(StandardScenarios, InTheMeleeMostHaveAnEnemyInReachForTwentySeconds) {

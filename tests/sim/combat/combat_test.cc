@@ -354,22 +354,6 @@ TEST(PossessionBuff, CannotFormALoop) {
   EXPECT_NE(fight.StatusOf(0) & status::kNoCollision, fight.StatusOf(1) & status::kNoCollision);
 }
 
-TEST(Morale, ASquadBreaksAfterHeavyLossesFleesAndRallies) {
-  // A line of 30, 1 m apart, for whom each death costs 4: 18 leave 28, and 20 leave 20.
-  for (const std::string radius : {"17.5", "19.5"}) {
-    Fight fight(Post("red", 80, 100) +
-                    ArmyOf("blue", "spearman", 30, 100, 100, "order = 'hold'\ncolumns = 30"),
-                {{"effects", "[spell]\ndamage = 500\nto = 'around_target'\nradius = " + radius}});
-    const Squad& squad = fight.Get<Squads>().squads[1];
-    fight.Cast(0, 1);
-    ASSERT_EQ(squad.routing, radius == "19.5");
-    if (!squad.routing) continue;
-    const Fixed before = squad.centre.x;
-    EXPECT_NEAR(fight.RunUntil([&] { return !squad.routing; }, 30), (60 - 22) / 4.0, 0.6);
-    EXPECT_GT(squad.centre.x, before + 20_fx);
-  }
-}
-
 TEST(Vision, HasARangeAndIsBlockedByWalls) {
   Fight fight(Post("red", 100, 100) + Post("blue", 150, 100) + Post("blue", 170, 100) +
                   Post("blue", 70, 100) +

@@ -12,12 +12,12 @@ namespace {
 
 using ::testing::ElementsAre;
 
-// The healths that a victim passes through under one attacker's blows.
+// The healths that a victim passes through under one attacker's blows from the front.
 std::set<int32_t> HealthsUnder(const std::string& attacker, const std::string& victim,
                                const std::string& more) {
   Battle battle(
       Bake("map = { size = [40, 40] }\n" + ArmyOf("red", "a", 1, 19, 20) +
-           ArmyOf("blue", "b", 1, 21, 20) +
+           ArmyOf("blue", "b", 1, 21, 20, "facing = 180") +
            "[units]\na = { animations = 'swordsman', tree = 'soldier', skills = ['blow']" +
            attacker + " }\nb = { animations = 'swordsman'" + victim +
            " }\n[skills.blow]\ncooldown = 1\neffects = ['blow']\n" + more));

@@ -183,5 +183,23 @@ TEST(Commands, ASpawnPastTheReserveWarnsAndGoesOn) {
   EXPECT_THAT(mission.notes, ElementsAre("on"));
 }
 
+TEST(Triggers, ARoutAndARallyReachTheScript) {
+  Mission mission(R"(
+on start
+  log "<<morale(blue)>> <<routing(blue)>> <<broken(blue)>>"
+end
+on rout team=blue
+  log "rout <<unit>> <<routing(blue)>> <<broken(blue)>>"
+end
+on rally
+  log "rally <<team>> <<routing(blue)>>"
+end
+)",
+                  {}, "last_team_wins = false");
+  mission.Run(2);
+  mission.battle->Edit<Squads>().squads[1].morale = 5_fx;
+  EXPECT_EQ(mission.Run(300).notes, (Lines{"100 0 false", "rout archer 5 true", "rally blue 0"}));
+}
+
 }  // namespace
 }  // namespace phalanx

@@ -3,9 +3,9 @@
 #include "sim/agents/squad_plans.h"
 #include "sim/agents/squad_tactics.h"
 #include "sim/ai/nodes/attack.h"
-#include "sim/combat/projectiles.h"
 #include "sim/content/arms.h"
 #include "sim/core/state.h"
+#include "sim/nav/line_of_fire.h"
 #include "sim/spatial/spatial_index.h"
 #include "sim/squads/squad_upkeep.h"
 #include "sim/vision/vision.h"
@@ -23,7 +23,8 @@ constexpr Fixed kKnifeRadius = 6_fx;  // The battle radius of one who has shot i
 // A member who has nothing to do while its squad fights looks this many times as far, which is what
 // wraps a wide line round a narrow one.
 constexpr int32_t kWrapFactor = 3;
-// Two enemies so near each other cannot have a wall between them, so one test serves both.
+// Once so many enemies have been found under cover, one test serves for those who stand this close.
+constexpr int kExactFailures = 32;
 constexpr Fixed kSameCover = 1.5_fx;
 constexpr uint32_t kSpreadTries = 48;
 constexpr int kSpreadShotTests = 4;
@@ -52,7 +53,8 @@ class EnemySearch {
       radius_ += Min(mind.bodies.z[mind.row] * shot_->height_reach, radius_ / 2);
       keeping_radius_ = radius_;
       // It keeps its rank until its squad has come in range.
-      if (attacking && condition_.shoots && !condition_.in_range) radius_ = radius_ / 2;
+      if (attacking && condition_.shoots && !condition_.in_range)
+        radius_ = squad_.order.enemy ? kAtHand : radius_ / 2;
     } else {
       keeping_radius_ = attacking && squad_.fighting ? radius_ * kWrapFactor : radius_;
       if (mind.intents.stance[mind.row] == Stance::kIdle) radius_ = keeping_radius_;
@@ -107,32 +109,40 @@ class EnemySearch {
     const Squad& enemy = mind_.squads.squads[theirs];
     if (enemy.routing && mind_.pack.units[enemy.unit].speed * 1.2_fx > mind_.unit->speed)
       return false;
+    return IsWithinLeash(at, 0_fx);
+  }
+
+  // Whether it could come within `reach` of a point without leaving the leash of its place.
+  bool IsWithinLeash(Vec2 at, Fixed reach) const {
     if (squad_.order.kind == OrderKind::kAttack || condition_.stance == SquadStance::kAggressive)
       return true;
     const Vec2 place = squad_.goal + ToWorld(mind_.squads.place[mind_.row].offset(),
                                              CoarseDirection(squad_.facing));
-    return Within(at - place, Max(mind_.pack.settings[0].tactics.guard_leash - kAtHand, 0_fx));
+    return Within(at - place,
+                  Max(mind_.pack.settings[0].tactics.guard_leash + reach - kAtHand, 0_fx));
   }
 
   bool CanHit(uint32_t row, Vec2 at) const {
     const ProjectileDef* projectile = shot_ != nullptr ? ProjectileOf(mind_.pack, *shot_) : nullptr;
     if (shot_ != nullptr && !Reaches(mind_, *shot_, row)) {
       return squad_.order.kind != OrderKind::kHold && Within(at - here_, mind_.unit->range) &&
-             mind_.terrain.IsClear(here_, at);
+             IsWithinLeash(at, shot_->range) && mind_.terrain.IsClear(here_, at);
     }
     if (projectile == nullptr) return mind_.terrain.IsClear(here_, at);
-    return IsShotClear(mind_.terrain, mind_.state.rules(), *projectile, mind_.bodies.At(mind_.row),
-                       mind_.bodies.At(row));
+    return Flight(mind_.state.rules(), *projectile, mind_.bodies.At(mind_.row),
+                  mind_.bodies.At(row))
+        .IsClear(mind_.terrain);
   }
 
   bool Accepts(uint32_t row, Vec2 at) {
     if (!Sees(at) || !MayFight(row, at)) return false;
-    if (covered_ && Within(at - mind_.bodies.position[*covered_], kSameCover) &&
-        mind_.bodies.z[row] == mind_.bodies.z[*covered_] && !Within(at - here_, kAtHand))
+    if (failures_ > kExactFailures && Within(at - mind_.bodies.position[covered_], kSameCover) &&
+        mind_.bodies.z[row] == mind_.bodies.z[covered_] && !Within(at - here_, kAtHand))
       return false;
     ++tests_;
     if (CanHit(row, at)) return true;
     covered_ = row;
+    ++failures_;
     return false;
   }
 
@@ -198,7 +208,8 @@ class EnemySearch {
   const Skill* shot_;  // Null if it must fight hand to hand.
   Fixed radius_;
   Fixed keeping_radius_;
-  std::optional<uint32_t> covered_;  // The last enemy whom it could not hit.
+  uint32_t covered_ = 0;  // The last enemy whom it could not hit.
+  int failures_ = 0;
   int tests_ = 0;
 };
 
