@@ -76,6 +76,7 @@ void ScoreDuels(const Options& options, const Pack& ground, const std::string& k
       if (options.each) {
         fmt::print("{:<22} {} in {} s; {} s with no commander\n", name,
                    outcome.winner == side ? "won" : "not won", outcome.seconds, lengths.back());
+        std::fflush(stdout);
       }
     }
   }

@@ -1,9 +1,10 @@
-#include <set>
 
 #include "sim/agents/tree_memory.h"
 #include "sim/combat/damage.h"
 #include "sim/combat/projectiles.h"
 #include "sim/combat/vitals.h"
+#include "sim/core/node_type.h"
+#include "sim/standard_registry.h"
 #include "tests/sim/tactics/field.h"
 
 namespace phalanx {
@@ -125,6 +126,19 @@ TEST(Targets, ArchersRunOutOfArrowsAndDrawTheirKnives) {
   }
   EXPECT_EQ(shots, 30U);
   EXPECT_GT(stabs, 30U);
+}
+
+TEST(Targets, TheStandardTreesKeepABuiltInNodeWhoseNameAGameHasTaken) {
+  static constexpr NodeType kGames{
+      .names = "HasAmmunition",
+      .run = [](Mind& /*mind*/, const Node& /*node*/) { return Status::kFailure; }};
+  Registry registry = StandardRegistry();
+  registry.AddNodeType(kGames);
+  const std::string scenario = Plain() + ArmyOf("red", "archer", 10, 100, 100, kHold) +
+                               ArmyOf("blue", "spearman", 10, 130, 100, kHold);
+  Battle battle(Bake(scenario, {}, registry), 1, {}, registry);
+  battle.Run(8);
+  EXPECT_GT(DamageBy(battle, kRed), 0);
 }
 
 TEST(Hunting, PursuersGoTheSameWayWhicheverWayTheirQuarryTurnsUnseen) {
