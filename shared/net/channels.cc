@@ -60,16 +60,19 @@ void Channels::Flush(NetTime now, const PayloadSink& send) {
   EndPacket(send);
 }
 
-void Channels::DetectLosses(NetTime now) {
+NetTime Channels::patience() const {
   constexpr NetTime kSlack = std::chrono::milliseconds(10);
-  const NetTime patience = round_trip_ + 4 * round_trip_spread_ + kMaxAckDelay + kSlack;
+  return round_trip_ + 4 * round_trip_spread_ + kMaxAckDelay + kSlack;
+}
+
+void Channels::DetectLosses(NetTime now) {
   for (; first_unjudged_ < next_sequence(); ++first_unjudged_) {
     const SentPacket& packet = sent_[first_unjudged_ - first_sent_];
     const bool crowded_out =
         std::cmp_greater(next_sequence() - first_unjudged_, kMaxSentRemembered);
     // Until a later packet is acked, this one may only be waiting in a queue.
     const bool overtaken = first_unjudged_ <= newest_acked_;
-    if (now - packet.time < (overtaken ? 1 : 2) * patience && !crowded_out) break;
+    if (now - packet.time < (overtaken ? 1 : 2) * patience() && !crowded_out) break;
     for (const SentItem& items : packet.items) {
       if (items.lane == Lane::kBulk) pacer_.OnOutcome(packet.acked);
       if (packet.acked || items.lane == Lane::kUnreliable) continue;

@@ -57,6 +57,8 @@ class Channels {
 
   NetTime round_trip() const { return round_trip_; }
   NetTime round_trip_spread() const { return round_trip_spread_; }
+  // How long an ack may take before its packet is presumed lost.
+  NetTime patience() const;
   bool ack_due(NetTime now) const { return acks_.IsDue(now); }
   // The bytes not yet acked. The caller decides how many are too many.
   size_t reliable_backlog() const { return reliable_out_.backlog(); }

@@ -46,4 +46,9 @@ struct AddressHash {
 // Takes a datagram that is going to `peer`, or has come from it. The bytes last only for the call.
 using DatagramSink = std::function<void(const Address& peer, std::span<const uint8_t> bytes)>;
 
+// Takes several datagrams for one peer, end to end. Each has `size` bytes, but the last may be
+// shorter.
+using BurstSink =
+    std::function<void(const Address& peer, std::span<const uint8_t> bytes, size_t size)>;
+
 }  // namespace phalanx

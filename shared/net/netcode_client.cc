@@ -77,7 +77,9 @@ void NetcodeClient::Update(NetTime now) {
                   now);
   }
 
-  if (now - last_sent_ < kKeepAliveInterval) return;
+  if (now - last_sent_ <
+      (state_ == NetcodeState::kConnected ? keep_alive_interval_ : kKeepAliveInterval))
+    return;
   if (state_ == NetcodeState::kSendingRequest) {
     last_sent_ = now;
     send_(server(), WriteRequest(token_.sealed));

@@ -38,6 +38,8 @@ class NetcodeClient {
   // Does nothing unless connected.
   void Send(std::span<const uint8_t> payload, NetTime now);
   void Disconnect(NetTime now);
+  // Sets the silence after which it sends a keep-alive, once it is connected.
+  void set_keep_alive_interval(NetTime interval) { keep_alive_interval_ = interval; }
 
   NetcodeState state() const { return state_; }
   bool ended() const { return state_ <= NetcodeState::kDisconnected; }
@@ -58,6 +60,7 @@ class NetcodeClient {
   ReplayWindow window_;
   std::vector<uint8_t> challenge_;
   uint32_t client_index_ = 0;
+  NetTime keep_alive_interval_ = kKeepAliveInterval;
   NetTime started_;
   NetTime last_sent_{};
   NetTime last_heard_{};

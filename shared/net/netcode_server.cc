@@ -1,6 +1,7 @@
 #include "net/netcode_server.h"
 
 #include <algorithm>
+#include <cstring>
 #include <utility>
 
 #include "net/wire.h"
@@ -10,8 +11,10 @@ namespace {
 
 // Only holders of valid tokens can add to these tables. When one is full newcomers wait: making
 // room would forget that a token is spent.
-constexpr size_t kMaxHandshakes = 4 * kMaxClients;
-constexpr size_t kMaxTokenUses = 64 * kMaxClients;
+size_t MostHandshakes(const NetcodeServerOptions& options) {
+  return size_t{4} * std::max(options.max_clients, kDefaultMaxClients);
+}
+size_t MostTokenUses(const NetcodeServerOptions& options) { return 16 * MostHandshakes(options); }
 
 uint64_t UnixSeconds(NetTime now) {
   return std::chrono::duration_cast<std::chrono::seconds>(now).count();
@@ -54,7 +57,8 @@ Drop NetcodeServer::ReceiveRequest(const Address& from, std::span<const uint8_t>
   std::ranges::copy(std::span(sealed->box).last<kMacBytes>(), mac.begin());
   if (!ClaimToken(mac, from, sealed->expires)) return Drop::kSpentToken;
   if (DenyIfFull(from, token->terms)) return Drop::kFull;
-  if (handshakes_.size() >= kMaxHandshakes && !handshakes_.contains(from)) return Drop::kFull;
+  if (handshakes_.size() >= MostHandshakes(options_) && !handshakes_.contains(from))
+    return Drop::kFull;
   handshakes_[from] = {*token, mac, sealed->expires, now};
   SendChallenge(from, *token);
   return Drop::kNone;
@@ -70,7 +74,7 @@ bool NetcodeServer::IsMeantForThisServer(const PrivateToken& token, NetTime now)
 }
 
 bool NetcodeServer::ClaimToken(const TokenMac& mac, const Address& from, uint64_t expires) {
-  if (token_uses_.size() >= kMaxTokenUses && !token_uses_.contains(mac)) return false;
+  if (token_uses_.size() >= MostTokenUses(options_) && !token_uses_.contains(mac)) return false;
   const TokenUse& use = token_uses_.try_emplace(mac, TokenUse{from, expires}).first->second;
   return use.address == from && !use.spent;
 }
@@ -157,7 +161,8 @@ void NetcodeServer::Update(NetTime now) {
     if (client->terms.TimedOut(now - client->last_heard)) {
       Disconnect(index, now);
       listener_.OnDisconnect(index, /*timed_out=*/true, now);
-    } else if (now - client->last_sent >= kKeepAliveInterval) {
+    } else if (now - client->last_sent >=
+               (client->confirmed ? options_.keep_alive_interval : kKeepAliveInterval)) {
       SendKeepAlive(index, now);
     }
   }
@@ -170,6 +175,36 @@ void NetcodeServer::Update(NetTime now) {
   });
   std::erase_if(token_uses_,
                 [now](const auto& entry) { return entry.second.expires <= UnixSeconds(now); });
+}
+
+void NetcodeServer::Burst::Add(std::span<const uint8_t> payload) {
+  Client& client = *server_.clients_[client_];
+  if (!client.confirmed) server_.SendKeepAlive(client_, now_);
+  client.last_sent = now_;
+  const std::span<const uint8_t> datagram =
+      server_.codec_.Seal(PacketType::kPayload, client.sequence++, payload,
+                          client.terms.server_to_client, std::span(room_).subspan(held_));
+  total_ += datagram.size() + client.address.HeaderBytes();
+  if (count_ > 0 && datagram.size() > size_) {
+    SendHeld();
+    std::memmove(room_.data(), datagram.data(), datagram.size());
+  }
+  if (count_++ == 0) size_ = datagram.size();
+  held_ += datagram.size();
+  if (datagram.size() < size_ || count_ == kMostDatagrams || !server_.options_.send_burst)
+    SendHeld();
+}
+
+size_t NetcodeServer::Burst::Finish() {
+  SendHeld();
+  return total_;
+}
+
+void NetcodeServer::Burst::SendHeld() {
+  const std::span<const uint8_t> bytes = std::span(room_).first(held_);
+  if (count_ == 1) server_.send_(server_.address(client_), bytes);
+  if (count_ > 1) server_.options_.send_burst(server_.address(client_), bytes, size_);
+  count_ = held_ = 0;
 }
 
 void NetcodeServer::Send(uint32_t client, std::span<const uint8_t> payload, NetTime now) {
@@ -195,7 +230,9 @@ void NetcodeServer::SendKeepAlive(uint32_t index, NetTime now) {
 void NetcodeServer::SendPacket(Client& client, PacketType type, std::span<const uint8_t> body,
                                NetTime now) {
   client.last_sent = now;
-  send_(client.address, codec_.Seal(type, client.sequence++, body, client.terms.server_to_client));
+  std::array<uint8_t, kMaxDatagramBytes> room;
+  send_(client.address,
+        codec_.Seal(type, client.sequence++, body, client.terms.server_to_client, room));
 }
 
 void NetcodeServer::Release(uint32_t index) {

@@ -13,13 +13,17 @@
 
 namespace phalanx {
 
-inline constexpr uint32_t kMaxClients = 1024;
+inline constexpr uint32_t kDefaultMaxClients = 1024;
+inline constexpr uint32_t kMaxClients = 16384;  // The most that a server can be told to take.
 
 struct NetcodeServerOptions {
   uint64_t protocol_id = 0;
   SecretKey token_key{};
   std::vector<Address> public_addresses;  // A token must name one. They need not be the bound one.
-  uint32_t max_clients = kMaxClients;
+  uint32_t max_clients = kDefaultMaxClients;
+  // If given, it takes the datagrams of a Burst that are of one size, in place of the usual sink.
+  BurstSink send_burst;
+  NetTime keep_alive_interval = kKeepAliveInterval;  // The silence after which one is sent.
 };
 
 // Why a datagram was ignored.
@@ -59,6 +63,32 @@ class NetcodeServer {
   Drop Receive(const Address& from, std::span<const uint8_t> datagram, NetTime now);
   // Sends keep-alives and ends what has timed out.
   void Update(NetTime now);
+
+  // Sends several payloads to one connected client. Threads may have a burst each, for different
+  // clients, if the sinks allow that.
+  class Burst {
+   public:
+    Burst(NetcodeServer& server, uint32_t client, NetTime now)
+        : server_(server), client_(client), now_(now) {}
+
+    void Add(std::span<const uint8_t> payload);
+    // Sends what is left, and returns the bytes of the whole burst, with IP and UDP headers.
+    size_t Finish();
+
+   private:
+    static constexpr size_t kMostDatagrams = 32;
+
+    void SendHeld();
+
+    NetcodeServer& server_;
+    uint32_t client_;
+    NetTime now_;
+    size_t total_ = 0;
+    size_t count_ = 0;  // The datagrams that are held, their bytes, and the size of the first.
+    size_t held_ = 0;
+    size_t size_ = 0;
+    std::array<uint8_t, kMostDatagrams * kMaxDatagramBytes> room_;
+  };
 
   // These take a connected client.
   void Send(uint32_t client, std::span<const uint8_t> payload, NetTime now);

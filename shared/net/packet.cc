@@ -65,24 +65,35 @@ std::optional<SealedToken> ReadRequest(std::span<const uint8_t> datagram) {
 }
 
 PacketCodec::PacketCodec(uint64_t protocol_id) {
-  WireWriter out(associated_);
+  std::vector<uint8_t> bytes;
+  WireWriter out(bytes);
   out.PutBytes(kNetcodeVersion);
   out.Put(protocol_id);
-  out.Put(uint8_t{0});
+  std::ranges::copy(bytes, associated_.begin());
+}
+
+PacketCodec::Associated PacketCodec::AssociatedData(uint8_t prefix) const {
+  Associated associated = associated_;
+  associated.back() = prefix;
+  return associated;
 }
 
 std::span<const uint8_t> PacketCodec::Seal(PacketType type, uint64_t sequence,
                                            std::span<const uint8_t> body, const SecretKey& key) {
+  sealed_.resize(kMaxDatagramBytes - kMaxPayloadBytes + body.size());
+  return Seal(type, sequence, body, key, sealed_);
+}
+
+std::span<const uint8_t> PacketCodec::Seal(PacketType type, uint64_t sequence,
+                                           std::span<const uint8_t> body, const SecretKey& key,
+                                           std::span<uint8_t> room) const {
   const size_t sequence_bytes = (std::bit_width(sequence | 1) + 7) / 8;
-  associated_.back() = static_cast<uint8_t>(sequence_bytes << 4 | static_cast<size_t>(type));
-  sealed_.clear();
-  WireWriter out(sealed_);
-  out.Put(associated_.back());
-  out.Put(sequence, sequence_bytes);
-  out.PutBytes(body);
-  sealed_.resize(sealed_.size() + kMacBytes);
-  SealBox(std::span(sealed_).subspan(1 + sequence_bytes), associated_, sequence, key);
-  return sealed_;
+  room[0] = static_cast<uint8_t>(sequence_bytes << 4 | static_cast<size_t>(type));
+  for (size_t i = 0; i < sequence_bytes; ++i) room[1 + i] = static_cast<uint8_t>(sequence >> 8 * i);
+  const std::span<uint8_t> box = room.subspan(1 + sequence_bytes, body.size() + kMacBytes);
+  std::ranges::copy(body, box.begin());
+  SealBox(box, AssociatedData(room[0]), sequence, key);
+  return room.first(1 + sequence_bytes + box.size());
 }
 
 std::optional<PacketCodec::Opened> PacketCodec::Open(std::span<const uint8_t> datagram,
@@ -100,8 +111,7 @@ std::optional<PacketCodec::Opened> PacketCodec::Open(std::span<const uint8_t> da
 
   const std::span<const uint8_t> box = datagram.subspan(1 + sequence_bytes);
   opened_.assign(box.begin(), box.end());
-  associated_.back() = datagram[0];
-  if (!OpenBox(opened_, associated_, sequence, key)) return std::nullopt;
+  if (!OpenBox(opened_, AssociatedData(datagram[0]), sequence, key)) return std::nullopt;
   if (guarded) window.Accept(sequence);
 
   const size_t body_size = opened_.size() - kMacBytes;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <bitset>
 #include <cstdint>
 #include <optional>
@@ -28,6 +29,9 @@ inline constexpr size_t kMaxDatagramBytes = 1 + 8 + kMaxPayloadBytes + kMacBytes
 
 // How often handshake packets repeat, and how long a connection stays silent before a keep-alive.
 inline constexpr NetTime kKeepAliveInterval = std::chrono::milliseconds(100);
+// For a connection that has a packet about every 100 ms anyway. With the usual interval, jitter
+// would put a keep-alive before half of them.
+inline constexpr NetTime kSlowKeepAliveInterval = std::chrono::milliseconds(250);
 // Nothing acknowledges a disconnect, so it is sent this many times.
 inline constexpr int kDisconnectCopies = 6;
 
@@ -49,7 +53,7 @@ std::vector<uint8_t> WriteRequest(const SealedToken& token);
 std::optional<SealedToken> ReadRequest(std::span<const uint8_t> datagram);
 
 // Seals and opens every other type of packet. What it gives lasts until its next call of the
-// same kind.
+// same kind, unless the caller has given the room.
 class PacketCodec {
  public:
   struct Opened {
@@ -61,6 +65,9 @@ class PacketCodec {
 
   std::span<const uint8_t> Seal(PacketType type, uint64_t sequence, std::span<const uint8_t> body,
                                 const SecretKey& key);
+  // The same, for any number of threads at once. `room` must hold the datagram.
+  std::span<const uint8_t> Seal(PacketType type, uint64_t sequence, std::span<const uint8_t> body,
+                                const SecretKey& key, std::span<uint8_t> room) const;
 
   // Gives nothing for a packet that is malformed, forged or replayed. `window` moves only once
   // the packet has authenticated.
@@ -68,7 +75,12 @@ class PacketCodec {
                              ReplayWindow& window);
 
  private:
-  std::vector<uint8_t> associated_;  // The version, the protocol id and the packet's prefix byte.
+  // The version, the protocol id and the packet's prefix byte.
+  using Associated = std::array<uint8_t, kNetcodeVersion.size() + sizeof(uint64_t) + 1>;
+
+  Associated AssociatedData(uint8_t prefix) const;
+
+  Associated associated_{};
   std::vector<uint8_t> sealed_;
   std::vector<uint8_t> opened_;
 };

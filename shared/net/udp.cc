@@ -4,10 +4,16 @@
 #include <asio/io_context.hpp>
 #include <asio/ip/udp.hpp>
 #include <asio/ip/v6_only.hpp>
+#include <asio/post.hpp>
 #include <charconv>
+#include <cstring>
 #include <utility>
 
 #include "net/packet.h"
+
+#ifdef __linux__
+#include <netinet/udp.h>
+#endif
 
 namespace phalanx {
 namespace {
@@ -93,12 +99,23 @@ void UdpLoop::Poll(NetTime timeout) {
   for (const auto& read : std::exchange(context_->readable, {})) read();
 }
 
+void UdpLoop::Wake() {
+  asio::post(context_->io, [] {});
+}
+
 struct UdpSocket::State : std::enable_shared_from_this<State> {
   State(UdpLoop::Context& loop, DatagramSink sink)
       : context(loop), socket(loop.io), receive(std::move(sink)) {}
 
   void MarkReadable() {
     context.readable.emplace_back([self = shared_from_this()] { self->Read(); });
+  }
+
+  udp::endpoint EndpointOf(const Address& peer) const {
+    asio::ip::address ip = ToAsio(peer);
+    if (ip.is_v4() && local.family == Address::Family::kV6)
+      ip = asio::ip::make_address_v6(asio::ip::v4_mapped, ip.to_v4());
+    return {ip, peer.port};
   }
 
   void Read() {
@@ -152,12 +169,33 @@ UdpSocket::~UdpSocket() {
 }
 
 void UdpSocket::Send(const Address& to, std::span<const uint8_t> bytes) {
-  asio::ip::address ip = ToAsio(to);
-  if (ip.is_v4() && state_->local.family == Address::Family::kV6) {
-    ip = asio::ip::make_address_v6(asio::ip::v4_mapped, ip.to_v4());
-  }
   std::error_code ignored;
-  state_->socket.send_to(asio::buffer(bytes.data(), bytes.size()), {ip, to.port}, 0, ignored);
+  state_->socket.send_to(asio::buffer(bytes.data(), bytes.size()), state_->EndpointOf(to), 0,
+                         ignored);
+}
+
+void UdpSocket::SendBurst(const Address& to, std::span<const uint8_t> bytes, size_t size) {
+#ifdef __linux__
+  udp::endpoint endpoint = state_->EndpointOf(to);
+  iovec data{const_cast<uint8_t*>(bytes.data()), bytes.size()};
+  alignas(cmsghdr) std::array<uint8_t, CMSG_SPACE(sizeof(uint16_t))> control{};
+  msghdr message{.msg_name = endpoint.data(),
+                 .msg_namelen = static_cast<socklen_t>(endpoint.size()),
+                 .msg_iov = &data,
+                 .msg_iovlen = 1,
+                 .msg_control = control.data(),
+                 .msg_controllen = control.size()};
+  cmsghdr& option = *CMSG_FIRSTHDR(&message);
+  option.cmsg_len = CMSG_LEN(sizeof(uint16_t));
+  option.cmsg_level = SOL_UDP;
+  option.cmsg_type = UDP_SEGMENT;
+  const auto segment = static_cast<uint16_t>(size);
+  std::memcpy(CMSG_DATA(&option), &segment, sizeof segment);
+  // The kernel refuses on a route that cannot offload checksums, or whose MTU is too small.
+  if (sendmsg(state_->socket.native_handle(), &message, 0) >= 0 || errno == EAGAIN) return;
+#endif
+  for (size_t at = 0; at < bytes.size(); at += size)
+    Send(to, bytes.subspan(at, std::min(size, bytes.size() - at)));
 }
 
 const Address& UdpSocket::local_address() const { return state_->local; }

@@ -29,6 +29,8 @@ class UdpLoop {
   // Hands the datagrams that have arrived to their sockets' receivers. If there are none, waits up
   // to `timeout` for some.
   void Poll(NetTime timeout);
+  // Ends the wait of the present or the next Poll. Any thread may call it.
+  void Wake();
 
  private:
   friend class UdpSocket;
@@ -43,8 +45,12 @@ class UdpSocket {
                                          std::error_code& error);
   ~UdpSocket();
 
-  // Never blocks. A datagram that cannot go is lost, like any other.
+  // Never blocks. A datagram that cannot go is lost, like any other. Several threads may call it at
+  // once.
   void Send(const Address& to, std::span<const uint8_t> bytes);
+  // The same for a BurstSink's datagrams. On Linux they cross the network stack as one (UDP
+  // segmentation offload), which more than halves their cost.
+  void SendBurst(const Address& to, std::span<const uint8_t> bytes, size_t size);
   const Address& local_address() const;
 
  private:

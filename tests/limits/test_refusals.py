@@ -61,7 +61,7 @@ class Refusals(unittest.TestCase):
         self.refuses_scenario("2000000", MAP + army(2_000_000) * 3000)
         self.refuses_scenario("2000000", "reserve = 2000000\n" + MAP + army())
         self.refuses_scenario("16", MAP + "".join(army(team=f"t{i}") for i in range(17)))
-        self.refuses("1024", "phalanx-client-sim --lockstep 1000 --streamed 25")
+        self.refuses("16384", "phalanx-client-sim --lockstep 16000 --streamed 385")
 
     def test_maps(self) -> None:
         self.refuses_scenario("8192", "map = { size = [8193, 100] }\n" + army())

@@ -163,10 +163,10 @@ class Netcode : public testing::Test, public NetcodeServer::Listener {
     events.emplace_back(timed_out ? "timeout" : "left");
   }
 
-  void Restart(uint32_t max_clients = kMaxClients) {
+  void Restart(uint32_t max_clients = kDefaultMaxClients) {
     now += 1ms;
     server.emplace(
-        NetcodeServerOptions{kProtocol, kKey, {kServer}, max_clients},
+        NetcodeServerOptions{kProtocol, kKey, {kServer}, max_clients, send_burst},
         [this](const Address&, auto bytes) { down.push_back(Copy(bytes)); }, *this, now);
   }
   ConnectToken Token(uint64_t id) const {
@@ -196,11 +196,37 @@ class Netcode : public testing::Test, public NetcodeServer::Listener {
   }
 
   NetTime now = std::chrono::seconds(kEpoch);
+  BurstSink send_burst;
   std::optional<NetcodeServer> server;
   std::vector<Bytes> up, down;
   size_t up_read = 0, down_read = 0;
   std::vector<std::string> events;
 };
+
+TEST_F(Netcode, ABurstGroupsPayloadsOfOneSizeAndKeepsTheirOrder) {
+  std::vector<size_t> groups;
+  send_burst = [&](const Address&, std::span<const uint8_t> bytes, size_t size) {
+    groups.push_back((bytes.size() + size - 1) / size);
+    for (; !bytes.empty(); bytes = bytes.subspan(std::min(size, bytes.size())))
+      down.push_back(Copy(bytes.first(std::min(size, bytes.size()))));
+  };
+  Restart();
+  NetcodeClient client = Connect(Token(5), 1);
+  client.Send(Bytes{1}, now);
+  Exchange(client, 1);
+
+  std::vector<size_t> sizes = {20, 900, 900, 300, 300};
+  sizes.insert(sizes.end(), 40, kMaxPayloadBytes);
+  NetcodeServer::Burst burst(*server, 0, now);
+  for (size_t i = 0; i < sizes.size(); ++i) burst.Add(Bytes(sizes[i], static_cast<uint8_t>(i)));
+  burst.Finish();
+  EXPECT_EQ(groups, (std::vector<size_t>{3, 32, 8}));
+  ASSERT_EQ(down.size() - down_read, sizes.size());
+  for (size_t i = 0; i < sizes.size(); ++i) {
+    EXPECT_EQ(Copy(client.Receive(kServer, down[down_read + i], now)),
+              Bytes(sizes[i], static_cast<uint8_t>(i)));
+  }
+}
 
 TEST_F(Netcode, TheHandshakeFollowsTheStandardAndNeverAmplifies) {
   const ConnectToken token = Token(5);

@@ -47,6 +47,21 @@ TEST_P(Udp, DatagramsArriveWithTheirSenderAndAPortOpensOnce) {
   EXPECT_EQ(error.message(), std::make_error_code(std::errc::address_in_use).message());
 }
 
+TEST_P(Udp, ABurstArrivesAsItsDatagrams) {
+  UdpLoop loop;
+  std::error_code error;
+  std::vector<std::vector<uint8_t>> arrived;
+  const DatagramSink note = [&](const Address&, auto bytes) {
+    arrived.emplace_back(bytes.begin(), bytes.end());
+  };
+  const auto socket = UdpSocket::Open(loop, Address::Loopback(GetParam(), 0), note, error);
+  if (!socket && GetParam() == Address::Family::kV6) GTEST_SKIP() << error.message();
+  socket->SendBurst(socket->local_address(), std::vector<uint8_t>{1, 2, 3, 4, 5, 6, 7}, 3);
+  for (int tries = 0; tries < 50 && arrived.size() < 3; ++tries)
+    loop.Poll(std::chrono::milliseconds(100));
+  EXPECT_EQ(arrived, (std::vector<std::vector<uint8_t>>{{1, 2, 3}, {4, 5, 6}, {7}}));
+}
+
 INSTANTIATE_TEST_SUITE_P(BothFamilies, Udp,
                          testing::Values(Address::Family::kV4, Address::Family::kV6));
 
