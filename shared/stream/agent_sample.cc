@@ -19,6 +19,12 @@ bool Predicts(const TrackPredictor& predictor, const Track& track, Vec2 position
   return Within(predictor.Locate(track, now).Metres() - position, ErrorBound(precision));
 }
 
+// Whether root motion that the track lacks has begun.
+bool Mounts(const Track& track, const AgentSample& truth) {
+  return truth.root_motion && (truth.root_motion.def != track.root_motion.def ||
+                               truth.root_motion.begun != track.root_motion.begun);
+}
+
 // A slow drift is mostly a crowd's jostling, which does not last: standing still predicts it
 // better.
 TrackPoint ChooseVelocity(Vec2 step, Precision precision) {
@@ -71,6 +77,21 @@ TrackPoint ExpectedAnchor(const TrackPredictor& predictor, const Track& old, con
          TrackPoint::Of(change.direction * (ErrorBound(precision) * 0.8_fx + change.length / 2));
 }
 
+bool TrackHolds(const TrackPredictor& predictor, const Track& old, uint32_t alias,
+                const AgentSample& truth, Precision precision, StreamMoment now) {
+  if (old.alias != alias || old.health != truth.health || old.render != truth.render ||
+      old.altitude != 0 || truth.altitude != Fixed{} ||
+      std::abs(TurnBetween(old.Facing(), truth.yaw)) > kYawError ||
+      predictor.HasMatcher(old.unit)) {
+    return false;
+  }
+  if (truth.montage ? truth.montage != old.montage : bool{predictor.Playing(old, now.tick)})
+    return false;
+  if (truth.glow > kGlowError && truth.glow > predictor.Glow(now.update - old.struck) + kGlowError)
+    return false;
+  return !Mounts(old, truth) && Predicts(predictor, old, truth.position, precision, now);
+}
+
 Track UpdateTrack(const TrackPredictor& predictor, const Track& old, uint32_t alias,
                   const AgentSample& truth, Vec2 before, Precision precision, StreamMoment now) {
   const bool known = old.alias == alias;
@@ -97,8 +118,7 @@ Track UpdateTrack(const TrackPredictor& predictor, const Track& old, uint32_t al
   if (predictor.HasMatcher(track.unit) && !predictor.IsAccurate(track.pose, truth.clip, now.tick))
     track.pose = PoseTrackOf(truth.clip, now.tick);
 
-  const bool mounts = truth.root_motion && (truth.root_motion.def != track.root_motion.def ||
-                                            truth.root_motion.begun != track.root_motion.begun);
+  const bool mounts = Mounts(track, truth);
   if (known && !mounts && Predicts(predictor, track, truth.position, precision, now)) return track;
   if (mounts || !truth.root_motion) track.root_motion = truth.root_motion;
   const bool root_moving = predictor.IsRunning(track.root_motion, now.tick);

@@ -8,8 +8,8 @@
 namespace phalanx {
 
 // The true state of one agent that a team can see. Tracks are made from samples and nothing else,
-// so they cannot reveal a hidden agent.
-struct AgentSample {
+// so they cannot reveal a hidden agent. Each is one cache line.
+struct alignas(64) AgentSample {
   AgentId id;  // It stays on the server.
   Vec2 position;
   Fixed altitude;  // As in Track.
@@ -28,6 +28,10 @@ struct AgentSample {
 // bounds, and otherwise a corrected track. `before` is where the agent was at the previous update.
 Track UpdateTrack(const TrackPredictor& predictor, const Track& old, uint32_t alias,
                   const AgentSample& truth, Vec2 before, Precision precision, StreamMoment now);
+
+// A quick test for the common case. If it is true, UpdateTrack would return `old`.
+bool TrackHolds(const TrackPredictor& predictor, const Track& old, uint32_t alias,
+                const AgentSample& truth, Precision precision, StreamMoment now);
 
 // Predicts the anchor of a track that replaces `old` and has this velocity and root motion.
 TrackPoint ExpectedAnchor(const TrackPredictor& predictor, const Track& old, const Track& track,

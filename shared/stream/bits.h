@@ -4,6 +4,7 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <span>
 #include <vector>
 
@@ -15,19 +16,22 @@
 
 namespace phalanx {
 
+constexpr size_t GolombBits(uint32_t value, int order = 0) {
+  return 2 * std::bit_width((uint64_t{value} >> order) + 1) - 1 + order;
+}
+
+// Borrowed bits, from the start of `bytes`. There may be more bytes than they need.
+struct BitSpan {
+  std::span<const uint8_t> bytes;
+  size_t size = 0;
+};
+
 class BitWriter {
  public:
   // Writes the low `count` bits, up to 56.
   void Put(uint64_t value, int count) {
-    const int used = static_cast<int>(size_ % 8);
-    uint64_t bits = (value & ((uint64_t{1} << count) - 1)) << used;
-    if (used != 0) {
-      bytes_.back() |= static_cast<uint8_t>(bits);
-      bits >>= 8;
-    }
-    for (size_ += count; bytes_.size() * 8 < size_; bits >>= 8) {
-      bytes_.push_back(static_cast<uint8_t>(bits));
-    }
+    Reserve(count);
+    Store(value, count, bytes_.data(), size_, tail_);
   }
   // Gives the flag back, so that what depends on it can follow in an `if`.
   bool PutFlag(bool flag) {
@@ -37,34 +41,68 @@ class BitWriter {
   void PutGolomb(uint32_t value, int order = 0) {
     const uint64_t high = (uint64_t{value} >> order) + 1;
     const int zeros = static_cast<int>(std::bit_width(high)) - 1;
+    const uint64_t low = value & ((uint64_t{1} << order) - 1);
+    const uint64_t rest = low << zeros | (high ^ uint64_t{1} << zeros);
+    if (2 * zeros + 1 + order <= kMostAtOnce)
+      return Put((rest << 1 | 1) << zeros, 2 * zeros + 1 + order);
     Put(uint64_t{1} << zeros, zeros + 1);
-    Put(high, zeros);
-    Put(value, order);
+    Put(rest, zeros + order);
   }
   void PutSigned(int32_t value, int order = 0) { PutGolomb(ZigZag(value), order); }
 
-  void Append(const BitWriter& other) {
-    const size_t first = size_ / 8;
-    const size_t used = size_ % 8;
-    size_ += other.size_;
-    bytes_.resize(first + other.bytes_.size() + 1);
-    uint8_t* out = &bytes_[first];
-    uint32_t held = *out;
-    for (const uint32_t byte : other.bytes_) {
-      held |= byte << used;
-      *out++ = static_cast<uint8_t>(held);
-      held >>= 8;
+  void Append(BitSpan other) {
+    Reserve(other.size);
+    // Stores of bytes may alias the members, so the loop works on copies.
+    uint8_t* bytes = bytes_.data();
+    size_t size = size_;
+    uint64_t tail = tail_;
+    for (size_t done = 0; done < other.size; done += kMostAtOnce) {
+      uint64_t word = 0;
+      if (const size_t left = other.bytes.size() - done / 8; left >= sizeof word) {
+        std::memcpy(&word, &other.bytes[done / 8], sizeof word);
+      } else {
+        std::memcpy(&word, &other.bytes[done / 8], left);
+      }
+      Store(word, std::min<size_t>(other.size - done, kMostAtOnce), bytes, size, tail);
     }
-    *out = static_cast<uint8_t>(held);
-    bytes_.resize((size_ + 7) / 8);
+    size_ = size;
+    tail_ = tail;
   }
+  void Append(const BitWriter& other) { Append(other.span()); }
+
+  // The bits so far. They last until the next change.
+  BitSpan span() const { return {bytes_, size_}; }
+
+  // Starts again, in the same memory.
+  void Clear() { tail_ = size_ = 0; }
 
   size_t size() const { return size_; }  // In bits.
-  const std::vector<uint8_t>& bytes() const { return bytes_; }
+  // The bits so far, and zeros to the end of their last byte.
+  const std::vector<uint8_t>& bytes() {
+    bytes_.resize((size_ + 7) / 8);
+    return bytes_;
+  }
 
  private:
+  static constexpr int kMostAtOnce = 56;
+  static_assert(std::endian::native == std::endian::little);
+
+  // Bits are stored a word at a time, so there must be a word of room past the last.
+  void Reserve(size_t count) {
+    const size_t needed = (size_ + count) / 8 + sizeof(uint64_t);
+    if (bytes_.size() < needed) bytes_.resize(needed + needed / 2);
+  }
+  static void Store(uint64_t value, size_t count, uint8_t* bytes, size_t& size, uint64_t& tail) {
+    const size_t used = size % 8;
+    const uint64_t word = tail | (value & ((uint64_t{1} << count) - 1)) << used;
+    std::memcpy(bytes + size / 8, &word, sizeof word);
+    tail = word >> (used + count) / 8 * 8;
+    size += count;
+  }
+
   std::vector<uint8_t> bytes_;
   size_t size_ = 0;
+  uint64_t tail_ = 0;  // The bits of the last byte, while it is not full.
 };
 
 // A read past the end gives zeros and clears ok(), so a parser checks once, before it acts.
@@ -106,6 +144,7 @@ class BitReader {
   int32_t GetSigned(int order = 0) { return FromZigZag(GetGolomb(order)); }
 
   bool ok() const { return ok_; }
+  size_t position() const { return next_; }  // In bits.
 
  private:
   std::span<const uint8_t> bytes_;

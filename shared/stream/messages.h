@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -41,10 +42,28 @@ std::vector<std::string> EventsOf(const wire::Hello& hello);
 const wire::ClientMessage* ReadClientMessage(const std::vector<uint8_t>& bytes);
 const wire::ServerMessage* ReadServerMessage(const std::vector<uint8_t>& bytes);
 
+// Gives a builder room for a packet's worth on the stack, so that most messages cost no allocation
+// but the result's.
+class StackAllocator final : public flatbuffers::DefaultAllocator {
+ public:
+  static constexpr size_t kBytes = 1280;
+
+  uint8_t* allocate(size_t size) override {
+    return size == kBytes ? room_.data() : DefaultAllocator::allocate(size);
+  }
+  void deallocate(uint8_t* bytes, size_t size) override {
+    if (bytes != room_.data()) DefaultAllocator::deallocate(bytes, size);
+  }
+
+ private:
+  alignas(std::max_align_t) std::array<uint8_t, kBytes> room_;
+};
+
 // Makes a message of the body that `build` adds to a builder.
 template <class Build>
 std::vector<uint8_t> WriteMessageWith(const Build& build) {
-  flatbuffers::FlatBufferBuilder builder;
+  StackAllocator allocator;
+  flatbuffers::FlatBufferBuilder builder(StackAllocator::kBytes, &allocator);
   const auto finish = [&builder]<class Body>(flatbuffers::Offset<Body> body) {
     if constexpr (wire::ClientBodyTraits<Body>::enum_value != wire::ClientBody::NONE) {
       builder.Finish(wire::CreateClientMessage(builder, wire::ClientBodyTraits<Body>::enum_value,

@@ -9,8 +9,8 @@
 #include "stream/bits.h"
 #include "stream/track.h"
 
-// A stream packet is a header and then regions in rising order. Each is its gap from the last, its
-// baseline's age and its delta.
+// A packet of protocol 1's stream is a header and then regions in rising order. Each is its gap
+// from the last, its baseline's age and its delta.
 
 namespace phalanx {
 

@@ -5,21 +5,17 @@
 #include <map>
 #include <vector>
 
+#include "stream/camera.h"
 #include "stream/stream_packet.h"
 #include "stream/team_view.h"
 
 namespace phalanx {
 
-// The circle of ground that a client is looking at.
-struct Camera {
-  Vec2 centre;
-  Fixed radius = 16000_fx;  // By default, any whole map.
-};
-
 using StreamPacket = std::vector<uint8_t>;
 
-// The server's side of one client's stream: it picks the regions to send, within a byte budget, and
-// each one's baseline. It holds no tracks, only references to the team's region states.
+// The server's side of one client's stream under protocol 1: it picks the regions to send, within a
+// byte budget, and each one's baseline. It holds no tracks, only references to the team's region
+// states.
 //
 // A delta from the last acked state depends on no other packet, but repeats each change for a round
 // trip. So while the link loses nothing, the baseline is optimistically the last state sent. A loss

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cstdint>
 #include <memory>
 
@@ -77,7 +78,11 @@ struct RenderTrack {
   std::array<uint8_t, 4> levels{};  // Dissolve, ice, fire and poison, from 0 to 3.
   bool translucent = false;
 
-  constexpr bool operator==(const RenderTrack&) const = default;
+  // Comparing the arrays would call memcmp, for every agent at every update.
+  constexpr bool operator==(const RenderTrack& other) const {
+    return std::bit_cast<uint32_t>(levels) == std::bit_cast<uint32_t>(other.levels) &&
+           translucent == other.translucent;
+  }
 };
 
 // Everything that a client knows of one agent, quantised. Both ends extrapolate it, and the server
