@@ -1,4 +1,4 @@
-// Written by bench/stream. New values need a new kProtocolVersion.
+// Protocol 1's table, which never changes.
 
 #include "stream/context_model.h"
 

@@ -5,6 +5,7 @@
 #include <cstdint>
 
 #include "stream/arithmetic_coder.h"
+#include "stream/track.h"
 
 namespace phalanx {
 
@@ -53,13 +54,31 @@ struct ContextModel {
   Probability pose, same_run;
   NumberContexts run, run_step, run_rate;
 };
+
+// Protocol 2 first codes whether a track has changed at all. The later flags then depend on whether
+// an earlier one has accounted for that change.
+struct ChainContexts {
+  ContextModel fields;
+  Probability changed[40][4][2][2];
+  Probability first_yaw[3][2][3][2];
+  Probability first_motion[2][3][2];
+};
 // NOLINTEND(modernize-avoid-c-arrays)
 
 inline constexpr size_t kContextCount = sizeof(ContextModel) / sizeof(Probability);
+inline constexpr size_t kChainContextCount = sizeof(ChainContexts) / sizeof(Probability);
 
-// The probabilities with which each region's delta starts, in 256ths: one table for a delta across
-// one update, and one for a delta across several. They are part of the protocol. bench/stream
-// trains them on the standard battles.
+// The probabilities with which each region's delta starts under protocol 1, in 256ths: one table
+// for a delta across one update, and one for a delta across several. They are as release 1.0
+// trained them.
 extern const std::array<std::array<uint8_t, kContextCount>, 2> kInitialProbabilities;
+
+// The same for protocol 2: for coarse deltas, fine deltas and keyframes. They are part of the
+// protocol. bench/stream trains them on the standard battles.
+extern const std::array<std::array<uint8_t, kChainContextCount>, 3> kChainProbabilities;
+
+constexpr size_t ChainTableOf(bool is_keyframe, Precision precision) {
+  return is_keyframe ? 2 : static_cast<size_t>(precision);
+}
 
 }  // namespace phalanx

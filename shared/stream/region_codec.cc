@@ -14,43 +14,16 @@
 
 #include "stream/region_codec.h"
 
-#include <bit>
-
+#include "stream/adaptive_coder.h"
 #include "stream/region_model.h"
 
 namespace phalanx {
 namespace {
 
 ContextModel InitialContexts(bool is_next) {
-  static const std::array<ContextModel, 2> tables = [] {
-    std::array<ContextModel, 2> contexts{};
-    for (size_t table = 0; table < contexts.size(); ++table) {
-      std::array<Probability, kContextCount> probabilities{};
-      for (size_t i = 0; i < kContextCount; ++i)
-        probabilities[i] = static_cast<Probability>(kInitialProbabilities[table][i] * 256 + 128);
-      contexts[table] = std::bit_cast<ContextModel>(probabilities);
-    }
-    return contexts;
-  }();
+  static const auto tables = ExpandProbabilities<ContextModel>(kInitialProbabilities);
   return tables[is_next ? 0 : 1];
 }
-
-// Adapts a context after each bit, as a region's agents are mostly all marching or all fighting.
-template <class Direction>
-struct AdaptiveCoder {
-  static constexpr int kAdaptationWindow = 24;
-
-  [[gnu::always_inline]] bool CodeBit(Probability& probability, bool bit) {
-    bit = direction.Code(probability, bit);
-    probability = static_cast<Probability>(
-        probability + ((bit ? UINT16_MAX - 64 : 64) - probability) / kAdaptationWindow);
-    return bit;
-  }
-  bool CodeBypassBit(bool bit) { return direction.Code(1 << 15, bit); }
-  void Begin(FieldGroup /*group*/) {}
-
-  Direction direction;
-};
 
 }  // namespace
 

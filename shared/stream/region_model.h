@@ -35,6 +35,28 @@ class RegionModel {
         fine_(precision == Precision::kFine),
         now_(now) {}
 
+  // The model of protocol 2, in which CodeChanged comes before each CodeEntry.
+  RegionModel(Coder& coder, ChainContexts& contexts, const TrackPredictor& predictor,
+              Precision precision, StreamMoment now)
+      : RegionModel(coder, contexts.fields, predictor, precision, now) {
+    chain_ = &contexts;
+  }
+
+  // Codes whether an entry's track has changed, and returns whether CodeEntry must follow. An empty
+  // entry has no such flag.
+  bool CodeChanged(const Track& old, bool changed) {
+    if (old.alias == 0) return true;
+    coder_.Begin(FieldGroup::kEntries);
+    // An attack follows the last at a steady rate, and a flinch or a death runs its course.
+    const int kind = KindOf(old.montage);
+    const int wait = kind == 0 || kind == 4 ? 0 : UpdatesSince(old.montage);
+    const int phase = std::array{0, 2 + wait, 24 + wait / 3, 32 + wait / 3, 1}[kind];
+    const uint32_t calm = std::min({Since(old.anchored), Since(old.turned), Since(old.struck)});
+    const int recency = (calm > 1 ? 1 : 0) + (calm > 4 ? 1 : 0) + (calm > 12 ? 1 : 0);
+    return neighbour_changed_ = CodeBit(
+               chain_->changed[phase][recency][old.is_moving()][neighbour_changed_], changed);
+  }
+
   // Codes one entry of a region: its agent stays, leaves or is replaced. Returns the new track.
   Track CodeEntry(const Track& old, const Track& truth) {
     coder_.Begin(FieldGroup::kEntries);
@@ -99,8 +121,7 @@ class RegionModel {
     Track track = old;
     coder_.Begin(FieldGroup::kAnimation);
     // Attacks come at a steady rate, so the time since the last montage predicts the next.
-    const int64_t wait =
-        std::clamp<int64_t>((now_.tick - old.montage.start) / predictor_.ticks_per_update(), 0, 21);
+    const int wait = UpdatesSince(old.montage);
     const bool animated =
         CodeBit(contexts_.montage[KindOf(old.montage)][old.montage ? wait : old.is_moving()],
                 truth.montage != old.montage);
@@ -119,7 +140,10 @@ class RegionModel {
 
     coder_.Begin(FieldGroup::kYaw);
     const int activity = event == 1 ? 2 : predictor_.Playing(track, now_.tick) ? 1 : 0;
-    const bool turned = CodeYaw(activity, track, truth);
+    // Under protocol 2 something has changed, and so far it is not known what.
+    const bool unexplained =
+        chain_ != nullptr && !animated && !struck && track.health == old.health;
+    const bool turned = CodeYaw(activity, unexplained, track, truth);
 
     coder_.Begin(FieldGroup::kSource);
     const int root_moving = !old.root_motion                                   ? 0
@@ -136,11 +160,11 @@ class RegionModel {
     const int anchor_age = held <= 1 ? 0 : held <= 3 ? 1 : held <= 12 ? 2 : 3;
     const bool moved = truth.anchor != old.anchor || truth.velocity != old.velocity ||
                        truth.anchored != old.anchored;
-    if (new_root_motion || CodeBit(contexts_.motion[fine_][anchor_age][old.is_moving()]
-                                                   [root_moving == 1 ? 2 : activity != 0][turned],
-                                   moved)) {
-      CodeMotion(activity != 0, old, track, truth);
-    }
+    const int busy = root_moving == 1 ? 2 : activity != 0;
+    Probability& moves = unexplained && !turned
+                             ? chain_->first_motion[old.is_moving()][busy][track.health == 0]
+                             : contexts_.motion[fine_][anchor_age][old.is_moving()][busy][turned];
+    if (new_root_motion || CodeBit(moves, moved)) CodeMotion(activity != 0, old, track, truth);
     CodeAppearance(track, truth);
     CodePose(track, truth);
     return track;
@@ -202,11 +226,12 @@ class RegionModel {
   }
 
   // An agent that has just turned at full speed mostly goes on the same way.
-  bool CodeYaw(int activity, Track& track, const Track& truth) {
+  bool CodeYaw(int activity, bool unexplained, Track& track, const Track& truth) {
     const int spin = Since(track.turned) <= 1 ? track.spin : 0;
     const int speed = spin == 0 ? 0 : std::abs(spin) < 5 ? 1 : 2;
     const bool quiet = Since(track.turned) > 8;
-    if (!CodeBit(contexts_.yaw[speed][track.is_moving()][activity][quiet],
+    auto& turns = unexplained ? chain_->first_yaw : contexts_.yaw;
+    if (!CodeBit(turns[speed][track.is_moving()][activity][quiet],
                  truth.turned != track.turned || truth.yaw != track.yaw))
       return false;
     const int way = spin < 0 ? -1 : 1;
@@ -318,6 +343,10 @@ class RegionModel {
             static_cast<int32_t>(std::clamp((from.y + y) * step, -limit, limit))};
   }
 
+  int UpdatesSince(const Montage& montage) const {
+    const int ticks = predictor_.ticks_per_update();
+    return static_cast<int>(std::clamp<int64_t>(now_.tick - montage.start, 0, 21 * ticks)) / ticks;
+  }
   uint32_t Since(UpdateNumber mark) const { return std::min(now_.update - mark, Track::kMemory); }
   UpdateNumber CodeAge(UpdateNumber truth) {
     return now_.update - CodeUnsigned(contexts_.age, Since(truth));
@@ -361,6 +390,7 @@ class RegionModel {
 
   Coder& coder_;
   ContextModel& contexts_;
+  ChainContexts* chain_ = nullptr;  // None under protocol 1.
   const TrackPredictor& predictor_;
   Precision precision_;
   bool fine_;
@@ -368,6 +398,7 @@ class RegionModel {
 
   // The last values coded in this region. They predict the next, as neighbours tend to act alike.
   bool arrived_ = true;
+  bool neighbour_changed_ = false;
   Track arrival_;
   TrackPoint last_velocity_;
   int last_damage_ = 4;

@@ -8,10 +8,7 @@
 namespace phalanx {
 namespace {
 
-// There are never more regions than agents.
-constexpr uint64_t kMaxRegions = uint64_t{1} << 21;
-// More than the sender can have in flight.
-constexpr size_t kMaxVersions = 40;
+constexpr size_t kMaxVersions = RegionHistory::kMaxVersions;
 
 SeenAgent ToSeenAgent(const TrackPredictor& predictor, const Track& track, StreamMoment now) {
   const auto level = [&](size_t i) {
@@ -38,6 +35,14 @@ SeenAgent ToSeenAgent(const TrackPredictor& predictor, const Track& track, Strea
 }  // namespace
 
 bool StreamReceiver::Read(std::span<const uint8_t> packet) {
+  if (!chains_) return ReadProtocol1(packet);
+  ++packets_read_;
+  const bool well_formed = chains_->Read(packet, *predictor_, regions_);
+  now_ = chains_->now();
+  return well_formed;
+}
+
+bool StreamReceiver::ReadProtocol1(std::span<const uint8_t> packet) {
   BitReader in(packet);
   const StreamHeader header = StreamHeader::Read(in);
   if (!in.ok() || header.index >= kMaxPacketsPerUpdate) return false;
@@ -49,26 +54,23 @@ bool StreamReceiver::Read(std::span<const uint8_t> packet) {
   for (uint32_t i = 0; i < header.regions; ++i, ++region) {
     region += in.GetGolomb();
     const uint32_t age = in.GetFlag() ? 1 : in.GetGolomb(2);
-    if (!in.ok() || region >= kMaxRegions) return false;
-    History& history = regions_[static_cast<uint32_t>(region)];
-    const auto baseline = std::ranges::find(history, update - age, &Version::update);
-    if (age != 0 && baseline == history.end()) {
+    if (!in.ok() || region >= RegionHistory::kMaxRegions) return false;
+    const auto number = static_cast<uint32_t>(region);
+    const RegionState* baseline =
+        age != 0 ? regions_.Find(number, update - age) : EmptyRegion().get();
+    if (baseline == nullptr) {
       // A delta's length is known only by decoding it against its baseline, so the rest of the
       // packet is unreadable.
       lost_ = lost_ || (header.unacked_window == 0 && update == now_.update);
       return true;
     }
-    auto state = std::make_shared<RegionState>(age != 0 ? *baseline->state : *EmptyRegion());
+    auto state = std::make_shared<RegionState>(*baseline);
     if (!DecodeRegion(*predictor_, in, header.moment, *state)) return false;
-    uint32_t in_region = 0;
-    uint32_t living = 0;
-    for (const Track& track : state->entries) {
-      in_region |= track.alias;
-      living += track.health > 0 ? 1 : 0;
-    }
-    Store(history,
-          update - std::min(std::max({age, header.unacked_window, age == 0 ? update : 0}), update),
-          {update, living, in_region == 0 ? EmptyRegion() : std::move(state)});
+    if (!regions_.Add(number, update, std::move(state))) continue;
+    const UpdateNumber oldest_needed =
+        update - std::min(std::max({age, header.unacked_window, age == 0 ? update : 0}), update);
+    regions_.ForgetBefore(number, oldest_needed);
+    regions_.Evict(number, oldest_needed);
   }
   arrivals.decoded[header.index] = true;
   return true;
@@ -89,21 +91,6 @@ StreamReceiver::Arrivals& StreamReceiver::Note(const StreamHeader& header) {
   return arrivals;
 }
 
-void StreamReceiver::Store(History& history, UpdateNumber oldest_needed, Version version) const {
-  const auto place = std::ranges::lower_bound(history, version.update, {}, &Version::update);
-  if (place != history.end() && place->update == version.update) return;
-  history.insert(place, std::move(version));
-  // Keeps the version that was current at that update, and one more for a reordered packet.
-  constexpr ptrdiff_t kKept = 2;
-  const auto after =
-      std::ranges::upper_bound(history, std::min(oldest_needed, keep_from_), {}, &Version::update);
-  if (after - history.begin() > kKept) history.erase(history.begin(), after - kKept);
-  if (history.size() <= kMaxVersions) return;
-  // While acks are lost the sender keeps using one baseline, so some other version is evicted.
-  const bool holds_baseline = oldest_needed != 0 && history[kKept].update > oldest_needed;
-  history.erase(history.begin() + (holds_baseline ? kKept : 0));
-}
-
 std::optional<StreamAck> StreamReceiver::TakeAck() {
   if (!std::exchange(ack_due_, false)) return std::nullopt;
   StreamAck ack{now_.update, lost_};
@@ -119,6 +106,7 @@ bool StreamReceiver::Arrivals::IsWhole() const {
 }
 
 bool StreamReceiver::IsCurrent() const {
+  if (chains_) return chains_->IsCurrent();
   const auto is_whole = [this](UpdateNumber update) {
     const auto found = arrivals_.find(update);
     return found != arrivals_.end() && found->second.IsWhole();
@@ -131,33 +119,11 @@ bool StreamReceiver::IsCurrent() const {
   return !last.held_back;
 }
 
-size_t StreamReceiver::CountLiving() const {
-  size_t count = 0;
-  for (const auto& [region, history] : regions_) {
-    if (!history.empty()) count += history.back().living;
-  }
-  return count;
-}
-
 std::vector<SeenAgent> StreamReceiver::AgentsAt(StreamMoment moment) const {
-  // An agent that has changed region is in both until both deltas arrive. The newer track wins.
-  std::vector<std::pair<uint64_t, const Track*>> tracks;
-  for (const auto& [region, history] : regions_) {
-    const auto after = std::ranges::upper_bound(history, moment.update, {}, &Version::update);
-    if (after == history.begin()) continue;
-    const Version& version = *std::prev(after);
-    for (const Track& track : version.state->entries) {
-      if (track.alias != 0)
-        tracks.emplace_back(uint64_t{track.alias} << 32 | ~version.update, &track);
-    }
-  }
-  std::ranges::sort(tracks, {}, [](const auto& entry) { return entry.first; });
+  const std::vector<const Track*> tracks = regions_.TracksAt(moment.update);
   std::vector<SeenAgent> agents;
   agents.reserve(tracks.size());
-  for (const auto& [order, track] : tracks) {
-    if (agents.empty() || agents.back().alias != track->alias)
-      agents.push_back(ToSeenAgent(*predictor_, *track, moment));
-  }
+  for (const Track* track : tracks) agents.push_back(ToSeenAgent(*predictor_, *track, moment));
   return agents;
 }
 

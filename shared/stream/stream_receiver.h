@@ -8,6 +8,8 @@
 #include <span>
 #include <vector>
 
+#include "stream/chain_reader.h"
+#include "stream/region_history.h"
 #include "stream/stream_packet.h"
 #include "stream/track_predictor.h"
 
@@ -38,13 +40,18 @@ struct SeenAgent {
 class StreamReceiver {
  public:
   StreamReceiver() = default;
-  explicit StreamReceiver(std::shared_ptr<const TrackPredictor> predictor)
-      : predictor_(std::move(predictor)) {}
+  explicit StreamReceiver(std::shared_ptr<const TrackPredictor> predictor, uint32_t protocol = 1)
+      : predictor_(std::move(predictor)) {
+    if (protocol >= 2) chains_.emplace();
+  }
 
-  // False if the packet is malformed. One that builds on another that has not come counts as lost.
+  // False if the packet is malformed. Under protocol 1, one that builds on another that has not
+  // come counts as lost.
   [[nodiscard]] bool Read(std::span<const uint8_t> packet);
-  // What to tell the sender, if a packet has come since the last call.
+  // What to tell protocol 1's sender, if a packet has come since the last call.
   std::optional<StreamAck> TakeAck();
+  // The shots that protocol 2's packets have brought since the last call.
+  std::vector<Shot> TakeShots() { return chains_ ? chains_->TakeShots() : std::vector<Shot>(); }
 
   // The newest update of which anything has arrived.
   StreamMoment now() const { return now_; }
@@ -55,20 +62,14 @@ class StreamReceiver {
   std::vector<SeenAgent> Agents() const { return AgentsAt(now_); }
   // The same at another update: a later one, or an earlier one that KeepFrom has kept.
   std::vector<SeenAgent> AgentsAt(StreamMoment moment) const;
-  void KeepFrom(UpdateNumber update) { keep_from_ = update; }
+  void KeepFrom(UpdateNumber update) { regions_.KeepFrom(update); }
   // A quick count. An agent that is changing region may be counted twice.
-  size_t CountLiving() const;
+  size_t CountLiving() const { return regions_.CountLiving(); }
 
   const TrackPredictor& predictor() const { return *predictor_; }
   uint64_t packets_read() const { return packets_read_; }
 
  private:
-  struct Version {
-    UpdateNumber update;
-    uint32_t living;
-    SharedRegion state;
-  };
-  using History = std::vector<Version>;  // Oldest first.
   struct Arrivals {
     bool IsWhole() const;
 
@@ -76,15 +77,15 @@ class StreamReceiver {
     std::optional<StreamHeader> last;  // Once the update's last packet has come.
   };
 
-  void Store(History& history, UpdateNumber oldest_needed, Version version) const;
+  bool ReadProtocol1(std::span<const uint8_t> packet);
   Arrivals& Note(const StreamHeader& header);
 
   std::shared_ptr<const TrackPredictor> predictor_ = std::make_shared<TrackPredictor>();
   StreamMoment now_;
-  std::map<UpdateNumber, Arrivals> arrivals_;  // Of recent updates.
-  std::map<uint32_t, History> regions_;
-  UpdateNumber keep_from_ = UINT32_MAX;
+  RegionHistory regions_;
   uint64_t packets_read_ = 0;
+  std::optional<ChainReader> chains_;          // Under protocol 2. The rest is for protocol 1.
+  std::map<UpdateNumber, Arrivals> arrivals_;  // Of recent updates.
   bool ack_due_ = false;
   bool lost_ = false;
 };
