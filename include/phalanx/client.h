@@ -354,7 +354,7 @@ typedef struct phalanx_instance {
   uint8_t team;
   uint8_t flags;
   uint32_t agent;  // As this client's commands name it.
-  uint16_t squad;  // Likewise, or 65535. A streamed client guesses it, by the nearest of its own.
+  uint16_t squad;  // Likewise, or 65535. A streamed watcher guesses it, by the nearest squad.
   uint16_t unit;
 } phalanx_instance;
 

@@ -155,7 +155,10 @@ void Client::Flush(NetTime now) {
   if (connection.welcomed) orders_.Send(connection.channels);
   if (has_pack()) connection.input.Send(connection.channels, now, pack_->rate());
   if (has_pack() && (!role_.lockstep || replica_.in_sync())) {
-    if (now >= connection.next_progress) {
+    // Under protocol 2 it waits a little for an ack to travel with, which saves a packet.
+    const bool waits =
+        role_.protocol >= 2 && state_ == ClientState::kPlaying && !connection.channels.ack_due(now);
+    if (now >= connection.next_progress + (waits ? kProgressInterval / 2 : NetTime{})) {
       connection.next_progress = now + kProgressInterval;
       connection.channels.SendUnreliable(
           ShareBytes(WriteMessage(wire::CreateProgress, tick().count, camera_.centre.x.raw,

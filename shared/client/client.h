@@ -16,13 +16,14 @@
 #include "client/replica.h"
 #include "client/server_clock.h"
 #include "net/netcode_client.h"
+#include "stream/camera.h"
 #include "stream/column_log.h"
 #include "stream/event_log.h"
 #include "stream/protocol_range.h"
 #include "stream/script_display.h"
 #include "stream/shots.h"
+#include "stream/squad_members.h"
 #include "stream/squad_report.h"
-#include "stream/stream_sender.h"
 
 namespace phalanx {
 
@@ -166,6 +167,9 @@ class Client {
   // Those squads, its allies' and the enemies' that its team sees. A streamed client has the others
   // only near its camera, as of the last second, and none at all under protocol 1.
   std::vector<SquadBanner> Banners() const;
+  // The squad of one of a streamed player's own agents, as its commands number it. Nothing for
+  // anyone else's agent, or under protocol 1.
+  std::optional<uint16_t> SquadOf(uint32_t alias) const { return members_.Find(alias); }
   // The script's messages and timelines, for a Presenter.
   ScriptDisplay script_display() const;
 
@@ -221,6 +225,7 @@ class Client {
   ColumnStore columns_;
   std::vector<Shot> shots_;
   ReceivedSquads squads_;
+  SquadMembers members_;
   ScriptDisplay script_display_;
   Camera camera_;
   OrderOutbox orders_;

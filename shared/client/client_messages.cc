@@ -1,5 +1,7 @@
 // The part of Client that acts on what the server says. None of it is trusted.
 
+#include <algorithm>
+#include <iterator>
 #include <utility>
 
 #include "client/client.h"
@@ -68,9 +70,11 @@ Failure Client::Handle(const std::vector<uint8_t>& bytes, NetTime now) {
   } else if (const auto* welcome = message->body_as_Welcome()) {
     return OnWelcome(*welcome);
   } else if (const auto* report = message->body_as_SquadReport()) {
-    std::optional<ReceivedSquads> squads = ReadSquadReport(*report);
+    std::optional<ReceivedSquads> squads = ReadSquadReport(*report, squads_.own);
     if (!squads) return kMalformed;
     squads_ = std::move(*squads);
+  } else if (const auto* members = message->body_as_Members()) {
+    if (!members_.Read(BytesOf(members->bits()))) return kMalformed;
   } else if (const auto* stage = message->body_as_Stage()) {
     script_display_ = ReadScriptDisplay(*stage);
   } else if (const auto* refused = message->body_as_Refused()) {
@@ -96,6 +100,7 @@ Failure Client::OnWelcome(const wire::Welcome& welcome) {
   role_ = {welcome.lockstep(), IndexOrNone(welcome.slot()), IndexOrNone(welcome.team()),
            welcome.ticks_per_update(), welcome.protocol()};
   connection_->welcomed = true;
+  if (role_.protocol >= 2) connection_->netcode.set_keep_alive_interval(kSlowKeepAliveInterval);
   connection_->clock.reset();
   welcomed_ = true;
   script_display_ = {};
@@ -110,10 +115,11 @@ Failure Client::OnWelcome(const wire::Welcome& welcome) {
 void Client::OnLoaded() {
   pack_ = packs_.pack();
   connection_->clock.emplace(pack_->rate(), role_.ticks_per_update);
-  stream_ =
-      StreamReceiver(std::make_shared<TrackPredictor>(pack_, registry_, role_.ticks_per_update));
+  stream_ = StreamReceiver(
+      std::make_shared<TrackPredictor>(pack_, registry_, role_.ticks_per_update), role_.protocol);
   interpolator_ = {};
   columns_ = {};
+  members_ = {};
   shots_.clear();
   input_tick_ = {};
   controls_.buttons = 0;
@@ -145,6 +151,7 @@ Failure Client::OnSnapshot(std::span<const uint8_t> compressed, uint64_t hash) {
 Failure Client::OnRegions(std::span<const uint8_t> bits, NetTime now) {
   if (!has_pack()) return std::nullopt;
   if (!stream_.Read(bits)) return kMalformed;
+  std::ranges::copy(stream_.TakeShots(), std::back_inserter(shots_));
   const Tick long_gone =
       stream_.now().tick + -std::min<int64_t>(stream_.now().tick.count, pack_->rate().per_second);
   std::erase_if(shots_, [&](const Shot& shot) { return shot.start + shot.ticks < long_gone; });

@@ -1,8 +1,6 @@
 #include "host/lockstep_feed.h"
 
-#include "compress/zstd.h"
-#include "sim/content/pack.h"
-#include "stream/messages.h"
+#include <utility>
 
 namespace phalanx {
 namespace {
@@ -11,27 +9,25 @@ namespace {
 constexpr Fixed kSnapshotLifeSeconds = 1_fx;
 constexpr NetTime kSnapshotInterval = std::chrono::seconds(2);
 
-SharedBytes SnapshotMessage(const std::vector<uint8_t>& state, uint64_t hash) {
-  const std::vector<uint8_t> compressed = Compress(state);
-  return ShareBytes(WriteMessage(wire::CreateSnapshotDirect, hash, &compressed));
-}
-
 }  // namespace
 
-SharedBytes LockstepFeed::OnTick(std::span<const Command> commands) {
-  std::vector<uint8_t> bytes;
-  EncodeCommands(commands, bytes);
-  SharedBytes frame = ShareBytes(WriteMessage(wire::CreateFrameDirect, world_.tick().count,
-                                              world_.hash(), commands.empty() ? nullptr : &bytes));
-  if (!snapshot_.valid()) return frame;
+void LockstepFeed::OnFrame(const SharedBytes& frame) {
+  if (!snapshot_.valid()) return;
   frames_since_.push_back(frame);
   // Destroying a future whose task is still running would block.
-  if (std::ssize(frames_since_) > world_.pack().rate().Ticks(kSnapshotLifeSeconds) &&
-      IsReady(snapshot_)) {
-    snapshot_ = {};
-    frames_since_.clear();
-  }
-  return frame;
+  if (std::ssize(frames_since_) > rate_.Ticks(kSnapshotLifeSeconds) && IsReady(snapshot_))
+    ForgetSnapshot();
+}
+
+void LockstepFeed::OnSnapshot(std::shared_future<SharedBytes> message) {
+  ForgetSnapshot();
+  snapshot_ = std::move(message);
+}
+
+void LockstepFeed::ForgetSnapshot() {
+  has_asked_ = false;
+  snapshot_ = {};
+  frames_since_.clear();
 }
 
 void LockstepFeed::Serve(Peer& peer, NetTime now) {
@@ -42,7 +38,8 @@ void LockstepFeed::Serve(Peer& peer, NetTime now) {
                                peer.channels.bulk_backlog() == 0);
   if (lockstep.wants_snapshot && may_start) {
     if (!snapshot_.valid()) {
-      snapshot_ = std::async(compression_, SnapshotMessage, world_.Save(), world_.hash());
+      if (!std::exchange(has_asked_, true)) link_.AskForSnapshot();
+      return;
     }
     for (const SharedBytes& frame : frames_since_) peer.channels.SendReliable(frame);
     lockstep = {.wants_snapshot = false,

@@ -1,11 +1,9 @@
 #pragma once
 
 #include <future>
-#include <span>
 #include <vector>
 
 #include "host/peer.h"
-#include "sim/world.h"
 
 namespace phalanx {
 
@@ -14,19 +12,21 @@ namespace phalanx {
 // match.
 class LockstepFeed {
  public:
-  // With std::launch::async, snapshots are compressed off the caller's thread.
-  LockstepFeed(const World& world, std::launch compression)
-      : world_(world), compression_(compression) {}
+  // Snapshots are asked for over the link, which must outlive this.
+  LockstepFeed(TickRate rate, TickLink& link) : rate_(rate), link_(link) {}
 
-  // Call it after each tick. It gives the message for those that are subscribed.
-  SharedBytes OnTick(std::span<const Command> commands);
+  // Call these in the order in which the link brings them.
+  void OnFrame(const SharedBytes& frame);
+  void OnSnapshot(std::shared_future<SharedBytes> message);
+  void ForgetSnapshot();
 
   // Starts or finishes giving the peer the snapshot that it wants, if any.
   void Serve(Peer& peer, NetTime now);
 
  private:
-  const World& world_;
-  std::launch compression_;
+  TickRate rate_;
+  TickLink& link_;
+  bool has_asked_ = false;
   std::shared_future<SharedBytes> snapshot_;  // While it is recent.
   std::vector<SharedBytes> frames_since_;
 };

@@ -2,14 +2,13 @@
 
 #include <cstdint>
 #include <future>
+#include <memory>
 #include <optional>
 #include <set>
+#include <vector>
 
-#include "host/command_queue.h"
-#include "host/ticket.h"
-#include "net/channels.h"
-#include "stream/event_log.h"
-#include "stream/stream_sender.h"
+#include "host/team_stream.h"
+#include "net/repair_queue.h"
 
 namespace phalanx {
 
@@ -18,7 +17,7 @@ inline bool IsReady(const std::shared_future<SharedBytes>& message) {
   return message.wait_for(NetTime::zero()) != std::future_status::timeout;
 }
 
-// All that a host keeps for one connection.
+// All that a gateway keeps for one connection.
 struct Peer {
   enum class Stage : uint8_t {
     kGreeting,  // Its Hello has not come yet.
@@ -32,19 +31,20 @@ struct Peer {
   // Whether over 1 MiB of reliable messages is waiting for this peer's acks.
   bool IsBacklogged() const { return channels.reliable_backlog() > size_t{1} << 20; }
   void Send(std::vector<uint8_t> message) { channels.SendReliable(ShareBytes(std::move(message))); }
-  // For state that the next update replaces. A rare message that fits no packet goes reliably
-  // instead.
-  void SendUnreliable(std::vector<uint8_t> message) {
-    if (message.size() > kMaxUnreliableBytes) return Send(std::move(message));
-    channels.SendUnreliable(ShareBytes(std::move(message)));
+  // Whether it is a watcher whose acks and messages can wait for its next update.
+  bool IsQuiet() const {
+    return stage == Stage::kPlaying && ticket.mode == ClientMode::kStreamed && !ticket.slot &&
+           protocol >= 2 && channels.bulk_backlog() == 0;
   }
 
+  ConnectionId id;
   Ticket ticket;
   Stage stage = Stage::kGreeting;
   uint32_t protocol = 0;  // The agreed one, once it is admitted.
   NetTime deadline{};     // For greeting, and for leaving.
   Channels channels{ChannelLimits{}};
-  InputQueue input;
+  NetTime flushed{};
+  NetTime heard{};  // When its last payload came.
   std::set<uint64_t> packs_sent;
 
   struct {
@@ -65,9 +65,10 @@ struct Peer {
   } diagnosis;
 
   struct {
-    StreamSender sender;
-    EventSubscription events;
-    uint64_t column_cursor = 0;
+    std::shared_ptr<StreamSession> session;
+    bool has_begun = false;
+    std::vector<StreamAck> acks;  // Under protocol 1: those since the last update.
+    RepairQueue repairs;          // Under protocol 2.
     // Delivery marks of the last Columns, SquadReport and Stage messages. Each must arrive before
     // the next of its kind is sent.
     int64_t column_mark = 0;

@@ -59,6 +59,12 @@ absl::StatusOr<JoinGrant> SlotAllocator::Join(const JoinRequest& request, NetTim
 }
 
 absl::StatusOr<Ticket> SlotAllocator::ChooseRole(const JoinRequest& request, NetTime now) {
+  if (request.relay) {
+    if (!request.privileged) return absl::PermissionDeniedError("a relay needs the admin token");
+    return Ticket{.player = SecureRandom64(), .mode = ClientMode::kLockstep, .relay = true};
+  }
+  if (options_.only_watchers && !request.slot.empty())
+    return absl::ResourceExhaustedError("this server is a relay, and has no player slots");
   const bool may_see_all = request.privileged || !options_.fog;
   if (!request.rejoin.empty()) {
     std::optional<Ticket> ticket = VerifyRejoinSecret(request.rejoin);
@@ -69,19 +75,23 @@ absl::StatusOr<Ticket> SlotAllocator::ChooseRole(const JoinRequest& request, Net
     if (may_see_all || mode == ClientMode::kStreamed) ticket->mode = mode;
     if (ticket->mode == mode) return *ticket;
   }
-  if (!may_see_all && (request.spectate || request.mode == ClientMode::kLockstep)) {
+  if (!may_see_all && options_.only_watchers) {
+    return absl::PermissionDeniedError(
+        "this match has fog, and this relay has no delay: watching needs the admin token");
+  }
+  if (!may_see_all &&
+      (request.spectate || request.watch || request.mode == ClientMode::kLockstep)) {
     return absl::PermissionDeniedError(
         "this match has fog, and spectators and lockstep clients see through it: they need the "
         "admin token");
   }
 
   Ticket ticket{.player = SecureRandom64(), .mode = request.mode.value_or(ClientMode::kStreamed)};
-  if (request.spectate) {
-    if (!request.slot.empty()) return absl::InvalidArgumentError("a spectator takes no slot");
-    return ticket;
-  }
+  if ((request.spectate || request.watch) && !request.slot.empty())
+    return absl::InvalidArgumentError("a spectator takes no slot");
+  if (request.spectate) return ticket;
   if (request.slot.empty()) {
-    ticket.slot = BalancedFreeSlot(now);
+    if (!options_.only_watchers && !request.watch) ticket.slot = BalancedFreeSlot(now);
   } else {
     PHALANX_ASSIGN_OR_RETURN(ticket.slot, FindSlot(request.slot));
   }

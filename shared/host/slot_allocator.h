@@ -21,6 +21,8 @@ struct JoinRequest {
   std::string rejoin;
   bool privileged = false;  // The caller may have any role, even one that sees through fog.
   bool reserved = false;    // The slot stays theirs for the whole match, whether they come or not.
+  bool watch = false;       // It takes no slot even if one is free, and watches a team.
+  bool relay = false;       // A lockstep spectator that serves others. It must be privileged.
 };
 
 struct JoinGrant {
@@ -44,6 +46,7 @@ class SlotAllocator {
     bool fog = false;
     uint64_t match_id = 0;  // A rejoin secret is good only where this is the same.
     int32_t timeout_seconds = 10;
+    bool only_watchers = false;  // It is a relay's, and gives no player slots.
   };
 
   explicit SlotAllocator(Options options);

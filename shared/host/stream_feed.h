@@ -2,65 +2,61 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
+#include <future>
 #include <map>
-#include <optional>
+#include <memory>
 #include <span>
+#include <vector>
 
+#include "host/overload_governor.h"
 #include "host/peer.h"
-#include "sim/world.h"
-#include "stream/column_log.h"
-#include "stream/shot_collector.h"
-#include "stream/squad_report.h"
 
 namespace phalanx {
 
-// Serves streamed clients. It keeps one TeamStream for each team that has such a client. With no
-// fog, all share one.
+// The gateway's side of streaming. It gives each capture to its team's TeamStream, with what it
+// knows of the team's clients, and puts the messages that come back on their connections. A team
+// has one update under way at a time. With no fog, all clients share one stream.
 class StreamFeed {
  public:
-  StreamFeed(const World& world, int updates_per_second, size_t bytes_per_second);
+  StreamFeed(const World& world, const HostOptions& options, TickLink& link);
+  ~StreamFeed();
 
-  int ticks_per_update() const { return ticks_per_update_; }
+  int ticks_per_update() const { return basis_.ticks_per_update; }
 
-  // Sends the next update to the peers whose turn it is. Teams are staggered across tick periods,
-  // so that no one tick pays for all of the encoding.
-  void Update(int64_t period, std::span<Peer* const> peers);
+  // Starts the updates that have captures, and delivers those that are made. It returns the peers
+  // that it has given messages to. With a thread for streams it delivers only to some at a time, so
+  // that the gateway can read its socket in between.
+  std::vector<Peer*> Serve(std::span<Peer* const> watching,
+                           const std::function<Peer*(ConnectionId)>& find, bool is_running,
+                           NetTime now);
+  bool is_delivering() const { return is_delivering_; }
 
-  // Translates a streamed client's aliases and squad numbers into the world's ids. A range of
-  // squads that is contiguous only in the client's numbering becomes several commands.
-  [[nodiscard]] Refusal Translate(const Ticket& ticket, Command command,
-                                  std::vector<Command>& parts) const;
+  const StreamCounts& counts() const { return counts_; }
 
  private:
-  // The stream state that one team's clients share.
-  struct TeamStream {
-    explicit TeamStream(const TrackPredictor& predictor) : view(predictor) {}
+  struct Team {
+    std::unique_ptr<TeamStream> stream;  // Made by the first update.
+    UpdateNumber last_update = 0;
 
-    TeamView view;
-    ColumnLog columns;
-    EventLog events;
-    ShotCollector shot_collector;
-    std::vector<Shot> shots;  // Of this update.
+    // The update that is under way. Until `made` is ready, only its maker may touch it.
+    std::unique_ptr<StreamCapture> capture;
+    std::vector<StreamTask> tasks;
+    std::future<void> made;
+    size_t delivered = 0;
+    NetTime started{};
   };
 
-  void NoteEvents(std::span<Peer* const> peers);
-  // These three return the bytes that they sent.
-  size_t SendColumns(Peer& peer, const ColumnLog& log) const;
-  size_t SendEvents(Peer& peer, const TeamStream& stream) const;
-  size_t SendShots(Peer& peer, std::span<const Shot> all) const;
-  // The team whose view the client gets, or none if it sees everything.
-  std::optional<uint8_t> ViewTeam(const Ticket& ticket) const;
-  void SendHero(Peer& peer, const TeamView& view) const;
-  void ReportSquads(Peer& peer);
+  void Start(ViewTeam view_team, Team& team, std::span<Peer* const> watching, NetTime now);
+  StreamTask TaskFor(Peer& peer, bool reports, NetTime now);
+  void Deliver(StreamTask& task, Peer& peer, NetTime now);
 
-  const World& world_;
-  int ticks_per_update_;
-  size_t bytes_per_update_;
-  TrackPredictor predictor_;
-  std::vector<uint32_t> logged_columns_;
-  std::map<std::optional<uint8_t>, TeamStream> streams_;
-  // By the clients' own team, because an enemy's orders are hidden even with no fog.
-  std::map<std::optional<uint8_t>, TeamBanners> banners_;
+  const TeamStream::Basis basis_;
+  TickLink& link_;
+  OverloadGovernor governor_;
+  std::map<ViewTeam, Team> teams_;
+  bool is_delivering_ = false;
+  StreamCounts counts_;
 };
 
 }  // namespace phalanx

@@ -9,6 +9,8 @@ namespace phalanx {
 namespace {
 
 constexpr uint8_t kTicketVersion = 1;
+// Past the longest name, where release 1.0 has zeros.
+constexpr size_t kRelayOffset = 22 + Ticket::kMaxNameBytes;
 
 }  // namespace
 
@@ -26,6 +28,7 @@ TokenUserData WriteTicket(const Ticket& ticket) {
   out.PutBytes(AsBytes(name));
   TokenUserData user_data{};
   std::ranges::copy(bytes, user_data.begin());
+  user_data[kRelayOffset] = ticket.relay ? 1 : 0;
   return user_data;
 }
 
@@ -42,6 +45,8 @@ std::optional<Ticket> ReadTicket(const TokenUserData& user_data) {
   if (ticket.mode > ClientMode::kLockstep || name_size > Ticket::kMaxNameBytes) return std::nullopt;
   const std::span<const uint8_t> name = in.Take(name_size);
   ticket.name.assign(name.begin(), name.end());
+  ticket.relay = user_data[kRelayOffset] == 1 && ticket.mode == ClientMode::kLockstep &&
+                 !ticket.slot && !ticket.team;
   return ticket;
 }
 

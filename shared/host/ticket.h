@@ -26,6 +26,7 @@ struct Ticket {
   // The team whose view it gets. With no slot and no team, it sees everything.
   std::optional<uint8_t> team;
   std::string name;
+  bool relay = false;  // It follows the match for spectators of its own. It is in lockstep.
 
   bool operator==(const Ticket&) const = default;
 };

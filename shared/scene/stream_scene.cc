@@ -13,7 +13,8 @@ namespace {
 
 constexpr Fixed kGuessedSquare = 4_fx;
 
-// A stream does not say who is in which squad, so each agent goes with the nearest of its unit.
+// A watcher, or a client of protocol 1, is not told who is in which squad. Each agent then goes
+// with the nearest of its unit.
 uint16_t GuessSquad(std::span<const SquadSummary> squads, const SeenAgent& agent) {
   uint16_t best = AgentInstance::kNoSquad;
   int64_t least = INT64_MAX;
@@ -41,6 +42,7 @@ void SceneBuilder::AddStream(const Client& client, std::span<const SeenAgent> ag
   const std::span<const StreamAnimation> gaits =
       animator_.Update(pack, sets, agents, client.role().ticks_per_update, time);
   const std::vector<SquadSummary> squads = client.Squads();
+  const bool knows_squads = client.role().slot && client.role().protocol >= 2;
   const uint32_t left_out = client.Hero() ? client.hero_alias() : 0;
 
   for (size_t i = 0; i < agents.size(); ++i) {
@@ -66,7 +68,11 @@ void SceneBuilder::AddStream(const Client& client, std::span<const SeenAgent> ag
         static_cast<uint8_t>((agent.translucent ? AgentInstance::kTranslucent : 0) |
                              (IsHeroUnit(pack, agent.unit) ? AgentInstance::kHero : 0));
     instance.id = agent.alias;
-    if (agent.team == client.role().team) instance.squad = GuessSquad(squads, agent);
+    if (knows_squads) {
+      instance.squad = client.SquadOf(agent.alias).value_or(AgentInstance::kNoSquad);
+    } else if (agent.team == client.role().team) {
+      instance.squad = GuessSquad(squads, agent);
+    }
 
     const Locomotion& gait = gaits[i].locomotion;
     if (level == DrawLevel::kSprite) {

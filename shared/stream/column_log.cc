@@ -11,11 +11,30 @@ namespace {
 // An agent's removal is kept in the log for this many updates, for clients that are behind.
 constexpr UpdateNumber kGoneMemory = 1000;
 
-// Copies the rows from `first` up to `last`, with agents' ids replaced by what the client may know.
-std::vector<uint8_t> CopyWithAliases(const ColumnView& column, uint32_t first, uint32_t last,
+// An agent's rows among the bytes of a pool or of a column of agents.
+std::span<const uint8_t> RowsOf(const ColumnView& column, std::span<const uint8_t> all,
+                                uint32_t agent) {
+  const size_t stride = column.stride();
+  if (column.kind == Rows::kAgents) return all.subspan(agent * stride, stride);
+  const auto start_of = [&](uint32_t wanted) {
+    size_t low = 0;
+    for (size_t high = all.size() / stride; low < high;) {
+      const size_t middle = (low + high) / 2;
+      if (column.fields[0].Read(&all[middle * stride]) < wanted) {
+        low = middle + 1;
+      } else {
+        high = middle;
+      }
+    }
+    return low * stride;
+  };
+  const size_t first = start_of(agent);
+  return all.subspan(first, start_of(agent + 1) - first);
+}
+
+// Copies some rows, with agents' ids replaced by what the client may know.
+std::vector<uint8_t> CopyWithAliases(const ColumnView& column, std::span<const uint8_t> rows,
                                      uint32_t name, const auto& rename) {
-  const auto rows = column.bytes().subspan(size_t{first} * column.stride(),
-                                           size_t{last - first} * column.stride());
   std::vector<uint8_t> bytes(rows.begin(), rows.end());
   for (size_t at = 0; at < bytes.size(); at += column.stride()) {
     if (column.kind == Rows::kPool) column.fields[0].Write(&bytes[at], 0, name);
@@ -46,26 +65,29 @@ std::vector<uint32_t> LoggedColumns(const State& state) {
 std::vector<uint8_t> KnownRows(const State& state, const ColumnView& column, Observer observer,
                                AgentId agent) {
   const auto hide = [&](AgentId other) { return Sees(state, observer, other) ? other : AgentId{}; };
-  if (column.kind == Rows::kFixed) return CopyWithAliases(column, 0, column.rows(), 0, hide);
+  if (column.kind == Rows::kFixed) return CopyWithAliases(column, column.bytes(), 0, hide);
   const uint32_t row = agent.index();
   if (!Sees(state, observer, agent) || !IsIn(column.audience, observer, OwnershipOf(state, row)))
     return {};
-  return CopyWithAliases(column, column.FirstRowOf(row), column.FirstRowOf(row + 1), agent.raw,
-                         hide);
+  return CopyWithAliases(column, RowsOf(column, column.bytes(), row), agent.raw, hide);
 }
 
-void ColumnLog::Update(const State& state, std::span<const uint32_t> columns,
-                       const TeamView& view) {
+ColumnLog::ColumnLog(const State& state) {
+  for (const uint32_t index : LoggedColumns(state)) columns_.push_back(state.columns()[index]);
+}
+
+void ColumnLog::Update(const WorldCapture& world, const RegionMap& view) {
   const UpdateNumber now = view.now().update;
   const auto rename = [&view](AgentId agent) { return view.NameOf(agent); };
   std::vector<std::pair<uint32_t, uint32_t>>
       seen;  // Sorted by alias, as the order of rows would reveal hidden agents.
-  for (const uint32_t index : columns) {
-    const ColumnView& column = state.columns()[index];
+  for (uint32_t index = 0; index < columns_.size(); ++index) {
+    const ColumnView& column = columns_[index];
+    const std::span<const uint8_t> bytes = world.logged_columns[index];
     if (column.kind == Rows::kFixed) {
       Entry& entry = entries_[{index, 0}];
       entry.seen = now;
-      Set({index, 0}, entry, CopyWithAliases(column, 0, column.rows(), 0, rename));
+      Set({index, 0}, entry, CopyWithAliases(column, bytes, 0, rename));
       continue;
     }
     if (seen.empty()) {
@@ -76,10 +98,9 @@ void ColumnLog::Update(const State& state, std::span<const uint32_t> columns,
     for (const auto& [alias, row] : seen) {
       Entry& entry = entries_[{index, alias}];
       entry.seen = now;
-      entry.ownership = OwnershipOf(state, row);
+      entry.ownership = world.OwnershipOf(row);
       Set({index, alias}, entry,
-          CopyWithAliases(column, column.FirstRowOf(row), column.FirstRowOf(row + 1), alias,
-                          rename));
+          CopyWithAliases(column, RowsOf(column, bytes, row), alias, rename));
     }
   }
   for (auto next = entries_.begin(); next != entries_.end();) {
@@ -99,8 +120,7 @@ void ColumnLog::Set(Key key, Entry& entry, std::vector<uint8_t> bytes) {
   order_.emplace(entry.cursor, key);
 }
 
-std::vector<uint8_t> ColumnLog::Write(const State& state, Observer reader, size_t budget,
-                                      uint64_t& cursor) const {
+std::vector<uint8_t> ColumnLog::Write(Observer reader, size_t budget, uint64_t& cursor) const {
   struct Values {
     std::vector<uint32_t> aliases, sizes;
     std::vector<uint8_t> bytes;
@@ -111,7 +131,7 @@ std::vector<uint8_t> ColumnLog::Write(const State& state, Observer reader, size_
     cursor = next->first;
     const auto [index, alias] = next->second;
     const Entry& entry = entries_.at(next->second);
-    if (!IsIn(state.columns()[index].audience, reader, entry.ownership)) continue;
+    if (!IsIn(columns_[index].audience, reader, entry.ownership)) continue;
     Values& values = by_column[index];
     values.aliases.push_back(alias);
     values.sizes.push_back(static_cast<uint32_t>(entry.bytes.size()));
@@ -123,7 +143,7 @@ std::vector<uint8_t> ColumnLog::Write(const State& state, Observer reader, size_
     std::vector<flatbuffers::Offset<wire::ColumnValues>> list;
     list.reserve(by_column.size());
     for (const auto& [index, values] : by_column) {
-      list.push_back(wire::CreateColumnValuesDirect(builder, state.columns()[index].name.c_str(),
+      list.push_back(wire::CreateColumnValuesDirect(builder, columns_[index].name.c_str(),
                                                     &values.aliases, &values.sizes, &values.bytes));
     }
     return wire::CreateColumnsDirect(builder, &list);

@@ -12,7 +12,8 @@
 
 #include "sim/core/state.h"
 #include "stream/audience.h"
-#include "stream/team_view.h"
+#include "stream/region_map.h"
+#include "stream/world_capture.h"
 
 // Replicates the columns that tracks do not cover: a game's own, and those about no agent, such as
 // the gates. A value is sent whole and reliably to its audience whenever it changes.
@@ -35,16 +36,18 @@ std::vector<uint8_t> KnownRows(const State& state, const ColumnView& column, Obs
 // stale values.
 class ColumnLog {
  public:
-  // Call it after each update of the view.
-  void Update(const State& state, std::span<const uint32_t> columns, const TeamView& view);
+  // It keeps the descriptions of the state's LoggedColumns, and never reads the state again.
+  explicit ColumnLog(const State& state);
+
+  // Call it after each update of the view. The capture must have those columns.
+  void Update(const WorldCapture& world, const RegionMap& view);
 
   // Returns a message of at most about `budget` bytes with the changes after `cursor`, and advances
   // the cursor. Empty if nothing has changed.
-  std::vector<uint8_t> Write(const State& state, Observer reader, size_t budget,
-                             uint64_t& cursor) const;
+  std::vector<uint8_t> Write(Observer reader, size_t budget, uint64_t& cursor) const;
 
  private:
-  using Key = std::pair<uint32_t, uint32_t>;  // A column, and an alias or 0.
+  using Key = std::pair<uint32_t, uint32_t>;  // A place in columns_, and an alias or 0.
   struct Entry {
     std::vector<uint8_t> bytes;  // None once the agent is out of sight.
     uint64_t cursor = 0;
@@ -54,6 +57,7 @@ class ColumnLog {
 
   void Set(Key key, Entry& entry, std::vector<uint8_t> bytes);
 
+  std::vector<ColumnView> columns_;
   std::map<Key, Entry> entries_;
   std::map<uint64_t, Key> order_;
   uint64_t last_cursor_ = 0;

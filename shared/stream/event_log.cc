@@ -66,9 +66,19 @@ void EventLog::Note(const State& state, const EventSubscription& subscription,
       [&](const ReceivedEvent& event, Ownership whose) { entries_.push_back({event, whose}); });
 }
 
-std::vector<uint8_t> EventLog::Write(const TeamView& view, const EventSubscription& subscription,
+void EventLog::MoveTo(EventLog& other) {
+  constexpr size_t kMostWaiting = size_t{1} << 17;
+  if (other.entries_.empty()) {
+    other.entries_.swap(entries_);
+  } else if (other.entries_.size() < kMostWaiting) {
+    other.entries_.insert(other.entries_.end(), entries_.begin(), entries_.end());
+  }
+  entries_.clear();
+}
+
+std::vector<uint8_t> EventLog::Write(const RegionMap& view, const EventSubscription& subscription,
                                      Observer observer, const Camera& camera, size_t budget) const {
-  if (entries_.empty()) return {};
+  if (entries_.empty() || subscription.empty()) return {};
   std::vector<wire::EventHead> heads;
   std::vector<uint8_t> records;
   const auto rename = [&view](AgentId agent) { return view.NameOf(agent); };

@@ -9,7 +9,8 @@
 
 #include "sim/core/public_event.h"
 #include "stream/audience.h"
-#include "stream/stream_sender.h"
+#include "stream/camera.h"
+#include "stream/region_map.h"
 
 // The public events that a client subscribes to. A lockstep client reads them from its own world,
 // and a streamed one is sent them reliably.
@@ -47,10 +48,12 @@ class EventLog {
   void Note(const State& state, const EventSubscription& subscription,
             std::optional<uint8_t> view_team);
   void Clear() { entries_.clear(); }
+  // Moves the events to the end of another log. One that is far behind keeps only what it has.
+  void MoveTo(EventLog& other);
 
   // Returns a message of at most about `budget` bytes, or no bytes if there are no events. The
   // types that come first in the subscription are the last to be dropped.
-  std::vector<uint8_t> Write(const TeamView& view, const EventSubscription& subscription,
+  std::vector<uint8_t> Write(const RegionMap& view, const EventSubscription& subscription,
                              Observer observer, const Camera& camera, size_t budget) const;
 
  private:

@@ -8,9 +8,13 @@
 namespace phalanx {
 namespace {
 
-bool IsFor(const ScriptMessage& message, Observer viewer) {
-  if (message.slot) return viewer.slot == message.slot.index;
-  return !message.team || viewer.team == message.team.index;
+bool IsFor(Observer addressee, Observer viewer) {
+  if (addressee.slot) return viewer.slot == addressee.slot;
+  return !addressee.team || viewer.team == addressee.team;
+}
+
+uint64_t WithTimeline(uint64_t digest, Ref<Timeline> timeline, Tick start) {
+  return Mix(digest + (uint64_t{start.count + 1} << 32 | timeline.index));
 }
 
 DisplayLine LineOf(const Scripts& scripts, const ScriptMessage& message) {
@@ -28,23 +32,43 @@ DisplayLine LineOf(const Scripts& scripts, const ScriptMessage& message) {
 }  // namespace
 
 ScriptDisplay ScriptDisplayOf(const State& state, Observer viewer) {
-  ScriptDisplay display{state.clock().now};
+  return ScriptBoard(state).DisplayFor(viewer, state.clock().now);
+}
+
+ScriptBoard::ScriptBoard(const State& state) {
   const Scripts& scripts = state.Get<Scripts>();
   for (const ScriptMessage& message : scripts.messages) {
-    if (IsFor(message, viewer)) display.lines.push_back(LineOf(scripts, message));
+    Entry& entry = entries_.emplace_back(Entry{LineOf(scripts, message)});
+    if (message.slot) entry.addressee.slot = message.slot.index;
+    if (message.team) entry.addressee.team = static_cast<uint8_t>(message.team.index);
   }
   for (const PlayingTimeline& playing : state.Get<Timelines>().playing)
-    display.timelines.push_back({playing.timeline, playing.start});
+    timelines_.push_back({playing.timeline, playing.start});
+}
+
+uint64_t ScriptBoard::DigestOf(const State& state) {
+  uint64_t digest = 0;
+  for (const ScriptMessage& message : state.Get<Scripts>().messages)
+    digest = Mix(digest + message.number);
+  for (const PlayingTimeline& playing : state.Get<Timelines>().playing)
+    digest = WithTimeline(digest, playing.timeline, playing.start);
+  return digest;
+}
+
+ScriptDisplay ScriptBoard::DisplayFor(Observer viewer, Tick now) const {
+  ScriptDisplay display{.tick = now, .timelines = timelines_};
+  for (const auto& [line, addressee] : entries_) {
+    if (IsFor(addressee, viewer)) display.lines.push_back(line);
+  }
   return display;
 }
 
-uint64_t ScriptDisplayDigest(const State& state, Observer viewer) {
+uint64_t ScriptBoard::DigestFor(Observer viewer) const {
   uint64_t digest = 0;
-  for (const ScriptMessage& message : state.Get<Scripts>().messages) {
-    if (IsFor(message, viewer)) digest = Mix(digest + message.number);
+  for (const auto& [line, addressee] : entries_) {
+    if (IsFor(addressee, viewer)) digest = Mix(digest + line.number);
   }
-  for (const PlayingTimeline& playing : state.Get<Timelines>().playing)
-    digest = Mix(digest + (uint64_t{playing.start.count + 1} << 32 | playing.timeline.index));
+  for (const auto& [timeline, start] : timelines_) digest = WithTimeline(digest, timeline, start);
   return digest;
 }
 

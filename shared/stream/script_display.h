@@ -49,8 +49,29 @@ struct ScriptDisplay {
 
 ScriptDisplay ScriptDisplayOf(const State& state, Observer viewer = {});
 
-// A number that changes when the lines or the timelines do; zero while there are none.
-uint64_t ScriptDisplayDigest(const State& state, Observer viewer);
+// A copy of what a script shows to anybody, from which another thread makes each observer's
+// display.
+class ScriptBoard {
+ public:
+  ScriptBoard() = default;
+  explicit ScriptBoard(const State& state);
+
+  // A number that changes when a board of this state would; zero while it would be empty.
+  static uint64_t DigestOf(const State& state);
+
+  ScriptDisplay DisplayFor(Observer viewer, Tick now) const;
+  // A number that changes when the observer's lines or the timelines do; zero while there are none.
+  uint64_t DigestFor(Observer viewer) const;
+
+ private:
+  struct Entry {
+    DisplayLine line;
+    Observer addressee;  // A player slot, or else a team, or else everybody.
+  };
+
+  std::vector<Entry> entries_;
+  std::vector<DisplayTimeline> timelines_;
+};
 
 std::vector<uint8_t> WriteScriptDisplay(const ScriptDisplay& display);
 ScriptDisplay ReadScriptDisplay(const wire::Stage& stage);

@@ -3,30 +3,27 @@
 #include <algorithm>
 #include <tuple>
 
-#include "sim/agents/bodies.h"
-#include "sim/combat/projectiles.h"
 #include "sim/content/pack.h"
-#include "sim/vision/vision.h"
 
 namespace phalanx {
 
-std::vector<Shot> ShotCollector::Collect(const State& state, std::optional<uint8_t> team,
+std::vector<Shot> ShotCollector::Collect(const WorldCapture& world, std::optional<uint8_t> team,
                                          int ticks) {
-  const Tick now = state.clock().now;
-  const Terrain& terrain = state.Get<Terrain>();
+  const Tick now = world.tick;
+  const Vec2 corner = world.pack.map[0].size() - Vec2{{1}, {1}};
   std::vector<Shot> shots;
   std::vector<uint64_t> sampled;
-  for (const Projectile& projectile : state.Get<Projectiles>().in_flight) {
+  for (const Projectile& projectile : world.projectiles) {
     const auto at = [&](Tick tick) {
-      const Fixed seconds =
-          Fixed::Ratio(tick - projectile.launched, state.pack().rate().per_second);
-      return projectile.After(seconds, state.rules().gravity);
+      const Fixed seconds = Fixed::Ratio(tick - projectile.launched, world.pack.rate().per_second);
+      return projectile.After(seconds, world.gravity);
     };
     const auto is_seen = [&](Tick tick) {
-      return !team || projectile.team == *team ||
-             state.Get<Vision>().Sees(*team, terrain.Confine(at(tick).xy()));
+      if (!team || projectile.team == *team) return true;
+      const Vec3 point = at(tick);
+      return world.fog.Sees(*team, {Clamp(point.x, {1}, corner.x), Clamp(point.y, {1}, corner.y)});
     };
-    const uint64_t key = uint64_t{projectile.by.id.raw} << 32 | projectile.launched.count;
+    const uint64_t key = uint64_t{projectile.launched.count} << 32 | projectile.by.id.raw;
     if (std::ranges::binary_search(sent_, key)) {
       sampled.push_back(key);
     } else if (is_seen(now) && projectile.lands > now) {
@@ -38,7 +35,8 @@ std::vector<Shot> ShotCollector::Collect(const State& state, std::optional<uint8
                        at(projectile.lands), projectile.def.index, projectile.team});
     }
   }
-  std::ranges::sort(sampled);
+  // Projectiles are in the order of their launches, and mostly of their authors within a tick.
+  if (!std::ranges::is_sorted(sampled)) std::ranges::sort(sampled);
   sent_ = std::move(sampled);
   constexpr int32_t kStripMetres = 16;
   std::ranges::sort(shots, {}, [](const Shot& shot) {

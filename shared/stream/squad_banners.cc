@@ -5,26 +5,33 @@
 #include "sim/agents/squads.h"
 #include "sim/core/state.h"
 #include "sim/vision/vision.h"
-#include "stream/squad_summary.h"
+#include "stream/world_capture.h"
 
 namespace phalanx {
 namespace {
 
+// The columns, by row, from which a banner is made. `Fog` has Vision's Sees.
+template <class Fog>
+struct BannerColumns {
+  std::span<const Life> life;
+  std::span<const Vec2> position;
+  std::span<const Angle> yaw;
+  const Fog& fog;
+};
+
 // Leaves in an enemy's banner only what the team can see. Its count is then 0 if that is nobody.
-void KeepWhatIsSeen(const State& state, const Squad& squad, uint8_t team, SquadBanner& banner) {
-  const auto& agents = state.Get<Agents>();
-  const auto& bodies = state.Get<Bodies>();
-  const auto& vision = state.Get<Vision>();
+void KeepWhatIsSeen(const auto& columns, AgentRange members, uint8_t team, SquadBanner& banner) {
   int64_t sum_x = 0;
   int64_t sum_y = 0;
   Vec2 ahead;
   banner.count = 0;
-  for (const uint32_t row : squad.members()) {
-    if (!agents.IsAlive(row) || !vision.Sees(team, bodies.position[row])) continue;
+  for (const uint32_t row : members) {
+    if (columns.life[row] != Life::kAlive || !columns.fog.Sees(team, columns.position[row]))
+      continue;
     ++banner.count;
-    sum_x += bodies.position[row].x.raw;
-    sum_y += bodies.position[row].y.raw;
-    ahead += CoarseDirection(bodies.yaw[row]);
+    sum_x += columns.position[row].x.raw;
+    sum_y += columns.position[row].y.raw;
+    ahead += CoarseDirection(columns.yaw[row]);
   }
   if (banner.count == 0) return;
   banner.centre = {Fixed::FromRaw(sum_x / banner.count), Fixed::FromRaw(sum_y / banner.count)};
@@ -33,23 +40,35 @@ void KeepWhatIsSeen(const State& state, const Squad& squad, uint8_t team, SquadB
   banner.status.stance = ShownStance::kUnknown;
 }
 
-}  // namespace
-
-std::vector<SquadBanner> CollectBanners(const State& state, std::optional<uint8_t> team) {
-  const auto& squads = state.Get<Squads>().squads;
+std::vector<SquadBanner> BannersOf(std::span<const ListedSquad> squads, const auto& columns,
+                                   std::optional<uint8_t> team) {
   std::vector<SquadBanner> banners;
-  for (uint32_t index = 0; index < squads.rows(); ++index) {
-    const Squad& squad = squads[index];
+  for (const auto& [squad, slot, members] : squads) {
     if (squad.alive == 0 || squad.is_hero) continue;
-    SquadBanner banner{.id = index,
-                       .unit = squad.unit.index,
+    SquadBanner banner{.id = squad.index,
+                       .unit = squad.unit,
                        .count = squad.alive,
                        .centre = squad.centre,
-                       .status = StatusOf(state, index)};
-    if (team && squad.team != *team) KeepWhatIsSeen(state, squad, *team, banner);
+                       .status = squad.status};
+    if (team && squad.status.team != *team) KeepWhatIsSeen(columns, members, *team, banner);
     if (banner.count > 0) banners.push_back(banner);
   }
   return banners;
+}
+
+}  // namespace
+
+std::vector<SquadBanner> CollectBanners(const State& state, std::optional<uint8_t> team) {
+  const auto& bodies = state.Get<Bodies>();
+  return BannersOf(ListSquads(state),
+                   BannerColumns<Vision>{state.Get<Agents>().life, bodies.position, bodies.yaw,
+                                         state.Get<Vision>()},
+                   team);
+}
+
+std::vector<SquadBanner> CollectBanners(const WorldCapture& world, std::optional<uint8_t> team) {
+  return BannersOf(world.squads,
+                   BannerColumns<FogMap>{world.life, world.position, world.yaw, world.fog}, team);
 }
 
 std::vector<SquadBanner> BannersFor(const State& state, std::optional<uint16_t> slot,

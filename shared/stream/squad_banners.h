@@ -9,6 +9,8 @@
 
 namespace phalanx {
 
+struct WorldCapture;
+
 // What a client knows of any squad that its team sees. A hero has no banner.
 struct SquadBanner {
   static constexpr uint16_t kNotOwn = UINT16_MAX;
@@ -25,6 +27,7 @@ struct SquadBanner {
 // come from only those of its members that are in sight. Each id is the squad's true number, which
 // a streamed client must not learn. It costs one pass over the enemies' rows.
 std::vector<SquadBanner> CollectBanners(const State& state, std::optional<uint8_t> team);
+std::vector<SquadBanner> CollectBanners(const WorldCapture& world, std::optional<uint8_t> team);
 
 // The same, with `squad` set for those that SummariseSquads gives for this player slot and team.
 std::vector<SquadBanner> BannersFor(const State& state, std::optional<uint16_t> slot,

@@ -4,8 +4,8 @@
 #include <tuple>
 #include <utility>
 
-#include "sim/agents/squads.h"
 #include "stream/messages.h"
+#include "stream/world_capture.h"
 
 namespace phalanx {
 namespace {
@@ -75,10 +75,10 @@ std::vector<wire::Banner> BannersInView(std::span<const TeamBanners::Entry> entr
 
 }  // namespace
 
-std::span<const TeamBanners::Entry> TeamBanners::At(const State& state,
+std::span<const TeamBanners::Entry> TeamBanners::At(const WorldCapture& world,
                                                     std::optional<uint8_t> team) {
-  if (std::exchange(tick_, state.clock().now) == state.clock().now) return entries_;
-  std::vector<SquadBanner> seen = CollectBanners(state, team);
+  if (std::exchange(tick_, world.tick) == world.tick) return entries_;
+  std::vector<SquadBanner> seen = CollectBanners(world, team);
   // Aliases go out by position, because the order of rows would reveal squads that were never seen.
   std::ranges::sort(seen, {}, [](const SquadBanner& banner) {
     return std::tuple(banner.centre.x, banner.centre.y, banner.status.team, banner.unit, banner.id);
@@ -90,33 +90,45 @@ std::span<const TeamBanners::Entry> TeamBanners::At(const State& state,
     const auto found = known.find(squad);
     banner.id = found != known.end() ? found->second : kFirstAlias + next_alias_++;
     alias_by_squad_.emplace(squad, banner.id);
-    entries_.push_back({banner, state.Get<Squads>().squads[squad].slot.index});
+    entries_.push_back({banner, world.squads[squad].slot});
   }
   return entries_;
 }
 
-std::vector<uint8_t> WriteSquadReport(const State& state, const ReportReader& reader,
+std::vector<uint8_t> WriteSquadReport(const WorldCapture& world, const ReportReader& reader,
                                       TeamBanners& banners) {
-  const std::vector<uint16_t> own = SquadsOf(state, reader.slot, reader.team);
   std::vector<wire::SquadSummary> squads;
   std::vector<wire::SquadStatus> statuses;
-  for (const SquadSummary& squad : SummariseSquads(state, reader.slot, reader.team)) {
-    const auto place =
-        static_cast<uint16_t>(std::ranges::lower_bound(own, squad.index) - own.begin());
+  const auto is_own = [&reader](const ListedSquad& squad) {
+    return (!reader.slot || squad.slot == reader.slot) &&
+           (!reader.team || squad.summary.status.team == reader.team);
+  };
+  const bool partial =
+      reader.protocol >= 2 &&
+      std::cmp_greater(std::ranges::count_if(world.squads, is_own), reader.most_squads);
+  const int64_t reach = int64_t{reader.radius.raw} + kViewMargin.raw;
+  uint16_t own = 0;
+  for (const ListedSquad& listed : world.squads) {
+    if (!is_own(listed)) continue;
+    const SquadSummary& squad = listed.summary;
+    const uint16_t place = own++;
+    if (partial ? LengthSquared(squad.centre - reader.centre) > reach * reach : squad.alive == 0)
+      continue;
     squads.emplace_back(place, squad.unit, squad.alive, WholeMetres(squad.centre.x),
                         WholeMetres(squad.centre.y), squad.is_hero, squad.fighting);
     statuses.push_back(WriteStatus(squad.status));
   }
   if (reader.protocol < 2)
-    return WriteMessage(wire::CreateSquadReportDirect, &squads, nullptr, nullptr);
+    return WriteMessage(wire::CreateSquadReportDirect, &squads, nullptr, nullptr, false);
   // A spectator with no team has every squad in its own list.
   const std::vector<wire::Banner> others =
-      reader.team ? BannersInView(banners.At(state, reader.team), reader)
+      reader.team ? BannersInView(banners.At(world, reader.team), reader)
                   : std::vector<wire::Banner>();
-  return WriteMessage(wire::CreateSquadReportDirect, &squads, &statuses, &others);
+  return WriteMessage(wire::CreateSquadReportDirect, &squads, &statuses, &others, partial);
 }
 
-std::optional<ReceivedSquads> ReadSquadReport(const wire::SquadReport& report) {
+std::optional<ReceivedSquads> ReadSquadReport(const wire::SquadReport& report,
+                                              std::span<const SquadSummary> known) {
   const auto* statuses = report.statuses();
   if (statuses != nullptr && statuses->size() != report.squads()->size()) return std::nullopt;
   ReceivedSquads received;
@@ -128,7 +140,17 @@ std::optional<ReceivedSquads> ReadSquadReport(const wire::SquadReport& report) {
     if (statuses == nullptr) continue;
     if (!IsValid(*statuses->Get(i))) return std::nullopt;
     squad.status = ReadStatus(*statuses->Get(i));
-    if (!squad.is_hero) {
+  }
+  if (report.partial()) {
+    // Of two with the same number, the report's comes first and stays.
+    std::vector<SquadSummary>& own = received.own;
+    own.insert(own.end(), known.begin(), known.end());
+    std::ranges::stable_sort(own, {}, &SquadSummary::index);
+    own.erase(std::ranges::unique(own, {}, &SquadSummary::index).begin(), own.end());
+    std::erase_if(own, [](const SquadSummary& squad) { return squad.alive == 0; });
+  }
+  for (const SquadSummary& squad : received.own) {
+    if (statuses != nullptr && !squad.is_hero) {
       received.banners.push_back(
           {squad.index, squad.index, squad.unit, squad.alive, squad.centre, squad.status});
     }

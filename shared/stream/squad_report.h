@@ -26,8 +26,8 @@ class TeamBanners {
     uint16_t slot = 0;   // The player slot that commands it. This is never sent.
   };
 
-  // The entries at the state's tick. They are collected at most once a tick.
-  std::span<const Entry> At(const State& state, std::optional<uint8_t> team);
+  // The entries at the capture's tick. They are collected at most once a tick.
+  std::span<const Entry> At(const WorldCapture& world, std::optional<uint8_t> team);
 
  private:
   Tick tick_ = Tick::Never();
@@ -44,10 +44,12 @@ struct ReportReader {
   Vec2 centre;  // The circle of its camera.
   Fixed radius;
   size_t banner_bytes = 0;  // With more banners than fit, it gets those nearest to the centre.
+  // From protocol 2: if it has more squads of its own than this, it gets only those in view.
+  size_t most_squads = SIZE_MAX;
 };
 
 // The reader's own squads and, from protocol 2, their statuses and the banners of others in view.
-std::vector<uint8_t> WriteSquadReport(const State& state, const ReportReader& reader,
+std::vector<uint8_t> WriteSquadReport(const WorldCapture& world, const ReportReader& reader,
                                       TeamBanners& banners);
 
 struct ReceivedSquads {
@@ -55,7 +57,9 @@ struct ReceivedSquads {
   std::vector<SquadBanner> banners;  // Of its own and of others; none under protocol 1.
 };
 
-// Nothing if the message is malformed. Units and centres are not checked against the pack.
-std::optional<ReceivedSquads> ReadSquadReport(const wire::SquadReport& report);
+// Nothing if the message is malformed. Units and centres are not checked against the pack. A
+// partial report is merged into the own squads that were `known`.
+std::optional<ReceivedSquads> ReadSquadReport(const wire::SquadReport& report,
+                                              std::span<const SquadSummary> known = {});
 
 }  // namespace phalanx

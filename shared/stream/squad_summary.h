@@ -23,6 +23,16 @@ struct SquadSummary {
   SquadStatus status;  // A streamed client has it from protocol 2.
 };
 
+// Any squad, living or not, with who owns it and its rows.
+struct ListedSquad {
+  SquadSummary summary;
+  uint16_t slot = 0;
+  AgentRange members;
+};
+
+// Every squad, by its number.
+std::vector<ListedSquad> ListSquads(const State& state);
+
 // Whether a squad is a player slot's; with no slot, a team's; with neither, always.
 bool IsSquadOf(const Squad& squad, std::optional<uint16_t> slot, std::optional<uint8_t> team);
 

@@ -83,8 +83,8 @@ TEST_P(SquadBanners, WithNoFogOnlyASpectatorKnowsEveryOrder) {
 
 ReceivedSquads ReportForRed(const State& state, Vec2 centre, Fixed radius, size_t bytes) {
   TeamBanners banners;
-  const std::vector<uint8_t> message =
-      WriteSquadReport(state, {0, 0, kProtocolVersion, centre, radius, bytes}, banners);
+  const std::vector<uint8_t> message = WriteSquadReport(
+      WorldCapture(state), {0, 0, kProtocolVersion, centre, radius, bytes}, banners);
   return ReadSquadReport(*ReadServerMessage(message)->body_as_SquadReport()).value();
 }
 
@@ -153,7 +153,8 @@ map = {{ size = [400, 100] }})",
   for (int tick = 0; tick < 12; ++tick) rig.world.Advance();
   EXPECT_EQ(ReportForRed(rig.world.state(), {}, 1000_fx, 1000).banners.size(), 3);
   TeamBanners banners;
-  return WriteSquadReport(rig.world.state(), {0, 0, kProtocolVersion, {}, 1000_fx, 1000}, banners);
+  return WriteSquadReport(WorldCapture(rig.world.state()),
+                          {0, 0, kProtocolVersion, {}, 1000_fx, 1000}, banners);
 }
 
 TEST(SquadReport, ItsBytesRevealNoHiddenSquadsNumbersOrOrders) {
@@ -172,7 +173,8 @@ TEST(SquadReport, AClientOfProtocol1HasItsSquadsAndNoBanners) {
 TEST(SquadReport, OneWithAStatusMissingOrOutOfRangeIsMalformed) {
   const std::vector<wire::SquadSummary> squads(1);
   const auto is_read = [&](const std::vector<wire::SquadStatus>& statuses) {
-    const auto message = WriteMessage(wire::CreateSquadReportDirect, &squads, &statuses, nullptr);
+    const auto message =
+        WriteMessage(wire::CreateSquadReportDirect, &squads, &statuses, nullptr, false);
     return ReadSquadReport(*ReadServerMessage(message)->body_as_SquadReport()).has_value();
   };
   EXPECT_TRUE(is_read({{0, 100, 0, 6}}));

@@ -63,8 +63,8 @@ class StubbornServer final : NetcodeServer::Listener {
   void OnDisconnect(uint32_t /*client*/, bool /*timed_out*/, NetTime /*now*/) override {}
   void OnPayload(uint32_t client, std::span<const uint8_t> /*payload*/, NetTime now) override {
     const std::vector<uint64_t> packs = {1};
-    channels_.SendReliable(ShareBytes(
-        WriteMessage(wire::CreateWelcomeDirect, false, -1, -1, 3, &packs, &packs, protocol_)));
+    channels_.SendReliable(ShareBytes(WriteMessage(wire::CreateWelcomeDirect, false, -1, -1, 3,
+                                                   &packs, &packs, protocol_, 0, nullptr)));
     channels_.Flush(now, [&](auto payload) { netcode_.Send(client, payload, now); });
   }
 

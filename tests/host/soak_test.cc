@@ -13,9 +13,11 @@
 namespace phalanx {
 namespace {
 
-// The squads at the corners keep both teams alive, however the fight in the middle goes.
+// The squads at the corners keep both teams alive, and no army breaks, however the fight in the
+// middle goes.
 constexpr const char* kBrawl = R"(
 fog = true
+break_share = 0
 slot = [{ name = "red-1", team = "red", hero = "hero", respawn = 3, at = [150, 140] },
         { name = "blue-1", team = "blue", hero = "hero", respawn = 3, at = [150, 160] },
         { name = "red-2", team = "red" }, { name = "blue-2", team = "blue" }]
@@ -42,6 +44,8 @@ class Ordeal {
     for (size_t slot = 0; slot < slots.size(); ++slot) {
       const bool lockstep = (slot + slot / 2 + seed) % 2 == 0;
       links_.push_back(AnyLink());
+      // A third of the clients are as release 1.0's.
+      rig_.client_protocols = {.latest = (slot + seed) % 3 == 0 ? 1 : kProtocolVersion};
       rig_.Join(
           {.mode = lockstep ? ClientMode::kLockstep : ClientMode::kStreamed, .slot = slots[slot]},
           links_.back());

@@ -84,7 +84,7 @@ TEST(View, AGateIsSeenToOpen) {
 
 // Every byte that red's player is sent in five seconds. Green and blue fight far out of its sight,
 // in rows and squads that come before its own.
-std::vector<uint8_t> BytesForRed(int hidden, int hidden_x) {
+std::vector<uint8_t> BytesForRed(int hidden, int hidden_x, uint32_t protocol) {
   MatchRig rig(fmt::format(R"(
 fog = true
 slot = [{{ name = "blue-1", team = "blue" }}, {{ name = "green-1", team = "green" }},
@@ -103,13 +103,19 @@ map = {{ size = [600, 100] }})",
     state.Get<Animations>().stream[row] = {1};
     state.Get<Animations>().locomotion.Set(row, {});
   }
-  StreamFeed feed(rig.world, 10, 100'000);
-  Peer peer{.ticket = {.slot = 2, .team = 2}, .protocol = kProtocolVersion};
+  const HostOptions options{.stream_bytes_per_second = 100'000};
+  TickLink link;
+  link.SetStatus({.demand = std::make_shared<StreamDemand>(StreamDemand{{2, {.slots = {2}}}})});
+  Publisher publisher(rig.world, options, link);
+  StreamFeed feed(rig.world, options, link);
+  Peer peer{.ticket = {.slot = 2, .team = 2}, .protocol = protocol};
+  peer.streamed.session = std::make_shared<StreamSession>(StreamSession{{2, 2}, protocol});
   peer.streamed.camera.emplace();
   std::vector<uint8_t> bytes;
   for (int tick = 1; tick <= 150; ++tick) {
     rig.world.Advance(std::array{InputCommand(2, {.direction = {0.5_fx, 0_fx}})});
-    feed.Update(tick, std::array{&peer});
+    publisher.EndPeriod();
+    feed.Serve(std::array{&peer}, [&peer](ConnectionId) { return &peer; }, true, {});
     peer.channels.Flush({}, [&](std::span<const uint8_t> payload) {
       bytes.insert(bytes.end(), payload.begin(), payload.end());
     });
@@ -118,8 +124,10 @@ map = {{ size = [600, 100] }})",
 }
 
 TEST(View, TwoWorldsThatDifferOnlyInHiddenEnemiesGiveTheSameBytes) {
-  EXPECT_EQ(BytesForRed(30, 400), BytesForRed(170, 500));
-  EXPECT_NE(BytesForRed(30, 400), BytesForRed(30, 60));
+  for (const uint32_t protocol : {1, 2}) {
+    EXPECT_EQ(BytesForRed(30, 400, protocol), BytesForRed(170, 500, protocol));
+    EXPECT_NE(BytesForRed(30, 400, protocol), BytesForRed(30, 60, protocol));
+  }
 }
 
 TEST(View, ADashIsSentOnceAndPlayedByTheClient) {
@@ -216,13 +224,16 @@ TEST(View, ARunnerIsDrawnAtASteadyPaceOnAPoorNetwork) {
 class Bandwidth : public testing::TestWithParam<std::pair<const char*, int>> {};
 
 TEST_P(Bandwidth, TenThousandAgentsFitTheirBitsForThirtySecondsFromFirstContact) {
-  MatchRig rig(GetParam().first, {.min_players = 1}, 1, {.agents = 10'000});
+  MatchRig rig(GetParam().first, {.min_players = 2}, 1, {.agents = 10'000});
   MatchRig::Member& watcher = rig.Join({.spectate = true}, {.delay = 50ms});
-  watcher->Look({rig.world.pack().map[0].size() / 2});
+  rig.client_protocols = {1, 1};
+  MatchRig::Member& as_released = rig.Join({.spectate = true}, {.delay = 50ms});
+  for (MatchRig::Member& member : rig.members) member->Look({rig.world.pack().map[0].size() / 2});
   const auto& tallies = rig.world.Get<Match>().tallies;
   ASSERT_TRUE(
       rig.RunUntil([&] { return std::ranges::max(tallies, {}, &Tally::damage).damage > 0; }));
   const uint64_t bytes_before = watcher->counts().bytes_received;
+  const uint64_t released_before = as_released->counts().bytes_received;
   Audit audit;
   uint64_t living = 0;
   for (int update = 0; update < 300; ++update) {
@@ -238,11 +249,16 @@ TEST_P(Bandwidth, TenThousandAgentsFitTheirBitsForThirtySecondsFromFirstContact)
   const double bits = 8.0 * static_cast<double>(watcher->counts().bytes_received - bytes_before) /
                       static_cast<double>(living);
   EXPECT_LE(bits, GetParam().second);
+  const uint64_t released_bytes = as_released->counts().bytes_received - released_before;
+  EXPECT_LE(watcher->counts().bytes_received - bytes_before, released_bytes);
   EXPECT_GT(audit.samples(), 50'000);
   EXPECT_LE(audit.ErrorAt(1), 0.251);
   EXPECT_LE(audit.WorstNearError(), 0.051);
   EXPECT_LE(audit.WorstYawError(), 6);
   RecordProperty("bits", fmt::format("{:.2f}", bits));
+  RecordProperty("protocol_1_bits",
+                 fmt::format("{:.2f}", 8.0 * static_cast<double>(released_bytes) /
+                                           static_cast<double>(living)));
 }
 
 INSTANTIATE_TEST_SUITE_P(Standard, Bandwidth,

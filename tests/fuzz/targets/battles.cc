@@ -66,7 +66,7 @@ void Exercise(World& world, int ticks) {
   TeamView view(predictor);
   view.Update(world.tick(), CollectVisible(state, 0));
   StreamSender().Write(view, {}, 1 << 16);
-  ShotCollector().Collect(state, 0, 3);
+  ShotCollector().Collect(WorldCapture(state), 0, 3);
   SummariseSquads(state, {}, {});
   SceneBuilder(Standard()).Build(world, Art(), 0.5_fx, 0, {});
   Presenter().Update(world.pack(), ScriptDisplayOf(state), {world.tick()});

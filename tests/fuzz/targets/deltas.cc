@@ -1,9 +1,11 @@
 // A record is a stream's packet, or its answer, or one of the other bit-packed messages.
 
 #include "client/interpolator.h"
+#include "stream/chain_sender.h"
 #include "stream/input_codec.h"
 #include "stream/shot_collector.h"
 #include "stream/shots.h"
+#include "stream/squad_members.h"
 #include "stream/stream_sender.h"
 #include "stream/visible_agents.h"
 #include "tests/fuzz/targets/battles.h"
@@ -13,7 +15,7 @@
 namespace phalanx::fuzz {
 namespace {
 
-enum DeltaKind : uint8_t { kRegions, kAck, kShots, kInput, kDeltaKinds };
+enum DeltaKind : uint8_t { kRegions, kAck, kShots, kInput, kChains, kMembers, kDeltaKinds };
 
 std::shared_ptr<const TrackPredictor> ClashPlaybook() {
   return std::make_shared<TrackPredictor>(GoldenBattle(kClash).pack, Standard(), 3);
@@ -23,7 +25,9 @@ std::shared_ptr<const TrackPredictor> ClashPlaybook() {
 
 bool FeedDeltas(View input) {
   StreamReceiver receiver(ClashPlaybook());
+  StreamReceiver chained(ClashPlaybook(), 2);
   Interpolator interpolator;
+  SquadMembers members;
   std::vector<Shot> shots;
   bool accepted = true;
   for (const auto& [kind, body] : SplitRecords(input, 32)) {
@@ -34,6 +38,12 @@ bool FeedDeltas(View input) {
           interpolator.StackOf(receiver.predictor(), agent.alias);
         if (const std::optional<StreamAck> ack = receiver.TakeAck())
           Require(StreamAck::Decode(ack->Encode()).has_value(), "a client's own ack is refused");
+        break;
+      case kChains:
+        accepted &= chained.Read(body);
+        break;
+      case kMembers:
+        accepted &= members.Read(body);
         break;
       case kAck:
         accepted &= StreamAck::Decode(body).has_value();
@@ -46,6 +56,7 @@ bool FeedDeltas(View input) {
     }
   }
   receiver.Agents();
+  chained.Agents();
   return accepted;
 }
 
@@ -56,14 +67,28 @@ std::vector<Bytes> DeltaSeeds() {
     const std::unique_ptr<World> world = GoldenBattle(kClash).At(2 * moment);
     TeamView view(*predictor);
     StreamSender sender;
+    std::deque<TrackPredictor> predictors;
+    predictors.emplace_back(world->shared_pack(), Standard(), 3);
+    DeltaChains chains(view);
+    ChainSender chain_sender;
+    ChainSender::Scratch scratch;
     std::vector<Record> records;
     for (int update = 0; update < 4; ++update) {
       for (int tick = 0; tick < 3; ++tick) world->Advance(DrawCommands(*world));
       view.Update(world->tick(), CollectVisible(world->state(), {}));
       for (StreamPacket& packet : sender.Write(view, {{25_fx, 20_fx}, 4_fx}, 400))
         records.push_back({kRegions, std::move(packet)});
+      chains.Update(predictors);
+      const ShotList flying(world->tick(), {{world->tick(), 9, {1_fx, 2_fx}, {20_fx, 3_fx}}});
+      const std::vector<uint32_t> chosen = {0};
+      for (const ChainPacket& packet : chain_sender.Write(
+               chains, *predictor, {{{25_fx, 20_fx}, 4_fx}, 400, &flying, chosen}, scratch))
+        records.push_back({kChains, packet.bytes});
     }
-    const std::vector<Shot> shots = ShotCollector().Collect(world->state(), {}, 30);
+    if (Bytes members = SquadMemberLog().Write(WorldCapture(world->state()), view, 0);
+        !members.empty())
+      records.push_back({kMembers, std::move(members)});
+    const std::vector<Shot> shots = ShotCollector().Collect(WorldCapture(world->state()), {}, 30);
     std::span<const Shot> rest = shots;
     if (!rest.empty()) records.push_back({kShots, EncodeShots(world->tick(), rest, 100)});
     records.push_back({kAck, StreamAck{4, false, {{true}, {true, false}, {}, {}}}.Encode()});

@@ -1,0 +1,201 @@
+#include "host/authority.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "host/command_translation.h"
+#include "replay/recorder.h"
+#include "sim/core/match_state.h"
+#include "sim/core/registry.h"
+#include "sim/core/standard_commands.h"
+#include "stream/messages.h"
+
+namespace phalanx {
+namespace {
+
+// Further behind than this, the schedule starts afresh rather than rush through the lost time.
+constexpr NetTime kMaxCatchUp = std::chrono::seconds(1);
+
+}  // namespace
+
+Authority::Authority(World& world, const HostOptions& options, TickLink& link, NetTime now)
+    : world_(world),
+      options_(options),
+      link_(link),
+      publisher_(world, options, link),
+      first_period_(now),
+      opened_(now) {
+  // A resumed world may list players whose connections ended with the previous process.
+  const auto& seats = world.Get<Match>().seats;
+  for (uint32_t slot = 0; slot < seats.rows(); ++slot) {
+    if (seats[slot].joined) next_commands_.push_back(LeaveCommand(static_cast<uint8_t>(slot)));
+  }
+  // A resumed match skips the lobby, so that a player who never returns cannot hold up the others.
+  if (world.tick() != Tick{}) publisher_.OnPhase(phase_ = Phase::kRunning);
+}
+
+void Authority::TakeRequests() {
+  for (const TickRequest& request : link_.TakeRequests())
+    std::visit([this](const auto& one) { Take(one); }, request);
+}
+
+void Authority::Take(const request::Join& join) {
+  const Ticket& ticket = join.ticket;
+  Player& player = players_[*ticket.slot];
+  if (player.ticket.player != ticket.player || player.ticket.mode != ticket.mode)
+    player.commands = {};
+  player.ticket = ticket;
+  ++player.connections;
+  player.connection = join.connection;
+  player.input = {};
+  next_commands_.push_back(JoinCommand(static_cast<uint8_t>(*ticket.slot), ticket.name));
+}
+
+void Authority::Take(const request::Leave& leave) {
+  const auto slot = static_cast<uint8_t>(leave.slot);
+  players_[slot].connection.reset();
+  // Only a slot's last join or leave before a tick is kept, so a long lobby builds no backlog.
+  std::erase_if(next_commands_, [slot](const Command& command) { return command.slot == slot; });
+  next_commands_.push_back(LeaveCommand(slot));
+}
+
+void Authority::Take(const request::Orders& orders) {
+  CommandQueue* queue = orders.ticket.slot ? &players_[*orders.ticket.slot].commands : nullptr;
+  if (queue != nullptr && !queue->IsNew(orders.session, orders.number)) return;
+  for (const Command& command : orders.commands) {
+    if (queue != nullptr && queue->Push(command)) continue;
+    QueueOrRefuse(orders.ticket, orders.connection, command,
+                  queue != nullptr ? Refusal::kTooMany : Refusal::kNotAllowed);
+  }
+}
+
+void Authority::Take(const request::Input& input) {
+  players_[input.slot].input.Push(input.run, world_.tick() + 1, world_.pack().rate());
+}
+
+NetTime Authority::NextPeriod() const {
+  return first_period_ + NetTime(std::chrono::seconds(periods_)) / world_.pack().rate().per_second;
+}
+
+bool Authority::Advance(NetTime now) {
+  // It is read first, so that every client that it counts has its Join among the requests.
+  const uint32_t loaded = phase_ == Phase::kLobby ? link_.status().loaded : 0;
+  TakeRequests();
+  const NetTime lateness = now - NextPeriod();
+  if (lateness < NetTime::zero()) return false;
+  if (lateness > kMaxCatchUp || periods_ == 0) first_period_ += lateness;
+  ++periods_;
+
+  const auto is_over = [this] { return world_.ended() || world_.tick() >= options_.last_tick; };
+  if (phase_ == Phase::kLobby &&
+      (loaded >= options_.min_players || now - opened_ >= options_.longest_lobby)) {
+    Enter(Phase::kRunning, "the battle begins");
+  }
+  const bool ticking = phase_ == Phase::kRunning && !is_over();
+  if (ticking) {
+    const int64_t behind =
+        periods_ > 1 ? lateness * world_.pack().rate().per_second / std::chrono::seconds(1) : 0;
+    counts_.late_ticks += behind > 0 ? 1 : 0;
+    counts_.slipped_ticks += lateness > kMaxCatchUp ? behind : 0;
+    MakeTick();
+  }
+  if (is_over()) Stop();
+  publisher_.EndPeriod();
+  return ticking;
+}
+
+void Authority::Enter(Phase phase, const char* words) {
+  phase_ = phase;
+  options_.log(false, words);
+  publisher_.OnPhase(phase);
+}
+
+bool Authority::SetPaused(bool paused) {
+  if (phase_ != (paused ? Phase::kRunning : Phase::kPaused)) return false;
+  Enter(paused ? Phase::kPaused : Phase::kRunning, PauseNotice(paused));
+  return true;
+}
+
+void Authority::Stop() {
+  if (phase_ != Phase::kEnded) Enter(Phase::kEnded, "the battle is over");
+}
+
+void Authority::MakeTick() {
+  const TickRate rate = world_.pack().rate();
+  for (auto& [slot, player] : players_) {
+    for (const Command& command : player.commands.Take(rate)) ValidateCommand(player, command);
+    if (!player.connection) continue;
+    if (const std::optional<HeroInput> input = player.input.Take(world_.tick() + 1, rate)) {
+      const Command command = InputCommand(static_cast<uint8_t>(slot), *input);
+      QueueOrRefuse(player.ticket, player.connection, command, world_.Check(command));
+    }
+  }
+  std::vector<Command> commands = std::exchange(next_commands_, {});
+  scripts_.Advance(world_, commands, options_.observer);
+  if (options_.observer != nullptr) options_.observer->Starting("journal");
+  counts_.commands += commands.size();
+  if (options_.journal != nullptr) options_.journal->Record(commands, world_);
+  publisher_.OnTick(commands);
+}
+
+void Authority::ValidateCommand(const Player& player, const Command& command) {
+  const CommandType* type = world_.registry().FindCommand(command.code);
+  std::vector<Command> parts = {command};
+  Refusal refusal = Refusal::kNone;
+  if (type == nullptr) {
+    refusal = Refusal::kUnknownCommand;
+  } else if (type->host_only || Is(command, CommandCode::kInput)) {
+    refusal = Refusal::kNotAllowed;
+  } else if (command.slot != player.ticket.slot) {
+    refusal = Refusal::kNotYours;
+  } else if (player.ticket.mode == ClientMode::kStreamed) {
+    const AliasTable& aliases = *link_.aliases(ViewTeamOf(world_.pack(), player.ticket));
+    refusal = TranslateCommand(world_, aliases, player.ticket, command, parts);
+  }
+  for (const Command& part : parts) {
+    if (refusal == Refusal::kNone) refusal = world_.Check(part);
+  }
+  if (refusal != Refusal::kNone) parts = {command};
+  for (const Command& part : parts) QueueOrRefuse(player.ticket, player.connection, part, refusal);
+}
+
+// Queues the command for the next tick or, given a refusal, reports it to the journal and to the
+// client if that is connected.
+void Authority::QueueOrRefuse(const Ticket& ticket, std::optional<ConnectionId> connection,
+                              const Command& command, Refusal refusal) {
+  if (ticket.slot && !Is(command, CommandCode::kInput)) {
+    Player& player = players_[*ticket.slot];
+    ++(refusal == Refusal::kNone ? player.accepted : player.refused);
+  }
+  if (refusal == Refusal::kNone) {
+    next_commands_.push_back(command);
+    return;
+  }
+  ++counts_.refused;
+  if (connection) {
+    link_.Tell(news::Reply{*connection,
+                           ShareBytes(WriteMessage(wire::CreateRefused, command.code, refusal))});
+  }
+  if (options_.journal != nullptr) options_.journal->Refused(command, ticket.name, refusal);
+}
+
+std::vector<PlayerRecord> Authority::players() const {
+  std::vector<PlayerRecord> records;
+  records.reserve(players_.size());
+  for (const auto& [slot, player] : players_) {
+    records.push_back(player);
+    records.back().connected = player.connection.has_value();
+  }
+  return records;
+}
+
+HostCounts Authority::counts() const {
+  HostCounts counts = link_.status().counts;
+  counts.commands = counts_.commands;
+  counts.refused = counts_.refused;
+  counts.late_ticks = counts_.late_ticks;
+  counts.slipped_ticks = counts_.slipped_ticks;
+  return counts;
+}
+
+}  // namespace phalanx
