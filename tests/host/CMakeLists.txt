@@ -1,1 +1,1 @@
-phalanx_test(host phalanx_bots phalanx_host phalanx_scene phalanx_server)
+phalanx_test(host phalanx_bots phalanx_host phalanx_relay phalanx_scene phalanx_server)

@@ -1,0 +1,1 @@
+phalanx_library(relay PUBLIC phalanx_client phalanx_host PRIVATE phalanx_compress)
