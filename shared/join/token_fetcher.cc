@@ -15,24 +15,33 @@ namespace phalanx {
 namespace {
 
 constexpr time_t kPatienceSeconds = 15;
+// For connecting, where there is another server to try or the request is repeated anyway.
+constexpr time_t kShortPatienceSeconds = 2;
+constexpr int kBadRequest = 400;
+constexpr int kForbidden = 403;
 
 std::string TextOf(const absl::StatusOr<Json>& json, const char* key) {
   const Json* value = json.ok() ? FindMember(*json, key) : nullptr;
   return value != nullptr && value->is_string() ? value->get<std::string>() : "";
 }
 
-// Waits for the answer, and gives the connect token.
-absl::StatusOr<std::vector<uint8_t>> RequestToken(JoinParameters& parameters) {
-  static const std::regex url(R"((https?://)?(\[[\da-fA-F:.]+\]|[\w.-]+)(?::(\d{1,5}))?/?)");
+absl::Status CheckUrl(const std::string& url, const char* option) {
+  static const std::regex form(R"((https?://)?(\[[\da-fA-F:.]+\]|[\w.-]+)(?::(\d{1,5}))?/?)");
   std::smatch parts;
-  const bool matched = parameters.url.size() < 300 && std::regex_match(parameters.url, parts, url);
-  if (!matched || (parts[3].matched && std::stoi(parts[3]) > UINT16_MAX)) {
-    return BadInput(fmt::format("--join {}: expected a URL such as http://127.0.0.1:7780",
-                                Quote(parameters.url)));
-  }
+  const bool matched = url.size() < 300 && std::regex_match(url, parts, form);
+  if (matched && (!parts[3].matched || std::stoi(parts[3]) <= UINT16_MAX)) return absl::OkStatus();
+  return BadInput(
+      fmt::format("{} {}: expected a URL such as http://127.0.0.1:7780", option, Quote(url)));
+}
+
+}  // namespace
+
+TokenFetcher::Answer TokenFetcher::Ask(const JoinParameters& parameters, const std::string& url,
+                                       const std::string& rejoin) {
   // OpenSSL trusts the system's authorities, or those in SSL_CERT_FILE.
-  httplib::Client http(parameters.url.substr(0, parameters.url.find_last_not_of('/') + 1));
-  http.set_connection_timeout(kPatienceSeconds);
+  httplib::Client http(url.substr(0, url.find_last_not_of('/') + 1));
+  const bool retries = parameters.relay || !parameters.more_urls.empty();
+  http.set_connection_timeout(retries ? kShortPatienceSeconds : kPatienceSeconds);
   http.set_read_timeout(kPatienceSeconds);
   http.set_tcp_nodelay(true);
   if (!parameters.admin_token.empty()) http.set_bearer_token_auth(parameters.admin_token);
@@ -40,39 +49,82 @@ absl::StatusOr<std::vector<uint8_t>> RequestToken(JoinParameters& parameters) {
   Json request = {{"name", parameters.name},
                   {"mode", parameters.lockstep ? "lockstep" : "streamed"},
                   {"spectate", parameters.spectate},
-                  {"rejoin", parameters.rejoin},
+                  {"rejoin", rejoin},
                   {"slot", parameters.slot}};
+  // Release 1.0's server refuses keys that it does not know.
+  if (parameters.watch) request["watch"] = true;
+  if (parameters.relay) request["relay"] = true;
   const httplib::Result response = http.Post("/v1/join", DumpJson(request), "application/json");
   if (response.error() == httplib::Error::SSLServerVerification) {
-    return IoFailure(fmt::format(
+    return {IoFailure(fmt::format(
         "the certificate of {} is not trusted for that name; name its authority in SSL_CERT_FILE",
-        parameters.url));
+        url))};
   }
   if (!response)
-    return IoFailure(
-        fmt::format("no server answers at {}; is phalanx-server running?", parameters.url));
+    return {IoFailure(fmt::format("no server answers at {}; is phalanx-server running?", url))};
 
   const absl::StatusOr<Json> answer = ParseJson(response->body);
   std::optional<std::vector<uint8_t>> token = FromBase64(TextOf(answer, "token"));
   if (response->status != 200 || !token || token->empty()) {
     const std::string reason = TextOf(answer, "error");
-    return IoFailure(fmt::format(
-        "{} did not let {} join (HTTP {}): {}", parameters.url, parameters.name, response->status,
-        reason.empty() ? "it does not answer as a Phalanx server does" : reason));
+    return {IoFailure(fmt::format(
+                "{} did not let {} join (HTTP {}): {}", url, parameters.name, response->status,
+                reason.empty() ? "it does not answer as a Phalanx server does" : reason)),
+            response->status};
   }
-  parameters.rejoin = TextOf(answer, "rejoin");
-  return *std::move(token);
+  return {*std::move(token), response->status, url, TextOf(answer, "rejoin"),
+          !TextOf(answer, "slot").empty()};
 }
 
-}  // namespace
+// A server's refusal says more than another's silence, so it is the failure that is reported.
+TokenFetcher::Answer TokenFetcher::AskEach(const JoinParameters& parameters,
+                                           const std::string& rejoin_url) {
+  std::vector<std::string> urls = {parameters.url};
+  urls.insert(urls.end(), parameters.more_urls.begin(), parameters.more_urls.end());
+  for (const std::string& url : urls) {
+    const absl::Status form = CheckUrl(url, parameters.relay ? "--relay" : "--join");
+    if (!form.ok()) return {form, kBadRequest};
+  }
+  std::optional<Answer> failure;
+  for (const std::string& url : urls) {
+    const bool may_know = rejoin_url.empty() || rejoin_url == url;
+    Answer answer = Ask(parameters, url, may_know ? parameters.rejoin : "");
+    if (answer.token.ok()) return answer;
+    if (!failure || (failure->http_status == 0 && answer.http_status != 0))
+      failure = std::move(answer);
+  }
+  return *std::move(failure);
+}
+
+std::optional<std::vector<uint8_t>> TokenFetcher::Take(Answer answer) {
+  last_error_ = answer.token.status();
+  is_refused_ = answer.http_status >= kBadRequest && answer.http_status <= kForbidden;
+  if (!answer.token.ok()) return std::nullopt;
+  // A player must get its own slot back, wherever the match now is. A watcher need not be the same
+  // one at another server.
+  if (!parameters_.relay) parameters_.rejoin = std::move(answer.rejoin);
+  rejoin_url_ = answer.has_slot ? "" : std::move(answer.url);
+  return *std::move(answer.token);
+}
+
+absl::Status TokenFetcher::FetchFirst() {
+  first_ = Take(AskEach(parameters_, rejoin_url_));
+  return last_error_;
+}
 
 absl::StatusOr<std::unique_ptr<UdpSocket>> TokenFetcher::Open(UdpLoop& loop, DatagramSink receive) {
-  PHALANX_ASSIGN_OR_RETURN(first_, RequestToken(parameters_));
-  const std::optional<ConnectToken> token = ReadConnectToken(*first_);
-  if (!token) return IoFailure(parameters_.url + " gave a malformed connect token");
+  if (!first_) PHALANX_RETURN_IF_ERROR(FetchFirst());
+  return OpenFor(*first_, loop, std::move(receive));
+}
+
+absl::StatusOr<std::unique_ptr<UdpSocket>> TokenFetcher::OpenFor(std::span<const uint8_t> token,
+                                                                 UdpLoop& loop,
+                                                                 DatagramSink receive) const {
+  const std::optional<ConnectToken> parsed = ReadConnectToken(token);
+  if (!parsed) return IoFailure(parameters_.url + " gave a malformed connect token");
   std::error_code error;
   auto socket =
-      UdpSocket::Open(loop, LocalAddressFor(token->terms.servers), std::move(receive), error);
+      UdpSocket::Open(loop, LocalAddressFor(parsed->terms.servers), std::move(receive), error);
   if (socket) return socket;
   return IoFailure(
       fmt::format("cannot open a UDP socket for {}: {}", parameters_.name, error.message()));
@@ -80,14 +132,10 @@ absl::StatusOr<std::unique_ptr<UdpSocket>> TokenFetcher::Open(UdpLoop& loop, Dat
 
 std::optional<std::vector<uint8_t>> TokenFetcher::Next() {
   if (first_) return std::exchange(first_, std::nullopt);
-  if (!request_.valid()) {
-    request_ = std::async(std::launch::async, [parameters = parameters_]() mutable {
-      return RequestToken(parameters);
-    });
-  }
+  if (!request_.valid())
+    request_ = std::async(std::launch::async, AskEach, parameters_, rejoin_url_);
   if (request_.wait_for(NetTime::zero()) != std::future_status::ready) return std::nullopt;
-  absl::StatusOr<std::vector<uint8_t>> token = request_.get();
-  return token.ok() ? std::optional(*std::move(token)) : std::nullopt;
+  return Take(request_.get());
 }
 
 }  // namespace phalanx
