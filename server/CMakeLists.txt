@@ -1,2 +1,2 @@
 phalanx_library(server MAIN phalanx-server
-  PUBLIC phalanx_launch PRIVATE phalanx_host PkgConfig::httplib OpenSSL::SSL prometheus-cpp::core)
+  PUBLIC phalanx_launch PRIVATE phalanx_host phalanx_join phalanx_relay PkgConfig::httplib OpenSSL::SSL prometheus-cpp::core)

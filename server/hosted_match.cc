@@ -5,7 +5,6 @@
 #include <filesystem>
 #include <nlohmann/json.hpp>
 
-#include "launch/summary.h"
 #include "program/installation.h"
 #include "program/log.h"
 #include "replay/playback.h"
@@ -48,23 +47,21 @@ absl::StatusOr<std::unique_ptr<HostedMatch>> HostedMatch::Load(MatchPlan plan,
 
 // Tries the roster on a scratch SlotAllocator, so that a bad roster leaves no file behind.
 absl::Status HostedMatch::CheckRoster() const {
-  SlotAllocator allocator(AllocatorOptionsOf(*world_, {.public_addresses = {Address{}}}));
-  return allocator.JoinAll(plan_.roster, {}).status();
+  SlotAllocator scratch(AllocatorOptionsOf(*world_, {.public_addresses = {Address{}}}));
+  return scratch.JoinAll(plan_.roster, {}).status();
 }
 
 absl::StatusOr<std::vector<Json>> HostedMatch::Open(const Context& context, int number) {
   PHALANX_RETURN_IF_ERROR(StartRecording(context, number));
-  if (plan_.id.empty()) plan_.id = std::filesystem::path(replay_path_).stem().string();
-  metrics_ = &context.metrics;
-  prints_json_ = context.options.json;
-  host_.emplace(*world_, MakeHostOptions(context), context.send, SteadyUnixTime());
-  metrics_->OnMatchStarted(world_->pack().rate().per_second);
+  Prepare(context);
+  SetOriginOptions(context.options);
+  authority_.emplace(*world_, options(), link(), SteadyUnixTime());
+  OpenGateway();
 
-  SlotAllocator& allocator = host_->allocator();
-  PHALANX_ASSIGN_OR_RETURN(const auto grants, allocator.JoinAll(plan_.roster, SteadyUnixTime()));
+  PHALANX_ASSIGN_OR_RETURN(const auto grants, allocator().JoinAll(plan_.roster, SteadyUnixTime()));
   std::vector<Json> players(grants.size());
   std::ranges::transform(grants, players.begin(),
-                         [&](const JoinGrant& grant) { return GrantJson(grant, allocator); });
+                         [&](const JoinGrant& grant) { return GrantJson(grant, allocator()); });
   return players;
 }
 
@@ -88,54 +85,48 @@ absl::Status HostedMatch::StartRecording(const Context& context, int number) {
   return absl::OkStatus();
 }
 
-HostOptions HostedMatch::MakeHostOptions(const Context& context) {
-  const ServerOptions& options = context.options;
-  uint32_t min_players =
-      options.min_players.value_or(options.lan ? std::min(2U, world_->pack().slots.rows()) : 0);
-  std::optional<uint32_t> lobby = options.lobby_seconds;
+void HostedMatch::SetOriginOptions(const ServerOptions& server) {
+  HostOptions& host = options();
+  host.min_players =
+      server.min_players.value_or(server.lan ? std::min(2U, world_->pack().slots.rows()) : 0);
+  std::optional<uint32_t> lobby = server.lobby_seconds;
   if (!plan_.roster.empty()) {
-    min_players = static_cast<uint32_t>(plan_.roster.size());
+    host.min_players = static_cast<uint32_t>(plan_.roster.size());
     lobby = lobby.value_or(kRosterLobbySeconds);
   }
-  return {
-      .token_key = context.keys.token,
-      .public_addresses = context.public_addresses,
-      .tokens_since = context.idle_since,
-      .timeout_seconds = options.client_timeout,
-      .min_players = min_players,
-      .longest_lobby = lobby ? NetTime(std::chrono::seconds(*lobby)) : NetTime::max(),
-      .last_tick = plan_.ticks ? Tick{*plan_.ticks} : Tick::Never(),
-      .updates_per_second = options.update_hz,
-      .stream_bytes_per_second = size_t{options.stream_kbit_s} * 1000 / 8,
-      .observer = metrics_,
-      .journal = recorder_.get(),
-      .journal_path = replay_path_,
-      .on_desync = [this](const DesyncReport& report) { WriteDesyncReport(replay_path_, report); },
-      .log =
-          [](bool warning, const std::string& line) {
-            LogLine(warning ? LogLevel::kWarning : LogLevel::kInfo, line);
-          },
-      .art = art_.hashes,
-      .art_store = art_.store};
+  if (lobby) host.longest_lobby = std::chrono::seconds(*lobby);
+  if (plan_.ticks) host.last_tick = {*plan_.ticks};
+  host.journal = recorder_.get();
+  host.journal_path = replay_path_;
+  host.on_desync = [this](const DesyncReport& report) { WriteDesyncReport(replay_path_, report); };
+  host.art = art_.hashes;
+  host.art_store = art_.store;
+  host.match_name =
+      plan_.id.empty() ? std::filesystem::path(replay_path_).stem().string() : plan_.id;
 }
 
-void HostedMatch::Advance() {
-  const NetTime start = SteadyUnixTime();
-  const bool ticked = host_->Advance(start);
-  metrics_->Starting("sending");
-  host_->Flush(SteadyUnixTime());
-  metrics_->Starting({});
-  if (!ticked) return;
-  const NetTime now = SteadyUnixTime();
-  metrics_->OnTick(now - start);
-  tick_milliseconds_.push_back(std::chrono::duration<double, std::milli>(now - start).count());
+bool HostedMatch::MakeTick(NetTime now) {
+  if (!authority_->Advance(now)) return false;
   WatchRecorder(now);
+  return true;
+}
+
+HttpResponse HostedMatch::Control(const std::string& name) {
+  const Phase before = phase();
+  const bool done =
+      name == "checkpoint" ? before != Phase::kEnded : authority_->SetPaused(name == "pause");
+  if (!done)
+    return HttpResponse::Error(409,
+                               fmt::format("cannot {} in the phase '{}'", name, NameOf(before)));
+  if (name == "checkpoint" && !recorder_->Checkpoint(*world_))
+    return HttpResponse::Error(503, "the disk is behind or is taking another keyframe; try again");
+  return HttpResponse::Of({{"tick", world_->tick().count}});
 }
 
 void HostedMatch::WatchRecorder(NetTime now) {
   using enum Recorder::Health;
   const Recorder::Health health = recorder_->health();
-  metrics_->ObserveJournal(recorder_->waiting_bytes(), health == kLagging, health == kFailed, now);
+  metrics().ObserveJournal(recorder_->waiting_bytes(), health == kLagging, health == kFailed, now);
   if (std::exchange(recorder_health_, health) == health) return;
   if (health == kFailed) {
     Log(LogLevel::kError, "the recording has stopped and the match goes on: {}",
@@ -150,24 +141,10 @@ void HostedMatch::WatchRecorder(NetTime now) {
 
 absl::Status HostedMatch::Finish() {
   absl::Status recorded = recorder_->Finish(*world_);
-  const HostCounts counts = host_->counts();
-  if (prints_json_) {
-    Json json = SummaryJson(*world_);
-    json["tick_ms"] = TickTimesJson(tick_milliseconds_);
-    json["late_ticks"] = counts.late_ticks;
-    json["slipped_ticks"] = counts.slipped_ticks;
-    json["commands"] = counts.commands;
-    json["refused"] = counts.refused;
-    json["desyncs"] = counts.desyncs;
-    json["replay"] = replay_path_;
-    json["match"] = plan_.id;
-    fmt::print("{}\n", DumpJson(json));
-  } else {
-    fmt::print("{}{} commands accepted and {} refused; {} ticks late\nreplay: {}\n",
-               SummaryText(*world_), counts.commands, counts.refused, counts.late_ticks,
-               replay_path_);
-  }
-  std::fflush(stdout);
+  const HostCounts totals = counts();
+  PrintSummary({{"role", "origin"}, {"replay", replay_path_}},
+               fmt::format("{} commands accepted and {} refused; {} ticks late\nreplay: {}",
+                           totals.commands, totals.refused, totals.late_ticks, replay_path_));
   return recorded;
 }
 

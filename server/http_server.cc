@@ -136,7 +136,7 @@ void HttpServer::Stop() {
   listening.wait_for(std::chrono::seconds(kSilenceSeconds));
 }
 
-absl::Status ProbeHealth(const Address& address, bool https) {
+absl::Status ProbeHealth(const Address& address, bool https, const char* route) {
   const Address own =
       address.IsWildcard() ? Address::Loopback(address.family, address.port) : address;
   const std::string url = fmt::format("{}://{}", https ? "https" : "http", own.ToString());
@@ -144,7 +144,7 @@ absl::Status ProbeHealth(const Address& address, bool https) {
   client.enable_server_certificate_verification(
       false);  // The certificate names the public host, and the probe sends no secret.
   client.set_connection_timeout(kSilenceSeconds);
-  const httplib::Result response = client.Get("/healthz");
+  const httplib::Result response = client.Get(route);
   if (!response) return CheckFailed("no server answers at " + url);
   return response->status == 200 ? absl::OkStatus() : CheckFailed(url + " says " + response->body);
 }

@@ -1,7 +1,5 @@
 #include "server/match_requests.h"
 
-#include <fmt/core.h>
-
 #include <nlohmann/json.hpp>
 
 #include "io/spelling.h"
@@ -11,7 +9,7 @@
 namespace phalanx {
 namespace {
 
-HttpResponse KickPlayer(HostedMatch& match, const Json& body) {
+HttpResponse KickPlayer(ServedMatch& match, const Json& body) {
   std::string name;
   std::string slot_name;
   std::string reason = "an admin removed this player";
@@ -23,11 +21,11 @@ HttpResponse KickPlayer(HostedMatch& match, const Json& body) {
   if (name.empty() == slot_name.empty()) return HttpResponse::Error(400, "give 'name' or 'slot'");
   std::optional<uint16_t> slot;
   if (!slot_name.empty()) {
-    const absl::StatusOr<uint16_t> found = match.host().allocator().FindSlot(slot_name);
+    const absl::StatusOr<uint16_t> found = match.allocator().FindSlot(slot_name);
     if (!found.ok()) return HttpResponse::Error(found.status());
     slot = *found;
   }
-  const int kicked = match.host().Kick(name, slot, reason, SteadyUnixTime());
+  const int kicked = match.Kick(name, slot, reason);
   if (kicked == 0)
     return HttpResponse::Error(404, "no client is connected as " + Quote(name + slot_name));
   return HttpResponse::Of({{"kicked", kicked}});
@@ -35,18 +33,10 @@ HttpResponse KickPlayer(HostedMatch& match, const Json& body) {
 
 }  // namespace
 
-HttpResponse HandleMatchRequest(HostedMatch& match, const std::string& name, const Json& body) {
+HttpResponse HandleMatchRequest(ServedMatch& match, const std::string& name, const Json& body) {
   if (name == "map") return HttpResponse::Of(MapJson(match.world()));
   if (name == "kick") return KickPlayer(match, body);
-  const Phase phase = match.host().phase();
-  const bool done =
-      name == "checkpoint" ? phase != Phase::kEnded : match.host().SetPaused(name == "pause");
-  if (!done)
-    return HttpResponse::Error(409,
-                               fmt::format("cannot {} in the phase '{}'", name, NameOf(phase)));
-  if (name == "checkpoint" && !match.recorder().Checkpoint(match.world()))
-    return HttpResponse::Error(503, "the disk is behind or is taking another keyframe; try again");
-  return HttpResponse::Of({{"tick", match.world().tick().count}});
+  return match.Control(name);
 }
 
 }  // namespace phalanx

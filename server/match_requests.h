@@ -2,12 +2,11 @@
 
 #include <string>
 
-#include "server/hosted_match.h"
-#include "server/http.h"
+#include "server/served_match.h"
 
 namespace phalanx {
 
 // Answers map, pause, resume, kick and checkpoint.
-HttpResponse HandleMatchRequest(HostedMatch& match, const std::string& name, const Json& body);
+HttpResponse HandleMatchRequest(ServedMatch& match, const std::string& name, const Json& body);
 
 }  // namespace phalanx

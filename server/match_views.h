@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "host/host.h"
+#include "host/authority.h"
 #include "program/json.h"
 
 namespace phalanx {

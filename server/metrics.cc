@@ -10,6 +10,7 @@
 #include <ctime>
 #include <fstream>
 #include <map>
+#include <utility>
 
 namespace phalanx {
 namespace {
@@ -25,7 +26,35 @@ double ResidentBytes() {
   return pages * static_cast<double>(sysconf(_SC_PAGESIZE));
 }
 
+// A match's totals start again from 0, and the process's counters do not.
+void AddGrowth(prometheus::Counter& counter, uint64_t before, uint64_t now) {
+  if (now > before) counter.Increment(static_cast<double>(now - before));
+}
+
 }  // namespace
+
+// Adds the calling thread's processor time to a counter for each stage of its work.
+class ThreadCpuObserver final : public TickObserver {
+ public:
+  ThreadCpuObserver(prometheus::Family<prometheus::Counter>& family,
+                    std::initializer_list<const char*> stages) {
+    for (const char* stage : stages) of_stage_[stage] = &family.Add({{"stage", stage}});
+  }
+
+  void Starting(std::string_view stage) override {
+    timespec time{};
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+    const double now = static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_nsec) / 1e9;
+    if (running_ != nullptr) running_->Increment(now - since_);
+    since_ = now;
+    running_ = stage.empty() ? nullptr : of_stage_.at(stage);
+  }
+
+ private:
+  std::map<std::string_view, prometheus::Counter*> of_stage_;
+  prometheus::Counter* running_ = nullptr;
+  double since_ = 0;
+};
 
 struct Metrics::Series {
   using Counter = prometheus::Counter;
@@ -47,7 +76,7 @@ struct Metrics::Series {
   prometheus::Histogram& tick =
       prometheus::BuildHistogram()
           .Name("phalanx_tick_seconds")
-          .Help("The time of a tick, with its journal, encoding and sending")
+          .Help("The time of a tick, with its journal and its capture for streams")
           .Register(registry)
           .Add({}, prometheus::Histogram::BucketBoundaries{0.0005, 0.001, 0.002, 0.004, 0.006,
                                                            0.008, 0.012, 0.016, 0.02, 0.025, 0.033,
@@ -67,6 +96,25 @@ struct Metrics::Series {
   Counter& refused = Total("refused_commands", "Commands that failed their checks");
   Counter& desyncs = Total("desyncs", "Times that a lockstep client lost sync");
   Counter& matches = Total("matches", "Matches started or resumed");
+  Counter& updates = Total("stream_updates", "Updates sent, summed over the streamed clients");
+  Counter& skipped =
+      Total("stream_skipped_updates", "Updates of a team's stream that there was no time to make");
+  Counter& repairs = Total("stream_repairs", "Stream packets that were sent again");
+  Counter& restarts =
+      Total("stream_restarts", "Times that repair was given up and a view was sent afresh");
+  Counter& relay_bytes = Total("relay_sent_bytes", "Sent to relays, with IP and UDP headers");
+  Counter& reconnects = Total("upstream_reconnects", "Times that this relay lost its upstream");
+  prometheus::Family<Counter>& serving =
+      Counters("phalanx_serving_cpu_seconds_total", "Processor time spent on clients off the tick");
+  // A gauge of a relay's has no series on an origin, so that no alert mistakes it for a lost one.
+  prometheus::Family<Gauge>& upstream_connected =
+      Gauges("phalanx_upstream_connected", "1 while this relay has its upstream");
+  prometheus::Family<Gauge>& relay_lag =
+      Gauges("phalanx_relay_lag_seconds", "How far this relay is behind, beyond its delay");
+  Gauge& stride =
+      Level("stream_distant_stride", "Distant regions are updated once in this many updates");
+  Gauge& relays = Level("relays", "Relays that follow this server");
+  Gauge& most_clients = Level("max_clients", "The most clients that the server takes");
   Gauge& clients = Level("clients", "Connected clients");
   Gauge& tick_rate = Level("tick_rate_hertz", "The ticks a second that the match should make");
   Gauge& journal_bytes = Level("journal_waiting_bytes", "Bytes that the disk has not taken yet");
@@ -83,11 +131,20 @@ struct Metrics::Series {
   SteadyClock::time_point since;
   HostCounts counted;
   NetTime caught_up{};
+  bool is_capturing = false;
+  SteadyClock::duration capture_time{};
+  Gauge* connected = nullptr;
+  Gauge* lag = nullptr;
+  uint64_t reconnects_counted = 0;
+
+  ThreadCpuObserver network_cpu{serving, {"network"}};
+  ThreadCpuObserver stream_cpu{serving, {"regions", "clients"}};
 
   std::mutex scrape_mutex;
 };
 
-Metrics::Metrics() : series_(std::make_unique<Series>()) {
+Metrics::Metrics(uint32_t max_clients) : series_(std::make_unique<Series>()) {
+  series_->most_clients.Set(max_clients);
   for (size_t drop = 1; drop < kDropNames.size(); ++drop)
     series_->of_drop[drop] = &series_->dropped.Add({{"reason", kDropNames[drop]}});
   for (const char* phase : {"idle", "lobby", "running", "paused", "ended"})
@@ -100,6 +157,8 @@ void Metrics::Starting(std::string_view system) {
   Series& series = *series_;
   const SteadyClock::time_point now = SteadyClock::now();
   if (series.running != nullptr) series.running->Increment(SecondsOf(now - series.since));
+  if (std::exchange(series.is_capturing, system == "streams"))
+    series.capture_time += now - series.since;
   series.since = now;
   series.running = nullptr;
   if (system.empty()) return;
@@ -110,14 +169,22 @@ void Metrics::Starting(std::string_view system) {
 
 void Metrics::OnTick(NetTime duration) { series_->tick.Observe(SecondsOf(duration)); }
 
+NetTime Metrics::TakeCaptureTime() {
+  return std::chrono::duration_cast<NetTime>(std::exchange(series_->capture_time, {}));
+}
+
+void Metrics::ObserveNetworkThread() { series_->network_cpu.Starting("network"); }
+
+TickObserver& Metrics::stream_observer() { return series_->stream_cpu; }
+
 void Metrics::OnReceived(size_t bytes, Drop drop) {
   series_->received.Increment();
   series_->received_bytes.Increment(static_cast<double>(bytes));
   if (drop != Drop::kNone) series_->of_drop[static_cast<size_t>(drop)]->Increment();
 }
 
-void Metrics::OnSent(size_t bytes) {
-  series_->sent.Increment();
+void Metrics::OnSent(size_t bytes, size_t datagrams) {
+  series_->sent.Increment(static_cast<double>(datagrams));
   series_->sent_bytes.Increment(static_cast<double>(bytes));
 }
 
@@ -131,15 +198,31 @@ void Metrics::Observe(std::string_view phase, const HostCounts& counts) {
   Series& series = *series_;
   for (const auto& [name, gauge] : series.of_phase) gauge->Set(name == phase ? 1 : 0);
   series.clients.Set(counts.clients);
-  const auto add = [&](auto& counter, uint64_t HostCounts::* total) {
-    if (counts.*total > series.counted.*total)
-      counter.Increment(static_cast<double>(counts.*total - series.counted.*total));
-  };
-  add(series.late, &HostCounts::late_ticks);
-  add(series.slipped, &HostCounts::slipped_ticks);
-  add(series.refused, &HostCounts::refused);
-  add(series.desyncs, &HostCounts::desyncs);
+  series.relays.Set(counts.relays);
+  series.stride.Set(counts.streams.coarse_stride);
+  const HostCounts& before = series.counted;
+  AddGrowth(series.late, before.late_ticks, counts.late_ticks);
+  AddGrowth(series.slipped, before.slipped_ticks, counts.slipped_ticks);
+  AddGrowth(series.refused, before.refused, counts.refused);
+  AddGrowth(series.desyncs, before.desyncs, counts.desyncs);
+  AddGrowth(series.relay_bytes, before.relay_bytes, counts.relay_bytes);
+  AddGrowth(series.updates, before.streams.updates, counts.streams.updates);
+  AddGrowth(series.skipped, before.streams.skipped, counts.streams.skipped);
+  AddGrowth(series.repairs, before.streams.repairs, counts.streams.repairs);
+  AddGrowth(series.restarts, before.streams.restarts, counts.streams.restarts);
   series.counted = counts;
+}
+
+void Metrics::ObserveUpstream(const UpstreamHealth& health) {
+  Series& series = *series_;
+  if (series.connected == nullptr) {
+    series.connected = &series.upstream_connected.Add({});
+    series.lag = &series.relay_lag.Add({});
+  }
+  series.connected->Set(health.connected ? 1 : 0);
+  series.lag->Set(SecondsOf(health.lag));
+  AddGrowth(series.reconnects, std::exchange(series.reconnects_counted, health.reconnects),
+            health.reconnects);
 }
 
 void Metrics::ObserveJournal(size_t waiting_bytes, bool lagging, bool failed, NetTime now) {

@@ -5,26 +5,42 @@
 #include <string>
 #include <string_view>
 
-#include "host/host.h"
+#include "host/host_options.h"
 
 namespace phalanx {
 
+// How a relay stands with its upstream.
+struct UpstreamHealth {
+  bool connected = false;
+  NetTime lag{};  // Beyond its delay.
+  uint64_t reconnects = 0;
+};
+
 // The Prometheus metrics of GET /metrics, summed over the process's matches. None reveals what fog
-// hides. The tick's thread writes them, and any thread may read.
+// hides. The tick's thread writes them, except where a member says otherwise, and any thread may
+// read.
 class Metrics final : public TickObserver {
  public:
-  Metrics();
+  explicit Metrics(uint32_t max_clients);
   ~Metrics() override;
 
   void Starting(std::string_view system) override;
   void OnTick(NetTime duration);
-  void OnReceived(size_t bytes, Drop drop);
-  void OnSent(size_t bytes);
+  // The time that the tick's thread has spent on streams since the last call.
+  NetTime TakeCaptureTime();
   void OnMatchStarted(int32_t tick_rate);
+
+  // Any thread may call these two.
+  void OnReceived(size_t bytes, Drop drop);
+  void OnSent(size_t bytes, size_t datagrams);
+  // These two count the processor time of the thread that uses them.
+  void ObserveNetworkThread();
+  TickObserver& stream_observer();
 
   // `counts` are those of the present match.
   void Observe(std::string_view phase, const HostCounts& counts);
   void ObserveJournal(size_t waiting_bytes, bool lagging, bool failed, NetTime now);
+  void ObserveUpstream(const UpstreamHealth& health);
 
   // In Prometheus's text format.
   std::string Text() const;

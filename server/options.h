@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "launch/scenario.h"
+#include "net/netcode_server.h"
 
 namespace phalanx {
 
@@ -31,11 +32,16 @@ struct ServerOptions {
   std::optional<uint32_t> lobby_seconds;
   std::optional<uint32_t> linger_seconds;
   bool repeat = false;
+  std::string relay;
+  std::optional<double> delay_seconds;
+  uint32_t max_clients = kDefaultMaxClients;
+  std::optional<int> stream_threads;
   int update_hz = 10;
   uint32_t stream_kbit_s = 4000;
   bool json = false;
   bool log_json = false;
   bool probe = false;
+  bool probe_ready = false;
 };
 
 }  // namespace phalanx

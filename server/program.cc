@@ -42,6 +42,14 @@ int RunServer(const Registry& registry, int argc, const char* const* argv, const
   line.Number({"--ticks", "N"}, options.ticks, 0, UINT32_MAX - 1, "Stop after this many ticks");
   line.Number({"--threads", "N"}, options.threads, 1, kMaxThreads,
               "Threads for the simulation (default: one for each core)");
+  line.Number({"--stream-threads", "N"}, options.stream_threads, 1, kMaxThreads,
+              "Threads that make streams (default: one for every two cores)");
+  line.Number({"--max-clients", "N"}, options.max_clients, 1, kMaxClients,
+              "The most clients at once, relays included (default 1024)");
+  line.Text({"--relay", "URL"}, options.relay,
+            "Follow the match at that server or relay, and serve spectators");
+  line.Number({"--delay", "SECONDS"}, options.delay_seconds, 0, 3600,
+              "As a relay, show the match this much later");
   line.Number({"--min-players", "N"}, options.min_players, 0, kMaxClients,
               "Wait in the lobby until this many clients have loaded");
   line.Number({"--lobby-seconds", "N"}, options.lobby_seconds, 0, 86'400,
@@ -58,13 +66,16 @@ int RunServer(const Registry& registry, int argc, const char* const* argv, const
   line.Flag("--log-json", options.log_json, "Log one JSON object a line");
   line.Flag("--probe", options.probe,
             "Only ask the server with these options for /healthz; exit 0 or 1");
+  line.Flag("--probe-ready", options.probe_ready, "The same for /readyz");
   line.AlsoFromEnvironment();
   // The baker reads PHALANX_RULES itself, as the variable does not apply to builds.
   AddRulesOption(line, options.scenario.rules);
-  line.Examples({"phalanx-server skirmish", "phalanx-server skirmish --lan",
-                 "phalanx-server field --agents 20000 --min-players 4 --record field.phr",
-                 "phalanx-server --key-file server.key --listen 0.0.0.0:7777 --public-address "
-                 "203.0.113.7:7777"});
+  line.Examples(
+      {"phalanx-server skirmish", "phalanx-server skirmish --lan",
+       "phalanx-server field --agents 20000 --min-players 4 --record field.phr",
+       "phalanx-server --key-file server.key --listen 0.0.0.0:7777 --public-address "
+       "203.0.113.7:7777",
+       "phalanx-server --relay http://origin:7780 --key-file server.key --delay 120 --open"});
   line.Does([&] { return Serve(options, registry); });
   return RunGame(line, registry, content, argc, argv);
 }

@@ -6,7 +6,6 @@
 #include <nlohmann/json.hpp>
 
 #include "io/spelling.h"
-#include "net/netcode_server.h"
 #include "server/json_keys.h"
 
 namespace phalanx {
@@ -34,6 +33,8 @@ absl::StatusOr<JoinRequest> ParseJoin(const Json& body) {
   keys.Read("slot", request.slot);
   keys.Read("rejoin", request.rejoin);
   keys.Read("spectate", request.spectate);
+  keys.Read("watch", request.watch);
+  keys.Read("relay", request.relay);
   PHALANX_RETURN_IF_ERROR(keys.Finish());
   if (mode.empty()) return request;
   const std::vector<std::string> modes = {"streamed", "lockstep"};
@@ -59,8 +60,6 @@ absl::StatusOr<MatchPlan> ParseMatch(const Json& body, MatchPlan plan) {
   if (ticks) plan.ticks = static_cast<uint32_t>(*ticks);
   if (plan.scenario.name.empty()) return BadInput("'scenario' is missing");
   if (!IsPlainId(plan.id)) return BadInput("'id' must be up to 64 letters, digits, - and _");
-  if (roster.size() > kMaxClients)
-    return BadInput(fmt::format("'roster' is past the limit of {} clients", kMaxClients));
   for (const Json& entry : roster) {
     absl::StatusOr<JoinRequest> player = ParseJoin(entry);
     if (!player.ok()) {

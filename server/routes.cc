@@ -39,6 +39,16 @@ bool ServerReport::IsStuck(NetTime now) const {
   return now - time > (loading ? kLongestLoad : kStuckAfter);
 }
 
+// A load balancer sends spectators to any relay that is ready, so a relay is only while it can take
+// one. An idle origin is ready for a matchmaker's match.
+const char* ServerReport::Unreadiness() const {
+  if (draining) return "it is draining";
+  if (phase == Phase::kEnded) return "the match has ended";
+  if (role == ServerRole::kOrigin) return nullptr;
+  if (!phase) return "this relay has no match to show yet";
+  return full ? "this relay is full" : nullptr;
+}
+
 void HttpRoutes::Publish(const ServerReport& report) {
   const std::scoped_lock lock(mutex_);
   report_ = report;
@@ -105,7 +115,7 @@ HttpResponse HttpRoutes::Answer(const HttpRequest& request, NetTime now) {
   absl::StatusOr<Json> body = ParseJson(request.body.empty() ? "{}" : request.body);
   // The parser's own message could quote a secret from the body.
   if (!body.ok()) return HttpResponse::Error(400, "the body must be a JSON object");
-  return joins ? Join(*body, privileged, now)
+  return joins ? Join(*body, admin, privileged, now)
                : tick_requests_.Submit(request.path.substr(kAdminRoutes.size()), *std::move(body));
 }
 
@@ -125,17 +135,21 @@ HttpResponse HttpRoutes::Get(const std::string& path, bool privileged, NetTime n
 
   const ServerReport report = Latest();
   if (report.IsStuck(now)) return HttpResponse::Error(503, "the tick is not advancing");
-  if (path == "/readyz" && (report.phase == Phase::kEnded || report.draining))
-    return HttpResponse::Error(503, report.draining ? "it is draining" : "the match has ended");
+  if (path == "/readyz" && report.Unreadiness() != nullptr)
+    return HttpResponse::Error(503, report.Unreadiness());
   return HttpResponse::Done();
 }
 
-HttpResponse HttpRoutes::Join(const Json& body, bool privileged, NetTime now) {
+HttpResponse HttpRoutes::Join(const Json& body, bool admin, bool privileged, NetTime now) {
   absl::StatusOr<JoinRequest> join = ParseJoin(body);
   if (!join.ok()) return HttpResponse::Error(join.status());
+  if (join->relay && !admin)
+    return HttpResponse::Error(401, "following a match needs the admin token of its server");
   const ServerReport report = Latest();
+  if (report.role == ServerRole::kRelay && report.Unreadiness() != nullptr)
+    return HttpResponse::Error(409, report.Unreadiness());
   if (report.phase == Phase::kEnded) return HttpResponse::Error(409, "the match has ended");
-  if (report.draining && join->rejoin.empty())
+  if (report.draining && join->rejoin.empty() && !join->relay)
     return HttpResponse::Error(409, "the server is draining, and takes only players who rejoin");
   join->privileged = privileged;
   const std::scoped_lock lock(allocator_mutex_);
@@ -152,7 +166,8 @@ HttpResponse HttpRoutes::Status(bool privileged) {
                {"clients", report.counts.clients},
                {"phase", report.PhaseName()},
                {"match", report.phase ? Json(report.match) : Json()},
-               {"draining", report.draining}};
+               {"draining", report.draining},
+               {"role", report.role == ServerRole::kRelay ? "relay" : "origin"}};
   // These fields would reveal something of what the fog hides.
   if (privileged) {
     json["hash"] = FormatHash(report.hash);

@@ -6,7 +6,7 @@
 #include <optional>
 #include <string>
 
-#include "host/host.h"
+#include "host/host_options.h"
 #include "server/metrics.h"
 #include "server/tick_request_queue.h"
 
@@ -18,10 +18,14 @@ struct AccessRules {
   bool development = false;  // Every address is loopback and the key file is the server's own.
 };
 
+enum class ServerRole : uint8_t { kOrigin, kRelay };
+
 // The server as the tick's thread last saw it.
 struct ServerReport {
   std::optional<Phase> phase;  // None while it is idle.
+  ServerRole role = ServerRole::kOrigin;
   bool draining = false;
+  bool full = false;  // It has as many clients as --max-clients allows.
   std::string match;
   Tick tick;
   uint64_t hash = 0;
@@ -32,12 +36,15 @@ struct ServerReport {
 
   std::string_view PhaseName() const { return phase ? NameOf(*phase) : "idle"; }
   bool IsStuck(NetTime now) const;
+  // Why it is not ready for more clients, or null.
+  const char* Unreadiness() const;
 };
 
 // The server's HTTP interface, apart from sockets. Any thread may call it.
 class HttpRoutes {
  public:
-  explicit HttpRoutes(AccessRules rules) : rules_(rules) {}
+  explicit HttpRoutes(AccessRules rules, uint32_t max_clients = kDefaultMaxClients)
+      : rules_(rules), metrics_(max_clients) {}
 
   HttpResponse Answer(const HttpRequest& request, NetTime now);
 
@@ -52,7 +59,7 @@ class HttpRoutes {
 
  private:
   HttpResponse Get(const std::string& path, bool privileged, NetTime now);
-  HttpResponse Join(const Json& body, bool privileged, NetTime now);
+  HttpResponse Join(const Json& body, bool admin, bool privileged, NetTime now);
   HttpResponse Status(bool privileged);
 
   const AccessRules rules_;

@@ -8,15 +8,18 @@
 #include <nlohmann/json.hpp>
 #include <numeric>
 
+#include "bake/bind/rules_choice.h"
 #include "net/udp.h"
 #include "program/log.h"
 #include "program/threads.h"
 #include "server/addresses.h"
 #include "server/agones.h"
+#include "server/hosted_match.h"
 #include "server/http_server.h"
 #include "server/match_files.h"
 #include "server/match_requests.h"
 #include "server/match_views.h"
+#include "server/relayed_match.h"
 #include "sim/core/match_state.h"
 #include "sim/core/registry.h"
 
@@ -25,7 +28,9 @@ namespace {
 
 constexpr const char* kOwnKeyFile = "phalanx-server.key";
 constexpr uint32_t kMatchmakerLingerSeconds = 60;
-constexpr NetTime kIdleWait = std::chrono::milliseconds(20);
+// How long an admin's request, or a lockstep client's wish for a snapshot, may wait for the tick's
+// thread.
+constexpr NetTime kIdleWait = std::chrono::milliseconds(10);
 
 std::atomic<int> stop_signals = 0;
 
@@ -34,13 +39,29 @@ void CatchSignals() {
   std::signal(SIGPIPE, SIG_IGN);
 }
 
-// The process: its sockets and its clock, and one match after another.
+absl::Status CheckRole(const ServerOptions& options) {
+  if (options.min_players > options.max_clients) {
+    return BadInput(fmt::format("--min-players {} is more than --max-clients, which is {}",
+                                *options.min_players, options.max_clients));
+  }
+  if (options.relay.empty())
+    return options.delay_seconds ? BadInput("--delay needs --relay URL") : absl::OkStatus();
+  if (!options.scenario.name.empty())
+    return BadInput("a relay shows its upstream's match, so --relay takes no SCENARIO");
+  if (!options.record.empty() || options.resume)
+    return BadInput("a relay keeps no replay, so --relay takes no --record or --resume");
+  return absl::OkStatus();
+}
+
+// The process: its sockets, its threads and its clock, and one match after another. It runs on the
+// tick's thread.
 class Server {
  public:
   Server(const ServerOptions& options, const Registry& registry)
       : options_(options),
         registry_(registry),
-        threads_(options.threads.value_or(AvailableCores())) {}
+        threads_(options.threads.value_or(AvailableCores())),
+        streams_(options.stream_threads.value_or(std::max(AvailableCores() / 2, 1))) {}
 
   absl::Status Start();
   absl::Status Run();
@@ -51,6 +72,9 @@ class Server {
   absl::StatusOr<std::unique_ptr<HostedMatch>> Load(MatchPlan plan);
   absl::StatusOr<std::vector<Json>> Open(std::unique_ptr<HostedMatch> match);
   absl::Status OpenTheScenario();
+  absl::Status FollowUpstream();
+  ServedMatch::Context MatchContext();
+  void Adopt(std::unique_ptr<ServedMatch> match);
   void Play();
   void Publish(bool loading = false);
   HttpResponse HandleRequest(const std::string& name, const Json& body);
@@ -62,11 +86,14 @@ class Server {
   const Threads threads_;
   ServerAddresses addresses_;
   ServerKeys keys_;
-  UdpLoop loop_;
-  std::unique_ptr<UdpSocket> socket_;
+  std::optional<uint32_t> relay_rules_;
+  UdpLoop loop_;  // The tick's thread waits on it. Only a relay has a socket there.
   std::shared_ptr<HttpRoutes> routes_;
+  NetworkThread network_;
+  StreamThread streams_;
   std::optional<Agones> agones_;
-  std::unique_ptr<HostedMatch> match_;
+  std::unique_ptr<RelayedMatch> loading_;  // A relay's match, until it has something to show.
+  std::unique_ptr<ServedMatch> match_;
   HttpServer http_;
 
   RecordingStart recordings_;
@@ -78,10 +105,14 @@ class Server {
   bool done_ = false;
   std::optional<NetTime> ended_;
   NetTime linger_{};
-  absl::Status recorded_;  // The first failure of any recording.
+  absl::Status finished_;  // The first failure of any recording, or of following a match.
 };
 
 absl::Status Server::Start() {
+  PHALANX_RETURN_IF_ERROR(CheckRole(options_));
+  if (!options_.relay.empty() && !options_.scenario.rules.empty()) {
+    PHALANX_ASSIGN_OR_RETURN(relay_rules_, ParseRules(options_.scenario.rules, registry_));
+  }
   PHALANX_ASSIGN_OR_RETURN(recordings_, FindRecordingStart(options_));
   const bool resumes = !recordings_.resumed.empty();
   PHALANX_ASSIGN_OR_RETURN(addresses_, ChooseAddresses(options_));
@@ -99,7 +130,9 @@ absl::Status Server::Start() {
   routes_ = std::make_shared<HttpRoutes>(
       AccessRules{.admin = keys_.admin,
                   .open = options_.open || options_.lan,
-                  .development = own_keys && !sidecar && addresses_.AreAllLoopback()});
+                  .development = own_keys && !sidecar && addresses_.AreAllLoopback()},
+      options_.max_clients);
+  network_.Start(routes_->metrics());
   Publish(/*loading=*/true);
   CatchSignals();
   if (sidecar) PHALANX_RETURN_IF_ERROR(ConnectToAgones(*sidecar));
@@ -108,7 +141,9 @@ absl::Status Server::Start() {
   if (first && (!agones_ || resumes)) PHALANX_RETURN_IF_ERROR(Open(std::move(first)).status());
   http_.Start(routes_);
   const std::string url = addresses_.JoinUrl(!options_.tls_certificate.empty());
-  if (!match_) {
+  if (!options_.relay.empty()) {
+    Log(LogLevel::kInfo, "a relay: spectators join at {}", url);
+  } else if (!match_) {
     Log(LogLevel::kInfo, "idle: waiting for a match at {}", url);
   } else if (options_.lan) {
     Log(LogLevel::kInfo, "a friend joins with: phalanx-viewer --join {}", url);
@@ -119,21 +154,10 @@ absl::Status Server::Start() {
 }
 
 absl::Status Server::Bind() {
-  const auto receive = [this](const Address& from, std::span<const uint8_t> bytes) {
-    const Drop drop =
-        match_ ? match_->host().Receive(from, bytes, SteadyUnixTime()) : Drop::kStranger;
-    routes_->metrics().OnReceived(bytes.size(), drop);
-  };
-  std::error_code error;
-  socket_ = UdpSocket::Open(loop_, addresses_.udp, receive, error);
-  if (!socket_) {
-    return IoFailure(
-        fmt::format("cannot listen for UDP on {}: {}; choose another address with --listen",
-                    addresses_.udp.ToString(), error.message()));
-  }
+  PHALANX_ASSIGN_OR_RETURN(const Address udp, network_.Bind(addresses_.udp));
   PHALANX_ASSIGN_OR_RETURN(const uint16_t http_port,
                            http_.Bind(addresses_.http, options_.tls_certificate, options_.tls_key));
-  addresses_.OnBound(socket_->local_address().port, http_port);
+  addresses_.OnBound(udp.port, http_port);
   return absl::OkStatus();
 }
 
@@ -155,26 +179,44 @@ absl::StatusOr<std::unique_ptr<HostedMatch>> Server::Load(MatchPlan plan) {
   return HostedMatch::Load(std::move(plan), resumed, registry_, {&threads_});
 }
 
-absl::StatusOr<std::vector<Json>> Server::Open(std::unique_ptr<HostedMatch> match) {
-  const auto send = [this](const Address& to, std::span<const uint8_t> bytes) {
-    socket_->Send(to, bytes);
-    routes_->metrics().OnSent(bytes.size());
-  };
-  const HostedMatch::Context context{options_,           keys_, addresses_.public_udp,
-                                     routes_->metrics(), send,  idle_since_};
-  PHALANX_ASSIGN_OR_RETURN(std::vector<Json> grants,
-                           match->Open(context, recordings_.done + matches_ + 1));
+ServedMatch::Context Server::MatchContext() {
+  return {options_, keys_,      addresses_.public_udp, routes_->metrics(), network_,
+          streams_, idle_since_};
+}
+
+void Server::Adopt(std::unique_ptr<ServedMatch> match) {
   ++matches_;
   match_ = std::move(match);
   linger_ = std::chrono::seconds(options_.linger_seconds.value_or(0));
   Publish();
-  routes_->SetAllocator(&match_->host().allocator());
+  routes_->SetAllocator(&match_->allocator());
   const Pack& pack = match_->world().pack();
-  Log(LogLevel::kInfo, "hosting {} with {} agents on UDP {}, which clients reach as {}",
-      pack.Read(pack.settings[0].name), pack.AgentCapacity(), addresses_.udp.ToString(),
-      addresses_.public_udp[0].ToString());
-  Log(LogLevel::kInfo, "recording to {}", match_->replay_path());
+  Log(LogLevel::kInfo, "{} {} with {} agents on UDP {}, which clients reach as {}",
+      options_.relay.empty() ? "hosting" : "relaying", pack.Read(pack.settings[0].name),
+      pack.AgentCapacity(), addresses_.udp.ToString(), addresses_.public_udp[0].ToString());
+}
+
+absl::StatusOr<std::vector<Json>> Server::Open(std::unique_ptr<HostedMatch> match) {
+  PHALANX_ASSIGN_OR_RETURN(std::vector<Json> grants,
+                           match->Open(MatchContext(), recordings_.done + matches_ + 1));
+  const std::string replay = match->replay_path();
+  Adopt(std::move(match));
+  Log(LogLevel::kInfo, "recording to {}", replay);
   return grants;
+}
+
+absl::Status Server::FollowUpstream() {
+  if (!loading_) {
+    loading_ = std::make_unique<RelayedMatch>(options_, keys_, registry_, relay_rules_,
+                                              Machine{&threads_}, loop_);
+  }
+  Publish(/*loading=*/true);
+  PHALANX_ASSIGN_OR_RETURN(const bool is_loaded, loading_->Load());
+  routes_->metrics().ObserveUpstream(loading_->health());
+  if (!is_loaded) return absl::OkStatus();
+  loading_->Open(MatchContext());
+  Adopt(std::move(loading_));
+  return absl::OkStatus();
 }
 
 absl::Status Server::OpenTheScenario() {
@@ -185,13 +227,16 @@ absl::Status Server::OpenTheScenario() {
 absl::Status Server::Run() {
   absl::Status failure;
   while (!done_ && failure.ok()) {
-    loop_.Poll(match_ ? match_->host().IdleTime(SteadyUnixTime()) : kIdleWait);
+    const NetTime now = SteadyUnixTime();
+    loop_.Poll(match_ ? std::clamp(match_->NextWork(), now, now + kIdleWait) - now : kIdleWait);
     routes_->tick_requests().AnswerAll(std::bind_front(&Server::HandleRequest, this));
     stopping_ = stopping_ || stop_signals > 0;
     if (match_) {
       Play();
     } else if (is_leaving()) {
       done_ = true;
+    } else if (!options_.relay.empty()) {
+      failure = FollowUpstream();
     } else if (!options_.scenario.name.empty() && (!agones_ || agones_->is_allocated())) {
       failure = OpenTheScenario();
     }
@@ -199,32 +244,36 @@ absl::Status Server::Run() {
   }
   routes_->tick_requests().Close();
   http_.Stop();
-  failure.Update(recorded_);
+  failure.Update(finished_);
   return failure;
 }
 
 // The first signal ends the match and waits for the clients to be told. A second exits at once.
 void Server::Play() {
-  Host& host = match_->host();
-  if (stopping_ || (draining_ && host.phase() == Phase::kLobby)) host.Stop(SteadyUnixTime());
+  if (stopping_ || (draining_ && match_->phase() == Phase::kLobby)) match_->Stop();
   match_->Advance();
-  if (host.phase() != Phase::kEnded) return;
-  if (!ended_) {
-    Publish(/*loading=*/true);
-    recorded_.Update(match_->Finish());
-    Json result = ResultJson(match_->world(), host.players());
-    result["match"] = match_->id();
-    routes_->PublishResult(std::move(result));
-    ended_ = SteadyUnixTime();
+  if (match_->is_abandoned()) {
+    // With --repeat, a relay whose upstream has gone on to another match follows that one.
+    const absl::Status cause = match_->Finish();
+    if (!options_.repeat) finished_.Update(cause);
+    if (options_.repeat && !cause.ok()) LogLine(LogLevel::kWarning, Message(cause));
+  } else {
+    if (match_->phase() != Phase::kEnded) return;
+    if (!ended_) {
+      Publish(/*loading=*/true);
+      finished_.Update(match_->Finish());
+      Json result = ResultJson(match_->world(), match_->players());
+      result["match"] = match_->id();
+      routes_->PublishResult(std::move(result));
+      ended_ = SteadyUnixTime();
+    }
+    const bool lingers = !stopping_ && SteadyUnixTime() - *ended_ < linger_;
+    if ((lingers || !match_->IsFinished()) && stop_signals < 2) return;
   }
-  const NetTime now = SteadyUnixTime();
-  const bool lingers = !stopping_ && now - *ended_ < linger_;
-  if ((lingers || !host.IsFinished(now)) && stop_signals < 2) return;
 
-  host.DisconnectAll(now);
   routes_->SetAllocator(nullptr);
   match_.reset();
-  idle_since_ = now;
+  idle_since_ = SteadyUnixTime();
   ended_.reset();
 #ifdef __GLIBC__
   malloc_trim(0);  // Otherwise each thread's malloc arena would stay at its peak size.
@@ -233,16 +282,20 @@ void Server::Play() {
 }
 
 void Server::Publish(bool loading) {
-  ServerReport report{.draining = is_leaving(), .time = SteadyUnixTime(), .loading = loading};
+  ServerReport report{.role = options_.relay.empty() ? ServerRole::kOrigin : ServerRole::kRelay,
+                      .draining = is_leaving(),
+                      .time = SteadyUnixTime(),
+                      .loading = loading};
   if (match_) {
     const World& world = match_->world();
     const auto& alive = world.Get<Match>().alive;
-    report.phase = match_->host().phase();
+    report.phase = match_->phase();
     report.match = match_->id();
     report.tick = world.tick();
     report.hash = world.hash();
     report.agents = std::accumulate(alive.begin(), alive.end(), uint64_t{0});
-    report.counts = match_->host().counts();
+    report.counts = match_->counts();
+    report.full = report.counts.clients >= options_.max_clients;
     // The phase is reported as ended only once the result can be read.
     if (report.phase == Phase::kEnded && !ended_) report.phase = Phase::kRunning;
   }
@@ -250,8 +303,7 @@ void Server::Publish(bool loading) {
   routes_->metrics().Observe(report.PhaseName(), report.counts);
   if (!agones_) return;
   Agones::Report news{is_open_ && !done_ && !is_leaving(), matches_, match_ != nullptr};
-  for (const PlayerRecord& player :
-       match_ ? match_->host().players() : std::vector<PlayerRecord>()) {
+  for (const PlayerRecord& player : match_ ? match_->players() : std::vector<PlayerRecord>()) {
     if (player.connected) news.players.insert(player.ticket.name);
   }
   agones_->Tell(std::move(news));
@@ -273,10 +325,15 @@ HttpResponse Server::HandleRequest(const std::string& name, const Json& body) {
 }
 
 HttpResponse Server::RunMatchmakersMatch(const Json& body) {
+  if (!options_.relay.empty()) return HttpResponse::Error(409, "a relay hosts no match of its own");
   if (match_ || is_leaving())
     return HttpResponse::Error(409, match_ ? "the server has a match already" : "it is draining");
   absl::StatusOr<MatchPlan> plan = ParseMatch(body, MatchPlan::Of(options_));
   if (!plan.ok()) return HttpResponse::Error(plan.status());
+  if (plan->roster.size() > options_.max_clients) {
+    return HttpResponse::Error(
+        400, fmt::format("'roster' is past the limit of {} clients", options_.max_clients));
+  }
   absl::StatusOr<std::unique_ptr<HostedMatch>> match = Load(*std::move(plan));
   if (!match.ok()) return HttpResponse::Error(400, Message(match.status()));
   absl::StatusOr<std::vector<Json>> players = Open(*std::move(match));
@@ -290,9 +347,10 @@ HttpResponse Server::RunMatchmakersMatch(const Json& body) {
 }  // namespace
 
 absl::Status Serve(const ServerOptions& options, const Registry& registry) {
-  if (options.probe) {
+  if (options.probe || options.probe_ready) {
     PHALANX_ASSIGN_OR_RETURN(const Address address, ChooseHttpAddress(options));
-    return ProbeHealth(address, !options.tls_certificate.empty());
+    return ProbeHealth(address, !options.tls_certificate.empty(),
+                       options.probe_ready ? "/readyz" : "/healthz");
   }
   if (options.log_json) LogAsJson();
   Server server(options, registry);

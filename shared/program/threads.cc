@@ -4,6 +4,9 @@
 #include <oneapi/tbb/info.h>
 #include <oneapi/tbb/parallel_for.h>
 #include <oneapi/tbb/task_arena.h>
+#include <pthread.h>
+#include <sys/resource.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <array>
@@ -23,6 +26,12 @@ struct Threads::Arena {
 };
 
 int AvailableCores() { return std::min(tbb::info::default_concurrency(), kMaxThreads); }
+
+void SetUpThread(const char* name, int niceness) {
+  pthread_setname_np(pthread_self(), name);
+  const auto self = static_cast<id_t>(gettid());
+  setpriority(PRIO_PROCESS, self, getpriority(PRIO_PROCESS, self) + niceness);
+}
 
 Threads::Threads(int count)
     : count_(count), arena_(count > 1 ? std::make_unique<Arena>(count) : nullptr) {}

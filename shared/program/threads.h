@@ -12,6 +12,9 @@ inline constexpr int kMaxThreads = 256;
 // The cores that this process may use.
 int AvailableCores();
 
+// Names the calling thread, for profilers, and lowers its priority by `niceness`.
+void SetUpThread(const char* name, int niceness);
+
 // The core's parallel-for, on oneTBB. It runs exactly `count` threads, the caller's included, even
 // where there are fewer cores.
 class Threads final : public ParallelFor {

@@ -1,0 +1,111 @@
+#include "server/relayed_match.h"
+
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+#include <utility>
+
+#include "program/log.h"
+
+namespace phalanx {
+
+RelayedMatch::RelayedMatch(const ServerOptions& server, const ServerKeys& keys,
+                           const Registry& registry, std::optional<uint32_t> rules, Machine machine,
+                           UdpLoop& loop)
+    : loop_(loop),
+      tokens_({.url = server.relay,
+               .admin_token = ToBase64(keys.admin),
+               .name = "relay",
+               .lockstep = true,
+               .relay = true}),
+      follower_(registry,
+                {.token = [this] { return NextToken(); },
+                 .send = [this](const Address& to, auto bytes) { socket_->Send(to, bytes); },
+                 .delay = NetTime(static_cast<int64_t>(server.delay_seconds.value_or(0) * 1e6)),
+                 .rules = rules,
+                 .log = LogNews},
+                machine) {}
+
+RelayedMatch::~RelayedMatch() {
+  Close();
+  follower_.upstream().Close(SteadyUnixTime());
+}
+
+// Each connection has a new socket, as the upstream may come back at an address of another family.
+std::optional<std::vector<uint8_t>> RelayedMatch::NextToken() {
+  std::optional<std::vector<uint8_t>> token = tokens_.Next();
+  if (!token) {
+    const absl::Status& error = tokens_.last_error();
+    if (tokens_.is_refused()) {
+      refusal_ = error;
+    } else if (!error.ok() && std::exchange(logged_error_, Message(error)) != Message(error)) {
+      Log(LogLevel::kWarning, "waiting for the upstream: {}", logged_error_);
+    }
+    return std::nullopt;
+  }
+  logged_error_.clear();
+  absl::StatusOr<std::unique_ptr<UdpSocket>> socket =
+      tokens_.OpenFor(*token, loop_, [this](const Address& from, std::span<const uint8_t> bytes) {
+        follower_.upstream().Receive(from, bytes, SteadyUnixTime());
+      });
+  if (!socket.ok()) {
+    refusal_ = socket.status();
+    return std::nullopt;
+  }
+  socket_ = *std::move(socket);
+  return token;
+}
+
+absl::Status RelayedMatch::fault() const {
+  return follower_.failure() ? IoFailure(*follower_.failure()) : refusal_;
+}
+
+absl::StatusOr<bool> RelayedMatch::Load() {
+  follower_.Advance(SteadyUnixTime());
+  PHALANX_RETURN_IF_ERROR(fault());
+  return follower_.world() != nullptr;
+}
+
+void RelayedMatch::Open(const Context& context) {
+  Prepare(context);
+  follower_.Configure(options());
+  follower_.Publish(options(), link());
+  OpenGateway();
+}
+
+bool RelayedMatch::MakeTick(NetTime now) {
+  const bool ticked = follower_.Advance(now);
+  metrics().ObserveUpstream(health());
+  return ticked;
+}
+
+UpstreamHealth RelayedMatch::health() const {
+  const Upstream& upstream = follower_.upstream();
+  return {upstream.is_connected() || upstream.is_over(), follower_.Lag(SteadyUnixTime()),
+          upstream.reconnects()};
+}
+
+// Stopping a relay does not end the match, so its clients must not be told that it has.
+bool RelayedMatch::is_abandoned() const {
+  return phase() != Phase::kEnded && (is_stopped_ || !fault().ok());
+}
+
+HostCounts RelayedMatch::counts() const {
+  HostCounts counts = link().status().counts;
+  counts.desyncs += follower_.desyncs();
+  return counts;
+}
+
+HttpResponse RelayedMatch::Control(const std::string& name) {
+  return HttpResponse::Error(409, fmt::format("a relay cannot {} a match; ask its origin", name));
+}
+
+absl::Status RelayedMatch::Finish() {
+  const uint64_t reconnects = follower_.upstream().reconnects();
+  PrintSummary(
+      {{"role", "relay"}, {"replay", Json()}, {"reconnects", reconnects}},
+      fmt::format("relayed with {} reconnects and {} desyncs", reconnects, follower_.desyncs()));
+  return phase() == Phase::kEnded ? absl::OkStatus() : fault();
+}
+
+}  // namespace phalanx
