@@ -10,44 +10,25 @@
 namespace phalanx {
 namespace {
 
-constexpr int kDefaultViewRadius = 120;
 constexpr size_t kCamerasKept = 20;
-
-LinkConditions OneWay(const BotOptions& options) {
-  const auto half = [](double milliseconds) {
-    return NetTime(static_cast<int64_t>(milliseconds * 500));
-  };
-  return {.delay = half(options.rtt_ms),
-          .jitter = half(options.jitter_ms),
-          .loss = options.loss_percent / 100};
-}
-
-Fixed ViewRadius(const BotOptions& options) {
-  if (options.spectate && !options.view_radius) return Camera{}.radius;
-  return Fixed::FromInt(options.view_radius.value_or(kDefaultViewRadius));
-}
 
 }  // namespace
 
-Bot::Bot(const Registry& registry, JoinParameters parameters, const BotOptions& options,
+Bot::Bot(const Registry& registry, BotLink& link, WatcherCamera camera, Fixed view_radius,
          uint64_t seed)
-    : tokens_(std::move(parameters)),
-      up_(OneWay(options), 3 * seed),
-      down_(OneWay(options), 3 * seed + 1),
+    : link_(link),
       client_(registry, MakeClientOptions(), SteadyUnixTime()),
-      player_(3 * seed + 2, ViewRadius(options)) {
+      player_(3 * seed + 2, view_radius, camera) {
   // Until the bot knows where its squads are, its camera is at a corner of the map.
-  client_.Look({{}, ViewRadius(options)});
+  client_.Look({{}, view_radius});
+  link.set_receiver([this](const Address& from, std::span<const uint8_t> bytes) {
+    client_.Receive(from, bytes, SteadyUnixTime());
+  });
 }
 
 ClientOptions Bot::MakeClientOptions() {
-  return {.token = [this] { return tokens_.Next(); },
-          .send =
-              [this](const Address& to, std::span<const uint8_t> bytes) {
-                // Acks must not wait behind a snapshot's loading, or the server sends it again.
-                up_.Send(to, bytes, SteadyUnixTime());
-                Transmit();
-              },
+  return {.token = [this] { return link_.tokens().Next(); },
+          .send = std::bind_front(&BotLink::Send, &link_),
           .on_tick =
               [this](const World& world) {
                 if (audit_ == nullptr) return;
@@ -61,22 +42,9 @@ ClientOptions Bot::MakeClientOptions() {
               }};
 }
 
-absl::StatusOr<std::unique_ptr<Bot>> Bot::Join(const Registry& registry, UdpLoop& loop,
-                                               JoinParameters parameters, const BotOptions& options,
-                                               uint64_t seed) {
-  std::unique_ptr<Bot> bot(new Bot(registry, std::move(parameters), options, seed));
-  const auto receive = [&link = bot->down_](const Address& from, std::span<const uint8_t> bytes) {
-    link.Send(from, bytes, SteadyUnixTime());
-  };
-  PHALANX_ASSIGN_OR_RETURN(bot->socket_, bot->tokens_.Open(loop, receive));
-  return bot;
-}
-
 void Bot::Update(NetTime now) {
   if (!started_) started_ = now;
-  down_.Deliver(now, [&](const Address& from, std::span<const uint8_t> bytes) {
-    client_.Receive(from, bytes, now);
-  });
+  link_.Deliver(now);
   player_.Play(client_, now);
   const uint64_t lost = client_.counts().connections_lost;
   client_.Update(now);
@@ -84,14 +52,7 @@ void Bot::Update(NetTime now) {
     Log(LogLevel::kWarning, "{} lost its connection after tick {}", parameters().name,
         client_.tick().count);
   }
-  Transmit();
   if (client_.state() == ClientState::kPlaying) Measure(now);
-}
-
-void Bot::Transmit() {
-  up_.Deliver(SteadyUnixTime(), [this](const Address& to, std::span<const uint8_t> bytes) {
-    socket_->Send(to, bytes);
-  });
 }
 
 // The radius that is sure to have fine precision. The server's copy of the camera lags, so this is

@@ -33,6 +33,12 @@ struct Totals {
             {"down_kbit_s", Rounded(KilobitsPerSecond(), 1)},
             {"join_ms", Rounded(Share(join_ms, bots), 1)}};
   }
+  Json StreamJson() const {
+    Json json = ToJson();
+    json["update_hz"] = Rounded(Share(updates, seconds), 2);
+    json["least_update_hz"] = Rounded(least_hz, 2);
+    return json;
+  }
   std::string ToText(const char* kind) const {
     return fmt::format("{} {}: joined in {:.0f} ms, {:.1f} kbit/s each", bots, kind,
                        Share(join_ms, bots), KilobitsPerSecond());
@@ -51,9 +57,8 @@ struct Outcome {
   void Add(const Bot& bot) {
     const Client& client = bot.client();
     (bot.parameters().lockstep ? lockstep : streamed).Add(bot.stats());
-    const bool failed = client.state() == ClientState::kFailed;
-    const bool played = bot.stats().join_time.has_value();
-    dropped += played && (failed || client.counts().connections_lost > 0) ? 1 : 0;
+    AddEnding(bot, client.state() == ClientState::kFailed, client.counts().connections_lost,
+              client.tick(), client.error());
     desyncs += client.counts().desyncs;
     hashes_checked += client.counts().hashes_checked;
     refused += client.counts().refused;
@@ -61,23 +66,35 @@ struct Outcome {
       prediction.ticks += own->counts().ticks;
       prediction.corrections += own->counts().corrections;
     }
-    last_tick = std::max(last_tick, client.tick().count);
     if (const Pack* pack = client.pack(); pack != nullptr && client.result()) {
       const std::optional<uint8_t> team = client.result()->winner;
       if (team && *team < pack->teams.rows()) winner = pack->Read(pack->teams[*team].name);
     }
+  }
+
+  void Add(const LightBot& bot) {
+    light.Add(bot.stats());
+    AddEnding(bot, !bot.error().empty(), bot.connections_lost(), bot.tick(), bot.error());
+  }
+
+  void AddEnding(const auto& bot, bool failed, uint64_t connections_lost, Tick tick,
+                 const std::string& cause) {
+    const bool played = bot.stats().join_time.has_value();
+    dropped += played && (failed || connections_lost > 0) ? 1 : 0;
+    lost += failed || !played ? 1 : 0;
+    last_tick = std::max(last_tick, tick.count);
+    least_last_tick = std::min(least_last_tick, tick.count);
     if (error.empty() && (failed || !played)) {
       error = fmt::format("{}: {}", bot.parameters().name,
-                          client.error().empty() ? "it had not finished joining when the run ended"
-                                                 : client.error());
+                          cause.empty() ? "it had not finished joining when the run ended" : cause);
     }
   }
 
+  int connected() const { return lockstep.bots + streamed.bots + light.bots; }
+
   Json ToJson() const {
-    Json stream = streamed.ToJson();
+    Json stream = streamed.StreamJson();
     stream["mean_visible"] = Rounded(Share(streamed.living_seen, streamed.updates), 1);
-    stream["update_hz"] = Rounded(Share(streamed.updates, streamed.seconds), 2);
-    stream["least_update_hz"] = Rounded(streamed.least_hz, 2);
     stream["bits_per_agent_update"] = Rounded(Share(streamed.bits, streamed.living_seen), 2);
     if (audit != nullptr) {
       Json error_m;
@@ -93,21 +110,23 @@ struct Outcome {
       stream["xor_zstd_bits_per_agent_update"] = Rounded(plain->XorZstdBits(), 2);
     }
     return {
-        {"connected", lockstep.bots + streamed.bots},
+        {"connected", connected()},
         {"dropped", dropped},
+        {"failed", lost},
         {"desyncs", desyncs},
         {"hashes_checked", hashes_checked},
         {"last_tick", last_tick},
+        {"least_last_tick", least_last_tick},
         {"refused", refused},
         {"prediction", Json{{"ticks", prediction.ticks}, {"corrections", prediction.corrections}}},
         {"winner", winner},
         {"lockstep", lockstep.ToJson()},
-        {"streamed", stream}};
+        {"streamed", stream},
+        {"light", light.StreamJson()}};
   }
 
   void Print() const {
-    fmt::print("{} bots played to tick {}; {} dropped\n", lockstep.bots + streamed.bots, last_tick,
-               dropped);
+    fmt::print("{} bots played to tick {}; {} dropped\n", connected(), last_tick, dropped);
     if (lockstep.bots > 0) {
       fmt::print("{}; {} hashes checked, {} desyncs\n", lockstep.ToText("lockstep"), hashes_checked,
                  desyncs);
@@ -116,6 +135,10 @@ struct Outcome {
       fmt::print("{}; {:.0f} agents in view, {:.1f} bits an agent an update\n",
                  streamed.ToText("streamed"), Share(streamed.living_seen, streamed.updates),
                  Share(streamed.bits, streamed.living_seen));
+    }
+    if (light.bots > 0) {
+      fmt::print("{}; {:.1f} updates a second\n", light.ToText("light"),
+                 Share(light.updates, light.seconds));
     }
     if (prediction.ticks > 0) {
       fmt::print("heroes were predicted for {} ticks and corrected on {}\n", prediction.ticks,
@@ -131,22 +154,27 @@ struct Outcome {
   const NaiveCodecs* plain = nullptr;
   Totals lockstep;
   Totals streamed;
+  Totals light;
   PredictionCounts prediction;
   int dropped = 0;
+  int lost = 0;  // Those that never joined, or did not come back.
   uint64_t desyncs = 0;
   uint64_t hashes_checked = 0;
   uint64_t refused = 0;
   uint32_t last_tick = 0;
+  uint32_t least_last_tick = UINT32_MAX;
   std::optional<std::string> winner;
   std::string error;  // The first.
 };
 
 }  // namespace
 
-absl::Status Report(std::span<const std::unique_ptr<Bot>> bots, const Bot* auditor, bool as_json) {
+absl::Status Report(const std::deque<Bot>& bots, const std::deque<LightBot>& light_bots,
+                    const Bot* auditor, bool as_json) {
   Outcome outcome;
   if (auditor != nullptr) outcome = {auditor->audit(), &auditor->plain()};
-  for (const std::unique_ptr<Bot>& bot : bots) outcome.Add(*bot);
+  for (const Bot& bot : bots) outcome.Add(bot);
+  for (const LightBot& bot : light_bots) outcome.Add(bot);
   if (as_json) {
     fmt::print("{}\n", DumpJson(outcome.ToJson()));
   } else {

@@ -32,14 +32,17 @@ def json_lines(text: str) -> list[Any]:
 
 
 class Server:
-    """It runs in a folder of its own with a new key file, and is killed on leaving."""
+    """It runs in a folder of its own, with a new key file unless given one, and is killed on leaving."""
 
-    def __init__(self, programs: Path, *options: str, env: dict[str, str] | None = None) -> None:
+    def __init__(
+        self, programs: Path, *options: str, env: dict[str, str] | None = None, key_file: Path | None = None
+    ) -> None:
         self.programs = programs
         self._scratch = tempfile.TemporaryDirectory(prefix="phalanx-")
         self.folder = Path(self._scratch.name)
-        self.key_file = self.folder / "server.key"
-        subprocess.run([programs / "phalanx", "keygen", self.key_file], check=True, capture_output=True)
+        self.key_file = key_file or self.folder / "server.key"
+        if not key_file:
+            subprocess.run([programs / "phalanx", "keygen", self.key_file], check=True, capture_output=True)
         self.secrets = tomllib.loads(self.key_file.read_text())
         self.tls: ssl.SSLContext | None = None
         self.env = os.environ | {"PHALANX_CACHE": str(programs.parent / "load-cache")}

@@ -24,26 +24,12 @@ void AutoPlayer::Play(Client& client, NetTime now) {
 
   const auto hero = std::ranges::find_if(squads, &SquadSummary::is_hero);
   const bool steers = client.role().slot && hero != squads.end();
-  if (steers) {
-    client.Look({hero->centre, view_radius_});
-  } else {
-    Watch(client, squads);
-  }
+  client.Look({steers ? hero->centre : camera_.Aim(squads), view_radius_});
   // Before the first tick and after the last, there is nothing to command.
   if (!client.role().slot || client.tick() == Tick{} || client.result()) return;
   if (steers) SteerHero(client, *hero);
   const SquadSummary& squad = squads[Pick(squads.size())];
   if (!squad.is_hero && Pick(kThoughtsPerOrder) == 0) OrderSquad(client, squad);
-}
-
-// The camera stays with its squad unless the fighting is elsewhere.
-void AutoPlayer::Watch(Client& client, const std::vector<SquadSummary>& squads) {
-  const SquadSummary& best =
-      *std::ranges::max_element(squads, {}, [this](const SquadSummary& squad) {
-        return std::pair(squad.fighting, squad.index == watched_);
-      });
-  watched_ = best.index;
-  client.Look({best.centre, view_radius_});
 }
 
 std::optional<AutoPlayer::Enemy> AutoPlayer::NearestEnemy(const Client& client, Vec2 from) {

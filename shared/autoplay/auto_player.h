@@ -5,6 +5,7 @@
 #include <random>
 #include <vector>
 
+#include "autoplay/watcher_camera.h"
 #include "client/client.h"
 #include "sim/match/player_commands.h"
 
@@ -14,7 +15,8 @@ namespace phalanx {
 // client shows, has its own random generator, and acts only through commands.
 class AutoPlayer {
  public:
-  AutoPlayer(uint64_t seed, Fixed view_radius) : random_(seed), view_radius_(view_radius) {}
+  AutoPlayer(uint64_t seed, Fixed view_radius, WatcherCamera camera = {})
+      : random_(seed), view_radius_(view_radius), camera_(camera) {}
 
   // Call it as often as Client::Update.
   void Play(Client& client, NetTime now);
@@ -26,14 +28,13 @@ class AutoPlayer {
   };
 
   static std::optional<Enemy> NearestEnemy(const Client& client, Vec2 from);
-  void Watch(Client& client, const std::vector<SquadSummary>& squads);
   void OrderSquad(Client& client, const SquadSummary& squad);
   void SteerHero(Client& client, const SquadSummary& hero);
   uint32_t Pick(size_t count) { return static_cast<uint32_t>(random_() % count); }
 
   std::mt19937_64 random_;
   Fixed view_radius_;
-  uint16_t watched_ = 0;  // The squad that the camera follows.
+  WatcherCamera camera_;
   NetTime next_thought_{};
 };
 

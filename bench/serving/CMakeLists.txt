@@ -1,0 +1,2 @@
+phalanx_program(bench-serving phalanx_autoplay phalanx_host phalanx_launch)
+add_dependencies(benchmarks bench-serving)
