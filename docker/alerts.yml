@@ -2,7 +2,7 @@ groups:
   - name: phalanx
     rules:
       - alert: PhalanxDown
-        expr: up{job="phalanx"} == 0
+        expr: up{job=~"phalanx|phalanx-relay"} == 0
         for: 30s
         labels: { severity: critical }
         annotations: { summary: "{{ $labels.instance }} does not answer" }
@@ -15,6 +15,26 @@ groups:
         expr: increase(phalanx_slipped_ticks_total[5m]) > 0
         labels: { severity: warning }
         annotations: { summary: "The server fell over a second behind and gave the time up" }
+      - alert: PhalanxStreamsDegraded
+        expr: phalanx_stream_distant_stride > 1 or rate(phalanx_stream_skipped_updates_total[1m]) > 1
+        for: 1m
+        labels: { severity: warning }
+        annotations: { summary: "Streams are shedding updates: add cores, or move spectators to relays" }
+      - alert: PhalanxNearlyFull
+        expr: phalanx_clients / phalanx_max_clients > 0.9
+        for: 1m
+        labels: { severity: warning }
+        annotations: { summary: "Over 90% of --max-clients are connected: add relays" }
+      - alert: PhalanxRelayCutOff
+        expr: phalanx_upstream_connected == 0
+        for: 30s
+        labels: { severity: critical }
+        annotations: { summary: "The relay has no upstream, so its spectators will see the match stand still" }
+      - alert: PhalanxRelayLagging
+        expr: phalanx_relay_lag_seconds > 2
+        for: 1m
+        labels: { severity: warning }
+        annotations: { summary: "The relay cannot simulate the match at its pace: give it more cores" }
       - alert: PhalanxDesync
         expr: increase(phalanx_desyncs_total[10m]) > 0
         labels: { severity: warning }

@@ -7,6 +7,11 @@ tests:
       - { series: phalanx_tick_seconds_count, values: 0+450x40 }
       - { series: phalanx_late_ticks_total, values: 0+10x20 300+100x20 }
       - { series: phalanx_journal_failed, values: 0x20 1x20 }
+      - { series: phalanx_stream_distant_stride, values: 1x10 2 1x8 4x20 }
+      - { series: phalanx_clients, values: 900x20 1000x20 }
+      - { series: phalanx_max_clients, values: 1024x41 }
+      - { series: phalanx_upstream_connected, values: 1x14 0 1x4 0x20 }
+      - { series: phalanx_relay_lag_seconds, values: 0x14 5 0x4 5x20 }
     alert_rule_test:
       - { eval_time: 4m, alertname: PhalanxTicksLate }
       - eval_time: 9m
@@ -20,3 +25,27 @@ tests:
         exp_alerts:
           - exp_labels: { severity: critical }
             exp_annotations: { summary: "The match is no longer recorded" }
+      - { eval_time: 4m, alertname: PhalanxStreamsDegraded }
+      - eval_time: 9m
+        alertname: PhalanxStreamsDegraded
+        exp_alerts:
+          - exp_labels: { severity: warning }
+            exp_annotations: { summary: "Streams are shedding updates: add cores, or move spectators to relays" }
+      - { eval_time: 4m, alertname: PhalanxNearlyFull }
+      - eval_time: 9m
+        alertname: PhalanxNearlyFull
+        exp_alerts:
+          - exp_labels: { severity: warning }
+            exp_annotations: { summary: "Over 90% of --max-clients are connected: add relays" }
+      - { eval_time: 4m, alertname: PhalanxRelayCutOff }
+      - eval_time: 9m
+        alertname: PhalanxRelayCutOff
+        exp_alerts:
+          - exp_labels: { severity: critical }
+            exp_annotations: { summary: "The relay has no upstream, so its spectators will see the match stand still" }
+      - { eval_time: 4m, alertname: PhalanxRelayLagging }
+      - eval_time: 9m
+        alertname: PhalanxRelayLagging
+        exp_alerts:
+          - exp_labels: { severity: warning }
+            exp_annotations: { summary: "The relay cannot simulate the match at its pace: give it more cores" }

@@ -1,5 +1,5 @@
-# A server, bots, Prometheus and a verifier, on a network that reaches nothing else. `./dev load`
-# runs it; docs/operations.md shows how to by hand.
+# A server, bots, relays, Prometheus and a verifier, on a network that reaches nothing else.
+# `./dev load` runs it; docs/operations.md shows how to by hand.
 version: "2.4"
 
 x-phalanx: &phalanx
@@ -32,6 +32,26 @@ services:
     depends_on:
       server: { condition: service_healthy }
     healthcheck: { disable: true }
+    # Real clients have their own processors, so these give way to the server.
+    cpu_shares: 256
+
+  # There are none until it is scaled. Each gives tokens for its own address, so the service's name
+  # serves spectators as a load balancer would.
+  relay: &relay
+    <<: *phalanx
+    scale: 0
+    command: >-
+      phalanx-server --relay http://server:7780 ${RELAY_OPTIONS:---max-clients 4096}
+      --key-file phalanx-server.key --json --log-json
+    depends_on:
+      server: { condition: service_healthy }
+
+  # These follow any of the relays, and are open to anyone.
+  delayed-relay:
+    <<: *relay
+    command: >-
+      phalanx-server --relay http://relay:7780 ${RELAY_OPTIONS:---max-clients 4096}
+      --delay ${RELAY_DELAY:-30} --open --key-file phalanx-server.key --json --log-json
 
   prometheus:
     image: ${PROMETHEUS_IMAGE:-phalanx-prometheus}

@@ -6,3 +6,6 @@ scrape_configs:
   - job_name: phalanx
     static_configs:
       - targets: ["server:7780"]
+  - job_name: phalanx-relay
+    dns_sd_configs:
+      - { names: [relay, delayed-relay], type: A, port: 7780, refresh_interval: 5s }

@@ -7,6 +7,7 @@ import sys
 import time
 from datetime import datetime
 from pathlib import Path
+from typing import Any
 
 from . import report
 from .compose import ComposeStack
@@ -14,7 +15,7 @@ from .flood import flood
 from .local import LocalStack
 from .profiles import FLOOD_SECONDS, FLOOD_TARGETS, PLOTS, PROFILES, Outcome, Profile
 from .server import json_lines, wait_for
-from .stack import PROGRAMS, ROOT, Stack
+from .stack import PROGRAMS, RELAYS, ROOT, SPECTATOR_CREWS, Stack
 
 
 def playing_seconds(log: str) -> float:
@@ -46,23 +47,30 @@ def play(stack: Stack, profile: Profile, crews: list[str]) -> None:
 
 def measure(stack: Stack, profile: Profile, folder: Path) -> Outcome:
     crews = [f"bots-{number + 1}" for number in range(profile.cast.crews)]
+    relays, spectators = (RELAYS, list(SPECTATOR_CREWS)) if profile.cast.relays else ([], [])
     start = time.time()
     stack.up(profile.cast)
     try:
         stack.check_metrics()
         play(stack, profile, crews)
         end = time.time()
-        wait_for("the bots to leave", lambda: stack.running().isdisjoint(crews), 60)
+        wait_for("the bots to leave", lambda: stack.running().isdisjoint(crews + relays + spectators), 60)
     finally:
-        outputs = {member: stack.output(member) for member in ["server", *crews]}
+        outputs = {member: stack.output(member) for member in ["server", *crews, *relays, *spectators]}
         for member, (results, log) in outputs.items():
             (folder / f"{member}.log").write_text(log + results)
-    results, log = outputs.pop("server")
+    results, log = outputs["server"]
+
+    def printed_by(members: list[str]) -> list[Any]:
+        return [run for member in members for run in json_lines(outputs[member][0])]
+
     if not json_lines(results):
         raise RuntimeError(f"the server finished no match: {log[-2000:]}")
     return Outcome(
         matches=json_lines(results),
-        crews=[run for printed, _ in outputs.values() for run in json_lines(printed)],
+        crews=printed_by(crews),
+        relays=printed_by(relays),
+        spectators=printed_by(spectators),
         plots={title: stack.query(query, start, end) for title, query in PLOTS.items()},
         replays=stack.verify(),
         log=log,

@@ -2,11 +2,15 @@
 
 import json
 import os
+import shlex
 import subprocess
 from typing import Any
 
 from .images import build_images, succeeds
-from .stack import ROOT, Cast, Stack, run
+from .server import wait_for
+from .stack import RELAYS, ROOT, SPECTATOR_CREWS, Cast, Relays, Stack, run, spectator_options
+
+SCALED = ("bots", "relay", "delayed-relay")
 
 
 class ComposeStack(Stack):
@@ -18,14 +22,17 @@ class ComposeStack(Stack):
         self.ids: dict[str, str] = {}
 
     def containers(self, *flags: str) -> dict[str, str]:
-        labels = (
-            '{{.ID}} {{.Label "com.docker.compose.service"}} {{.Label "com.docker.compose.container-number"}}'
-        )
+        form = """{{.ID}} {{.Names}} {{.Label "com.docker.compose.service"}} """
+        form += """{{.Label "com.docker.compose.container-number"}}"""
         own = f"label=com.docker.compose.project={self.project}"
-        rows = [
-            row.split() for row in run("docker", "ps", *flags, "-f", own, "--format", labels).splitlines()
-        ]
-        return {f"bots-{number}" if service == "bots" else service: id_ for id_, service, number in rows}
+        members = {}
+        for row in run("docker", "ps", *flags, "-f", own, "--format", form).splitlines():
+            id_, name, service, *number = row.split()
+            if (crew := name.removeprefix(f"{self.project}-")) in SPECTATOR_CREWS:
+                members[crew] = id_
+            else:
+                members[f"{service}-{number[0]}" if service in SCALED else service] = id_
+        return members
 
     def up(self, cast: Cast) -> None:
         self.env |= {
@@ -33,11 +40,29 @@ class ComposeStack(Stack):
             "BOT_OPTIONS": cast.bots,
             "VERIFY_AFTER": str(cast.verify_after),
         }
-        run(*self.command, "up", "-d", "--no-build", "--scale", f"bots={cast.crews}", env=self.env)
+        scales = ["--scale", f"bots={cast.crews}"]
+        if cast.relays:
+            self.env |= {"RELAY_OPTIONS": cast.relays.options, "RELAY_DELAY": str(cast.relays.delay)}
+            scales += ["--scale", "relay=2", "--scale", "delayed-relay=1"]
+        run(*self.command, "up", "-d", "--no-build", *scales, env=self.env)
         self.ids = self.containers("-a")
+        if cast.relays:
+            self.start_spectators(cast.relays)
+            self.ids = self.containers("-a")
+
+    def start_spectators(self, relays: Relays) -> None:
+        probe = ["phalanx-server", "--probe-ready"]
+        wait_for(
+            "the relays", lambda: all(succeeds("docker", "exec", self.ids[r], *probe) for r in RELAYS), 90
+        )
+        for crew in SPECTATOR_CREWS:
+            # A container's id is also its name on the network.
+            options = spectator_options(relays, crew, lambda relay: f"http://{self.ids[relay]}:7780")
+            start = ["run", "-d", "--no-deps", "--name", f"{self.project}-{crew}", "bots"]
+            run(*self.command, *start, "phalanx-client-sim", *shlex.split(options), env=self.env)
 
     def down(self) -> None:
-        run(*self.command, "down", "--volumes", "--timeout", "1", env=self.env)
+        run(*self.command, "down", "--volumes", "--remove-orphans", "--timeout", "1", env=self.env)
 
     def running(self) -> set[str]:
         return set(self.containers())

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from .server import wait_for
-from .stack import PROGRAMS, ROOT, Cast, Stack, run
+from .stack import PROGRAMS, RELAYS, ROOT, SPECTATOR_CREWS, Cast, Relays, Stack, run, spectator_options
 
 # There is no network here to cut. To its peers, a frozen process is the same.
 SIGNALS = {
@@ -54,15 +54,19 @@ class LocalStack(Stack):
         self.server_port = free_port()
         self.prometheus_port = free_port()
         self.rules = str(ROOT / "docker/alerts.yml")
+        self.http_ports = {"server": self.server_port} | {relay: free_port() for relay in RELAYS}
         self.commands: dict[str, str] = {}
         self.processes: dict[str, subprocess.Popen[bytes]] = {}
 
-    def is_healthy(self) -> bool:
-        if self.processes["server"].poll() is not None:
-            raise RuntimeError(f"the server exited: {self.output('server')[1]}")
+    def url_of(self, member: str) -> str:
+        return f"http://127.0.0.1:{self.http_ports[member]}"
+
+    def answers(self, member: str, route: str) -> bool:
+        if self.processes[member].poll() is not None:
+            raise RuntimeError(f"the {member} exited: {self.output(member)[1]}")
         direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
         try:
-            direct.open(f"http://127.0.0.1:{self.server_port}/healthz", timeout=5).close()
+            direct.open(self.url_of(member) + route, timeout=5).close()
         except OSError:
             return False
         return True
@@ -70,6 +74,9 @@ class LocalStack(Stack):
     def up(self, cast: Cast) -> None:
         http = f"127.0.0.1:{self.server_port}"
         settings = (ROOT / "docker/prometheus.yml").read_text().replace("server:7780", http)
+        # The file ends by finding the relays in DNS, where these are not.
+        targets = [f"127.0.0.1:{self.http_ports[relay]}" for relay in RELAYS if cast.relays]
+        settings = settings.split("dns_sd_configs")[0] + f"static_configs: [targets: {json.dumps(targets)}]\n"
         (self.folder / "prometheus.yml").write_text(settings.replace("alerts.yml", json.dumps(self.rules)))
         self.commands = {
             "prometheus": f"prometheus --config.file=prometheus.yml --storage.tsdb.path=metrics "
@@ -79,10 +86,26 @@ class LocalStack(Stack):
         }
         for member in self.commands:
             self.act("start", member)
-        wait_for("the server", self.is_healthy, 120)
+        wait_for("the server", lambda: self.answers("server", "/healthz"), 120)
         for crew in range(1, cast.crews + 1):
             self.commands[f"bots-{crew}"] = f"phalanx-client-sim {cast.bots} --join http://{http} --json"
             self.act("start", f"bots-{crew}")
+        if cast.relays:
+            self.start_relays(cast.relays)
+
+    def start_relays(self, relays: Relays) -> None:
+        for relay in RELAYS:
+            delayed = f"{self.url_of('relay-1')} --delay {relays.delay}"
+            self.commands[relay] = (
+                f"phalanx-server --relay {delayed if 'delayed' in relay else self.url_of('server')} "
+                f"{relays.options} --listen 127.0.0.1:0 --http 127.0.0.1:{self.http_ports[relay]} "
+                "--json --log-json"
+            )
+            self.act("start", relay)
+        wait_for("the relays", lambda: all(self.answers(relay, "/readyz") for relay in RELAYS), 90)
+        for crew in SPECTATOR_CREWS:
+            self.commands[crew] = f"phalanx-client-sim {spectator_options(relays, crew, self.url_of)}"
+            self.act("start", crew)
 
     def down(self) -> None:
         for process in self.processes.values():

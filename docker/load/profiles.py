@@ -5,13 +5,25 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
-from .stack import Cast, Series
+from .stack import Cast, Relays, Series
+
+
+def mean_over_bots(parts: list[Any], key: str) -> float:
+    clients = sum(part["clients"] for part in parts)
+    return float(sum(part[key] * part["clients"] for part in parts) / max(clients, 1))
+
+
+def streams_of(crews: list[Any]) -> list[Any]:
+    """What the crews printed of their decoding and their light bots."""
+    return [crew[kind] for crew in crews for kind in ("streamed", "light") if crew[kind]["clients"]]
 
 
 @dataclass
 class Outcome:
     matches: list[Any]  # What the server printed for each.
     crews: list[Any]  # What each run of bots printed.
+    relays: list[Any]
+    spectators: list[Any]  # The same for the relays' crews.
     replays: list[Any]
     log: str
     plots: dict[str, Series]
@@ -22,9 +34,10 @@ class Outcome:
 
     def streamed(self, key: str) -> float:
         """The mean over the streamed bots."""
-        parts = [crew["streamed"] for crew in self.crews]
-        clients = sum(part["clients"] for part in parts)
-        return float(sum(part[key] * part["clients"] for part in parts) / max(clients, 1))
+        return mean_over_bots([crew["streamed"] for crew in self.crews], key)
+
+    def median(self, plot: str) -> float:
+        return statistics.median(value for _, value in self.plots[plot])
 
     def memory_growth(self) -> float:
         """The last quarter's median over the second's, which leaves out the warming up."""
@@ -67,6 +80,14 @@ def ticks(count: int) -> Target:
     return Target("Ticks", lambda run: sum(match["ticks"] for match in run.matches), count)
 
 
+def error_m(figure: str) -> Callable[[Outcome], float]:
+    return lambda run: run.crews[0]["streamed"]["position_error_m"][figure]
+
+
+def spectators(key: str) -> Callable[[Outcome], float]:
+    return lambda run: sum(crew[key] for crew in run.spectators)
+
+
 SOUND = [
     Target("Replays that verify", lambda run: sum(r["status"] == "ok" for r in run.replays), 1),
     Target("Replays that do not", lambda run: sum(r["status"] != "ok" for r in run.replays), most=0),
@@ -80,11 +101,19 @@ SOUND = [
 CHECKED = Target("Hashes checked by bots", lambda run: run.bots("hashes_checked"), 1)
 P99 = Target("99th-percentile tick, ms", tick_ms("p99"))
 UPDATES = Target("Updates a second", lambda run: run.streamed("update_hz"))
+CAPTURE = Target(
+    "Streams on the tick's thread, p99 ms", lambda run: run.matches[-1]["stream_ms"]["p99"], most=2
+)
+CLIENT_COST = "Processor time for a client's update, µs"
+RELAY_COST = "To each relay, kbit/s"
+SPREAD = "--cameras spread --loss 1 --faulty 25"
+# About 2,000 agents of `field` are in the regions within 23 m of a point of its fighting.
+NEAR = "--view-radius 23"
 MIXED = "--lockstep 1 --streamed 3"
-# With their usual health, two thirds of `field` die in two minutes and the load fades.
-HARDY = " ".join(
+# With their usual health, two thirds of `field` die in two minutes, or an army breaks, and the load fades.
+HARDY = "--set rout_morale=0 --set break_share=0 " + " ".join(
     f"--set units.{unit}.health={health}"
-    for unit, health in {"swordsman": 160, "spearman": 160, "archer": 112, "cavalry": 320}.items()
+    for unit, health in {"swordsman": 300, "spearman": 300, "archer": 210, "cavalry": 600}.items()
 )
 
 PROFILES = {
@@ -95,17 +124,21 @@ PROFILES = {
     ),
     "full": Profile(
         Cast(
-            f"field {HARDY} --min-players 256 --ticks 3600 --threads 1", "--streamed 128 --view-radius 36", 2
+            f"field {HARDY} --min-players 1024 --ticks 3600 --threads 1",
+            f"--streamed 24 --light 1000 {SPREAD} {NEAR}",
+            1,
         ),
         420,
         [
             ticks(3600),
             Target("Ticks a second", lambda run: run.matches[0]["ticks"] / run.playing_seconds, 29.9),
             Target(P99.name, P99.measure, most=33),
-            Target(UPDATES.name, UPDATES.measure, 9.5),
+            CAPTURE,
+            Target(CLIENT_COST, lambda run: run.median(CLIENT_COST), most=30),
+            Target(UPDATES.name, lambda run: mean_over_bots(streams_of(run.crews), "update_hz"), 9.5),
             Target(
                 "Updates a second, to the least served",
-                lambda run: min(c["streamed"]["least_update_hz"] for c in run.crews),
+                lambda run: min(part["least_update_hz"] for part in streams_of(run.crews)),
                 9.5,
             ),
             Target("Agents in view, to be about 2,000", lambda run: run.streamed("mean_visible"), 1800),
@@ -114,8 +147,87 @@ PROFILES = {
                 lambda run: sum(run.matches[0]["alive"].values()) / run.matches[0]["agents"],
                 0.5,
             ),
-            *clients(256),
+            *clients(1024),
             *(target for target in SOUND if "view" not in target.name),
+        ],
+    ),
+    "audit": Profile(
+        Cast(
+            "field --agents 10000 --min-players 129 --ticks 900",
+            f"--streamed 8 --light 120 --audit {SPREAD}",
+            1,
+        ),
+        120,
+        [
+            ticks(900),
+            *clients(128),
+            Target("Positions audited", lambda run: run.streamed("audited"), 1e6),
+            Target("Largest error, m", error_m("max"), most=0.251),
+            Target("Largest error near the camera, m", error_m("max_near"), most=0.051),
+            Target("Largest error of yaw, degrees", lambda run: run.streamed("yaw_error_degrees"), most=6),
+            *SOUND,
+        ],
+    ),
+    "wide": Profile(
+        Cast("field --agents 50000 --min-players 256 --ticks 1800 --threads 1", "--streamed 256", 1),
+        240,
+        [
+            ticks(1800),
+            Target("Share of ticks late", lambda run: run.matches[0]["late_ticks"] / 1800, most=0.05),
+            Target("Ticks slipped", lambda run: run.matches[0]["slipped_ticks"], most=0),
+            *clients(256),
+            *SOUND,
+            P99,
+            CAPTURE,
+            UPDATES,
+        ],
+    ),
+    "relays": Profile(
+        Cast(
+            f"field --agents 10000 {HARDY} --min-players 8 --ticks 3000 --threads 1 --client-timeout 4",
+            f"--lockstep 1 --streamed 7 {NEAR}",
+            1,
+            verify_after=15,
+            relays=Relays(
+                "--max-clients 2048 --threads 1 --client-timeout 4",
+                delay=5,
+                spectators=f"--spectate --streamed 2 --light 998 {SPREAD} {NEAR}",
+            ),
+        ),
+        300,
+        [
+            ticks(3000),
+            Target("Resumes", lambda run: run.log.count("resuming "), 1),
+            Target("Spectators", spectators("connected"), 3000),
+            Target("Spectators lost for good", spectators("failed"), most=0),
+            Target(
+                "Last tick, for the least served",
+                lambda run: min(c["least_last_tick"] for c in run.spectators),
+                3000,
+            ),
+            Target("Drops at the relay that stayed up", lambda run: run.spectators[2]["dropped"], most=0),
+            Target("Its reconnects to an upstream", lambda run: run.relays[-1]["reconnects"], 1),
+            Target("Desyncs at relays", lambda run: sum(relay["desyncs"] for relay in run.relays), most=0),
+            Target(RELAY_COST, lambda run: run.median(RELAY_COST), most=50),
+            Target(
+                "Updates a second, outages included",
+                lambda run: mean_over_bots(streams_of(run.spectators), "update_hz"),
+            ),
+            Target(
+                "Agents in a spectator's view",
+                lambda run: mean_over_bots([crew["streamed"] for crew in run.spectators], "mean_visible"),
+            ),
+            CHECKED,
+            *SOUND,
+        ],
+        # The delayed relay may be behind either of the others, so each is killed in turn.
+        faults=[
+            (12, "kill", "relay-1"),
+            (20, "start", "relay-1"),
+            (32, "kill", "relay-2"),
+            (40, "start", "relay-2"),
+            (52, "kill", "server"),
+            (53, "start", "server"),
         ],
     ),
     "bad-network": Profile(
@@ -182,11 +294,17 @@ FLOOD_TARGETS = [
     Target("Replays that verify", lambda run: run.replay == "ok", 1),
 ]
 
+ORIGIN = '{job="phalanx"}'
 PLOTS = {
-    "Ticks a second": "rate(phalanx_tick_seconds_count[6s])",
-    "99th-percentile tick, ms": "1000 * histogram_quantile(0.99, rate(phalanx_tick_seconds_bucket[10s]))",
-    "Clients": "phalanx_clients",
-    "Sent, Mbit/s": "8e-6 * rate(phalanx_sent_bytes_total[6s])",
-    "Cores used by the server": "rate(process_cpu_seconds_total[6s])",
-    "Resident memory, MB": "process_resident_memory_bytes / 1e6",
+    "Ticks a second": f"rate(phalanx_tick_seconds_count{ORIGIN}[6s])",
+    "99th-percentile tick, ms": "1000 * histogram_quantile(0.99, "
+    f"rate(phalanx_tick_seconds_bucket{ORIGIN}[10s]))",
+    "Clients": "sum(phalanx_clients)",
+    "Sent, Mbit/s": "8e-6 * sum(rate(phalanx_sent_bytes_total[6s]))",
+    "Cores used by the server": f"rate(process_cpu_seconds_total{ORIGIN}[6s])",
+    "Cores used for regions": 'sum(rate(phalanx_serving_cpu_seconds_total{stage="regions"}[6s]))',
+    CLIENT_COST: '1e6 * sum(rate(phalanx_serving_cpu_seconds_total{stage!="regions"}[6s]))'
+    " / (sum(rate(phalanx_stream_updates_total[6s])) > 0)",
+    RELAY_COST: f"8e-3 * rate(phalanx_relay_sent_bytes_total{ORIGIN}[6s]) / (phalanx_relays > 0)",
+    "Resident memory, MB": f"process_resident_memory_bytes{ORIGIN} / 1e6",
 }

@@ -3,6 +3,7 @@
 import json
 import subprocess
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -24,15 +25,40 @@ def run(*command: str | Path, **options: Any) -> str:
 
 
 @dataclass(frozen=True)
+class Relays:
+    """Two relays that follow the server and a delayed one behind them, each with a crew of its own."""
+
+    options: str
+    delay: int  # Seconds.
+    spectators: str  # The options of each crew.
+
+
+# For each crew of spectators, the relays that it tries in order.
+SPECTATOR_CREWS = {
+    "spectators-1": ["relay-1", "relay-2"],
+    "spectators-2": ["relay-2", "relay-1"],
+    "spectators-3": ["delayed-relay-1"],
+}
+RELAYS = [relays[0] for relays in SPECTATOR_CREWS.values()]
+
+
+def spectator_options(relays: Relays, crew: str, url_of: Callable[[str], str]) -> str:
+    joins = " ".join(f"--join {url_of(relay)}" for relay in SPECTATOR_CREWS[crew])
+    return f"{relays.spectators} {joins} --seed {crew[-1]} --key-file phalanx-server.key --json"
+
+
+@dataclass(frozen=True)
 class Cast:
     server: str  # Options.
     bots: str
     crews: int  # Processes of bots.
     verify_after: int = 3  # Seconds for which the server must be gone before it counts as done.
+    relays: Relays | None = None
 
 
 class Stack(ABC):
-    """A server, crews of bots and Prometheus. Members are "server", "bots-1", "bots-2" and so on."""
+    """A server, crews of bots and Prometheus. Members are "server", "bots-1", "bots-2" and so on,
+    and with relays also those in RELAYS and SPECTATOR_CREWS."""
 
     server_host = "server"
     server_port = 7780
