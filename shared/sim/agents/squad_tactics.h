@@ -30,7 +30,7 @@ struct SquadCondition {
   bool in_melee = false;
   bool under_fire = false;
   bool shattered = false;  // It routs and will not rally.
-  bool in_press = false;   // It is out to fight, and is held up while friends are in melee.
+  bool in_press = false;   // It is out to fight, and is held up at a gap by a melee.
 
   // From 0 when fresh to 1 when exhausted.
   Fixed tiredness() const { return Max(0_fx, fatigue * 2 - 1_fx); }

@@ -25,7 +25,8 @@ constexpr size_t kMostCompany = 48;  // In each row of cells.
 // all.
 constexpr Fixed kLastingShare = 0.45_fx;
 constexpr Fixed kRallyingDistance = 20_fx;
-constexpr Fixed kLongestRally = 90_fx;  // Seconds. One that has not rallied by then never will.
+constexpr Fixed kLongestRally = 90_fx;   // Seconds. One that has not rallied by then never will.
+constexpr Fixed kHemmedInWithin = 6_fx;  // Of a wall.
 constexpr Fixed kCalmSeconds = 3_fx;
 // Side blows below this level are those of a ragged front.
 constexpr Fixed kRaggedFront = 0.2_fx;
@@ -83,13 +84,14 @@ void ShakeSquads(const Pack& pack, Clock clock, const Agents& agents, const Bodi
   });
 }
 
-// A bit for each team that has lost more than it has killed.
+// A bit for each team that has had losses, and has not killed a tenth more.
 uint32_t LosingTeams(const Pack& pack, const Match& match) {
   std::array<int64_t, kMaxTeams> balances{};
   for (uint32_t slot = 0; slot < pack.slots.rows(); ++slot) {
     for (uint32_t unit = 0; unit < pack.units.rows(); ++unit) {
       const Tally& tally = match.tallies[match.TallyRow(slot, Ref<Unit>::At(unit))];
-      balances[pack.slots[slot].team.index] += int64_t{tally.kills} - tally.losses;
+      balances[pack.slots[slot].team.index] +=
+          int64_t{tally.kills} * 10 - int64_t{tally.losses} * 11;
     }
   }
   uint32_t losing = 0;
@@ -99,12 +101,13 @@ uint32_t LosingTeams(const Pack& pack, const Match& match) {
 
 class MoraleJudge {
  public:
-  MoraleJudge(const Pack& pack, Clock clock, const SpatialIndex& index, const Vision& vision,
-              const SquadPlans& plans, const SquadGrid& grid, const Match& match,
-              const Sightings& sightings, Squads& squads, SquadTactics& tactics)
+  MoraleJudge(const Pack& pack, Clock clock, const Terrain& terrain, const SpatialIndex& index,
+              const Vision& vision, const SquadPlans& plans, const SquadGrid& grid,
+              const Match& match, const Sightings& sightings, Squads& squads, SquadTactics& tactics)
       : pack_(pack),
         settings_(pack.settings[0].tactics),
         clock_(clock),
+        terrain_(terrain),
         index_(index),
         vision_(vision),
         plans_(plans),
@@ -134,7 +137,7 @@ class MoraleJudge {
     const Company company = CompanyOf(number);
     condition.in_press = squad.order.kind == OrderKind::kAttack && !squad.routing &&
                          plans_.plans[number].held_up * 2 > squad.alive &&
-                         (teams_in_melee_ >> squad.team & 1) != 0;
+                         (teams_in_melee_ >> squad.team & 1) != 0 && IsHemmedIn(number);
     const auto share = [&](int32_t count) {
       return Fixed::Ratio(std::min<int32_t>(count, squad.alive), squad.alive);
     };
@@ -178,6 +181,13 @@ class MoraleJudge {
   }
 
  private:
+  // Whether its way to the enemy is through a gap. A reserve in the open only waits its turn.
+  bool IsHemmedIn(uint32_t number) const {
+    const int32_t cells = terrain_.ClearanceOf(terrain_.CellAt(squads_[number].goal));
+    return plans_.plans[number].has_gap ||
+           terrain_.cell_size() * std::min(cells, 100) < kHemmedInWithin;
+  }
+
   bool IsLost(const Squad& squad) const {
     return tactics_.teams[squad.team].broken && pack_.settings[0].last_team_wins;
   }
@@ -217,6 +227,7 @@ class MoraleJudge {
   const Pack& pack_;
   const TacticsSettings& settings_;
   Clock clock_;
+  const Terrain& terrain_;
   const SpatialIndex& index_;
   const Vision& vision_;
   const SquadPlans& plans_;
@@ -229,10 +240,11 @@ class MoraleJudge {
 };
 
 // Every squad's morale moves before any routs, so the order of the squads favours no side.
-void JudgeMorale(const Pack& pack, Clock clock, const SpatialIndex& index, const Agents& agents,
-                 const Match& match, const Vision& vision, const SquadPlans& plans,
-                 const Sightings& sightings, SquadGrid& grid, Squads& squads, SquadTactics& tactics,
-                 TreeMemory& memory, Events<SquadRouted>& routs, Events<SquadRallied>& rallies) {
+void JudgeMorale(const Pack& pack, Clock clock, const Terrain& terrain, const SpatialIndex& index,
+                 const Agents& agents, const Match& match, const Vision& vision,
+                 const SquadPlans& plans, const Sightings& sightings, SquadGrid& grid,
+                 Squads& squads, SquadTactics& tactics, TreeMemory& memory,
+                 Events<SquadRouted>& routs, Events<SquadRallied>& rallies) {
   if (!clock.Every(kReviewPeriod, 0)) return;
   grid.keys.clear();
   for (uint32_t number = 0; number < squads.squads.rows(); ++number) {
@@ -242,8 +254,8 @@ void JudgeMorale(const Pack& pack, Clock clock, const SpatialIndex& index, const
                                    squad.centre.y.raw >> kCompanyShift, number));
   }
   std::sort(grid.keys.begin(), grid.keys.end());
-  const MoraleJudge judge(pack, clock, index, vision, plans, grid, match, sightings, squads,
-                          tactics);
+  const MoraleJudge judge(pack, clock, terrain, index, vision, plans, grid, match, sightings,
+                          squads, tactics);
   for (const uint64_t key : grid.keys) judge.MoveMorale(static_cast<uint32_t>(key));
 
   for (const uint64_t key : grid.keys) {

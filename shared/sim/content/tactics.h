@@ -52,7 +52,7 @@ struct TacticsSettings {
         "The longest random wait before a fight's first blow, as a share of the cooldown");
     add("running_effort", running_effort, 10_fx, "How fast marching tires, where fighting is 1");
     add("press_effort", press_effort, 10_fx,
-        "The same, for an attack that is held up behind a melee");
+        "The same, for an attack that is held up at a gap by a melee");
     f("tired_speed", tired_speed, "Multiplies an exhausted squad's speed")
         .Range(0.1_fx, 1_fx)
         .Since(2);
@@ -69,7 +69,7 @@ struct TacticsSettings {
     add("under_fire_drain", under_fire_drain, 100_fx,
         "Morale lost a second, shot at with no reply");
     add("tired_drain", tired_drain, 100_fx,
-        "Morale lost a second, exhausted in melee, or held up so on the side that has lost more");
+        "Morale lost a second, exhausted in melee, or held up so on a side that is not winning");
     add("panic_drain", panic_drain, 100_fx,
         "Morale lost a second, while as many friends rout nearby");
     add("support_gain", support_gain, 100_fx, "Morale gained a second, with friends beside it");

@@ -16,6 +16,8 @@ constexpr Fixed kBackingShare = 0.6_fx;
 constexpr Fixed kInPlace = 0.15_fx;
 // How far one who has arrived lets itself be moved before it walks back.
 constexpr Fixed kSlack = 0.6_fx;
+constexpr Fixed kFightingSlack = 1.8_fx;  // The same in a fight, in places.
+constexpr Fixed kJostlingWithin = 8_fx;
 constexpr Fixed kStraggling = 4_fx;    // From its place in a squad that waits.
 constexpr Fixed kCornerRadius = 5_fx;  // Within which a detour is planned further.
 constexpr Fixed kRejoinDistance = 15_fx;
@@ -109,11 +111,17 @@ bool Marcher::March(uint32_t row, const Unit& unit) const {
   const Vec2 gap = place - member.here;
   const bool resting = parts_.intents.stance[row] == Stance::kIdle &&
                        (squad.stage != Stage::kMarching || squad.fighting);
-  if (Within(gap, resting ? kSlack : kInPlace)) {
+  // The ranks behind a fight stand still until there is a whole place to step into.
+  const Fixed slack = squad.fighting && to_fight ? squad.spacing * kFightingSlack : kSlack;
+  if (Within(gap, resting ? slack : kInPlace)) {
     Halt(member);
     return true;
   }
   if (!Sees(member, place)) return TakeDetour(member, place);
+  if (to_fight && squad.fighting && WouldJostle(member, gap)) {
+    parts_.intents.Stand(row, parts_.intents.yaw[row], Stance::kIdle);
+    return false;
+  }
   if (!to_fight && ShouldSettle(member, gap)) {
     parts_.squads.place[row] =
         FormationPlace::From(ToLocal(member.here - squad.goal, Direction(squad.facing)));
@@ -372,6 +380,17 @@ bool Marcher::TakeDetour(Member& member, Vec2 destination) const {
 bool Marcher::HasNeighbourWithin(const Member& member, Fixed distance) const {
   const auto is_other = [&](const Neighbour& other) { return other.row != member.row; };
   return parts_.index.Nearest(member.here, distance, UINT32_MAX, is_other) != nullptr;
+}
+
+// Whether a step towards its place would only push into a friend who stands there, behind a fight.
+bool Marcher::WouldJostle(const Member& member, Vec2 gap) const {
+  if (!Within(gap, kJostlingWithin)) return false;
+  const Fixed radius = member.unit.radius;
+  const auto stands_there = [&](const Neighbour& other) {
+    return other.row != member.row && Within(parts_.bodies.velocity[other.row], 1_fx);
+  };
+  return parts_.index.Nearest(member.here + Split(gap).direction * (radius * 2), radius * 1.5_fx,
+                              1U << member.squad.team, stands_there) != nullptr;
 }
 
 bool Marcher::ShouldSettle(const Member& member, Vec2 gap) const {

@@ -59,6 +59,7 @@ class Marcher {
   bool TakeDetour(Member& member, Vec2 destination) const;
   bool HasNeighbourWithin(const Member& member, Fixed distance) const;
   bool SetOutEarly(Member& member) const;
+  bool WouldJostle(const Member& member, Vec2 gap) const;
   bool ShouldSettle(const Member& member, Vec2 gap) const;
   bool IsBarred(const Member& member, Vec2 way) const;
   bool MeetsOncomingFriend(const Member& member, Vec2 way, Fixed reach) const;

@@ -13,6 +13,7 @@ namespace {
 
 constexpr Fixed kReserveDistance = 3_fx;  // From its front rank to the friends ahead.
 constexpr Fixed kSupportDistance = 18_fx;
+constexpr Fixed kNoOvertaking = 80_fx;
 constexpr Fixed kProbeRadius = 1.5_fx;
 // Squads that waited for each other would count their ranks up for ever, and this ends that.
 constexpr uint16_t kDeepestReserve = 24;
@@ -37,6 +38,7 @@ bool IsSpent(const SquadContext& context, uint32_t number) {
 uint16_t RankBehindFriends(const SquadContext& context, const Column<Stance>& stances,
                            uint32_t number, Vec2 front, Vec2 across) {
   const Squad& squad = context.squads.squads[number];
+  const bool near_enemy = Hunts(squad) && Within(squad.goal - squad.centre, kNoOvertaking);
   int blocked = 0;
   uint16_t rank = kDeepestReserve;
   for (const int32_t side : {-1, 0, 1}) {
@@ -50,10 +52,12 @@ uint16_t RankBehindFriends(const SquadContext& context, const Column<Stance>& st
       return context.plans.plans[context.agents.squad[other.row].index].reserve_rank;
     };
     // One that is waiting lets the squad ahead get clear, or each start and stop would close them
-    // up.
+    // up. Nor do horse ride through their own foot as the lines meet.
     const auto is_just_ahead = [&](const Neighbour& other) {
       const Squad& theirs = context.squads.squads[context.agents.squad[other.row]];
-      return context.plans.plans[number].reserve_rank > 0 && !theirs.routing &&
+      const bool overtakes = near_enemy && context.pack.units[squad.unit].speed >
+                                               context.pack.units[theirs.unit].speed * 1.5_fx;
+      return (context.plans.plans[number].reserve_rank > 0 || overtakes) && !theirs.routing &&
              theirs.order.kind == OrderKind::kAttack && theirs.alive * 4 > squad.alive &&
              FightsHandToHand(context, context.agents.squad[other.row].index) &&
              Dot(theirs.centre - squad.centre, front - squad.centre) > 0_fx;

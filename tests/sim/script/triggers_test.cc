@@ -194,8 +194,7 @@ end
 on rally
   log "rally <<team>> <<routing(blue)>>"
 end
-)",
-                  {}, "last_team_wins = false");
+)");
   mission.Run(2);
   mission.battle->Edit<Squads>().squads[1].morale = 5_fx;
   EXPECT_EQ(mission.Run(300).notes, (Lines{"100 0 false", "rout archer 5 true", "rally blue 0"}));

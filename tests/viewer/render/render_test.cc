@@ -29,8 +29,13 @@ class Rendering : public testing::Test {
     if (!opened.ok()) GTEST_SKIP() << Message(opened.status());
     context_ = *std::move(opened);
     ArtPacks packs;
-    world_ = std::make_unique<World>(LoadScenario({"skirmish"}, registry_, &packs).value(),
-                                     registry_, 1);
+    // With no commanders, the armies march at once.
+    const ScenarioChoice skirmish{"skirmish",
+                                  {},
+                                  {"slot.1.commander=none", "slot.2.commander=none",
+                                   "slot.3.commander=none", "slot.4.commander=none"}};
+    world_ =
+        std::make_unique<World>(LoadScenario(skirmish, registry_, &packs).value(), registry_, 1);
     art_ = packs.Open().value();
   }
 

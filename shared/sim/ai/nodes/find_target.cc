@@ -153,7 +153,8 @@ class EnemySearch {
     return nearest != nullptr ? std::optional(nearest->row) : std::nullopt;
   }
 
-  // A member of a formed squad keeps its place while a friend stands between it and the enemy.
+  // A member of a formed squad keeps its place while a much slower friend is between it and the
+  // enemy.
   bool KeepsRank(uint32_t enemy) const {
     const Ref<Skill> skill = mind_.unit->skills[0];
     if (!condition_.IsFormed(squad_) || (skill && Reaches(mind_, mind_.pack.skills[skill], enemy)))
@@ -161,7 +162,8 @@ class EnemySearch {
     const Fixed radius = mind_.unit->radius;
     const Vec2 step = Split(mind_.bodies.position[enemy] - here_).direction * (radius * 2.5_fx);
     const auto is_in_the_way = [&](const Neighbour& other) {
-      return other.row != mind_.row && Within(mind_.bodies.velocity[other.row], 1.5_fx);
+      return other.row != mind_.row &&
+             Within(mind_.bodies.velocity[other.row], mind_.unit->speed / 2);
     };
     return mind_.index.Nearest(here_ + step, radius * 1.7_fx, 1U << squad_.team, is_in_the_way) !=
            nullptr;
