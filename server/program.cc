@@ -73,8 +73,8 @@ int RunServer(const Registry& registry, int argc, const char* const* argv, const
   line.Examples(
       {"phalanx-server skirmish", "phalanx-server skirmish --lan",
        "phalanx-server field --agents 20000 --min-players 4 --record field.phr",
-       "phalanx-server --key-file server.key --listen 0.0.0.0:7777 --public-address "
-       "203.0.113.7:7777",
+       ("phalanx-server --key-file server.key --listen 0.0.0.0:7777 --public-address "
+        "203.0.113.7:7777"),
        "phalanx-server --relay http://origin:7780 --key-file server.key --delay 120 --open"});
   line.Does([&] { return Serve(options, registry); });
   return RunGame(line, registry, content, argc, argv);

@@ -139,7 +139,10 @@ bool ChainSender::FitBudget(DeltaChains& chains, const TrackPredictor& predictor
   const auto keyframes =
       overflows ? entries.begin() : entries.end() - static_cast<ptrdiff_t>(chosen);
   std::ranges::sort(keyframes, entries.end(), {}, &Entry::region);
-  std::ranges::inplace_merge(entries, keyframes, {}, &Entry::region);
+  scratch.waiting.clear();
+  std::ranges::merge(entries.begin(), keyframes, keyframes, entries.end(),
+                     std::back_inserter(scratch.waiting), {}, &Entry::region, &Entry::region);
+  entries.swap(scratch.waiting);
   return overflows || chosen < order.size();
 }
 

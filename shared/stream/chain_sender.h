@@ -17,9 +17,7 @@ namespace phalanx {
 class ChainSender {
  public:
   // Working memory, which all the senders of one thread share.
-  class Scratch {
-   private:
-    friend class ChainSender;
+  struct Scratch {
     struct Entry {
       uint32_t region = 0;
       uint32_t held = 0;  // Its place in `held`, unless it is a removal.

@@ -28,7 +28,8 @@ bool RegionHistory::Add(uint32_t region, UpdateNumber update, SharedRegion state
     in_region |= track.alias;
     living += track.health > 0 ? 1 : 0;
   }
-  versions.insert(place, {update, living, in_region == 0 ? EmptyRegion() : std::move(state)});
+  if (in_region == 0) state = EmptyRegion();
+  versions.insert(place, {update, living, std::move(state)});
   return true;
 }
 

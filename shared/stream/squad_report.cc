@@ -1,6 +1,7 @@
 #include "stream/squad_report.h"
 
 #include <algorithm>
+#include <map>
 #include <tuple>
 #include <utility>
 
@@ -145,8 +146,11 @@ std::optional<ReceivedSquads> ReadSquadReport(const wire::SquadReport& report,
     // Of two with the same number, the report's comes first and stays.
     std::vector<SquadSummary>& own = received.own;
     own.insert(own.end(), known.begin(), known.end());
-    std::ranges::stable_sort(own, {}, &SquadSummary::index);
-    own.erase(std::ranges::unique(own, {}, &SquadSummary::index).begin(), own.end());
+    std::map<uint16_t, SquadSummary> first_of_each;
+    for (const SquadSummary& squad : own) first_of_each.emplace(squad.index, squad);
+    own.resize(first_of_each.size());
+    std::ranges::transform(first_of_each, own.begin(),
+                           [](const auto& entry) { return entry.second; });
     std::erase_if(own, [](const SquadSummary& squad) { return squad.alive == 0; });
   }
   for (const SquadSummary& squad : received.own) {

@@ -29,11 +29,11 @@ class RelayRig {
   };
 
   // It follows the server on `upstream`, whose allocator is null while there is none.
-  RelayRig(SimulatedNetwork& upstream, std::function<SlotAllocator*()> allocator, Options options);
-  RelayRig(MatchRig& origin, Options options);
-  RelayRig(RelayRig& upstream, Options options);
+  RelayRig(SimulatedNetwork& upstream, std::function<SlotAllocator*()> allocator, Options settings);
+  RelayRig(MatchRig& origin, Options settings);
+  RelayRig(RelayRig& upstream, Options settings);
 
-  Spectator& Watch(ClientMode mode, const LinkConditions& link = {});
+  Spectator& Watch(ClientMode mode, const LinkConditions& conditions = {});
   // Call it after each 5 ms of the upstream.
   void Step();
 

@@ -253,6 +253,7 @@ class ThreadForEachPiece final : public ParallelFor {
  public:
   void Run(uint32_t pieces, Job job) const override {
     std::vector<std::jthread> threads;
+    threads.reserve(pieces);
     for (uint32_t piece = 0; piece < pieces; ++piece) threads.emplace_back(job, piece);
   }
 };

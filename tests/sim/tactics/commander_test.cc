@@ -26,9 +26,11 @@ std::string MixedArmy(const std::string& team, double x, const std::string& more
 TEST(Commander, BeatsAPlainAttackFromEitherSideWithOrWithoutFog) {
   for (const std::string fog : {"fog = false", "fog = true"}) {
     const std::string armies = MixedArmy("red", 80) + MixedArmy("blue", 220);
-    EXPECT_GE(PlaySeeds(Bake(Plain(Slots("standard") + fog) + armies), 10).red_wins, 8) << fog;
-    EXPECT_GE(PlaySeeds(Bake(Plain(Slots("none", "standard") + fog) + armies), 10).blue_wins, 8)
-        << fog;
+    const auto play = [&](const std::string& slots) {
+      return PlaySeeds(Bake(Plain(slots + fog) + armies), 10);
+    };
+    EXPECT_GE(play(Slots("standard")).red_wins, 8) << fog;
+    EXPECT_GE(play(Slots("none", "standard")).blue_wins, 8) << fog;
   }
 }
 

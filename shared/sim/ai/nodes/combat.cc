@@ -44,7 +44,8 @@ bool Hesitates(Mind& mind, const Node& node, const Skill& skill) {
                           mind.clock.dice.Fraction(mind.agents.id[mind.row].raw, kFirstBlow);
     thoughts = static_cast<uint8_t>(2 + (seconds / mind.unit->think + 0.5_fx).Whole());
   }
-  return thoughts > 1 && --thoughts > 1;
+  if (thoughts > 1) --thoughts;
+  return thoughts > 1;
 }
 
 Status AttackClearOfGaps(Mind& mind, const Node& node) {
