@@ -24,13 +24,12 @@ std::string MixedArmy(const std::string& team, double x, const std::string& more
 }
 
 TEST(Commander, BeatsAPlainAttackFromEitherSideWithOrWithoutFog) {
+  const auto play = [](const std::string& slots, const std::string& fog) {
+    return PlaySeeds(Bake(Plain(slots + fog) + MixedArmy("red", 80) + MixedArmy("blue", 220)), 10);
+  };
   for (const std::string fog : {"fog = false", "fog = true"}) {
-    const std::string armies = MixedArmy("red", 80) + MixedArmy("blue", 220);
-    const auto play = [&](const std::string& slots) {
-      return PlaySeeds(Bake(Plain(slots + fog) + armies), 10);
-    };
-    EXPECT_GE(play(Slots("standard")).red_wins, 8) << fog;
-    EXPECT_GE(play(Slots("none", "standard")).blue_wins, 8) << fog;
+    EXPECT_GE(play(Slots("standard"), fog).red_wins, 8) << fog;
+    EXPECT_GE(play(Slots("none", "standard"), fog).blue_wins, 8) << fog;
   }
 }
 

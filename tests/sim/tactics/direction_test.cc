@@ -141,10 +141,11 @@ TEST(Lines, InContactALineKeepsItsWidthAndRearRanksStepIntoItsGaps) {
   Battle battle(Plain() + ArmyOf("red", "swordsman", 196, 80, 100, Columns(14)) +
                 ArmyOf("blue", "swordsman", 196, 100, 100, kHold + kWest + Columns(14)));
   battle.Run(70);
-  ASSERT_LT(AliveOf(battle, kBlue), 196U - 14);
+  // The front began at 93.5 m. Three ranks have fallen, and it has given up less than half that.
+  ASSERT_LT(AliveOf(battle, kBlue), 196U - 3 * 14);
   for (const Vec2 at : PositionsOf(battle, kRed)) EXPECT_LT(Abs(at.y - 100_fx), 6.5_fx + 1.5_fx);
-  const auto in_front_rank = [&](uint32_t row) { return row >= 196 && battle.At(row).x < 94.2_fx; };
-  EXPECT_GE(CountOf(battle, in_front_rank), 10U);
+  const auto in_front_rank = [&](uint32_t row) { return row >= 196 && battle.At(row).x < 95_fx; };
+  EXPECT_GE(CountOf(battle, in_front_rank), 12U);
 }
 
 TEST(Lines, AWiderLineWrapsRoundANarrowerOne) {
