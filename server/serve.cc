@@ -304,7 +304,7 @@ void Server::Publish(bool loading) {
     report.match = match_->id();
     report.epoch = match_->epoch();
     report.tick = world.tick();
-    report.hash = world.hash();
+    report.hash = report.phase == Phase::kRunning ? world.tick_hash() : world.hash();
     report.agents = std::accumulate(alive.begin(), alive.end(), uint64_t{0});
     report.counts = match_->counts();
     report.full = report.counts.clients >= options_.max_clients;

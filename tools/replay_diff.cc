@@ -66,11 +66,16 @@ class Comparison {
     const Tick first = std::max(left_.start.tick, right_.start.tick);
     const Tick last = std::min(left_.last_tick(), right_.last_tick());
     if (first > last) return BadInput("the two replays have no tick in common");
+    // Equal states and commands stay equal, and a rolling hash might show unequal ones only later.
+    if (first != Tick{} && StatesDifferAt(first)) return CompareStates(first);
     for (Tick tick = first; tick <= last; tick = tick + 1) {
       if (tick > first && left_.at(tick).commands != right_.at(tick).commands)
         return CompareCommands(tick, *pack);
       if (left_.HashAt(tick) != right_.HashAt(tick)) return CompareStates(tick);
     }
+    if (left_.last_tick() == right_.last_tick() && left_.result && right_.result &&
+        left_.result->hash != right_.result->hash)
+      return CompareStates(last);
     if (left_.last_tick() == right_.last_tick())
       return Finding{"same", fmt::format("the same from tick {} to {}", first.count, last.count)};
     return Finding{"length",
@@ -79,6 +84,12 @@ class Comparison {
   }
 
  private:
+  bool StatesDifferAt(Tick tick) const {
+    const auto left = SeekTo(left_, tick, registry_, machine_);
+    const auto right = SeekTo(right_, tick, registry_, machine_);
+    return left.ok() && right.ok() && (*left)->hash() != (*right)->hash();
+  }
+
   Finding CompareCommands(Tick tick, const Pack& pack) const {
     const std::vector<Command>& left = left_.at(tick).commands;
     const std::vector<Command>& right = right_.at(tick).commands;

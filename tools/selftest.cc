@@ -47,7 +47,10 @@ class Selftest {
   void RunReference(uint32_t ticks) {
     World world(pack_, registry_, seed_);
     hashes_ = {world.hash()};
-    while (world.tick().count < ticks && !world.ended()) hashes_.push_back(Advance(world));
+    while (world.tick().count < ticks && !world.ended()) {
+      Advance(world);
+      hashes_.push_back(world.hash());
+    }
   }
 
   // Runs the battle in one way, and describes the first mismatch, if any.
@@ -76,13 +79,13 @@ class Selftest {
   uint64_t hash() const { return hashes_.back(); }
 
  private:
-  uint64_t Advance(World& world) const {
+  void Advance(World& world) const {
     std::vector<Command> commands;
     for (const TimedCommand& order :
          std::ranges::equal_range(orders_, world.tick() + 1, {}, &TimedCommand::tick)) {
       commands.push_back(order.command);
     }
-    return ScriptHost().Advance(world, commands);
+    ScriptHost().Advance(world, commands);
   }
 
   std::string Explain(const World& strayed) const {

@@ -146,7 +146,7 @@ void Client::Simulate() {
       if (prediction_) Reconcile(tick(), HeroOf(world()->state(), *role_.slot));
     } else {
       ++counts_.desyncs;
-      SendReliable(WriteMessage(wire::CreateDesync, world()->tick().count, world()->hash()));
+      SendReliable(WriteMessage(wire::CreateDesync, world()->tick().count, world()->tick_hash()));
     }
   }
 }

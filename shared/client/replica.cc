@@ -18,7 +18,8 @@ Failure Replica::Restore(const std::shared_ptr<const Pack>& pack, const Registry
   if (!world_ || world_ == desynced_ || world_->shared_pack() != pack)
     world_ = std::make_shared<World>(pack, registry, 0, machine);
   if (Failure failure = world_->Restore(snapshot)) return failure;
-  if (world_->hash() != hash) return "the snapshot has a different hash here than on the server";
+  if (world_->tick_hash() != hash)
+    return "the snapshot has a different hash here than on the server";
   in_sync_ = true;
   return std::nullopt;
 }

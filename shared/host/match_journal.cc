@@ -57,7 +57,7 @@ void MatchJournal::Replicate(const std::vector<uint8_t>& entry, bool with_tick) 
 void MatchJournal::HandOver(ConnectionId standby) {
   has_had_standby_ = true;
   auto pack = [sequence = sequence_, history = *options_.journal->history(),
-               ledger = ledger_.Encode(), tick = world_.tick(), hash = world_.hash(),
+               ledger = ledger_.Encode(), tick = world_.tick(), hash = world_.tick_hash(),
                state = world_.Save()] {
     const std::vector<uint8_t> journal = history.Write();
     const std::vector<uint8_t> snapshot = Compress(state);

@@ -34,8 +34,9 @@ void Publisher::OnTick(std::span<const Command> commands) {
   std::vector<uint8_t> bytes;
   EncodeCommands(commands, bytes);
   link_.Tell(news::TickMade{
-      world_.tick(), ShareBytes(WriteMessage(wire::CreateFrameDirect, world_.tick().count,
-                                             world_.hash(), commands.empty() ? nullptr : &bytes))});
+      world_.tick(),
+      ShareBytes(WriteMessage(wire::CreateFrameDirect, world_.tick().count, world_.tick_hash(),
+                              commands.empty() ? nullptr : &bytes))});
   PublishBoard();
 }
 
@@ -102,7 +103,7 @@ void Publisher::Capture(ViewTeam view_team, const TeamDemand& demand) {
 bool Publisher::AnswerSnapshotWish() {
   if (!link_.TakeSnapshotWish()) return false;
   link_.Tell(news::SnapshotTaken{
-      RunInBackground(options_.background, SnapshotMessage, world_.Save(), world_.hash())});
+      RunInBackground(options_.background, SnapshotMessage, world_.Save(), world_.tick_hash())});
   link_.wake()();
   return true;
 }

@@ -25,7 +25,7 @@ absl::StatusOr<std::optional<ResumedMatch>> ResumedMatch::Read(const std::string
 
   std::unique_ptr<World> world = promotion ? std::move(promotion->world) : nullptr;
   const Tick last = replay->last_tick();
-  if (!world || world->tick() != last || world->hash() != replay->HashAt(last)) {
+  if (!world || world->tick() != last || world->tick_hash() != replay->HashAt(last)) {
     PHALANX_ASSIGN_OR_RETURN(world, SeekTo(*replay, last, registry, machine));
   }
   const auto fits = [&](const auto& by_slot) {

@@ -79,13 +79,13 @@ bool Follower::MakeTick() {
   if (in_sync_) {
     publisher_->OnTick(frame->second.commands);
     if (journal_ != nullptr) journal_->KeepKeyframes(*world_);
-    recent_hashes_.push_back(world_->hash());
+    recent_hashes_.push_back(world_->tick_hash());
     if (recent_hashes_.size() > kHashesKept) recent_hashes_.pop_front();
   } else {
     ++desyncs_;
     log_(true, fmt::format("this relay lost sync at tick {}; asking the upstream for a snapshot",
                            world_->tick().count));
-    upstream_.ReportDesync(world_->tick(), world_->hash());
+    upstream_.ReportDesync(world_->tick(), world_->tick_hash());
   }
   frames_.erase(frames_.begin(), std::next(frame));
   return in_sync_;
@@ -104,7 +104,7 @@ void Follower::Take(const feed::Snapshot& snapshot) {
   // The seed is part of the state, so the snapshot brings it.
   if (!world_) world_ = std::make_unique<World>(upstream_.pack(), registry_, 0, machine_);
   failure_ = bytes ? world_->Restore(*bytes) : "the upstream sent a damaged snapshot";
-  if (!failure_ && world_->hash() != snapshot.hash)
+  if (!failure_ && world_->tick_hash() != snapshot.hash)
     failure_ = "the snapshot has a different hash here than upstream";
   in_sync_ = !failure_;
   if (failure_) return;

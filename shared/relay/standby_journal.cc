@@ -86,7 +86,7 @@ absl::StatusOr<std::optional<TickRecord>> StandbyJournal::Append(std::span<const
 bool StandbyJournal::Describes(const World& world) const {
   const int64_t age = last_tick_ - world.tick();
   return recorder_ && age >= 0 && age < std::ssize(hashes_) &&
-         hashes_.rbegin()[age] == world.hash();
+         hashes_.rbegin()[age] == world.tick_hash();
 }
 
 void StandbyJournal::KeepKeyframes(const World& world) {

@@ -12,10 +12,10 @@ namespace {
 
 absl::Status CompareHash(const Replay& replay, Tick tick, const World& world,
                          std::string_view what) {
-  if (world.tick() == tick && world.hash() == replay.HashAt(tick)) return absl::OkStatus();
+  if (world.tick() == tick && world.tick_hash() == replay.HashAt(tick)) return absl::OkStatus();
   return CheckFailed(
       fmt::format("{}: at tick {} {} has hash {:016x}, and the recording says {:016x}",
-                  replay.file.path(), tick.count, what, world.hash(), replay.HashAt(tick)));
+                  replay.file.path(), tick.count, what, world.tick_hash(), replay.HashAt(tick)));
 }
 
 absl::Status Restore(const Replay& replay, Tick tick, std::span<const uint8_t> snapshot,

@@ -16,7 +16,7 @@ ReplayStart StartOf(const World& world, const RecorderOptions& options) {
           .tick_rate = settings.tick_rate,
           .release = options.release,
           .tick = world.tick(),
-          .hash = world.hash(),
+          .hash = world.tick_hash(),
           .pack = SavePack(world.pack()),
           .snapshot = world.tick() == Tick{} ? std::vector<uint8_t>() : world.Save(),
           .art = options.art};
@@ -112,7 +112,8 @@ void Recorder::Refused(const Command& command, std::string_view player, Refusal 
 }
 
 void Recorder::Record(std::span<const Command> commands, const World& world) {
-  TickRecord record{{commands.begin(), commands.end()}, world.hash(), std::exchange(refused_, {})};
+  TickRecord record{
+      {commands.begin(), commands.end()}, world.tick_hash(), std::exchange(refused_, {})};
   const bool keyframe_due = world.tick().count % options_.keyframe_ticks == 0;
   if (options_.journal) {
     Append(std::move(record));

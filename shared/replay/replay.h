@@ -55,7 +55,7 @@ struct Replay {
   Tick last_tick() const { return ticks_after + std::ssize(ticks); }
   const TickRecord& at(Tick tick) const { return ticks[tick - ticks_after - 1]; }
 
-  // The recorded hash of the starting tick, or of one that was read.
+  // The recorded tick hash of the starting tick, or of one that was read.
   uint64_t HashAt(Tick tick) const { return tick == start.tick ? start.hash : at(tick).hash; }
 
   // CheckFailed, with the place, if the file is damaged.

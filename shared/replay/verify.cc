@@ -96,7 +96,7 @@ absl::StatusOr<Verification> VerifyReplay(const std::string& path, const Registr
   }
   PHALANX_RETURN_IF_ERROR(replay.status());
   verification.ticks = replay->last_tick();
-  verification.hash = replay->HashAt(replay->last_tick());
+  verification.hash = replay->result ? replay->result->hash : replay->HashAt(replay->last_tick());
   if (const absl::Status damage = replay->CheckUndamaged(); !damage.ok()) {
     return conclude(Verdict::kCorrupt, Message(damage));
   }
@@ -113,6 +113,8 @@ absl::StatusOr<Verification> VerifyReplay(const std::string& path, const Registr
       if (segment > 0 && first.tick() <= replay->keyframes[segment - 1].tick) return;
       World world(*pack, registry, replay->start.seed, inner);
       VerifySegment(*replay, segment, world, options, first);
+      if (segment + 1 == segments && !replay->result && first.tick() > replay->last_tick())
+        verification.hash = world.hash();
     });
   }
   if (absl::IsDataLoss(first.fault())) {

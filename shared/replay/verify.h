@@ -26,7 +26,7 @@ constexpr std::string_view NamesOf(Verdict /*unused*/) {
 struct Verification {
   Verdict verdict = Verdict::kOk;
   std::string message;  // Why it is not ok, with the file's name.
-  Tick ticks;           // The last intact tick, and its recorded hash.
+  Tick ticks;  // The last intact tick, and its full hash; or if that is unknown, its tick hash.
   std::optional<uint64_t> hash;
   std::optional<Tick> first_bad_tick;
   std::optional<PublicKey> signer;

@@ -87,7 +87,9 @@ Registry StandardRegistry() {
   registry.AddRules({.version = 2,
                      .morale_for_wipeout = 0_fx,
                      .packs_rows = true,
-                     .chains_transformations = true});
+                     .chains_transformations = true,
+                     .hash_period = 16,
+                     .longest_crossfade_wait = UINT8_MAX});
   registry.AddPart<Agents>(Scope::kHero);
   SpatialIndex::Register(registry);
   RegisterMovement(registry);

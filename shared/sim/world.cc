@@ -37,7 +37,7 @@ uint64_t World::Advance(std::span<const Command> commands, TickObserver* observe
   starting("hash");
   Rehash();
   starting({});
-  return hash_;
+  return tick_hash_;
 }
 
 void World::Apply(std::span<const Command> commands) {
@@ -57,8 +57,18 @@ void World::Apply(std::span<const Command> commands) {
   }
 }
 
-uint64_t World::Rehash() {
-  return hash_ = hasher_.Hash(columns(), state_.machine(), state_.setup().rows_in_use());
+void World::Rehash() {
+  hash_.reset();
+  const uint32_t period = state_.rules().hash_period;
+  tick_hash_ = period == 1
+                   ? hash()
+                   : hasher_.RollingHash(columns(), state_.machine(), state_.setup().rows_in_use(),
+                                         period, tick().count);
+}
+
+uint64_t World::hash() const {
+  if (!hash_) hash_ = hasher_.Hash(columns(), state_.machine(), state_.setup().rows_in_use());
+  return *hash_;
 }
 
 bool World::ended() const { return Get<Match>().status[0].ending != Ending::kNone; }

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -20,7 +21,7 @@ class World {
   World(std::shared_ptr<const Pack> pack, const Registry& registry, uint64_t seed,
         Machine machine = {});
 
-  // Makes the next tick and returns its hash.
+  // Makes the next tick and returns its tick_hash.
   uint64_t Advance(std::span<const Command> commands = {}, TickObserver* observer = nullptr);
 
   // The whole state, uncompressed.
@@ -46,8 +47,13 @@ class World {
   Tick tick() const { return state_.clock().now; }
   bool ended() const;
 
-  // Covers all the state and every command so far.
-  uint64_t hash() const { return hash_; }
+  // What frames and replays carry for each tick. Under rules 1 it is hash(). Later it is a rolling
+  // hash, which shows any difference within Rules::hash_period ticks.
+  uint64_t tick_hash() const { return tick_hash_; }
+
+  // Covers all the state and every command so far. The first call after a tick may read the whole
+  // state, so it is for results and reports, and for one thread at a time.
+  uint64_t hash() const;
 
   template <class Part>
   const Part& Get() const {
@@ -65,12 +71,13 @@ class World {
  private:
   void Apply(std::span<const Command> commands);
   Failure Load(std::span<const uint8_t> snapshot);
-  uint64_t Rehash();
+  [[gnu::noinline]] void Rehash();  // bench/instructions.py tells ticks apart by it.
 
   std::shared_ptr<const Pack> pack_;
   State state_;
-  StateHasher hasher_;
-  uint64_t hash_ = 0;
+  mutable StateHasher hasher_;
+  uint64_t tick_hash_ = 0;
+  mutable std::optional<uint64_t> hash_;
   std::vector<uint8_t> command_bytes_;
   std::vector<RefusedCommand> refused_;
 };

@@ -31,6 +31,8 @@ class ColumnView {
   Rows kind = Rows::kAny;
   Audience audience = Audience::kNobody;
   RulesRange rules;
+  bool hashed_on_every_tick =
+      false;                   // Most faults soon show in it, so a rolling hash never skips it.
   std::string_view pack_file;  // Of a table: the file of a build that holds it.
 
   template <class Row>
@@ -57,6 +59,11 @@ class ColumnView {
   template <class T>
   ColumnView& Range(T low, T high) {
     for (Field& field : fields) field.Range(low, high);
+    return *this;
+  }
+
+  ColumnView& HashedOnEveryTick() {
+    hashed_on_every_tick = true;
     return *this;
   }
 
@@ -120,6 +127,7 @@ class ColumnList {
   ColumnView* Find(std::string_view name);
 
   uint32_t agents() const { return agents_; }
+  uint32_t rules() const { return rules_; }
   size_t size() const { return views_.size(); }
   const ColumnView& operator[](size_t index) const { return views_[index]; }
   ColumnView& operator[](size_t index) { return views_[index]; }

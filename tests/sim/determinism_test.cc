@@ -64,7 +64,10 @@ std::vector<Command> OrdersFor(const World& world) {
 std::vector<uint64_t> HashesOf(World& world, int ticks) {
   std::vector<uint64_t> hashes;
   hashes.reserve(ticks);
-  for (int i = 0; i < ticks; ++i) hashes.push_back(world.Advance(OrdersFor(world)));
+  for (int i = 0; i < ticks; ++i) {
+    world.Advance(OrdersFor(world));
+    hashes.push_back(world.hash());
+  }
   return hashes;
 }
 
@@ -144,7 +147,8 @@ TEST(Determinism, QueriesChangeNothing) {
     battle.Check(AttackCommand(0, {0}, {}, battle.IdOf(3000)));
     Inspect(battle.columns(), 7);
     CaptureHero(battle.state(), 7);
-    ASSERT_EQ(battle.Advance(OrdersFor(battle)), expected);
+    battle.Advance(OrdersFor(battle));
+    ASSERT_EQ(battle.hash(), expected);
   }
 }
 

@@ -6,7 +6,9 @@
 namespace phalanx {
 
 void Bodies::Declare(ColumnList& columns) {
-  columns.Add("position", position, Rows::kAgents, Audience::kSeen).Range(0_fx, kMaxMapSize);
+  columns.Add("position", position, Rows::kAgents, Audience::kSeen)
+      .Range(0_fx, kMaxMapSize)
+      .HashedOnEveryTick();
   columns.Add("velocity", velocity, Rows::kAgents, Audience::kSeen).Range(-kMaxSpeed, kMaxSpeed);
   columns.Add("z", z, Rows::kAgents, Audience::kSeen).Range(0_fx, kMaxHeight);
   columns.Add("climb", climb, Rows::kAgents, Audience::kSeen).Range(-kMaxSpeed, kMaxSpeed);

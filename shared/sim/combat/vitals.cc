@@ -10,6 +10,7 @@
 #include "sim/content/pack.h"
 #include "sim/core/match_state.h"
 #include "sim/core/registry.h"
+#include "sim/core/selection.h"
 #include "sim/root_motion/source_pool.h"
 
 namespace phalanx {
@@ -31,13 +32,15 @@ void Regenerate(const Pack& pack, Clock clock, AgentRange range, const Agents& a
                 Vitals& vitals) {
   if (!clock.Every(kRegenerationPeriod, 0)) return;
   const int32_t ticks = clock.rate.Period(kRegenerationPeriod);
-  for (const uint32_t row : range) {
-    if (!agents.IsAlive(row)) continue;
-    const Unit& unit = pack.units[agents.unit[row]];
-    if (vitals.resource[row] >= unit.resource) continue;
-    vitals.resource[row] = Min(unit.resource, vitals.resource[row] + Scale(unit.regeneration, ticks,
-                                                                           clock.rate.per_second));
-  }
+  ForEachUnitRun(agents, range, [&](AgentRange run, Ref<Unit> ref) {
+    const Unit& unit = pack.units[ref];
+    const Fixed gain = Scale(unit.regeneration, ticks, clock.rate.per_second);
+    if (gain == 0_fx) return;
+    for (const uint32_t row : run) {
+      if (agents.IsAlive(row) && vitals.resource[row] < unit.resource)
+        vitals.resource[row] = Min(unit.resource, vitals.resource[row] + gain);
+    }
+  });
 }
 
 void Die(const Pack& pack, const Rules& rules, const AnimationSets& sets, Squads& squads,
@@ -69,11 +72,8 @@ void Die(const Pack& pack, const Rules& rules, const AnimationSets& sets, Squads
 void RemoveCorpses(State& state, const Rules& rules, Clock clock, AgentRange range,
                    const Agents& agents) {
   const int32_t ticks = clock.rate.Ticks(rules.corpse_seconds);
-  const Life* life = agents.life.data();
-  const Life* last = life + range.last;
-  for (const Life* dying = life + range.first;
-       (dying = std::find(dying, last, Life::kDying)) != last; ++dying) {
-    const auto row = static_cast<uint32_t>(dying - life);
+  for (const uint32_t row :
+       Selection(range, [&](size_t at) { return agents.life[at] == Life::kDying; })) {
     if (clock.now - agents.since[row] > ticks) ClearRow(state, row);
   }
 }
@@ -81,7 +81,9 @@ void RemoveCorpses(State& state, const Rules& rules, Clock clock, AgentRange ran
 }  // namespace
 
 void Vitals::Declare(ColumnList& columns) {
-  columns.Add("health", health, Rows::kAgents, Audience::kSeen).Range(0_fx, 30000_fx);
+  columns.Add("health", health, Rows::kAgents, Audience::kSeen)
+      .Range(0_fx, 30000_fx)
+      .HashedOnEveryTick();
   columns.Add("resource", resource, Rows::kAgents, Audience::kOwner).Range(0_fx, 30000_fx);
 }
 

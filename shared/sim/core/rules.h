@@ -32,6 +32,13 @@ struct Rules {
   // Whether a buff's `becomes` replaces an earlier one, and lets the skill in hand go on where both
   // units have one animation set. Otherwise the later buff is dropped, and the skill is cancelled.
   bool chains_transformations = false;
+
+  // The ticks in which a tick's hash comes round to every block of the state. With 1 it is the hash
+  // of the whole state.
+  uint32_t hash_period = 1;
+
+  // The most ticks for which a crossfade is left alone before it is next looked at.
+  uint8_t longest_crossfade_wait = 1;
 };
 
 }  // namespace phalanx

@@ -39,7 +39,7 @@ Failure CompareSnapshot(std::span<const uint8_t>& file, World& world) {
   if (!TakeRecord(file, snapshot)) return "the file is cut";
   if (!std::ranges::equal(world.Save(), snapshot.bytes)) return "the snapshot's bytes differ";
   if (Failure failure = world.Restore(snapshot.bytes)) return failure;
-  return world.hash() == snapshot.number ? Failure() : "the restored hash differs";
+  return world.tick_hash() == snapshot.number ? Failure() : "the restored hash differs";
 }
 
 // Leaves `tick` at the last one, or at the one that failed.
@@ -52,7 +52,7 @@ Failure Play(std::span<const uint8_t> file, Simd simd, uint32_t& tick) {
   const auto pack = std::make_shared<Pack>();
   if (Failure failure = LoadPack(record.bytes, registry, *pack)) return failure;
   World world(pack, registry, record.number, {.simd = simd});
-  if (!TakeRecord(file, record) || record.number != world.hash()) return "the hash differs";
+  if (!TakeRecord(file, record) || record.number != world.tick_hash()) return "the hash differs";
   while (!file.empty()) {
     ++tick;
     std::vector<Command> commands;
