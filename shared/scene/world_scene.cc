@@ -34,8 +34,8 @@ struct Block {
   std::array<uint8_t, kBlockRows> level, alive;
 };
 
-PHALANX_WIDE void Classify(const InstanceSorter& original, const Vec2* position, const Fixed* z,
-                           const Life* life, uint32_t count, Block& __restrict block) {
+void Classify(const InstanceSorter& original, const Vec2* position, const Fixed* z,
+              const Life* life, uint32_t count, Block& __restrict block) {
   // A local copy, so that the compiler knows that no store aliases it.
   const InstanceSorter sorter = original;
   for (size_t i = 0; i < count; ++i) {
@@ -174,7 +174,7 @@ void SceneBuilder::AddWorld(const World& world, Fixed fraction, std::optional<ui
   for (uint32_t first = 0; first < agents.rows(); first += kBlockRows) {
     const uint32_t count = std::min(kBlockRows, agents.rows() - first);
     const Vec2* position = &after_.position[first];
-    Classify(sorter, position, &after_.z[first], &agents.life[first], count, block);
+    kWidest<&Classify>(sorter, position, &after_.z[first], &agents.life[first], count, block);
     for (uint32_t i = 0; team && i < count; ++i) {
       if (agents.team[first + i] != *team && !vision.Sees(*team, position[i])) block.Drop(i);
     }

@@ -60,7 +60,8 @@ struct Agents {
 
 // Cuts a range into runs of one unit and calls `visit(run, unit)` on each, so that a loop can keep
 // the unit's figures in registers. Absent rows go with their neighbours.
-void ForEachUnitRun(const Agents& agents, AgentRange range, const auto& visit) {
+[[gnu::always_inline]] inline void ForEachUnitRun(const Agents& agents, AgentRange range,
+                                                  const auto& visit) {
   const Ref<Unit>* units = agents.unit.data();
   for (uint32_t first = range.first, last = first; last < range.last; first = last) {
     while (last < range.last && !units[last]) ++last;

@@ -1,19 +1,11 @@
 #include "sim/agents/tree_memory.h"
 
-#include <cstring>
-
 #include "state/column_list.h"
 
 namespace phalanx {
 
 TreeMemory::TreeMemory(const Setup& setup)
     : boards(setup.pack.boards[0].global + setup.pack.teams.size() * setup.pack.boards[0].team) {}
-
-AgentId TreeMemory::TargetOf(uint32_t agent) const {
-  uint32_t value = 0;
-  std::memcpy(&value, memory[agent].data(), sizeof value);
-  return {value - 1};
-}
 
 void TreeMemory::Declare(ColumnList& columns) {
   columns.Add("mind", memory, Rows::kAgents);

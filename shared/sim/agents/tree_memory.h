@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cstring>
 
 #include "sim/content/pack.h"
 #include "sim/core/pool.h"
@@ -31,7 +32,11 @@ struct TreeMemory {
   explicit TreeMemory(const Setup& setup);
 
   // The agent's {target}.
-  AgentId TargetOf(uint32_t agent) const;
+  AgentId TargetOf(uint32_t agent) const {
+    uint32_t value = 0;
+    std::memcpy(&value, memory[agent].data(), sizeof value);
+    return {value - 1};
+  }
 
   void Declare(ColumnList& columns);
 };

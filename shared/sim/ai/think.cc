@@ -7,7 +7,9 @@
 #include "sim/ai/mind.h"
 #include "sim/ai/nodes/node_types.h"
 #include "sim/ai/run_trees.h"
+#include "sim/combat/cooldowns.h"
 #include "sim/combat/skills.h"
+#include "sim/combat/vitals.h"
 #include "sim/core/registry.h"
 #include "sim/core/selection.h"
 #include "sim/nav/terrain.h"
@@ -15,6 +17,7 @@
 #include "sim/spatial/spatial_index.h"
 #include "sim/squads/marcher.h"
 #include "sim/vision/vision.h"
+#include "state/wide.h"
 
 namespace phalanx {
 namespace {
@@ -71,7 +74,54 @@ void ClearTreeMemory(const Pack& pack, AgentRange range, const Agents& agents,
   tree_memory.pages.Commit();
 }
 
+Selection FindThinkers(const Mind& mind, const ThinkSchedule& schedule, AgentRange range,
+                       const TreeMemory& tree_memory) {
+  const Agents& agents = mind.agents;
+  ThinkSchedule::Rows due{};
+  ForEachUnitRun(agents, range, [&](AgentRange run, Ref<Unit> unit) {
+    const uint32_t turns_per_thought = TurnsPerThought(mind.pack.units[unit]);
+    schedule.ForEachDueBlock(run, [&](AgentRange block) {
+      if (schedule.CountOf(block.first) % turns_per_thought != 0) return;
+      std::fill_n(&due[block.first - range.first], block.last - block.first, 1);
+    });
+  });
+  return {range, [&](size_t row) {
+            return static_cast<uint8_t>(
+                (due[row - range.first] | tree_memory.woken[row]) &
+                static_cast<int>(agents.life[row] == Life::kAlive) &
+                static_cast<int>((agents.status[row] & (status::kSteered | status::kBusy)) == 0));
+          }};
+}
+
 }  // namespace
+
+Selection SelectThinkers(const Mind& mind, const ThinkSchedule& schedule, AgentRange range,
+                         const TreeMemory& tree_memory) {
+  return kWidest<&FindThinkers>(mind, schedule, range, tree_memory);
+}
+
+void PrefetchThinker(const Mind& mind, const TreeMemory& tree_memory, uint32_t row) {
+  Prefetch(tree_memory.memory[row], mind.bodies.position[row], mind.intents.velocity[row],
+           mind.skills.cast[row]);
+  Prefetch(mind.bodies.z[row], mind.bodies.velocity[row], mind.intents.yaw[row],
+           mind.intents.stance[row], mind.agents.id[row], mind.agents.squad[row],
+           mind.agents.unit[row], mind.vitals.resource[row], mind.squads.place[row],
+           mind.contacts.of_agent[row]);
+  mind.cooldowns.PrefetchRow(row);
+  if (mind.plans != nullptr) Prefetch(mind.plans->members[row]);
+}
+
+void PrefetchTarget(const Mind& mind, const TreeMemory& tree_memory, uint32_t row) {
+  if (const AgentId target = tree_memory.TargetOf(row)) {
+    return PrefetchAgent(mind.agents, mind.bodies, target);
+  }
+  // With no target it will march, and may look at the ground and at those beside it.
+  mind.terrain.PrefetchClearance(mind.bodies.position[row]);
+  const Contact& contact = mind.contacts.of_agent[row];
+  if ((contact.block_x | contact.block_y) != 0 ||
+      mind.squads.squads[mind.agents.squad[row]].fighting)
+    mind.index.PrefetchAround(mind.bodies.position[row]);
+}
 
 void RunPagedTree(Mind& mind, const Node& root, const Tree& tree, TreeMemory& tree_memory) {
   std::array<uint8_t, kMaxTreeMemory + kPage> whole;

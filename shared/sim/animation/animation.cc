@@ -12,19 +12,24 @@ namespace phalanx {
 namespace {
 
 // Ends a blend that has run its time, and starts one to the montage that is playing if it differs.
-void AdvanceTransition(const AnimationSets& sets, const AnimationSets::Set& set, Tick now,
+void AdvanceTransition(const AnimationSets::Set& set, Tick now, uint8_t longest_wait,
                        uint32_t agent, Animations& animations) {
   Transition& transition = animations.transition[agent];
+  Locomotions& gaits = animations.locomotion;
+  const auto wait = [&](int64_t ticks) {
+    gaits.unsettled[agent] = static_cast<uint8_t>(std::clamp<int64_t>(ticks, 1, longest_wait));
+  };
   if (transition.from != transition.to) {
-    if (sets.WeightAfter(set, (now - transition.start) * Fixed::kOne) < 1_fx) return;
+    const int64_t left = set.blend_ticks - (now - transition.start);
+    if (left > 0) return wait(left);
     transition.from = transition.to;
   }
-  Locomotions& gaits = animations.locomotion;
   gaits.unsettled[agent] = transition.to != animations.montage[agent] ? 1 : 0;
   if (gaits.unsettled[agent] == 0) return;
   gaits.mostly_moving[agent] = gaits.blend[agent] > Locomotion::kFull / 2 ? 1 : 0;
   transition.to = animations.montage[agent];
   transition.start = now;
+  wait(set.blend_ticks);
 }
 
 void FollowFall(const AnimationSets::Set& set, Clock clock, uint32_t agent, uint8_t airborne,
@@ -38,9 +43,9 @@ void FollowFall(const AnimationSets::Set& set, Clock clock, uint32_t agent, uint
 }
 
 // Montages cost nothing between their notifies.
-PHALANX_WIDE void Animate(const AnimationSets& sets, Clock clock, AgentRange range,
-                          const Agents& agents, const Bodies& bodies, Animations& animations,
-                          Outbox<Notify> notifies) {
+void Animate(const Rules& rules, const AnimationSets& sets, Clock clock, AgentRange range,
+             const Agents& agents, const Bodies& bodies, Animations& animations,
+             Outbox<Notify> notifies) {
   const auto set_of = [&](uint32_t row) -> const AnimationSets::Set& {
     return sets.Of(agents.unit[row]);
   };
@@ -53,23 +58,31 @@ PHALANX_WIDE void Animate(const AnimationSets& sets, Clock clock, AgentRange ran
   const Selection eventful(range, [&](size_t row) {
     return static_cast<int>(animations.due[row].count <= clock.now.count) | bodies.airborne[row];
   });
-  for (const uint32_t row : eventful) {
+  const auto prefetch = [&](uint32_t row) {
+    Prefetch(animations.montage[row], animations.transition[row]);
+  };
+  ForEachPrefetched(eventful, prefetch, [&](uint32_t row) {
     if (agents.life[row] == Life::kAbsent) {
       animations.due[row] = Tick::Never();
-      continue;
+      return;
     }
     if ((is_falling(row) | bodies.airborne[row]) != 0)
       FollowFall(set_of(row), clock, row, bodies.airborne[row], animations);
     if (!animations.montage[row]) animations.due[row] = Tick::Never();
     if (animations.due[row] <= clock.now)
       AdvanceMontage(set_of(row), clock.now, row, animations, notifies);
-  }
+  });
 
   ForEachUnitRun(agents, range, [&](AgentRange run, Ref<Unit> unit) {
     const AnimationSets::Set& set = sets.Of(unit);
+    uint8_t* unsettled = animations.locomotion.unsettled.data();
+    const Selection blending(run, [&](size_t row) { return unsettled[row] == 1; });
+    for (const uint32_t row : blending) prefetch(row);
+    for (size_t row = run.first; row < run.last; ++row)
+      unsettled[row] = static_cast<uint8_t>(unsettled[row] - (unsettled[row] > 1 ? 1 : 0));
     AdvanceLocomotion(set, clock, run, agents, bodies, animations, notifies);
-    const Selection blending(run, [&](size_t row) { return animations.locomotion.unsettled[row]; });
-    for (const uint32_t row : blending) AdvanceTransition(sets, set, clock.now, row, animations);
+    for (const uint32_t row : blending)
+      AdvanceTransition(set, clock.now, rules.longest_crossfade_wait, row, animations);
   });
 }
 
@@ -130,7 +143,7 @@ void Animations::Declare(ColumnList& columns) {
   add("move_slot", locomotion.move_slot);
   add("mostly_moving", locomotion.mostly_moving).Range(0, 1);
   add("last_yaw", locomotion.last_yaw);
-  add("unsettled", locomotion.unsettled).Range(0, 1);
+  add("unsettled", locomotion.unsettled).Range(0, columns.rules() == 1 ? 1 : UINT8_MAX);
   columns.Add("montage", montage, Rows::kAgents, Audience::kSeen);
   columns.Add("montage_due", due, Rows::kAgents, Audience::kOwner);
   columns.Add("transition", transition, Rows::kAgents, Audience::kSeen);
@@ -164,6 +177,6 @@ void Animations::Register(Registry& registry) {
 }
 
 const SystemFunction kStartAnimating = SystemFunction::Of<&StartAnimating>();
-const SystemFunction kAnimate = SystemFunction::Of<&Animate>();
+const SystemFunction kAnimate = SystemFunction::Of<kWidest<&Animate>>();
 
 }  // namespace phalanx

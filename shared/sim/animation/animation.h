@@ -71,7 +71,9 @@ struct Locomotions {
   Column<uint16_t> blend, next_blend;
   Column<uint8_t> idle_slot, move_slot, mostly_moving;
   Column<Angle> last_yaw;
-  Column<uint8_t> unsettled;  // The transition is not over, or is not to the montage that plays.
+  // Ticks until the transition is next looked at. Zero if it is over, and is to the montage that
+  // plays.
+  Column<uint8_t> unsettled;
 
   Locomotion At(uint32_t agent) const;
   void Set(uint32_t agent, const Locomotion& gait);

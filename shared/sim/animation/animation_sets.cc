@@ -48,6 +48,7 @@ AnimationSets::AnimationSets(const Pack& pack) : rate_(pack.rate()), sets_(pack.
   for (size_t index = 0; index < sets_.size(); ++index) {
     Set& set = sets_[index];
     set.settings = pack.animations[index];
+    set.blend_ticks = (rate_.SubTicks(1_fx) - 1) / std::max(set.settings.blend_speed.raw, 1) + 1;
     for (uint32_t category = 0; category < kCategories; ++category) {
       uint32_t number = category * kSlotsPerCategory;
       for (const AnimationSlot& slot : pack.animation_slots[set.settings.slots[category]]) {

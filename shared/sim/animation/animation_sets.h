@@ -34,6 +34,7 @@ class AnimationSets {
   struct Set {
     AnimationSet settings;
     bool has_idle_cues = false;
+    int64_t blend_ticks = 1;  // After which WeightAfter is 1.
     std::array<Slot, kCategories * kSlotsPerCategory> slots;
 
     uint32_t CountOf(Category category) const {

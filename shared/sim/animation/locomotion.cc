@@ -47,8 +47,9 @@ void PostMoveNotifies(const AnimationSets::Slot& slot, uint32_t agent, Animation
 }
 
 // Most agents pass no cue and neither end of the clip on a tick, and just move on.
-void PlayMoveSlot(const AnimationSets::Set& set, uint8_t number, AgentRange run,
-                  Animations& animations, Outbox<Notify> notifies) {
+[[gnu::always_inline]] inline void PlayMoveSlot(const AnimationSets::Set& set, uint8_t number,
+                                                AgentRange run, Animations& animations,
+                                                Outbox<Notify> notifies) {
   const AnimationSets::Slot& slot = set.slots[number];
   const size_t size = run.last - run.first;
   const uint8_t* slots = &animations.locomotion.move_slot[run.first];
@@ -83,10 +84,12 @@ void PostIdleNotifies(const AnimationSets::Set& set, Tick now, AgentRange run, c
   }
 }
 
-void PlanLocomotion(const AnimationSet& settings, TickRate rate, size_t size,
-                    const Vec2* velocities, const Angle* yaws, Angle* __restrict last_yaws,
-                    uint16_t* __restrict blends, uint16_t* __restrict next_blends,
-                    int16_t* __restrict move_rates) {
+[[gnu::always_inline]] inline void PlanLocomotion(const AnimationSet& settings, TickRate rate,
+                                                  size_t size, const Vec2* velocities,
+                                                  const Angle* yaws, Angle* __restrict last_yaws,
+                                                  uint16_t* __restrict blends,
+                                                  uint16_t* __restrict next_blends,
+                                                  int16_t* __restrict move_rates) {
   const Fixed idle_speed = settings.idle_speed;
   const Fixed move_speed = settings.move_speed;
   const Proportion share_of(move_speed - idle_speed, move_speed - idle_speed, Fixed::kOne);
@@ -123,11 +126,8 @@ void PlanLocomotion(const AnimationSet& settings, TickRate rate, size_t size,
   }
 }
 
-}  // namespace
-
-PHALANX_WIDE void AdvanceLocomotion(const AnimationSets::Set& set, Clock clock, AgentRange run,
-                                    const Agents& agents, const Bodies& bodies,
-                                    Animations& animations, Outbox<Notify> notifies) {
+void AdvanceGaits(const AnimationSets::Set& set, Clock clock, AgentRange run, const Agents& agents,
+                  const Bodies& bodies, Animations& animations, Outbox<Notify> notifies) {
   for (uint32_t pick = 0; pick < set.CountOf(Category::kMove); ++pick)
     PlayMoveSlot(set, SlotNumber(Category::kMove, pick), run, animations, notifies);
   if (set.has_idle_cues) PostIdleNotifies(set, clock.now, run, agents, animations, notifies);
@@ -136,6 +136,14 @@ PHALANX_WIDE void AdvanceLocomotion(const AnimationSets::Set& set, Clock clock, 
   PlanLocomotion(set.settings, clock.rate, run.last - at, &bodies.velocity[at], &bodies.yaw[at],
                  &gaits.last_yaw[at], &gaits.blend[at], &gaits.next_blend[at],
                  &gaits.move_rate[at]);
+}
+
+}  // namespace
+
+void AdvanceLocomotion(const AnimationSets::Set& set, Clock clock, AgentRange run,
+                       const Agents& agents, const Bodies& bodies, Animations& animations,
+                       Outbox<Notify> notifies) {
+  kWidest<&AdvanceGaits>(set, clock, run, agents, bodies, animations, notifies);
 }
 
 }  // namespace phalanx

@@ -22,6 +22,12 @@ uint8_t PickSlot(const AnimationSets::Set& set, Category category, RandomStream&
 bool PlayMontage(const AnimationSets::Set& set, Tick now, uint32_t agent, MontageRequest request,
                  Animations& animations);
 
+// Asks for the rows that PlayMontage will touch.
+inline void PrefetchMontage(uint32_t agent, const Animations& animations) {
+  Prefetch(animations.montage[agent], animations.stream[agent], animations.due[agent],
+           animations.locomotion.unsettled[agent]);
+}
+
 void StopMontage(uint32_t agent, Animations& animations);
 
 // Reports the notifies that a due montage has reached, and ends it if it is over.

@@ -4,6 +4,7 @@
 
 #include "sim/agents/agents.h"
 #include "sim/core/registry.h"
+#include "state/wide.h"
 
 namespace phalanx {
 namespace {
@@ -67,6 +68,6 @@ void RenderInputs::Declare(ColumnList& columns) {
 void RenderInputs::Register(Registry& registry) { registry.AddPart<RenderInputs>(Scope::kHero); }
 
 const SystemFunction kStartDissolved = SystemFunction::Of<&StartDissolved>();
-const SystemFunction kFadeRenderInputs = SystemFunction::Of<&FadeRenderInputs>();
+const SystemFunction kFadeRenderInputs = SystemFunction::Of<kWidest<&FadeRenderInputs>>();
 
 }  // namespace phalanx

@@ -5,6 +5,7 @@
 #include "math/tick.h"
 #include "sim/content/limits.h"
 #include "sim/core/pool.h"
+#include "sim/core/prefetch.h"
 #include "state/column.h"
 
 namespace phalanx {
@@ -19,6 +20,7 @@ class Cooldowns {
   // Zero if the skill is ready on the tick `now`.
   virtual uint32_t TicksLeft(uint32_t agent, uint32_t skill_slot, Tick now) const = 0;
   virtual void Start(uint32_t agent, uint32_t skill_slot, Tick now, uint32_t ticks) = 0;
+  virtual void PrefetchRow(uint32_t /*agent*/) const {}
 };
 
 // Stores the tick at which each skill is ready, so that waiting costs the tick nothing. The tick
@@ -30,6 +32,7 @@ class ReadyTicks final : public Cooldowns {
 
   uint32_t TicksLeft(uint32_t agent, uint32_t skill_slot, Tick now) const override;
   void Start(uint32_t agent, uint32_t skill_slot, Tick now, uint32_t ticks) override;
+  void PrefetchRow(uint32_t agent) const override { Prefetch(ready_at_[agent]); }
   // Clears the ticks that have passed, before they wrap round and seem to lie ahead.
   void ForgetPast(AgentRange range, Tick now);
   // Gives an agent room for its later slots, if it `needs` it. A new agent's start afresh.

@@ -20,7 +20,13 @@ void LandHits(const Pack& pack, const AnimationSets& sets, const Squads& squads,
               TreeMemory& tree_memory, Animations& animations, RenderInputs& inputs, Match& match,
               Outbox<Death> deaths, Outbox<Wound> wounds) {
   const bool scripted = !pack.script.triggers.empty();
-  hits.ForEach([&](const Hit& hit) {
+  const auto prefetch = [&](const Hit& hit) {
+    const uint32_t victim = hit.blow.victim;
+    Prefetch(vitals.health[victim], inputs.glow[victim], tree_memory.woken[victim],
+             skills.cast[victim]);
+    PrefetchMontage(victim, animations);
+  };
+  hits.ForEach(prefetch, [&](const Hit& hit) {
     const Blow& blow = hit.blow;
     const uint32_t victim = blow.victim;
     Fixed& health = vitals.health[victim];

@@ -22,7 +22,10 @@ void ComputeDamage(const Pack& pack, const Counters& counters, const Agents& age
                    const SquadTactics& tactics, Clock clock, const Events<Blow>& blows,
                    Outbox<Hit> hits) {
   const Facings facings{pack, agents, bodies, squads, tactics};
-  blows.ForEach([&](const Blow& blow) {
+  const auto prefetch = [&](const Blow& blow) {
+    Prefetch(agents.squad[blow.victim], bodies.yaw[blow.victim]);
+  };
+  blows.ForEach(prefetch, [&](const Blow& blow) {
     const DamageTerms terms = RollDamageTerms(pack, counters, agents, buffs, clock.dice, blow);
     if (terms.dodged) return;
     const Fixed factor = facings.FactorOf(blow);

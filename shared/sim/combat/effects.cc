@@ -121,7 +121,13 @@ class EffectApplier : private EffectContext {
 
 void ApplyImpacts(const EffectContext& context, Events<Impact>& impacts) {
   const EffectApplier applier(context);
-  impacts.Drain([&](const Impact& impact) { applier.Apply(impact); });
+  const auto prefetch = [&](const Impact& impact) {
+    PrefetchAgent(context.agents, context.bodies, impact.target);
+    if (!impact.skill) return;
+    PrefetchAgent(context.agents, context.bodies, impact.by.id);
+    Prefetch(context.bodies.yaw[impact.caster]);
+  };
+  impacts.Drain(prefetch, [&](const Impact& impact) { applier.Apply(impact); });
 }
 
 const SystemFunction kApplyEffects = SystemFunction::Of<&ApplyEffects<ExactBoost>>();

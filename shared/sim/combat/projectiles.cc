@@ -51,7 +51,9 @@ void LandProjectiles(const Pack& pack, const Terrain& terrain, const Machine& ma
   });
   constexpr size_t kPiece = 32;
   machine.ForEach(static_cast<uint32_t>((due.size() + kPiece - 1) / kPiece), [&](size_t piece) {
-    for (size_t i = piece * kPiece; i < std::min(due.size(), (piece + 1) * kPiece); ++i) {
+    const size_t last = std::min(due.size(), (piece + 1) * kPiece);
+    for (size_t i = piece * kPiece; i < last; ++i) index.PrefetchAround(due[i].shot.end);
+    for (size_t i = piece * kPiece; i < last; ++i) {
       const Projectile& shot = due[i].shot;
       const Fixed radius = pack.projectiles[shot.def].radius;
       const auto is_struck = [&](const Neighbour& other) {
@@ -61,8 +63,8 @@ void LandProjectiles(const Pack& pack, const Terrain& terrain, const Machine& ma
       if (shot.stopped || (cover > 0_fx && clock.dice.Fraction(shot.by.id.raw, kCover,
                                                                shot.launched.count) < cover))
         continue;
-      due[i].struck =
-          index.Nearest(shot.end, radius + index.largest_radius(), EnemiesOf(shot.team), is_struck);
+      due[i].struck = index.NearestClose(shot.end, radius + index.largest_radius(),
+                                         EnemiesOf(shot.team), is_struck);
     }
   });
   for (const auto& [shot, struck] : due) {

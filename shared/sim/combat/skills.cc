@@ -55,6 +55,15 @@ struct SkillStarter {
   Outbox<SkillRooted> rooted;
   Outbox<ComboStep> steps;
 
+  void PrefetchRows(const SkillRequest& request) const {
+    const uint32_t row = request.agent;
+    Prefetch(skills.cast[row], vitals.resource[row], bodies.position[row], bodies.velocity[row],
+             bodies.z[row], intents.yaw[row]);
+    cooldowns.PrefetchRow(row);
+    PrefetchMontage(row, animations);
+    PrefetchAgent(agents, bodies, request.target);
+  }
+
   // False if the request should wait. One that can never start counts as dealt with.
   bool TryToStart(const SkillRequest& request) const {
     const uint32_t row = request.agent;
@@ -134,9 +143,11 @@ void StartSkills(const Pack& pack, const Terrain& terrain, const SpatialIndex& i
   for (SkillRequest& request : queue.requests.In(range)) {
     if (starter.TryToStart(request)) request.expires = {};
   }
-  for (const SkillRequest& request : requests.From(range)) {
-    if (!starter.TryToStart(request) && request.expires > clock.now) postponed.Post({request});
-  }
+  ForEachPrefetched(
+      requests.From(range), [&](const SkillRequest& request) { starter.PrefetchRows(request); },
+      [&](const SkillRequest& request) {
+        if (!starter.TryToStart(request) && request.expires > clock.now) postponed.Post({request});
+      });
 }
 
 void TrimQueues(SkillQueue& queue, Tick now) {
@@ -158,6 +169,11 @@ void QueueSkills(Clock clock, const Events<Postponed>& postponed, const Events<S
 
 void FollowNotifies(const Pack& pack, AgentRange range, const Events<Notify>& notifies,
                     Agents& agents, Skills& skills, Outbox<Impact> impacts) {
+  for (const Notify& notify : notifies.From(range)) {
+    if (notify.category != Category::kMove)
+      Prefetch(skills.cast[notify.agent], agents.id[notify.agent], agents.unit[notify.agent],
+               agents.squad[notify.agent]);
+  }
   for (const Notify& notify : notifies.From(range)) {
     if (notify.category == Category::kMove) continue;
     const Cast& cast = skills.cast[notify.agent];
@@ -289,6 +305,13 @@ bool InRange(const Pack& pack, const Agents& agents, const Bodies& bodies, const
                       Max(bodies.z[agent] - bodies.z[target], 0_fx) * skill.height_reach;
   const int64_t squared = LengthSquared(bodies.At(target) - bodies.At(agent));
   return squared <= Square(reach) && squared >= Square(Max(skill.least_range - slack, 0_fx));
+}
+
+void PrefetchAgent(const Agents& agents, const Bodies& bodies, AgentId agent) {
+  const uint32_t row = agent.index();
+  if (row >= agents.rows()) return;
+  Prefetch(agents.id[row], agents.life[row], agents.status[row], agents.team[row], agents.unit[row],
+           bodies.position[row], bodies.z[row]);
 }
 
 void SkillQueue::Enqueue(const SkillRequest& request) {

@@ -77,7 +77,10 @@ Ref<SourceDef> OwnSourceOf(const Pack& pack, const Skill& skill);
 bool InRange(const Pack& pack, const Agents& agents, const Bodies& bodies, const Skill& skill,
              uint32_t agent, uint32_t target, Fixed slack = {});
 
-// The same for a point on a structure, which is `gap` from the agent's centre.
+// Asks for the rows that say who an agent is and where, which InRange and its callers read.
+void PrefetchAgent(const Agents& agents, const Bodies& bodies, AgentId agent);
+
+// As InRange, for a point on a structure, which is `gap` from the agent's centre.
 inline bool ReachesPoint(const Unit& unit, const Skill& skill, Vec2 gap) {
   return Within(gap, skill.range + unit.radius) && LengthSquared(gap) >= Square(skill.least_range);
 }

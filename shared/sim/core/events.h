@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "sim/core/prefetch.h"
 #include "sim/core/setup.h"
 
 namespace phalanx {
@@ -42,11 +43,23 @@ class Events {
     });
   }
 
+  // The same, for a `visit` that posts none of this type. `prefetch` sees each event a little
+  // earlier.
+  void ForEach(const auto& prefetch, const auto& visit) const {
+    ForEachLane(*this, [&](const Lane& lane) { ForEachPrefetched(lane.events, prefetch, visit); });
+  }
+
   // Visits and removes each event, those that `visit` itself posts included.
   void Drain(const auto& visit) {
+    Drain([](const Event& /*event*/) {}, visit);
+  }
+  void Drain(const auto& prefetch, const auto& visit) {
     ForEachLane(*this, [&](Lane& lane) {
-      size_t next = 0;
-      while (next < lane.events.size()) visit(Event(lane.events[next++]));
+      for (size_t next = 0, asked = 0; next < lane.events.size(); ++next) {
+        while (asked < std::min(next + kPrefetchAhead, lane.events.size()))
+          prefetch(lane.events[asked++]);
+        visit(Event(lane.events[next]));
+      }
       lane.events.clear();
     });
   }

@@ -18,19 +18,22 @@ State::State(const Setup& setup, Machine machine)
       machine_(machine),
       columns_(setup.agents, rules_.version) {
   SetRowsInUse(0);
+  entries_.resize(size_t{UINT8_MAX} + 2 + registry().parts().size());
   for (const PartType& type : registry().parts()) {
     void* part = nullptr;
     parts_.push_back(type.make(setup_, part));
     parts_.back()->Declare(columns_);
-    entries_.push_back({type.tag, part});
+    size_t place = *static_cast<const uint8_t*>(type.tag);
+    while (entries_[place].tag != nullptr) ++place;
+    entries_[place] = {type.tag, part};
   }
 }
 
 State::~State() = default;
 
-void* State::Find(const void* tag) const {
-  for (const Entry& entry : entries_) {
-    if (entry.tag == tag) return entry.part;
+void* State::Find(const uint8_t* tag) const {
+  for (size_t place = *tag; entries_[place].tag != nullptr; ++place) {
+    if (entries_[place].tag == tag) return entries_[place].part;
   }
   throw std::logic_error("a system uses a part that is not in the registry");
 }

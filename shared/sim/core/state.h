@@ -39,9 +39,18 @@ class TickObserver {
   virtual void Starting(std::string_view system) = 0;
 };
 
-// Stands for a part's type.
+// A hash of a type's name. Compilers spell names differently, so no result may depend on it.
+template <class Type>
+constexpr uint8_t HashOfTypeName() {
+  uint32_t hash = 0;
+  for (const char letter : std::string_view(__PRETTY_FUNCTION__))
+    hash = (hash + static_cast<unsigned char>(letter)) * 0x9E3779B1;
+  return static_cast<uint8_t>(hash >> 24);
+}
+
+// Its address stands for a part's type, and its value is where State starts to look for the part.
 template <class Part>
-inline constexpr char kPartTag = 0;
+inline constexpr uint8_t kPartTag = HashOfTypeName<Part>();
 
 // A part is a struct of columns, a queue of events or a cache. This holds one of any type.
 class AnyPart {
@@ -105,14 +114,14 @@ class State {
     void* part;
   };
 
-  void* Find(const void* tag) const;
+  void* Find(const uint8_t* tag) const;
 
   uint32_t rows_in_use_;
   std::unique_ptr<const Registry> registry_;
   Setup setup_;
   Rules rules_;
   Machine machine_;
-  std::vector<Entry> entries_;
+  std::vector<Entry> entries_;  // A hash table with linear probing, which never wraps round.
   std::vector<std::unique_ptr<AnyPart>> parts_;
   ColumnList columns_;
 };

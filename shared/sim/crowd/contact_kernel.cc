@@ -4,8 +4,6 @@
 #include <array>
 #include <bit>
 
-#include "sim/core/selection.h"
-
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "sim/crowd/contact_kernel.cc"
 #include <hwy/foreach_target.h>
@@ -84,40 +82,43 @@ bool AddContact(const ContactBody& self, const ContactBody& other, Brushing brus
   return square == 0;
 }
 
-// Calls `visit(strip, run)` on the runs of the index that hold everyone whom an agent may touch.
-HWY_INLINE void ForEachRunNear(const ContactBatch& batch, uint32_t self, const auto& visit) {
-  const Vec2 at = batch.sorted[self].position;
-  const Fixed reach = Fixed{batch.reaches[self].radius * 16} + batch.margin;
-  const int32_t west = batch.cells.ColumnAt(at.x - reach);
-  const int32_t east = batch.cells.ColumnAt(at.x + reach);
-  const int32_t north = batch.cells.StripAt(at.y + reach);
-  for (int32_t strip = batch.cells.StripAt(at.y - reach); strip <= north; ++strip) {
-    SpatialIndex::Run run = batch.cells.RunOf(strip, west, east);
-    if (run.last - run.first > SpatialIndex::kLongestRun) [[unlikely]] {
-      constexpr uint32_t kHalf = SpatialIndex::kLongestRun / 2;
-      run.first = std::clamp(self, run.first + kHalf, run.last - kHalf) - kHalf;
-      run.last = run.first + 2 * kHalf;
-    }
-    visit(strip, run);
-  }
+// Of a run through a heap, the part round the agent's own place in the index.
+SpatialIndex::Run ShortenRun(const ContactBatch& batch, uint32_t row, SpatialIndex::Run run) {
+  if (run.last - run.first <= SpatialIndex::kLongestRun) return run;
+  const Vec2 at = batch.positions[row];
+  const int32_t column = batch.cells.ColumnAt(at.x);
+  const SpatialIndex::Run cell = batch.cells.RunOf(batch.cells.StripAt(at.y), column, column);
+  const uint32_t* rows = batch.circles.rows;
+  const auto own =
+      static_cast<uint32_t>(std::lower_bound(rows + cell.first, rows + cell.last, row) - rows);
+  constexpr uint32_t kHalf = SpatialIndex::kLongestRun / 2;
+  const uint32_t middle = std::clamp(own, run.first + kHalf, run.last - kHalf);
+  return {middle - kHalf, middle + kHalf};
 }
 
 uint64_t SumContactsPortably(const ContactBatch& batch) {
   uint64_t on_the_spot = 0;
   for (size_t query = 0; query < batch.selves.size(); ++query) {
-    const ContactBody& self = batch.bodies[batch.selves[query]];
-    ForEachRunNear(batch, batch.selves[query], [&](int32_t strip, SpatialIndex::Run run) {
+    const uint32_t row = batch.selves[query];
+    const ContactBody& self = batch.bodies[row];
+    const Vec2 at = batch.positions[row];
+    const Fixed range = Fixed{self.radius * 16} + batch.margin;
+    const int32_t west = batch.cells.ColumnAt(at.x - range);
+    const int32_t east = batch.cells.ColumnAt(at.x + range);
+    const int32_t north = batch.cells.StripAt(at.y + range);
+    for (int32_t strip = batch.cells.StripAt(at.y - range); strip <= north; ++strip) {
+      const SpatialIndex::Run run = ShortenRun(batch, row, batch.cells.RunOf(strip, west, east));
       for (uint32_t place = run.first; place < run.last; ++place) {
-        const ContactBody& other = batch.bodies[place];
-        const int64_t dx = Wrap(self.spot.x - other.spot.x);
-        const int64_t dy = Wrap(self.spot.y - other.spot.y);
-        const int64_t reach = self.radius + other.radius + kContactMargin;
-        if (&other != &self && batch.reaches[place].strip == strip &&
+        const uint32_t other = batch.circles.rows[place];
+        const int64_t dx = Wrap(self.spot.x - batch.circles.centres[place].x);
+        const int64_t dy = Wrap(self.spot.y - batch.circles.centres[place].y);
+        const int64_t reach = self.radius + batch.circles.reaches[place].radius + kContactMargin;
+        if (other != row && batch.circles.reaches[place].strip == strip &&
             dx * dx + dy * dy < reach * reach &&
-            AddContact(self, other, batch.brushing, batch.sums[query]))
+            AddContact(self, batch.bodies[other], batch.brushing, batch.sums[query]))
           on_the_spot |= uint64_t{1} << query;
       }
-    });
+    }
   }
   return on_the_spot;
 }
@@ -136,14 +137,17 @@ uint64_t SumContactsInLanes(const ContactBatch& batch) { return SumContactsPorta
 #else
 
 namespace hn = hwy::HWY_NAMESPACE;
-using Tag = hn::CappedTag<int16_t, 16>;
+using Tag = hn::CappedTag<int16_t, 32>;
 using WideTag = hn::Repartition<int32_t, Tag>;
 using Lanes = hn::Vec<Tag>;
 constexpr uint32_t kLanes = hn::MaxLanes(Tag());
+constexpr uint32_t kWide = kLanes / 2;
+constexpr uint32_t kQueries = ContactBatch::kMostQueries;
+constexpr uint32_t kMostStrips = 6;  // That the largest agent's reach can touch.
 
-// A pair is its query, above the place of the other agent.
+// A pair is its query, above the row of the other agent.
 constexpr int kQueryShift = 24;
-constexpr uint32_t kPlaceBits = (1U << kQueryShift) - 1;
+constexpr int32_t kRowBits = (1 << kQueryShift) - 1;
 
 HWY_INLINE Lanes Splat(int value) { return hn::Set(Tag(), static_cast<int16_t>(value)); }
 HWY_INLINE Lanes Times(Lanes a, Lanes b) { return hn::MulFixedPoint15(a, b); }
@@ -165,39 +169,121 @@ HWY_INLINE auto SquaresOf(Lanes twos) {
   return hn::RearrangeToOddPlusEven(sums, rest);
 }
 
+// The runs of the index that a batch must scan: one for each query and strip.
+struct RunList {
+  using Numbers = std::array<int32_t, kQueries * kMostStrips + kWide>;
+
+  Numbers query, first, last;
+  Numbers zero_reach;  // A NarrowReach that is taken from another's to give the reach of the pair.
+  size_t count = 0;
+};
+
+// Copies the batch's own bodies to `selves`, and finds the runs of a whole vector of them at once.
+HWY_INLINE void FindRuns(const ContactBatch& batch, ContactBody* HWY_RESTRICT selves,
+                         RunList& runs) {
+  const WideTag d;
+  const size_t count = batch.selves.size();
+  std::array<int32_t, kQueries> xs{};
+  std::array<int32_t, kQueries> ys{};
+  std::array<int32_t, kQueries> radii{};
+  for (size_t query = 0; query < count; ++query) {
+    const uint32_t row = batch.selves[query];
+    selves[query] = batch.bodies[row];
+    xs[query] = batch.positions[row].x.raw;
+    ys[query] = batch.positions[row].y.raw;
+    radii[query] = batch.bodies[row].radius;
+  }
+  const auto zero = hn::Zero(d);
+  const auto one = hn::Set(d, 1);
+  const auto last_column = hn::Set(d, batch.cells.last_column);
+  const auto last_strip = hn::Set(d, batch.cells.last_strip);
+  size_t listed = 0;
+  for (size_t at = 0; at < count; at += kWide) {
+    const auto query = hn::Add(hn::Iota(d, 0), hn::Set(d, static_cast<int32_t>(at)));
+    const auto x = hn::LoadU(d, &xs[at]);
+    const auto y = hn::LoadU(d, &ys[at]);
+    const auto radius = hn::LoadU(d, &radii[at]);
+    const auto range = hn::Add(hn::ShiftLeft<4>(radius), hn::Set(d, batch.margin.raw));
+    const auto column_at = [&](auto metres) HWY_ATTR {
+      return hn::Clamp(hn::ShiftRight<SpatialIndex::kCellShift>(metres), zero, last_column);
+    };
+    const auto strip_at = [&](auto metres) HWY_ATTR {
+      return hn::Clamp(hn::ShiftRight<SpatialIndex::kStripShift>(metres), zero, last_strip);
+    };
+    const auto west = column_at(hn::Sub(x, range));
+    const auto past_east = hn::Add(column_at(hn::Add(x, range)), one);
+    const auto past_north =
+        hn::IfThenElseZero(hn::Lt(query, hn::Set(d, static_cast<int32_t>(count))),
+                           hn::Add(strip_at(hn::Add(y, range)), one));
+    const auto own = hn::And(hn::Sub(hn::Set(d, -kContactMargin), radius), hn::Set(d, UINT16_MAX));
+    for (auto strip = strip_at(hn::Sub(y, range)); !hn::AllFalse(d, hn::Lt(strip, past_north));
+         strip = hn::Add(strip, one)) {
+      const auto base =
+          hn::And(hn::Mul(strip, hn::Set(d, static_cast<int32_t>(batch.cells.stride))),
+                  hn::Set(d, static_cast<int32_t>(batch.cells.mask)));
+      const auto first = hn::Add(base, west);
+      const auto last = hn::Add(base, past_east);
+      const auto kept = hn::Lt(strip, past_north);
+      hn::StoreU(hn::Compress(query, kept), d, &runs.query[listed]);
+      hn::StoreU(hn::Compress(first, kept), d, &runs.first[listed]);
+      hn::StoreU(hn::Compress(last, kept), d, &runs.last[listed]);
+      hn::StoreU(hn::Compress(hn::Or(hn::ShiftLeft<16>(strip), own), kept), d,
+                 &runs.zero_reach[listed]);
+      listed += hn::CountTrue(d, kept);
+    }
+  }
+  runs.count = listed;
+
+  // Cells become places. Plain loads are quicker at that than a vector's gather.
+  const uint32_t* starts = batch.cells.starts;
+  const SpatialIndex::Circles circles = batch.circles;
+  for (size_t index = 0; index < listed; ++index) {
+    const uint32_t first = starts[runs.first[index]];
+    runs.first[index] = static_cast<int32_t>(first);
+    runs.last[index] = static_cast<int32_t>(starts[runs.last[index]]);
+    constexpr uint32_t kEnd = SpatialIndex::Circles::kPadding - 1;
+    Prefetch(circles.rows[first + kEnd], circles.centres[first + kEnd],
+             circles.reaches[first + kEnd]);
+    Prefetch(circles.rows[first], circles.centres[first], circles.reaches[first]);
+  }
+}
+
 // Lists the pairs that are in reach of each other, and returns their end.
-HWY_INLINE int32_t* FindPairs(const ContactBatch batch, int32_t* pairs) {
-  const WideTag wide;
-  constexpr uint32_t kWide = kLanes / 2;
-  for (uint32_t query = 0; query < batch.selves.size(); ++query) {
-    const uint32_t self = batch.selves[query];
-    const Lanes spot = SplatBoth(batch.spots[self]);
-    const auto own = static_cast<uint16_t>(-batch.reaches[self].radius - kContactMargin);
-    ForEachRunNear(batch, self, [&](int32_t strip, SpatialIndex::Run run) HWY_ATTR {
-      const Lanes zero_reach = SplatBoth(strip << 16 | own);
-      size_t first = run.first;
-      do {
-        // Everyone in the run but the agent itself.
-        const uint32_t lanes = ((1U << std::min<size_t>(run.last - first, 31)) - 1) &
-                               ~(1U << std::min<size_t>(self - first, 31));
-        auto place = hn::Set(wide, static_cast<int32_t>(query << kQueryShift | first));
-        for (size_t lane = 0; lane < ContactBatch::kLanes; lane += kWide) {
-          const Lanes reach = hn::Sub(LoadLanes(batch.reaches + first + lane), zero_reach);
-          const auto in_strip =
-              hn::Eq(hn::ShiftRight<16>(hn::BitCast(wide, reach)), hn::Zero(wide));
-          const Lanes gap = hn::Sub(LoadLanes(batch.spots + first + lane), spot);
-          std::array<uint8_t, 8> bits{};
-          hn::StoreMaskBits(wide, hn::And(in_strip, hn::Lt(SquaresOf(gap), SquaresOf(reach))),
-                            bits.data());
-          const uint32_t touching = bits[0] & (lanes >> lane);
-          const auto found = hn::LoadU(hn::Rebind<uint16_t, WideTag>(), kSetBits[touching].data());
-          hn::StoreU(hn::Add(hn::PromoteTo(wide, found), place), wide, pairs);
-          pairs += hwy::PopCount(touching);
-          place = hn::Add(place, hn::Set(wide, kWide));
-        }
-        first += ContactBatch::kLanes;
-      } while (first < run.last);
-    });
+HWY_INLINE int32_t* FindPairs(const ContactBatch& batch, const ContactBody* selves,
+                              const RunList& runs, int32_t* HWY_RESTRICT pairs) {
+  const WideTag d;
+  const SpatialIndex::Circles circles = batch.circles;
+  const auto* rows = reinterpret_cast<const int32_t*>(circles.rows);
+  const uint32_t* own_rows = batch.selves.data();
+  for (size_t index = 0, count = runs.count; index < count; ++index) {
+    const auto query = static_cast<uint32_t>(runs.query[index]);
+    const Lanes spot = SplatBoth(selves[query].spot);
+    const Lanes zero_reach = SplatBoth(runs.zero_reach[index]);
+    const auto own_row = hn::Set(d, static_cast<int32_t>(own_rows[query]));
+    const auto label = hn::ShiftLeft<kQueryShift>(hn::Set(d, runs.query[index]));
+    const auto scan = [&](size_t first, size_t last) HWY_ATTR {
+      const auto length = hn::Set(d, static_cast<int32_t>(last - first));
+      for (uint32_t lane = 0; lane < SpatialIndex::Circles::kPadding; lane += kWide) {
+        const Lanes reach = hn::Sub(LoadLanes(circles.reaches + first + lane), zero_reach);
+        const Lanes gap = hn::Sub(LoadLanes(circles.centres + first + lane), spot);
+        const auto other = hn::LoadU(d, rows + first + lane);
+        const auto in_strip = hn::Eq(hn::ShiftRight<16>(hn::BitCast(d, reach)), hn::Zero(d));
+        const auto in_run = hn::And(hn::Lt(hn::Iota(d, lane), length), hn::Ne(other, own_row));
+        const auto touching =
+            hn::And(hn::And(in_strip, in_run), hn::Lt(SquaresOf(gap), SquaresOf(reach)));
+        hn::StoreU(hn::Compress(hn::Or(other, label), touching), d, pairs);
+        pairs += hn::CountTrue(d, touching);
+      }
+    };
+    SpatialIndex::Run run{static_cast<uint32_t>(runs.first[index]),
+                          static_cast<uint32_t>(runs.last[index])};
+    if (run.last - run.first > SpatialIndex::Circles::kPadding) [[unlikely]] {
+      for (run = ShortenRun(batch, own_rows[query], run);
+           run.last - run.first > SpatialIndex::Circles::kPadding;
+           run.first += SpatialIndex::Circles::kPadding)
+        scan(run.first, run.last);
+    }
+    scan(run.first, run.last);
   }
   return pairs;
 }
@@ -216,32 +302,36 @@ HWY_INLINE void Zip(Lanes& a, Lanes& b) {
   b = hn::BitCast(Tag(), hn::InterleaveUpper(units, left, right));
 }
 
+// The pair that each lane takes. Interleaving keeps to 128-bit blocks, and this order undoes that,
+// so the sums come out in the order of the pairs.
+constexpr size_t PairOfLane(size_t lane) {
+  return lane % 8 / 2 * (kLanes / 4) + lane / 8 * 2 + lane % 2;
+}
+
+// The bodies of the lanes `lane`, `lane` + 8 and so on, one in each 128-bit block. `offsets` has
+// each pair's, in bytes from `bodies`.
 template <class D>
-HWY_INLINE hn::Vec<D> LoadBodies(D d, const ContactBody* low, const ContactBody* high) {
-  const hn::Full128<int16_t> one;
+HWY_INLINE hn::Vec<D> LoadBodies(D d, const ContactBody* bodies, const uint32_t* offsets,
+                                 size_t lane) {
   if constexpr (hn::MaxLanes(D()) == 8) {
-    return hn::Load(one, &low->spot.x);
+    const auto* body = reinterpret_cast<const uint8_t*>(bodies) + offsets[PairOfLane(lane)];
+    return hn::Load(d, reinterpret_cast<const int16_t*>(body));
   } else {
-    return hn::Combine(d, hn::Load(one, &high->spot.x), hn::Load(one, &low->spot.x));
+    const hn::Half<D> half;
+    return hn::Combine(d, LoadBodies(half, bodies, offsets, lane + hn::MaxLanes(half)),
+                       LoadBodies(half, bodies, offsets, lane));
   }
 }
 
 // A body is eight numbers, so this turns eight by eight squares about their diagonals.
-HWY_INLINE BodyLanes Transpose(const std::array<const ContactBody*, kLanes>& bodies) {
-  const auto row = [&](size_t i)
-                       HWY_ATTR { return LoadBodies(Tag(), bodies[i], bodies[(i + 8) % kLanes]); };
+HWY_INLINE BodyLanes Transpose(const ContactBody* bodies, const uint32_t* offsets) {
+  const auto row = [&](size_t lane) HWY_ATTR { return LoadBodies(Tag(), bodies, offsets, lane); };
   Lanes a = row(0), b = row(1), c = row(2), d = row(3);  // NOLINT(readability-isolate-declaration)
   Lanes e = row(4), f = row(5), g = row(6), h = row(7);  // NOLINT(readability-isolate-declaration)
   Zip<int16_t>(a, b), Zip<int16_t>(c, d), Zip<int16_t>(e, f), Zip<int16_t>(g, h);
   Zip<int32_t>(a, c), Zip<int32_t>(b, d), Zip<int32_t>(e, g), Zip<int32_t>(f, h);
   Zip<int64_t>(a, e), Zip<int64_t>(c, g), Zip<int64_t>(b, f), Zip<int64_t>(d, h);
   return {a, e, c, g, b, f, d, h};
-}
-
-// The pair that each lane takes. Interleaving keeps to 128-bit halves, and this order undoes that,
-// so the sums come out in the order of the pairs.
-constexpr size_t PairOfLane(size_t lane) {
-  return lane % 8 / 2 * (kLanes / 4) + lane / 8 * 2 + lane % 2;
 }
 
 // AddContact, line for line. Returns a bit for each lane whose two are on the same spot.
@@ -304,39 +394,52 @@ HWY_INLINE uint32_t WeighPairs(const BodyLanes& self, const BodyLanes& other, Br
   }
   std::array<uint8_t, 8> bits{};
   hn::StoreMaskBits(d, hn::Eq(square, zero), bits.data());
-  return bits[0] | uint32_t{bits[1]} << 8;
+  return static_cast<uint32_t>(std::bit_cast<uint64_t>(bits));
 }
 
-uint64_t SumContactsInLanes(const ContactBatch& batch) {
-  constexpr size_t kMostEach = size_t{6} * SpatialIndex::kLongestRun;  // Six strips.
-  std::array<int32_t, ContactBatch::kMostQueries * kMostEach + kLanes> pairs;
-  const auto count = static_cast<size_t>(FindPairs(batch, pairs.data()) - pairs.data());
+HWY_FLATTEN uint64_t SumContactsInLanes(const ContactBatch& batch) {
+  std::array<ContactBody, kQueries> selves;
+  RunList runs;
+  FindRuns(batch, selves.data(), runs);
+  constexpr size_t kMostPairs = size_t{kQueries} * kMostStrips * SpatialIndex::kLongestRun + kLanes;
+  std::array<int32_t, kMostPairs> pairs;
+  const auto count =
+      static_cast<size_t>(FindPairs(batch, selves.data(), runs, pairs.data()) - pairs.data());
   // The last lanes pair the first agent with itself, which adds nothing.
   std::fill_n(&pairs[count], kLanes, batch.selves[0]);
 
-  ContactSums* sums = batch.sums;
+  // Each pair becomes the offsets in bytes of its two bodies.
+  const WideTag wide;
+  std::array<int32_t, kMostPairs> own_offsets;
+  static_assert(sizeof(ContactBody) == 1 << 4 && sizeof(ContactSums) * 2 == sizeof(ContactBody));
+  for (size_t first = 0; first < (count + kLanes - 1) / kLanes * kLanes; first += kWide) {
+    const auto pair = hn::LoadU(wide, &pairs[first]);
+    hn::StoreU(hn::ShiftLeft<4>(hn::ShiftRight<kQueryShift>(pair)), wide, &own_offsets[first]);
+    hn::StoreU(hn::ShiftLeft<4>(hn::And(pair, hn::Set(wide, kRowBits))), wide, &pairs[first]);
+  }
+
+  // Spaced as the bodies are, so that one offset serves for both.
+  std::array<ContactSums, size_t{2} * kQueries> totals{};
   uint64_t on_the_spot = 0;
   for (size_t first = 0; first < count; first += kLanes) {
-    std::array<const ContactBody*, kLanes> selves;
-    std::array<const ContactBody*, kLanes> others;
-    for (size_t lane = 0; lane < kLanes; ++lane) {
-      const int32_t pair = pairs[first + PairOfLane(lane)];
-      selves[lane] = batch.bodies + batch.selves[pair >> kQueryShift];
-      others[lane] = batch.bodies + (pair & kPlaceBits);
-    }
+    const auto* own = reinterpret_cast<const uint32_t*>(&own_offsets[first]);
+    const auto* others = reinterpret_cast<const uint32_t*>(&pairs[first]);
     std::array<ContactSums, kLanes> results;
-    uint32_t same =
-        WeighPairs(Transpose(selves), Transpose(others), batch.brushing, results.data());
+    uint32_t same = WeighPairs(Transpose(selves.data(), own), Transpose(batch.bodies, others),
+                               batch.brushing, results.data());
     const hn::FixedTag<int16_t, 4> four;
+#pragma GCC unroll 32
     for (size_t i = 0; i < kLanes; ++i) {
-      int16_t* total = &sums[pairs[first + i] >> kQueryShift].push_x;
+      auto* total = reinterpret_cast<int16_t*>(reinterpret_cast<uint8_t*>(totals.data()) + own[i]);
       hn::StoreU(hn::Add(hn::LoadU(four, total), hn::LoadU(four, &results[i].push_x)), four, total);
     }
     for (; same != 0; same &= same - 1) {
-      const size_t pair = first + PairOfLane(std::countr_zero(same));
-      if (pair < count) on_the_spot |= uint64_t{1} << (pairs[pair] >> kQueryShift);
+      const size_t pair = PairOfLane(std::countr_zero(same));
+      if (first + pair < count) on_the_spot |= uint64_t{1} << (own[pair] / sizeof(ContactBody));
     }
   }
+  for (size_t query = 0; query < batch.selves.size(); ++query)
+    batch.sums[query] = totals[2 * query];
   return on_the_spot;
 }
 

@@ -24,24 +24,16 @@ constexpr int16_t kContactMargin = 512;
 // What a doubling of weight adds to `log_mass`.
 constexpr int16_t kLogMassPerDoubling = 3686;
 
-// All that the first pass reads of an agent is one of each of these.
-struct ContactSpot {
-  int16_t x, y;
-};
-struct ContactReach {
-  int16_t radius, strip;
-};
-
 struct alignas(16) ContactBody {
   static constexpr int16_t kTeamBits = 15;
   static constexpr int16_t kMoving = 16;
   static constexpr int16_t kEnemiesOnly = 32;  // Only enemies act on it.
-  static constexpr int16_t kAwake = 64;        // Its contacts are found on this tick.
+  static constexpr int16_t kImmovable = 64;    // Nobody acts on it.
   static constexpr int16_t kOpensRanks = 128;  // It stands, and lets friends brush past.
   // It is going fast enough that nobody behind need wait.
   static constexpr int16_t kUnderWay = 256;
 
-  ContactSpot spot;
+  NarrowPoint spot;
   int16_t radius;
   int16_t inverse;           // 1 / diameter, in Q12.
   int16_t log_mass;          // The logarithm of its weight.
@@ -63,21 +55,19 @@ struct Brushing {
 
 // A few agents whose contacts are found together.
 struct ContactBatch {
-  static constexpr uint32_t kMostQueries = 32;
-  static constexpr uint32_t kLanes = 16;  // The columns have this many spare entries at the end.
+  static constexpr uint32_t kMostQueries = 64;
 
   SpatialIndex::View cells;
-  Fixed margin;  // The most that another's radius and the skin add to an agent's reach.
-
+  SpatialIndex::Circles circles;
+  Fixed margin;  // The most that another's radius and kContactMargin add to an agent's reach.
   Brushing brushing;
-  // In the order of the index.
-  const Neighbour* sorted;
-  const ContactSpot* spots;
-  const ContactReach* reaches;
+
+  // By row.
+  const Vec2* positions;
   const ContactBody* bodies;
 
-  std::span<const uint32_t> selves;  // Places in the index.
-  ContactSums* sums;                 // For each of those; they are added to.
+  std::span<const uint32_t> selves;  // Rows, of agents who are in the index.
+  ContactSums* sums;                 // For each of those. They must start at zero.
 };
 
 // Returns a bit for each agent that has another too near to have a direction.

@@ -35,13 +35,18 @@ struct CrowdManners {
   bool ranks_open = true;  // Whether friends who stand let movers brush past too.
 };
 
-// Found with the index, read by trees, and spent by the movement step of the same tick. An agent
+// Found with the index, and read by trees and the movement step of the same tick. An agent
 // that is moving has its contact found on every tick, and one that stands only at 10 Hz.
 struct Contacts {
   std::vector<Contact> of_agent;
   std::vector<ContactBody> bodies;  // By row, as the agents were at the start of the tick.
 
-  explicit Contacts(const Setup& setup) : of_agent(setup.agents), bodies(setup.agents) {}
+  // Nobody need be looked for further off than the largest body could touch. Under rules 1 that is
+  // the pack's largest, and later the largest on the field.
+  Fixed largest_radius;
+  std::vector<Fixed> largest_in_range;
+
+  explicit Contacts(const Setup& setup);
 
   bool IsMoving(uint32_t row) const { return (bodies[row].tag & ContactBody::kMoving) != 0; }
   Vec2 HeadingOf(uint32_t row) const {
@@ -56,7 +61,7 @@ struct Contacts {
 };
 
 extern const SystemFunction kBuildContactBodies;
-extern const SystemFunction kSortContactBodies;
+extern const SystemFunction kFindLargestBody;
 extern const SystemFunction kFindContacts;
 
 }  // namespace phalanx

@@ -1,6 +1,5 @@
 #include "sim/crowd/movement.h"
 
-#include "math/lanewise.h"
 #include "sim/agents/agents.h"
 #include "sim/agents/bodies.h"
 #include "sim/content/pack.h"
@@ -16,8 +15,6 @@
 
 namespace phalanx {
 namespace {
-
-constexpr Fixed kFastestPush = 8_fx;  // m/s
 
 // One agent, copied out of its columns for the length of its step.
 struct Body {
@@ -43,37 +40,6 @@ class Mover {
         longest_push_(kFastestPush / rate_) {}
 
   Vec2 PushOf(const Contact& contact) const { return ClampLength(contact.push(), longest_push_); }
-
-  // Moves those who do no more than walk on open, level ground, and marks the others that move.
-  void WalkOnOpenGround(size_t size, const Vec2* velocities, const Contact* contacts,
-                        Vec2* __restrict positions, int32_t* __restrict needs_full_step) const {
-    const Vec2 far = terrain_.size() - Vec2{kMaxRadius, kMaxRadius};
-    const bool is_open = terrain_.is_open() || terrain_.has_only_structures();
-    const int32_t rough = is_open && terrain_.is_level() ? 0 : -1;
-    for (size_t i = 0; terrain_.has_only_structures() && i < size; ++i) {
-      if (!terrain_.IsNearStructure(positions[i])) continue;
-      needs_full_step[i] |=
-          velocities[i].x.raw | velocities[i].y.raw | contacts[i].push_x | contacts[i].push_y;
-    }
-    const int32_t gentlest = longest_push_.raw * 11 / 16;  // On each axis; it needs no limiting.
-    const uint64_t inverse = (uint64_t{1} << 35) / rate_ + 1;
-    // The same as dividing by the tick rate, for any speed up to kMaxSpeed.
-    const auto share = [inverse = static_cast<uint32_t>(inverse)](Fixed speed) {
-      const uint64_t product = uint64_t{static_cast<uint32_t>(Magnitude(speed.raw))} * inverse;
-      return WithSignOf(speed.raw, static_cast<int32_t>(static_cast<uint32_t>(product >> 32) >> 3));
-    };
-    for (size_t i = 0; i < size; ++i) {
-      const Vec2 push = contacts[i].push();
-      const int32_t x = positions[i].x.raw + share(velocities[i].x) + push.x.raw;
-      const int32_t y = positions[i].y.raw + share(velocities[i].y) + push.y.raw;
-      const int32_t beyond = (std::min(x, y) - kMaxRadius.raw) | (far.x.raw - x) | (far.y.raw - y) |
-                             (gentlest - std::max(Magnitude(push.x.raw), Magnitude(push.y.raw)));
-      const int32_t moves = velocities[i].x.raw | velocities[i].y.raw | push.x.raw | push.y.raw;
-      needs_full_step[i] |= moves & (beyond | rough) >> 31;
-      positions[i].x.raw += (x - positions[i].x.raw) & (needs_full_step[i] == 0 ? -1 : 0);
-      positions[i].y.raw += (y - positions[i].y.raw) & (needs_full_step[i] == 0 ? -1 : 0);
-    }
-  }
 
   void Walk(const Unit& unit, Vec2 push, bool steered, Body& body) const {
     const Vec2 step = body.velocity / rate_ + push;
@@ -210,28 +176,23 @@ class Mover {
   Fixed longest_push_;
 };
 
-PHALANX_WIDE void MoveAgents(const Pack& pack, const Rules& rules, const Terrain& terrain,
-                             const WallCollision& walls, const GroundSpeeds& ground, Clock clock,
-                             AgentRange range, const Agents& agents, Intents& intents,
-                             Contacts& contacts, Sources& sources, Bodies& bodies,
-                             Outbox<SourceEnded> ended) {
+void MoveAgents(const Pack& pack, const Rules& rules, const Terrain& terrain,
+                const WallCollision& walls, const GroundSpeeds& ground, Clock clock,
+                AgentRange range, const Agents& agents, Intents& intents, const Contacts& contacts,
+                Sources& sources, Bodies& bodies, Outbox<SourceEnded> ended) {
+  const size_t first = range.first;
+  FullSteps full_steps;
+  for (size_t row = first; row < range.last; ++row)
+    full_steps[row - first] = (bodies.climb[row].raw | bodies.airborne[row]) != 0 ? 1 : 0;
+  std::span<Source> root_motion = sources.pool.In(range);
+  for (const Source& source : root_motion) full_steps[source.agent - first] = 1;
+  const SteeringParts parts{terrain, agents, intents, contacts, ground, clock.rate};
   ForEachUnitRun(agents, range, [&](AgentRange run, Ref<Unit> unit) {
-    SteerAgents(pack.units[unit], clock.rate, run, agents, intents, contacts, ground, bodies);
+    SteerAgents(parts, pack.units[unit], run, bodies, full_steps);
   });
 
   const Mover mover(pack, rules, terrain, walls, clock);
-  const size_t first = range.first;
-  const size_t size = range.last - first;
-  std::array<int32_t, AgentRange::kSize> needs_full_step;
-  for (size_t i = 0; i < size; ++i)
-    needs_full_step[i] = bodies.climb[first + i].raw | bodies.airborne[first + i];
-  std::span<Source> root_motion = sources.pool.In(range);
-  for (const Source& source : root_motion) needs_full_step[source.agent - first] = 1;
-  mover.WalkOnOpenGround(size, &bodies.velocity[first], &contacts.of_agent[first],
-                         &bodies.position[first], needs_full_step.data());
-
-  for (const uint32_t row :
-       Selection(range, [&](size_t at) { return needs_full_step[at - first]; })) {
+  for (const uint32_t row : Selection(range, [&](size_t at) { return full_steps[at - first]; })) {
     const bool has_sources = !root_motion.empty() && root_motion[0].agent == row;
     const std::span<Source> own_sources =
         has_sources ? TakeFirstAgent(root_motion) : root_motion.first(0);
@@ -253,7 +214,6 @@ PHALANX_WIDE void MoveAgents(const Pack& pack, const Rules& rules, const Terrain
     bodies.yaw[row] = body.yaw;
     bodies.airborne[row] = body.airborne;
   }
-  std::fill_n(&contacts.of_agent[range.first], range.last - range.first, Contact{});
 }
 
 }  // namespace
@@ -267,6 +227,6 @@ void RegisterMovement(Registry& registry) {
   Sources::Register(registry);
 }
 
-const SystemFunction kMoveAgents = SystemFunction::Of<&MoveAgents>();
+const SystemFunction kMoveAgents = SystemFunction::Of<kWidest<&MoveAgents>>();
 
 }  // namespace phalanx

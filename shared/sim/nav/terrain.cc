@@ -11,6 +11,7 @@ Terrain::Terrain(const Setup& setup)
     : columns_(static_cast<int32_t>(setup.pack.map[0].columns)),
       rows_(static_cast<int32_t>(setup.pack.map[0].rows)),
       cell_size_(setup.pack.map[0].cell_size),
+      to_cells_(cell_size_.raw),
       widest_(cell_size_ * 0.45_fx),
       size_(setup.pack.map[0].size()),
       heights_(setup.pack.heights),

@@ -7,8 +7,10 @@
 #include <span>
 #include <vector>
 
+#include "math/divider.h"
 #include "math/vector.h"
 #include "sim/content/terrain_type.h"
+#include "sim/core/prefetch.h"
 #include "sim/core/setup.h"
 #include "state/column.h"
 
@@ -86,8 +88,8 @@ class Terrain {
     return cell.x >= 0 && cell.y >= 0 && cell.x < columns_ && cell.y < rows_;
   }
   Cell CellAt(Vec2 point) const {
-    return {std::clamp(point.x.raw / cell_size_.raw, 0, columns_ - 1),
-            std::clamp(point.y.raw / cell_size_.raw, 0, rows_ - 1)};
+    return {to_cells_(Clamp(point.x, {}, size_.x - Fixed{1}).raw),
+            to_cells_(Clamp(point.y, {}, size_.y - Fixed{1}).raw)};
   }
   Vec2 CentreOf(Cell cell) const {
     return {cell_size_ * cell.x + cell_size_ / 2, cell_size_ * cell.y + cell_size_ / 2};
@@ -123,6 +125,9 @@ class Terrain {
   }
   // No wall, gate or ledge is fewer than this many cells away, counting a diagonal step as one.
   int32_t ClearanceOf(Cell cell) const { return is_open() ? INT16_MAX : clearance_[IndexOf(cell)]; }
+  void PrefetchClearance(Vec2 point) const {
+    if (!is_open()) Prefetch(clearance_[IndexOf(CellAt(point))]);
+  }
   bool IsLedge(Cell a, Cell b) const { return Abs(HeightOf(a) - HeightOf(b)) > cell_size_; }
 
   // Whether a route may go from a free cell to the one beside it.
@@ -189,8 +194,8 @@ class Terrain {
   }
   const Footprint& FootprintOf(uint32_t row) const { return footprints_[row]; }
 
-  // Whether structures are the only obstacles. Then a body that is not IsNearStructure can take any
-  // one tick's step with no test.
+  // Whether structures are the only obstacles. Then a short line from a point that is not
+  // IsNearStructure needs no test.
   bool has_only_structures() const { return has_only_structures_; }
   bool IsNearStructure(Vec2 point) const {
     return nearby_[(point.y.raw >> kBlockShift) * blocks_across_ + (point.x.raw >> kBlockShift)] !=
@@ -233,6 +238,7 @@ class Terrain {
 
   int32_t columns_, rows_;
   Fixed cell_size_;
+  Divider to_cells_;
   Fixed widest_;
   Vec2 size_;
   std::span<const Fixed> heights_;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cstdint>
 #include <span>
@@ -8,12 +9,15 @@
 
 #include "math/vector.h"
 #include "sim/content/unit.h"
+#include "sim/core/events.h"
+#include "sim/core/prefetch.h"
 #include "sim/core/setup.h"
 #include "sim/spatial/team_pyramid.h"
 
 namespace phalanx {
 
 class Registry;
+class State;
 
 /// What a search needs of an agent: four to a cache line.
 struct Neighbour {
@@ -22,6 +26,17 @@ struct Neighbour {
   Ref<Unit> unit;
   uint16_t team;
 };
+
+// For SIMD tests of overlap, a circle is one of each of these. Lengths are in 4096ths of a metre,
+// so positions wrap round every 16 m.
+struct NarrowPoint {
+  int16_t x, y;
+};
+struct NarrowReach {
+  int16_t radius, strip;
+};
+
+constexpr int16_t Narrow(Fixed metres) { return static_cast<int16_t>(metres.raw >> 4); }
 
 // spatial_index.cc outlines the algorithm. Strips of cells wrap round a table whose size follows
 // the number of agents and not the size of the map. A run of records may therefore hold distant
@@ -54,13 +69,25 @@ class SpatialIndex {
     }
   };
 
+  // The agents in the order of the index, as arrays that go on for kPadding past their last.
+  struct Circles {
+    static constexpr uint32_t kPadding = 16;
+
+    const uint32_t* rows;
+    const NarrowPoint* centres;
+    const NarrowReach* reaches;
+  };
+
   explicit SpatialIndex(const Setup& setup);
+  void Restored(State& state);
 
   static void Register(Registry& registry);
 
   std::span<const Neighbour> sorted() const { return {sorted_.data(), count_}; }
   Fixed largest_radius() const { return largest_radius_; }
   View view() const { return {last_column_, last_strip_, stride_, mask_, starts_.data()}; }
+
+  Circles circles() const { return {order_.data(), centres_.data(), reaches_.data()}; }
 
   /// Visits every agent whose centre is within `radius`. Of a cell with more than `most_in_cell`,
   /// it takes that many, evenly spread.
@@ -96,8 +123,10 @@ class SpatialIndex {
     const Neighbour* nearest = nullptr;
     int64_t least = Square(radius) + 1;
     pyramid_.Descend(from, radius, teams, least, [&](int32_t x, int32_t y) {
-      for (const int32_t strip : {2 * y, 2 * y + 1}) {
-        const Run run = view().RunOf(strip, 4 * x, 4 * x + 3);
+      const std::array runs = {view().RunOf(2 * y, 4 * x, 4 * x + 3),
+                               view().RunOf(2 * y + 1, 4 * x, 4 * x + 3)};
+      Prefetch(sorted_[runs[1].first], sorted_[runs[1].first + 4], sorted_[runs[0].first + 4]);
+      for (const Run run : runs) {
         for (uint32_t i = run.first; i < std::min(run.last, run.first + 4 * kLongestRun); ++i) {
           const Neighbour& other = sorted_[i];
           const int64_t distance = LengthSquared(other.position - from);
@@ -111,8 +140,70 @@ class SpatialIndex {
     return nearest;
   }
 
+  // The same as Nearest, and quicker for a radius of a metre or two. `accept` may be asked in any
+  // order, and twice.
+  const Neighbour* NearestClose(Vec2 from, Fixed radius, uint32_t teams, const auto& accept) const {
+    const View cells = view();
+    const int32_t west = cells.ColumnAt(from.x - radius);
+    const int32_t east = cells.ColumnAt(from.x + radius);
+    const int32_t north = cells.StripAt(from.y + radius);
+    const Neighbour* nearest = nullptr;
+    int64_t least = Square(radius);
+    for (int32_t strip = cells.StripAt(from.y - radius); strip <= north; ++strip) {
+      // Heaps and ties are left to Nearest, whose order decides them.
+      const Run squares = cells.RunOf(strip, west & ~3, east | 3);
+      if (squares.last - squares.first > 4 * kLongestRun)
+        return Nearest(from, radius, teams, accept);
+      const Run run = cells.RunOf(strip, west, east);
+      for (uint32_t i = run.first; i < run.last; ++i) {
+        const Neighbour& other = sorted_[i];
+        const int64_t distance = LengthSquared(other.position - from);
+        if (distance > least || (teams >> other.team & 1) == 0 || !accept(other)) continue;
+        if (distance == least) return Nearest(from, radius, teams, accept);
+        nearest = &other;
+        least = distance;
+      }
+    }
+    return nearest;
+  }
+
+  // Asks for the records that a search close to a point will read.
+  void PrefetchAround(Vec2 point) const {
+    const View cells = view();
+    const int32_t column = cells.ColumnAt(point.x - 1_fx);
+    for (const Fixed y : {point.y - 1_fx, point.y + 1_fx}) {
+      const uint32_t first = cells.RunOf(cells.StripAt(y), column, column).first;
+      Prefetch(sorted_[first], sorted_[first + 4]);
+    }
+  }
+
+  // Whether Nearest would find anyone, for a radius of a few metres.
+  bool AnyWithin(Vec2 centre, Fixed radius, uint32_t teams, const auto& accept) const {
+    const View cells = view();
+    const int32_t west = cells.ColumnAt(centre.x - radius);
+    const int32_t east = cells.ColumnAt(centre.x + radius);
+    const int32_t north = cells.StripAt(centre.y + radius);
+    for (int32_t strip = cells.StripAt(centre.y - radius); strip <= north; ++strip) {
+      const Run run = cells.RunOf(strip, west, east);
+      for (uint32_t i = run.first; i < std::min(run.last, run.first + 4 * kLongestRun); ++i) {
+        const Neighbour& other = sorted_[i];
+        if (Within(other.position - centre, radius) && (teams >> other.team & 1) != 0 &&
+            accept(other))
+          return true;
+      }
+    }
+    return false;
+  }
+
  private:
   friend struct IndexBuilder;
+
+  static constexpr uint32_t kMostBands = 32;
+
+  // An agent has changed its square of the pyramid, or its team, or has come or gone.
+  struct SquareChange {
+    uint32_t from, to;
+  };
 
   // The table grows with the rows that are in use. Strips that one search covers must not share
   // cells.
@@ -125,10 +216,18 @@ class SpatialIndex {
   uint32_t stride_, mask_;
   Fixed largest_radius_;
   uint32_t count_ = 0;
+  std::vector<int16_t> radius_of_unit_;
   std::vector<uint32_t> starts_;  // By cell.
-  std::vector<uint32_t> cell_of_agent_;
+  // Each range's agents in the order of their bands, as a cell in the band above a row in the
+  // range.
+  std::vector<uint32_t> banded_;
+  std::vector<std::array<uint16_t, kMostBands + 1>> band_starts_;  // By range.
   std::vector<uint32_t> order_;
   std::vector<Neighbour> sorted_;
+  std::vector<NarrowPoint> centres_;
+  std::vector<NarrowReach> reaches_;
+  std::vector<uint32_t> square_of_agent_;
+  Events<SquareChange> square_changes_;
   TeamPyramid pyramid_;
 };
 
@@ -138,5 +237,6 @@ constexpr uint32_t EnemiesOf(uint32_t team) { return 0xFFFF ^ (1U << team); }
 extern const SystemFunction kFindIndexCells;
 extern const SystemFunction kSortIndex;
 extern const SystemFunction kGatherIndex;
+extern const SystemFunction kUpdateTeamPyramid;
 
 }  // namespace phalanx

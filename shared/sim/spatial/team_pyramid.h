@@ -1,8 +1,9 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
+#include <bit>
 #include <cstdint>
-#include <span>
 #include <vector>
 
 #include "math/vector.h"
@@ -10,17 +11,22 @@
 namespace phalanx {
 
 // A complete quadtree of team bitmasks: which teams stand in each 4 m square of the map, each 8 m
-// square and so on up to the whole. It is filled and cleared through a list of occupied squares, so
-// empty ground costs nothing.
+// square and so on up to the whole. It changes only when a team enters or leaves a square, so empty
+// ground and agents who stand still cost nothing.
 class TeamPyramid {
  public:
-  static constexpr uint32_t kLeftOut = UINT32_MAX;
+  static constexpr int kLeafShift = 18;
 
-  TeamPyramid(Vec2 map_size, uint32_t agents);
+  explicit TeamPyramid(Vec2 map_size);
 
-  // Starts afresh with the agents whose cell is not kLeftOut.
-  void Fill(std::span<const Vec2> positions, std::span<const uint8_t> teams,
-            std::span<const uint32_t> cells);
+  void Clear();
+
+  // Each is about the 4 m square at (x, y).
+  bool Holds(int32_t x, int32_t y, uint32_t team) const {
+    return (teams_[levels_[0].At(x, y)] >> team & 1) != 0;
+  }
+  void Add(int32_t x, int32_t y, uint32_t team);
+  void Remove(int32_t x, int32_t y, uint32_t team);
 
   // Calls `visit(x, y)` on the 4 m squares that hold one of `teams`, near ones first, skipping
   // those whose squared distance is not under `least`. `visit` may lower `least`.
@@ -40,15 +46,9 @@ class TeamPyramid {
   }
 
  private:
-  static constexpr int kLeafShift = 18;
-
   struct Level {
     int32_t first, columns, rows;  // Both even.
     int32_t At(int32_t x, int32_t y) const { return first + y * columns + x; }
-  };
-
-  struct Square {
-    int16_t x, y;
   };
 
   struct Search {
@@ -60,32 +60,38 @@ class TeamPyramid {
   // Searches the two by two squares whose south-west one is (x, y).
   void Visit(const Search& search, int level, int32_t x, int32_t y, const auto& visit) const {
     const int shift = kLeafShift + level;
-    const auto gap = [shift](Fixed at, int64_t square) {
-      const int64_t outside =
-          std::max<int64_t>({(square << shift) - at.raw, at.raw - ((square + 1) << shift), 0});
+    const auto gap = [shift](Fixed at, int32_t square) {
+      const int32_t past = at.raw - (square << shift);
+      const int64_t outside = std::max({-past, past - (1 << shift), 0});
       return outside * outside;
     };
     const int32_t east = (search.from.x.raw >> shift) > x ? 1 : 0;
     const int32_t north = (search.from.y.raw >> shift) > y ? 1 : 0;
-    for (int32_t i = 0; i < 4; ++i) {
-      const int32_t column = x + (east ^ (i & 1));
-      const int32_t row = y + (north ^ (i >> 1));
-      if ((teams_[levels_[level].At(column, row)] & search.teams) == 0 ||
-          gap(search.from.x, column) + gap(search.from.y, row) >= search.least) {
-        continue;
-      }
+    const std::array columns = {x + east, x + 1 - east};
+    const std::array rows = {y + north, y + 1 - north};
+    const std::array gaps_x = {gap(search.from.x, columns[0]), gap(search.from.x, columns[1])};
+    const std::array gaps_y = {gap(search.from.y, rows[0]), gap(search.from.y, rows[1])};
+    // The four tests make one mask, as each would be a coin toss for the branch predictor.
+    uint32_t wanted = 0;
+    for (uint32_t i = 0; i < 4; ++i) {
+      const uint32_t held = teams_[levels_[level].At(columns[i & 1], rows[i >> 1])] & search.teams;
+      wanted |= (static_cast<uint32_t>(held != 0) &
+                 static_cast<uint32_t>(gaps_x[i & 1] + gaps_y[i >> 1] < search.least))
+                << i;
+    }
+    for (; wanted != 0; wanted &= wanted - 1) {
+      const auto i = static_cast<uint32_t>(std::countr_zero(wanted));
+      if (gaps_x[i & 1] + gaps_y[i >> 1] >= search.least) continue;
       if (level == 0) {
-        visit(column, row);
+        visit(columns[i & 1], rows[i >> 1]);
       } else {
-        Visit(search, level - 1, 2 * column, 2 * row, visit);
+        Visit(search, level - 1, 2 * columns[i & 1], 2 * rows[i >> 1], visit);
       }
     }
   }
 
   std::vector<Level> levels_;
   std::vector<uint16_t> teams_;
-  std::vector<Square> occupied_;  // Level by level.
-  std::vector<size_t> level_ends_;
 };
 
 }  // namespace phalanx

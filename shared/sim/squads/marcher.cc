@@ -378,7 +378,7 @@ bool Marcher::TakeDetour(Member& member, Vec2 destination) const {
 // good.
 bool Marcher::HasNeighbourWithin(const Member& member, Fixed distance) const {
   const auto is_other = [&](const Neighbour& other) { return other.row != member.row; };
-  return parts_.index.Nearest(member.here, distance, UINT32_MAX, is_other) != nullptr;
+  return parts_.index.AnyWithin(member.here, distance, UINT32_MAX, is_other);
 }
 
 // Whether a step towards its place would only push into a friend who stands there, behind a fight.
@@ -388,8 +388,8 @@ bool Marcher::WouldJostle(const Member& member, Vec2 gap) const {
   const auto stands_there = [&](const Neighbour& other) {
     return other.row != member.row && Within(parts_.bodies.velocity[other.row], 1_fx);
   };
-  return parts_.index.Nearest(member.here + Split(gap).direction * (radius * 2), radius * 1.5_fx,
-                              1U << member.squad.team, stands_there) != nullptr;
+  return parts_.index.AnyWithin(member.here + Split(gap).direction * (radius * 2), radius * 1.5_fx,
+                                1U << member.squad.team, stands_there);
 }
 
 bool Marcher::ShouldSettle(const Member& member, Vec2 gap) const {
@@ -403,8 +403,7 @@ bool Marcher::ShouldSettle(const Member& member, Vec2 gap) const {
     return !parts_.contacts.StandsFirm(other.row) &&
            Within(parts_.bodies.velocity[other.row], 0.1_fx);
   };
-  return parts_.index.Nearest(place, member.unit.radius * 1.1_fx, UINT32_MAX, stays_there) !=
-             nullptr &&
+  return parts_.index.AnyWithin(place, member.unit.radius * 1.1_fx, UINT32_MAX, stays_there) &&
          !HasNeighbourWithin(member, member.unit.radius * 1.9_fx);
 }
 
@@ -416,7 +415,7 @@ bool Marcher::IsBarred(const Member& member, Vec2 way) const {
     return other.row != member.row &&
            (other.team != member.squad.team || parts_.contacts.StandsFirm(other.row));
   };
-  return parts_.index.Nearest(step, radius + 0.3_fx, UINT32_MAX, bars) != nullptr;
+  return parts_.index.AnyWithin(step, radius + 0.3_fx, UINT32_MAX, bars);
 }
 
 bool Marcher::MeetsOncomingFriend(const Member& member, Vec2 way, Fixed reach) const {
@@ -424,8 +423,8 @@ bool Marcher::MeetsOncomingFriend(const Member& member, Vec2 way, Fixed reach) c
     return other.row != member.row && parts_.contacts.IsMoving(other.row) &&
            Dot(parts_.contacts.HeadingOf(other.row), way) < -0.5_fx;
   };
-  return parts_.index.Nearest(member.here + way * 0.8_fx, member.unit.radius + reach,
-                              1U << member.squad.team, comes_towards) != nullptr;
+  return parts_.index.AnyWithin(member.here + way * 0.8_fx, member.unit.radius + reach,
+                                1U << member.squad.team, comes_towards);
 }
 
 void Marcher::Advance(Member& member, Vec2 velocity, bool to_fight) const {

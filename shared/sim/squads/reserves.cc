@@ -71,7 +71,7 @@ uint16_t RankBehindFriends(const SquadContext& context, const Column<Stance>& st
               context.tactics.squads[context.agents.squad[other.row].index].in_melee);
     };
     const Neighbour* other =
-        context.index.Nearest(probe, kProbeRadius, 1U << squad.team, is_waiting);
+        context.index.NearestClose(probe, kProbeRadius, 1U << squad.team, is_waiting);
     if (other == nullptr || !context.terrain.IsClear(squad.centre, probe)) continue;
     ++blocked;
     rank = std::min(rank, rank_of(*other));
@@ -85,8 +85,8 @@ uint8_t FindOpenFlanks(const SquadContext& context, Vec2 front, Vec2 heading) {
     for (const Fixed distance : {12_fx, 24_fx}) {
       const Vec2 end = front + RightOf(heading) * distance * side;
       if (end != context.terrain.Confine(end) || !context.terrain.IsClear(front, end)) break;
-      if (context.index.Nearest(end, 3_fx, UINT32_MAX,
-                                [](const Neighbour& /*other*/) { return true; }) != nullptr)
+      if (context.index.AnyWithin(end, 3_fx, UINT32_MAX,
+                                  [](const Neighbour& /*other*/) { return true; }))
         continue;
       open |= side < 0 ? SquadPlan::kLeftOpen : SquadPlan::kRightOpen;
       break;

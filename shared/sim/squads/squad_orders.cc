@@ -54,6 +54,7 @@ class SquadOrders : private SquadContext {
       const uint32_t number = first + i < count ? first + i : first + i - count;
       Squad& squad = squads.squads[number];
       const bool review = clock.Every(kReviewPeriod, clock.TurnOf(number));
+      if (review) PrefetchMembers(squad);
       if (squad.alive == 0) {
         if (review) Retire(squad, plans.plans[number]);
       } else if (squad.routing) {
@@ -76,6 +77,12 @@ class SquadOrders : private SquadContext {
     uint32_t in_corridor = 0;
     uint32_t on_last_leg = 0;
   };
+
+  void PrefetchMembers(const Squad& squad) const {
+    constexpr uint32_t kRowsInLine = 6;  // Of the widest of these columns.
+    for (uint32_t row = squad.first; row < squad.members().last; row += kRowsInLine)
+      Prefetch(plans.members[row], bodies.position[row], squads.place[row], intents_.stance[row]);
+  }
 
   bool HasBudget() const { return navigation.work < limit_; }
   bool IsDue(Fixed period, uint32_t number) const {
@@ -211,9 +218,9 @@ class SquadOrders : private SquadContext {
     uint32_t overlapped = 0;
     for (uint32_t row = squad.first; row < squad.members().last; row += stride) {
       const auto is_other = [&](const Neighbour& other) { return other.row != row; };
-      overlapped += agents.IsAlive(row) && index.Nearest(bodies.position[row],
-                                                         pack.units[squad.unit].radius * radii,
-                                                         1U << squad.team, is_other) != nullptr
+      overlapped += agents.IsAlive(row) && index.AnyWithin(bodies.position[row],
+                                                           pack.units[squad.unit].radius * radii,
+                                                           1U << squad.team, is_other)
                         ? 1
                         : 0;
     }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "sim/core/system.h"
+#include "state/wide.h"
 
 namespace phalanx {
 namespace {
@@ -22,6 +23,28 @@ void MeasureSquads(const Machine& machine, Clock clock, const Agents& agents, co
         MeasureSquad(agents, bodies, squads.place, squad);
     }
   });
+}
+
+void FindCentreAndAnchor(const Agents& agents, const Bodies& bodies,
+                         const Column<FormationPlace>& places, Squad& squad) {
+  int32_t alive = 0;
+  int64_t x = 0;
+  int64_t y = 0;
+  int32_t ahead = 0;
+  int32_t right = 0;
+  for (size_t row = squad.first; row < size_t{squad.first} + squad.size; ++row) {
+    const int32_t mask = agents.life[row] == Life::kAlive ? -1 : 0;
+    alive -= mask;
+    x += static_cast<uint32_t>(bodies.position[row].x.raw & mask);
+    y += static_cast<uint32_t>(bodies.position[row].y.raw & mask);
+    ahead += places[row].ahead & mask;
+    right += places[row].right & mask;
+  }
+  squad.alive = static_cast<uint16_t>(alive);
+  if (alive == 0) return;
+  squad.centre = {Fixed::FromRaw(x / alive), Fixed::FromRaw(y / alive)};
+  const Vec2 mean_place{Fixed::Ratio(ahead, alive * 16), Fixed::Ratio(right, alive * 16)};
+  squad.anchor = squad.centre - ToWorld(mean_place, Direction(squad.facing));
 }
 
 }  // namespace
@@ -55,24 +78,7 @@ void TakeNextOrder(Squad& squad) {
 
 void MeasureSquad(const Agents& agents, const Bodies& bodies, const Column<FormationPlace>& places,
                   Squad& squad) {
-  int32_t alive = 0;
-  int64_t x = 0;
-  int64_t y = 0;
-  int32_t ahead = 0;
-  int32_t right = 0;
-  for (size_t row = squad.first; row < size_t{squad.first} + squad.size; ++row) {
-    const int32_t mask = agents.life[row] == Life::kAlive ? -1 : 0;
-    alive -= mask;
-    x += static_cast<uint32_t>(bodies.position[row].x.raw & mask);
-    y += static_cast<uint32_t>(bodies.position[row].y.raw & mask);
-    ahead += places[row].ahead & mask;
-    right += places[row].right & mask;
-  }
-  squad.alive = static_cast<uint16_t>(alive);
-  if (alive == 0) return;
-  squad.centre = {Fixed::FromRaw(x / alive), Fixed::FromRaw(y / alive)};
-  const Vec2 mean_place{Fixed::Ratio(ahead, alive * 16), Fixed::Ratio(right, alive * 16)};
-  squad.anchor = squad.centre - ToWorld(mean_place, Direction(squad.facing));
+  kWidest<&FindCentreAndAnchor>(agents, bodies, places, squad);
 }
 
 void StandFast(const Agents& agents, const Bodies& bodies, Column<FormationPlace>& places,

@@ -9,8 +9,6 @@ namespace phalanx {
 namespace {
 
 constexpr int32_t kViewReach = Viewsheds::kReach;
-constexpr uint32_t kViewUnknown = UINT32_MAX;
-constexpr size_t kMostShadowViews = 1 << 16;  // 33 MB.
 
 }  // namespace
 
@@ -40,6 +38,7 @@ void StructureShadows::MakeMasks() {
 }
 
 void StructureShadows::Follow(const Terrain& terrain) {
+  views_.StartRedraw();
   const auto changes = terrain.ChangesSince(std::exchange(change_count_, terrain.change_count()));
   if (changes && !tops_.empty()) {
     for (const CellRect& cells : *changes) Measure(terrain, cells, true);
@@ -49,7 +48,8 @@ void StructureShadows::Follow(const Terrain& terrain) {
   words_ = squares_.x / 64 + 2;
   tops_.assign(IndexOf({0, squares_.y}), {});
   held_.assign(static_cast<size_t>(words_) * squares_.y, 0);
-  views_.clear();
+  hides_nothing_.assign(tops_.size(), false);
+  views_.Reset(tops_.size());
   Measure(terrain, {{}, {terrain.columns() - 1, terrain.rows() - 1}}, false);
 }
 
@@ -70,10 +70,10 @@ void StructureShadows::Measure(const Terrain& terrain, CellRect cells, bool forg
     uint64_t& word = held_[square.y * words_ + (square.x + kViewReach) / 64];
     const uint64_t bit = uint64_t{1} << (square.x + kViewReach) % 64;
     word = top != 0_fx ? word | bit : word & ~bit;
-    if (!forgets_views || views_.empty()) return;
+    if (!forgets_views) return;
     SquaresNear(square, sight_).ForEach([&](Cell eye) {
-      const uint32_t view = std::exchange(view_of_square_[IndexOf(eye)], kViewUnknown);
-      if (view != kViewUnknown && view != 0) free_views_.push_back(view);
+      hides_nothing_[IndexOf(eye)] = false;
+      views_.Forget(static_cast<uint32_t>(IndexOf(eye)));
     });
   });
 }
@@ -91,25 +91,14 @@ Cell StructureShadows::ViewpointOf(const Terrain& terrain, Vec2 at, Cell square)
   return best;
 }
 
-const StructureShadows::View& StructureShadows::From(const Terrain& terrain, Cell square) {
-  if (views_.empty() || views_.size() == kMostShadowViews) {
-    view_of_square_.assign(tops_.size(), kViewUnknown);
-    free_views_.clear();
-    views_.resize(1);
-    views_[0].fill(UINT64_MAX);
-  }
-  uint32_t& index = view_of_square_[IndexOf(square)];
-  if (index != kViewUnknown) return views_[index];
+const StructureShadows::View* StructureShadows::From(const Terrain& terrain, Cell square) {
+  const auto index = static_cast<uint32_t>(IndexOf(square));
+  if (hides_nothing_[index]) return nullptr;
+  if (const View* known = views_.Find(index)) return known;
   const View view = FromHeight(
       square, terrain.HeightOf(terrain.CellAt(MiddleOf(square))) + Viewsheds::kEyeHeight);
-  if (view == views_[0]) return views_[index = 0];
-  if (free_views_.empty()) {
-    free_views_.push_back(static_cast<uint32_t>(views_.size()));
-    views_.emplace_back();
-  }
-  index = free_views_.back();
-  free_views_.pop_back();
-  return views_[index] = view;
+  hides_nothing_[index] = std::ranges::all_of(view, [](uint64_t row) { return row == UINT64_MAX; });
+  return hides_nothing_[index] ? nullptr : &(views_.Add(index) = view);
 }
 
 StructureShadows::View StructureShadows::FromHeight(Cell square, Fixed eye) const {

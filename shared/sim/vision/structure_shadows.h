@@ -21,7 +21,7 @@ class StructureShadows {
   StructureShadows(Cell squares, Fixed square_size, int32_t sight)
       : squares_(squares), square_size_(square_size), sight_(sight) {}
 
-  // Call it before the rest, whenever structures may have changed.
+  // Call it at the start of each redraw.
   void Follow(const Terrain& terrain);
 
   bool HoldsStructure(Cell square) const { return tops_[IndexOf(square)] != 0_fx; }
@@ -30,8 +30,9 @@ class StructureShadows {
   // one on its own side.
   Cell ViewpointOf(const Terrain& terrain, Vec2 at, Cell square) const;
 
-  // What is not hidden from an agent in a square. The result lasts until the next call.
-  const View& From(const Terrain& terrain, Cell square);
+  // What is not hidden from an agent in a square, or null if nothing is. The result lasts until the
+  // next call.
+  const View* From(const Terrain& terrain, Cell square);
 
   // The same for an eye at any height above the map's zero, with no cache.
   View FromHeight(Cell square, Fixed eye) const;
@@ -54,9 +55,8 @@ class StructureShadows {
   std::vector<uint64_t>
       held_;  // A bit for each of those that is not zero, padded as Vision's rows are.
   int32_t words_ = 0;
-  std::vector<uint32_t> view_of_square_;
-  std::vector<View> views_;  // The first hides nothing.
-  std::vector<uint32_t> free_views_;
+  std::vector<bool> hides_nothing_;  // By square: whether that is known. It then needs no view.
+  SquareCache<View> views_;
 };
 
 }  // namespace phalanx

@@ -5,30 +5,18 @@
 #include "math/angle.h"
 
 namespace phalanx {
-namespace {
-
-constexpr size_t kMostViewsheds = 1 << 16;  // 36 MB, and more beside gates.
-constexpr uint32_t kNoViewshed = UINT32_MAX;
-
-}  // namespace
 
 const Viewsheds::View& Viewsheds::From(const Terrain& terrain, Cell square) {
-  if (index_of_square_.empty() || viewsheds_.size() == kMostViewsheds) {
-    index_of_square_.assign(static_cast<size_t>(squares_.x) * squares_.y, kNoViewshed);
-    viewsheds_.clear();
-  }
+  if (!viewsheds_.is_set_up()) viewsheds_.Reset(static_cast<size_t>(squares_.x) * squares_.y);
   if (gates_ != terrain.gate_open) {
     gates_ = terrain.gate_open;
     ++gate_changes_;
   }
-  uint32_t& index = index_of_square_[square.y * squares_.x + square.x];
-  const bool is_new = index == kNoViewshed;
-  if (is_new) {
-    index = static_cast<uint32_t>(viewsheds_.size());
-    viewsheds_.emplace_back();
-  }
-  Viewshed& viewshed = viewsheds_[index];
-  if (viewshed.gate_changes == gate_changes_) return viewshed.view;
+  const uint32_t index = square.y * squares_.x + square.x;
+  Viewshed* known = viewsheds_.Find(index);
+  const bool is_new = known == nullptr;
+  Viewshed& viewshed = is_new ? viewsheds_.Add(index) : *known;
+  if (!is_new && viewshed.gate_changes == gate_changes_) return viewshed.view;
 
   viewshed.gate_changes = gate_changes_;
   // The eye itself moves if the square's middle is in a gate, or in a wall beside one.

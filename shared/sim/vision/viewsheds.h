@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "sim/nav/terrain.h"
+#include "sim/vision/square_cache.h"
 
 namespace phalanx {
 
@@ -22,6 +23,8 @@ class Viewsheds {
   // `sight` is the longest of any unit, in squares.
   Viewsheds(Cell squares, Fixed square_size, int32_t sight)
       : squares_(squares), square_size_(square_size), sight_(sight) {}
+
+  void StartRedraw() { viewsheds_.StartRedraw(); }
 
   // The result lasts until the next call.
   const View& From(const Terrain& terrain, Cell square);
@@ -47,8 +50,7 @@ class Viewsheds {
   Cell squares_;
   Fixed square_size_;
   int32_t sight_ = 0;
-  std::vector<uint32_t> index_of_square_;
-  std::vector<Viewshed> viewsheds_;
+  SquareCache<Viewshed> viewsheds_;
   std::vector<Layer> layers_;  // While casting.
   std::vector<uint8_t> gates_;
   uint32_t gate_changes_ = 1;

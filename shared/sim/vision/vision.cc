@@ -27,6 +27,7 @@ Vision::Vision(const Setup& setup) : square_size_(4_fx) {
   const Pack& pack = setup.pack;
   for (const Unit& unit : pack.units)
     square_size_ = Max(square_size_, unit.sight / kReach + Fixed{1});
+  to_squares_ = Divider(square_size_.raw);
   squares_ = SquareAt(pack.map[0].size() - Vec2{{1}, {1}}) + Cell{1, 1};
   words_ = squares_.x / 64 + 2;
   if (!pack.settings[0].fog) return;
@@ -66,6 +67,7 @@ void Vision::Redraw(const State& state, uint32_t team) {
   const Terrain& bare = terrain.WithoutStructures();
   const bool has_shadows = terrain.allows_structures();
   if (has_shadows) shadows_.Follow(terrain);
+  viewsheds_.StartRedraw();
 
   // Each occupied square is one observer, with the longest sight range in it. Zero marks an empty
   // square.
@@ -91,7 +93,7 @@ void Vision::Redraw(const State& state, uint32_t team) {
     const int32_t radius = std::exchange(best_sight_[index], 0) - 1;
     Stamp(&seen[RowStart(team, 0)], square, radius,
           all_in_view ? discs_[radius] : viewsheds_.From(bare, square),
-          has_shadows ? &shadows_.From(terrain, square) : nullptr);
+          has_shadows ? shadows_.From(terrain, square) : nullptr);
   }
   observed_.clear();
 }

@@ -27,7 +27,7 @@ class Vision {
   Fixed square_size() const { return square_size_; }
   Cell squares() const { return squares_; }
   Cell SquareAt(Vec2 point) const {
-    return {point.x.raw / square_size_.raw, point.y.raw / square_size_.raw};
+    return {to_squares_(std::max(point.x.raw, 0)), to_squares_(std::max(point.y.raw, 0))};
   }
 
   bool Sees(uint32_t team, Cell square) const {
@@ -64,6 +64,7 @@ class Vision {
   uint64_t ConcealedAround(Cell square) const;  // As a row of a View.
 
   Fixed square_size_;
+  Divider to_squares_;
   Cell squares_;
   int32_t words_;
   int32_t longest_sight_ = 0;        // In squares, as are the next two.

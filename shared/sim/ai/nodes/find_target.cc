@@ -170,8 +170,7 @@ class EnemySearch {
       return other.row != mind_.row &&
              Within(mind_.bodies.velocity[other.row], mind_.unit->speed / 2);
     };
-    return mind_.index.Nearest(here_ + step, radius * 1.7_fx, 1U << squad_.team, is_in_the_way) !=
-           nullptr;
+    return mind_.index.AnyWithin(here_ + step, radius * 1.7_fx, 1U << squad_.team, is_in_the_way);
   }
 
   // The agent that the order names comes before all but one who is at hand.
