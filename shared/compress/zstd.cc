@@ -9,13 +9,13 @@
 namespace phalanx {
 
 std::vector<uint8_t> Compress(std::span<const uint8_t> bytes, int level) {
-  std::vector<uint8_t> frame(ZSTD_compressBound(bytes.size()));
-  const size_t size = ZSTD_compress(frame.data(), frame.size(), bytes.data(), bytes.size(), level);
+  // Not zeroed, so the system gives memory only to the part that the frame fills.
+  const size_t bound = ZSTD_compressBound(bytes.size());
+  const auto room = std::make_unique_for_overwrite<uint8_t[]>(bound);
+  const size_t size = ZSTD_compress(room.get(), bound, bytes.data(), bytes.size(), level);
   if (ZSTD_isError(size) != 0)
     throw std::bad_alloc();  // With room for the bound, nothing else fails.
-  frame.resize(size);
-  frame.shrink_to_fit();
-  return frame;
+  return {room.get(), room.get() + size};
 }
 
 std::optional<uint64_t> ClaimedSize(std::span<const uint8_t> frame) {
