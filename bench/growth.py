@@ -37,6 +37,40 @@ def cells(count: int) -> str:
     return "run battle.toml --ticks 60"
 
 
+def squads(count: int) -> str:
+    places = (f"[{20 + i % 100 * 19}, {20 + i // 100 * 19}]" for i in range(count))
+    army = "[[army]]\nteam = '{}'\nunit = 'swordsman'\ncount = 10\nat = {}\n"
+    teams = ("red", "blue")
+    armies = "".join(army.format(teams[i % 2], at) for i, at in enumerate(places))
+    write("battle.toml", "rules = 2\nfog = true\nmap = { size = [2000, 2000] }\n" + armies)
+    return "run battle.toml --ticks 90 --threads 1"
+
+
+def structures(count: int) -> str:
+    tower = "[[structure]]\ntype = 'tower'\nteam = 'red'\nfrom = [{0}, {1}]\nto = [{2}, {3}]\n"
+    corners = ((40 + i % 100 * 12, 40 + i // 100 * 12) for i in range(count))
+    towers = "".join(tower.format(x, y, x + 4, y + 4) for x, y in corners)
+    raiders = ARMY.replace("red", "blue").replace("count = 10", "count = 100")
+    write("battle.toml", "rules = 2\nfog = true\nmap = { size = [1300, 1300] }\n" + ARMY + raiders + towers)
+    return "run battle.toml --ticks 300 --threads 1"
+
+
+def archers(count: int) -> str:
+    """Nearly all of them have an arrow in the air."""
+    army = "[[army]]\nteam = '{}'\nunit = 'archer'\ncount = {}\nat = [{}, 3000]\nfacing = {}\ncolumns = {}\n"
+    lines = (army.format(team, count // 2, x, facing, count // 20) for team, x, facing in (("red", 36, 0), ("blue", 64, 180)))
+    write("battle.toml", "rules = 2\nmap = { size = [100, 6000] }\n" + "".join(lines))
+    return "run battle.toml --ticks 120 --threads 1"
+
+
+def fog_squares(count: int) -> str:
+    """Each agent looks from a square of its own, on a map with one wall."""
+    write("plain.map", "type octile\nheight 512\nwidth 512\nmap\n@" + "." * 511 + "\n" + ("." * 512 + "\n") * 511)
+    army = ARMY.replace("10", str(count)).replace("20, 20", "1024, 1024") + "spacing = 4.1\ncolumns = 400\norder = 'hold'\n"
+    write("battle.toml", "rules = 2\nfog = true\nmap = { file = 'plain.map', cell_size = 4 }\n" + army)
+    return "run battle.toml --ticks 60 --threads 1"
+
+
 def table_rows(count: int) -> str:
     write(
         "mod/units.csv",
@@ -89,6 +123,10 @@ CASES: list[tuple[Callable[[int], str], int]] = [
     (agents, 100_000),
     (armies, 500),
     (cells, 512 * 512),
+    (squads, 1000),
+    (structures, 1000),
+    (archers, 10_000),
+    (fog_squares, 12_000),
     (table_rows, 1000),
     (trees, 200),
     (script_blocks, 400),

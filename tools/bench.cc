@@ -7,6 +7,7 @@
 #include <ctime>
 #include <nlohmann/json.hpp>
 #include <numeric>
+#include <utility>
 
 #include "inspect/engagement.h"
 #include "launch/summary.h"
@@ -76,6 +77,7 @@ class ParallelTimer final : public ParallelFor {
     const SteadyClock::time_point start = SteadyClock::now();
     Machine{threads_}.ForEach(pieces, job);
     const double spent = MillisecondsSince(start);
+    if (pieces > 2) beyond_two_ += spent;
     for (size_t i = 0; i < kCores.size(); ++i) {
       const uint32_t rounds = (pieces + kCores[i] - 1) / kCores[i];
       on_cores_[i] += spent * rounds / pieces;
@@ -92,6 +94,7 @@ class ParallelTimer final : public ParallelFor {
           Rounded(milliseconds / (milliseconds - total_ + on_cores_[i]), 2);
     }
     return {{"serial_share", Rounded(1 - total_ / milliseconds, 4)},
+            {"two_core_share", Rounded(1 - beyond_two_ / milliseconds, 4)},
             {"most_speedup", std::move(speedups)}};
   }
 
@@ -102,6 +105,7 @@ class ParallelTimer final : public ParallelFor {
 
   const ParallelFor* threads_;
   mutable double total_ = 0;
+  mutable double beyond_two_ = 0;  // The part of it that had work for more than two cores.
   mutable std::array<double, kCores.size()> on_cores_{};
 };
 
@@ -126,25 +130,29 @@ double PeakMemoryBytes() {
   return 1024.0 * static_cast<double>(usage.ru_maxrss);
 }
 
-double Engaged(const World& world) {
-  return static_cast<double>(EngagedShare(world.state()).raw) / Fixed::kOne;
-}
+double ToDouble(Fixed share) { return static_cast<double>(share.raw) / Fixed::kOne; }
 
 void Skip(World& world, uint32_t ticks) {
   for (uint32_t i = 0; i < ticks && !world.ended(); ++i) ScriptHost().Advance(world);
 }
 
-// Marching is cheaper than fighting. So timing starts once the armies have met and the share of
-// agents in the fight has stopped growing by a tenth each second.
+// Timing starts once the armies have met, and the fight has stopped growing by a tenth each second.
+// Shooters come in range long before the lines of a large battle meet. So it also waits for the
+// fighting hand to hand to level off, unless hardly anyone is still on the way.
 void WarmUpToContact(World& world) {
-  double before = 0;
+  Fixed engaged;
+  Fixed hand_to_hand;
+  const auto levels_off = [](Fixed& share, Fixed now) {
+    const Fixed before = std::exchange(share, now);
+    return before > 0_fx && now < before * 1.1_fx;
+  };
   for (int second = 0; second < kLongestWarmUpSeconds && !world.ended(); ++second) {
     Skip(world, world.pack().rate().per_second);
-    const double engaged = Engaged(world);
-    if (before > 0 && engaged < before * 1.1) return;
-    before = engaged;
+    const bool in_reach = levels_off(engaged, EngagedShare(world.state()));
+    const bool lines_met = levels_off(hand_to_hand, HandToHandShare(world.state()));
+    if (in_reach && (lines_met || MovingShare(world.state()) < 0.01_fx)) return;
   }
-  if (before == 0)
+  if (engaged == 0_fx)
     Log(LogLevel::kWarning, "the armies have not met, so this does not time a fight");
 }
 
@@ -157,10 +165,12 @@ Json Measure(World& world, uint32_t ticks, Recorder* recorder, const ParallelTim
   std::vector<Command> commands;
   std::vector<double> milliseconds;
   std::vector<double> engaged;
+  std::vector<double> moving;
   std::clock_t processor = 0;
   ProgressBar progress("timing", ticks);
   for (uint32_t i = 0; i < ticks && !world.ended(); ++i) {
-    if (i % world.pack().rate().per_second == 0) engaged.push_back(Engaged(world));
+    if (i % world.pack().rate().per_second == 0) engaged.push_back(ToDouble(EngagedShare(world.state())));
+    moving.push_back(ToDouble(MovingShare(world.state())));
     const std::clock_t processor_start = std::clock();
     const SteadyClock::time_point start = SteadyClock::now();
     commands.clear();
@@ -190,6 +200,8 @@ Json Measure(World& world, uint32_t ticks, Recorder* recorder, const ParallelTim
        Rounded(static_cast<double>(processor) / CLOCKS_PER_SEC * 1e9 / agent_ticks, 1)},
       {"tick_ms", TickTimesJson(milliseconds)},
       {"engaged_share", Rounded(sum(engaged) / static_cast<double>(engaged.size()), 4)},
+      {"moving_share", Rounded(sum(moving) / static_cast<double>(moving.size()), 4)},
+      {"least_moving_share", Rounded(std::ranges::min(moving), 4)},
       {"systems", std::move(systems)},
       {"simd", SimdName(world.state().machine().simd)},
       {"bytes_per_agent", Rounded(static_cast<double>(world.columns().Bytes()) / rows, 1)},
@@ -208,9 +220,9 @@ void PrintText(const Json& result) {
   fmt::print("{} ns per living agent per tick (threads: {}, kernels: {})\n",
              number(result, "ns_per_agent_tick"), number(result, "threads"),
              result.at("simd").get<std::string>());
-  fmt::print("  agents  {}; on average {} alive and {:.1f}% of those in reach of an enemy\n",
+  fmt::print("  agents  {}; on average {} alive, {:.1f}% of those in reach of an enemy and {:.1f}% moving\n",
              number(result, "agents"), number(result, "mean_alive"),
-             100 * number(result, "engaged_share"));
+             100 * number(result, "engaged_share"), 100 * number(result, "moving_share"));
   fmt::print("  tick    {} ms at the median, {} at the 99th percentile, {} at most\n",
              number(times, "p50"), number(times, "p99"), number(times, "max"));
   fmt::print("  timed   {} ticks, after {} to reach contact\n", number(result, "ticks"),
