@@ -19,7 +19,7 @@ constexpr std::string_view kEditorsOwn =
     "KeepRunningUntilFailure Parallel ReactiveFallback ReactiveSequence Repeat "
     "RetryUntilSuccessful "
     "RunOnce Sequence SequenceWithMemory SetBlackboard Sleep SubTree Timeout WhileDoElse "
-    "ParallelAll Switch2 Switch3 Switch4 Switch5 Switch6";
+    "ParallelAll Switch2 Switch3 Switch4 Switch5 Switch6 Script ScriptCondition Precondition";
 
 std::string Takes(const PortType& port) {
   switch (port.form) {
@@ -44,7 +44,7 @@ std::string NodePalette(const Registry& registry) {
   root.append_attribute("BTCPP_format") = 4;
   pugi::xml_node model = root.append_child("TreeNodesModel");
   for (const NodeType* type : registry.node_types()) {
-    if (std::ranges::count(SplitNames(kEditorsOwn), type->name()) > 0) continue;
+    if (type->internal || std::ranges::count(SplitNames(kEditorsOwn), type->name()) > 0) continue;
     constexpr std::array kTags = {"Condition", "Action", "Decorator", "Control", "Action"};
     pugi::xml_node node = model.append_child(kTags[static_cast<size_t>(type->kind)]);
     node.append_attribute("ID") = std::string(type->name()).c_str();
@@ -65,6 +65,7 @@ std::string NodeReference(const Registry& registry) {
   std::string text =
       "\n## Tree nodes\n\n| Node | Kind | Does | Ports |\n| --- | --- | --- | --- |\n";
   for (const NodeType* type : registry.node_types()) {
+    if (type->internal) continue;
     std::vector<std::string> ports;
     for (const PortType& port : type->ports) {
       const std::string fallback = port.fallback == nullptr ? "required"

@@ -76,7 +76,7 @@ void Blackboards::Join(Variable& a, Variable& b, const Place& place) {
   b.Group().link = &a.Group();
 }
 
-BoardSizes Blackboards::AssignOffsets() {
+void Blackboards::InferFromConstants() {
   // A type must suit every constant of its group, so 1 and 2.5 make a number.
   std::map<const Variable*, std::vector<const Variable*>> untyped;
   for (Variable& variable : variables_) {
@@ -93,7 +93,12 @@ BoardSizes Blackboards::AssignOffsets() {
       };
       if (!variable.type && std::ranges::all_of(group->second, suits)) variable.type = type;
     }
+    variable.type = variable.Type();
+    variable.type_is_guessed = true;
   }
+}
+
+BoardSizes Blackboards::AssignOffsets() {
   std::vector<Variable*> team;
   std::vector<Variable*> global;
   for (const auto& [key, variable] : shared_)

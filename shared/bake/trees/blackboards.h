@@ -23,6 +23,8 @@ struct Variable {
   // Variables that must share a type form a union-find group, whose representative holds the type.
   std::optional<ValueType> type;
   Variable* link = nullptr;
+  bool type_is_guessed = false;  // From constants or scripts, and not from a port.
+  bool is_bound = false;         // A port names it, or a script changes it.
 
   Variable& Group() { return link != nullptr ? link->Group() : *this; }
 
@@ -44,7 +46,10 @@ class Blackboards {
   void Require(Variable& variable, ValueType type, const Place& place);
   void Join(Variable& a, Variable& b, const Place& place);
 
-  // Call once every use has been seen. Assigns the offsets of the shared variables.
+  // Gives each group that has constants and no type the first type that suits them all.
+  void InferFromConstants();
+
+  // Call once every type is known. Assigns the offsets of the shared variables.
   BoardSizes AssignOffsets();
 
   // Assigns consecutive offsets from `offset`, and returns the end offset.

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "bake/bind/rules_choice.h"
+#include "bake/trees/tree_scripts.h"
 #include "io/spelling.h"
 #include "sim/core/registry.h"
 
@@ -33,6 +34,18 @@ bool IsLiteral(const std::string& text) {
   return is_numeric || FoldName(text) == "true" || FoldName(text) == "false";
 }
 
+uint32_t CountNodes(const Draft& draft) {
+  uint32_t count = 1;
+  for (const Draft& child : draft.children) count += CountNodes(child);
+  return count;
+}
+
+uint32_t CountLevels(const Draft& draft) {
+  uint32_t below = 0;
+  for (const Draft& child : draft.children) below = std::max(below, CountLevels(child));
+  return 1 + below;
+}
+
 // Checks XML elements against their nodes' declarations, and binds their ports to variables.
 class Drafter {
  public:
@@ -44,10 +57,12 @@ class Drafter {
         boards_(boards),
         diagnostics_(diagnostics),
         rules_(pack.rules()),
-        names_(library.names()) {
+        names_(library.names()),
+        scripts_(registry, boards, diagnostics) {
     self_ = &boards.Add("self", PortScope::kSelf, {});
     target_ = &boards.Add("target", PortScope::kAgent, {});
     self_->type = target_->type = ValueType::kAgent;
+    self_->is_bound = target_->is_bound = true;
     for (const Skill& skill : pack.skills) {
       if (skill.tree) nameable_.insert(names_[skill.tree.index]);
     }
@@ -58,11 +73,24 @@ class Drafter {
     nodes_ = 0;
     own_variables_.clear();
     VariableScope frame{name};
-    Draft root = DraftNode(library_.trees().at(name).children[0], frame, 1);
+    const size_t errors = diagnostics_.count();
+    Draft root = scripts_.WatchHalts(DraftNode(library_.trees().at(name).children[0], frame, 1));
+    if (diagnostics_.count() == errors &&
+        (CountNodes(root) > kMaxTreeNodes || CountLevels(root) > kMaxTreeDepth))
+      ReportTooLarge(name, "subtrees and scripts");
     return {std::move(root), own_variables_};
   }
 
+  void ResolveTypes() { scripts_.ResolveTypes(); }
+
  private:
+  void ReportTooLarge(const std::string& tree, std::string_view parts) {
+    diagnostics_.Error(
+        library_.trees().at(tree).place,
+        fmt::format("with its {}, the tree {} is past the limit of {} nodes or {} levels", parts,
+                    Quote(tree), kMaxTreeNodes, kMaxTreeDepth));
+  }
+
   // A variable can name only a tree that a skill's row or some constant names.
   void FindNamedTrees(const TreeElement& element) {
     const NodeType* type = registry_.FindNodeType(element.tag);
@@ -99,10 +127,14 @@ class Drafter {
   // the braces may be left out.
   Variable& BindPort(const std::string& text, std::string_view port, bool bare_is_variable,
                      VariableScope& frame, const Place& place) {
-    if (text == "{=}" || text == "=") return Lookup(std::string(port), frame, place);
-    if (IsBraced(text)) return Lookup(text.substr(1, text.size() - 2), frame, place);
-    if (bare_is_variable && !text.empty()) return Lookup(text, frame, place);
-    return boards_.Add(text, PortScope::kConstant, place);
+    const auto bound = [](Variable& variable) -> Variable& {
+      variable.is_bound = true;
+      return variable;
+    };
+    if (text == "{=}" || text == "=") return bound(Lookup(std::string(port), frame, place));
+    if (IsBraced(text)) return bound(Lookup(text.substr(1, text.size() - 2), frame, place));
+    if (bare_is_variable && !text.empty()) return bound(Lookup(text, frame, place));
+    return bound(boards_.Add(text, PortScope::kConstant, place));
   }
 
   int64_t Choose(const PortType& port, const std::string& text, const Place& place) {
@@ -287,8 +319,10 @@ class Drafter {
         element.is_standard ? registry_.FindNodeType(kBuiltInPrefix + name) : nullptr;
     const NodeType* type = displaced != nullptr ? displaced : registry_.FindNodeType(name);
     std::vector<std::string> known;
-    if (type == nullptr) {
-      for (const NodeType* other : registry_.node_types()) known.emplace_back(other->name());
+    if (type == nullptr || type->internal) {
+      for (const NodeType* other : registry_.node_types()) {
+        if (!other->internal) known.emplace_back(other->name());
+      }
       diagnostics_.Error(
           element.place,
           NeedsRulesOr(name, registry_,
@@ -298,6 +332,10 @@ class Drafter {
     for (const PortType& port : type->ports) known.emplace_back(port.name);
     const bool reference = type->kind == NodeKind::kReference;
     for (const auto& [key, value] : element.attributes) {
+      if (TreeScripts::IsGuardAttribute(key) && std::ranges::count(known, key) == 0) {
+        if (rules_ < 2) diagnostics_.Error(element.attribute_places.at(key), NeedsRules(key, 2));
+        continue;
+      }
       const bool remaps = reference && (!key.starts_with('_') || key.ends_with("_autoremap") ||
                                         key == "__shared_blackboard");
       if (remaps || key == "name" || key == "_description" || key == "_uid" || key == "_fullpath" ||
@@ -307,8 +345,9 @@ class Drafter {
           element.attribute_places.at(key),
           fmt::format("{} has no attribute {}{}", name, Quote(key), Suggest(key, known)));
     }
-    const size_t least = reference ? 0 : type->least_children;
-    const size_t most = reference ? 0 : type->most_children;
+    const size_t lowered = scripts_.ScriptPortOf(*type).empty() ? 0 : 1;
+    const size_t least = reference ? 0 : type->least_children - lowered;
+    const size_t most = reference ? 0 : type->most_children - lowered;
     if (element.children.size() < least || element.children.size() > most) {
       diagnostics_.Error(
           element.place,
@@ -324,20 +363,29 @@ class Drafter {
     if (++nodes_ > kMaxTreeNodes || depth > kMaxTreeDepth) {
       const VariableScope* top = &frame;
       while (top->caller != nullptr) top = top->caller;
-      diagnostics_.Error(
-          library_.trees().at(top->tree).place,
-          fmt::format("with its subtrees, the tree {} is past the limit of {} nodes or {} levels",
-                      Quote(top->tree), kMaxTreeNodes, kMaxTreeDepth));
+      ReportTooLarge(top->tree, "subtrees");
       return draft;
     }
+    const auto lookup = [&](const std::string& name) -> Variable& {
+      return Lookup(name, frame, element.place);
+    };
     if (draft.type != nullptr) {
       DraftPorts(element, frame, draft);
+      if (const std::string port(scripts_.ScriptPortOf(*draft.type));
+          !port.empty() && element.Find(port) != nullptr) {
+        draft.children.push_back(scripts_.Lower(element, port, lookup));
+        nodes_ += CountNodes(draft.children[0]);
+      }
       if (draft.type->name() == "DeclareVariable") Declare(element, frame, draft);
       if (draft.type->kind == NodeKind::kReference) DraftReference(element, frame, depth, draft);
     }
     for (const TreeElement& child : element.children)
       draft.children.push_back(DraftNode(child, frame, depth + 1));
-    return draft;
+    const NodeType* own = draft.type;
+    Draft guarded = scripts_.Guard(std::move(draft), element, lookup);
+    for (size_t i = 1; guarded.type != own && i < guarded.children.size(); ++i)
+      nodes_ += CountNodes(guarded.children[i]);
+    return guarded;
   }
 
   const TreeLibrary& library_;
@@ -347,6 +395,7 @@ class Drafter {
   Diagnostics& diagnostics_;
   uint32_t rules_;
   std::vector<std::string> names_;
+  TreeScripts scripts_;
   std::set<std::string> nameable_;
   Variable* self_;
   Variable* target_;
@@ -362,6 +411,7 @@ std::vector<DraftTree> DraftTrees(const TreeLibrary& library, const Registry& re
   Drafter drafter(library, registry, binder, pack, boards, diagnostics);
   std::vector<DraftTree> trees;
   for (const std::string& name : library.names()) trees.push_back(drafter.DraftOf(name));
+  drafter.ResolveTypes();
   return trees;
 }
 

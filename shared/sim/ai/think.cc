@@ -6,6 +6,7 @@
 #include "sim/ai/compiled_trees.h"
 #include "sim/ai/mind.h"
 #include "sim/ai/nodes/node_types.h"
+#include "sim/ai/nodes/scripts.h"
 #include "sim/ai/run_trees.h"
 #include "sim/combat/skills.h"
 #include "sim/core/registry.h"
@@ -89,11 +90,13 @@ void RunPagedTree(Mind& mind, const Node& root, const Tree& tree, TreeMemory& tr
 }
 
 void RegisterTrees(Registry& registry) {
-  for (const auto types : {CompositeNodes(), DecoratorNodes(), BlackboardNodes(), ConditionNodes(),
-                           MovementNodes(), CombatNodes(), TacticsNodes(), RootMotionNodes()}) {
+  for (const auto types :
+       {CompositeNodes(), DecoratorNodes(), BlackboardNodes(), ConditionNodes(), MovementNodes(),
+        CombatNodes(), TacticsNodes(), RootMotionNodes(), ScriptNodes()}) {
     for (const NodeType& type : types) registry.AddNodeType(type);
   }
   registry.AddPackCheck(CompiledTrees::Check);
+  registry.AddPackCheck(CheckScriptNodes, SinceRules(2));
   registry.AddPart<CompiledTrees>();
   registry.AddPart<TreeMemory>();
   registry.AddPart<TreeTrace>();

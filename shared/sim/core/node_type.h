@@ -67,6 +67,7 @@ struct NodeType {
   uint8_t most_children = 0;
   RulesRange rules;
   Thinker thinker = Thinker::kAgent;
+  bool internal = false;  // Only the baker makes it, so a tree's file cannot name it.
 
   bool Suits(Thinker who) const {
     return kind > NodeKind::kAction || thinker == Thinker::kEither || thinker == who;

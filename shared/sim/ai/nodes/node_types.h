@@ -14,6 +14,7 @@ std::span<const NodeType> MovementNodes();
 std::span<const NodeType> CombatNodes();
 std::span<const NodeType> TacticsNodes();
 std::span<const NodeType> RootMotionNodes();
+std::span<const NodeType> ScriptNodes();
 
 // Marks a node that reads nothing of an agent, and so suits a commander's tree too.
 constexpr NodeType ForEither(NodeType type) {
