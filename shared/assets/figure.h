@@ -18,14 +18,16 @@ struct FigureVertex {
   std::array<uint8_t, 3> colour{};  // sRGB.
   uint8_t team = 0;                 // 255 where the team's colour replaces the hue.
   uint8_t textured = 0;             // 255 where the texture multiplies the colour.
-  std::array<uint8_t, 3> unused{};
+  // The first is the alpha cutoff: a pixel whose texture has less alpha is not drawn. The others
+  // are zero. Release 1.0 named all three "unused", and finds the field by that name.
+  std::array<uint8_t, 3> extra{};
 
   void Describe(auto& f) const {
     f("uv", uv);
     f("colour", colour);
     f("team", team);
     f("textured", textured);
-    f("unused", unused);
+    f("unused", extra);
   }
 };
 

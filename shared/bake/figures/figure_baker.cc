@@ -63,10 +63,12 @@ std::vector<uint32_t> JoinMeshes(const Character& character, const Atlas& atlas,
     const std::vector<glm::vec2> uvs = atlas.Place(mesh);
     for (size_t i = 0; i < mesh.vertices.size(); ++i) {
       const glm::vec3& colour = mesh.vertices[i].colour;
-      figure.vertices.push_back({.uv = {ToShare(uvs[i].x), ToShare(uvs[i].y)},
-                                 .colour = {ToSrgb(colour.r), ToSrgb(colour.g), ToSrgb(colour.b)},
-                                 .team = static_cast<uint8_t>(is_team ? 255 : 0),
-                                 .textured = static_cast<uint8_t>(mesh.image >= 0 ? 255 : 0)});
+      figure.vertices.push_back(
+          {.uv = {ToShare(uvs[i].x), ToShare(uvs[i].y)},
+           .colour = {ToSrgb(colour.r), ToSrgb(colour.g), ToSrgb(colour.b)},
+           .team = static_cast<uint8_t>(is_team ? 255 : 0),
+           .textured = static_cast<uint8_t>(mesh.image >= 0 ? 255 : 0),
+           .extra = {static_cast<uint8_t>(std::ceil(mesh.vertices[i].alpha_cutoff * 255))}});
     }
   }
   return indices;

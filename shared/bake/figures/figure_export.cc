@@ -4,6 +4,7 @@
 
 #include <cmath>
 #include <glm/gtc/type_ptr.hpp>
+#include <map>
 #include <nlohmann/json.hpp>
 
 #include "bake/models/glb_writer.h"
@@ -42,25 +43,42 @@ std::vector<uint8_t> DdsOf(std::vector<Channel> rgba, uint32_t rows, uint32_t fo
   return bytes;
 }
 
-std::vector<uint8_t> LevelOf(const Figure& figure, size_t level) {
-  ModelMesh mesh{.material = "figure"};
-  std::vector<glm::vec2> lookups;
+// The triangles with one alpha cutoff. It appends each vertex's second UV to `lookups`.
+ModelMesh MeshOf(const Figure& figure, uint8_t cutoff, std::span<const uint32_t> indices,
+                 std::vector<glm::vec2>& lookups) {
+  ModelMesh mesh{.image = cutoff == 0 ? -1 : 0, .material = cutoff == 0 ? "figure" : "cut_out"};
   std::vector<uint32_t> places(figure.vertices.size(), UINT32_MAX);
-  const auto [first, count] = figure.levels[level];
-  for (const uint32_t index : std::span(figure.indices).subspan(first, count)) {
+  for (const uint32_t index : indices) {
     if (places[index] == UINT32_MAX) {
       places[index] = static_cast<uint32_t>(mesh.vertices.size());
       const FigureVertex& vertex = figure.vertices[index];
       const glm::vec3 colour(vertex.colour[0], vertex.colour[1], vertex.colour[2]);
-      mesh.vertices.push_back({glm::make_vec3(figure.PositionAt(0, index).data()),
-                               glm::make_vec3(figure.NormalAt(0, index).data()),
-                               glm::vec2(vertex.uv[0], vertex.uv[1]) / 65535.0F,
-                               glm::pow(colour / 255.0F, glm::vec3(2.2F))});
+      mesh.vertices.push_back({.position = glm::make_vec3(figure.PositionAt(0, index).data()),
+                               .normal = glm::make_vec3(figure.NormalAt(0, index).data()),
+                               .uv = glm::vec2(vertex.uv[0], vertex.uv[1]) / 65535.0F,
+                               .colour = glm::pow(colour / 255.0F, glm::vec3(2.2F)),
+                               .alpha_cutoff = static_cast<float>(cutoff) / 255});
       lookups.emplace_back(index, (vertex.team != 0 ? 1 : 0) + (vertex.textured != 0 ? 2 : 0));
     }
     mesh.indices.push_back(places[index]);
   }
-  return WriteGlb({.nodes = {{kLevelNames[level]}}, .meshes = {mesh}}, lookups);
+  return mesh;
+}
+
+// A glTF material has one cutoff, so there is a primitive for each.
+std::vector<uint8_t> LevelOf(const Figure& figure, size_t level) {
+  std::map<uint8_t, std::vector<uint32_t>> by_cutoff;
+  const auto [first, count] = figure.levels[level];
+  for (uint32_t i = first; i < first + count; ++i)
+    by_cutoff[figure.vertices[figure.indices[i - (i - first) % 3]].extra[0]].push_back(
+        figure.indices[i]);
+  Model model{.nodes = {{kLevelNames[level]}}};
+  std::vector<glm::vec2> lookups;
+  for (const auto& [cutoff, indices] : by_cutoff) {
+    model.meshes.push_back(MeshOf(figure, cutoff, indices, lookups));
+    if (cutoff != 0) model.images = {{"colour.png"}};
+  }
+  return WriteGlb(model, lookups);
 }
 
 std::vector<uint8_t> PngOf(const Texture& texture) {

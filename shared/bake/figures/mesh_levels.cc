@@ -6,6 +6,7 @@
 #include <array>
 #include <map>
 #include <numeric>
+#include <span>
 
 namespace phalanx {
 namespace {
@@ -46,24 +47,28 @@ class Simplifier {
     std::vector<uint32_t> kept = Collapse(triangles_, wanted, budget.error);
     // UV and normal seams block edge collapses. From a distance it matters little which side's
     // normal and colour a corner takes, so the seams are welded.
-    if (kept.size() / 3 > wanted * 3 / 2) kept = Collapse(closed_, wanted, budget.error);
-    if (kept.size() / 3 > budget.most_triangles * 2) {
-      const std::vector<uint32_t> source = kept;
-      kept.resize(meshopt_simplifySloppy(kept.data(), source.data(), source.size(),
-                                         points_[0].data(), points_.size(), sizeof(Point),
-                                         budget.most_triangles * 3, 1, nullptr));
-    } else {
-      RestoreLongPieces(kept);
+    const auto is_too_many = [&] {
+      return kept.size() / 3 > wanted * 3 / 2 || kept.size() == triangles_.size();
+    };
+    if (is_too_many()) kept = Collapse(closed_, wanted, budget.error);
+    if (is_too_many()) {
+      kept = Cluster(kept, wanted);
+    } else if (std::vector<uint32_t> fuller = WithLongPieces(kept);
+               fuller.size() <= std::min(9 * wanted, triangles_.size() * 3 / 4)) {
+      kept = std::move(fuller);
     }
     return kept.empty() ? triangles_ : kept;
   }
 
-  // The back of a closed piece is never seen, and Blender makes every material double-sided.
-  void AddBackFaces(const std::vector<bool>& double_sided, std::vector<uint32_t>& level) {
+  // The back of a closed piece is seen only through a cut-out, and Blender makes every material
+  // double-sided.
+  void AddBackFaces(const Figure& figure, const std::vector<bool>& double_sided,
+                    std::vector<uint32_t>& level) {
     if (std::find(double_sided.begin(), double_sided.end(), true) == double_sided.end()) return;
     const std::vector<bool> open = FindOpenPieces();
     for (size_t i = 0, fronts = level.size(); i < fronts; i += 3) {
-      if (double_sided[level[i]] && open[PieceOf(level[i])])
+      const bool has_holes = figure.vertices[level[i]].extra[0] != 0;
+      if (double_sided[level[i]] && (has_holes || open[PieceOf(level[i])]))
         level.insert(level.end(), {level[i], level[i + 2], level[i + 1]});
     }
   }
@@ -88,12 +93,37 @@ class Simplifier {
     return vertex;
   }
 
+  // meshoptimizer takes every vertex at a position for a seam, used or not, so it is given only the
+  // used ones. `error` is a share of their size.
   std::vector<uint32_t> Collapse(const std::vector<uint32_t>& source, size_t triangles,
                                  float error) const {
-    std::vector<uint32_t> kept(source.size());
-    kept.resize(meshopt_simplify(kept.data(), source.data(), source.size(), points_[0].data(),
-                                 points_.size(), sizeof(Point),
+    std::vector<uint32_t> used = source;
+    std::ranges::sort(used);
+    used.erase(std::unique(used.begin(), used.end()), used.end());
+    std::vector<Point> points(used.size());
+    std::ranges::transform(used, points.begin(), [&](uint32_t index) { return points_[index]; });
+    std::vector<uint32_t> kept = source;
+    for (uint32_t& index : kept)
+      index = static_cast<uint32_t>(std::ranges::lower_bound(used, index) - used.begin());
+    kept.resize(meshopt_simplify(kept.data(), kept.data(), kept.size(), points[0].data(),
+                                 points.size(), sizeof(Point),
                                  std::min(3 * triangles, source.size()), error, 0, nullptr));
+    for (uint32_t& index : kept) index = used[index];
+    return kept;
+  }
+
+  // For what edge collapse cannot reduce: many small pieces, or a tangle. Vertex clustering
+  // flattens thin strands to nothing, so those are thinned out instead.
+  std::vector<uint32_t> Cluster(const std::vector<uint32_t>& source, size_t triangles) const {
+    std::vector<uint32_t> kept(source.size());
+    kept.resize(meshopt_simplifySloppy(kept.data(), source.data(), source.size(), points_[0].data(),
+                                       points_.size(), sizeof(Point), 3 * triangles, 1, nullptr));
+    if (kept.size() / 3 >= triangles / 4) return kept;
+    kept.clear();
+    for (size_t i = 0; i < triangles; ++i) {
+      const auto corners = std::span(source).subspan(i * (source.size() / 3) / triangles * 3, 3);
+      kept.insert(kept.end(), corners.begin(), corners.end());
+    }
     return kept;
   }
 
@@ -108,7 +138,7 @@ class Simplifier {
   }
 
   // A spear or a wing is thin enough to vanish within the error, yet it is what tells units apart.
-  void RestoreLongPieces(std::vector<uint32_t>& kept) {
+  std::vector<uint32_t> WithLongPieces(std::vector<uint32_t> kept) {
     std::map<uint32_t, std::vector<uint32_t>> whole;
     std::map<uint32_t, std::vector<uint32_t>> left;
     for (const uint32_t index : closed_) whole[PieceOf(index)].push_back(index);
@@ -120,6 +150,7 @@ class Simplifier {
         left[piece] = Collapse(indices, kPieceTriangles, 1);
       kept.insert(kept.end(), left[piece].begin(), left[piece].end());
     }
+    return kept;
   }
 
   const std::vector<uint32_t>& triangles_;
@@ -139,7 +170,7 @@ void BuildLevels(const std::vector<uint32_t>& triangles, const std::vector<bool>
   std::array levels = {simplifier.Level(kFarBudget), simplifier.Level(kMiddleBudget), triangles};
   for (size_t i = 0; i < levels.size(); ++i) {
     std::vector<uint32_t>& level = levels[i];
-    simplifier.AddBackFaces(double_sided, level);
+    simplifier.AddBackFaces(figure, double_sided, level);
     meshopt_optimizeVertexCache(level.data(), level.data(), level.size(), points.size());
     const Slice<uint32_t> run = figure.indices.AppendAll(level);
     figure.levels[i] = {run.first, run.count};

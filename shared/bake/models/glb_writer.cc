@@ -46,6 +46,11 @@ class GlbWriter {
     skin.inverseBindMatrices = Add(std::span<const glm::mat4>(matrices), TINYGLTF_TYPE_MAT4);
   }
 
+  void AddImage(const ModelImage& source) {
+    gltf_.textures.emplace_back().source = static_cast<int>(gltf_.images.size());
+    gltf_.images.emplace_back().uri = source.name;
+  }
+
   void AddMesh(const ModelMesh& mesh, std::span<const glm::vec2> second_uvs) {
     tinygltf::Primitive primitive;
     const auto attribute = [&](const char* name, int type, int component, auto of) {
@@ -79,6 +84,11 @@ class GlbWriter {
     primitive.material = static_cast<int>(gltf_.materials.size());
     gltf_.materials.emplace_back().name = mesh.material;
     gltf_.materials.back().pbrMetallicRoughness.metallicFactor = 0;
+    gltf_.materials.back().pbrMetallicRoughness.baseColorTexture.index = mesh.image;
+    if (const float cutoff = mesh.vertices[0].alpha_cutoff; cutoff > 0) {
+      gltf_.materials.back().alphaMode = "MASK";
+      gltf_.materials.back().alphaCutoff = cutoff;
+    }
 
     tinygltf::Node& node = gltf_.nodes[mesh.node];
     if (node.mesh < 0) {
@@ -111,8 +121,10 @@ class GlbWriter {
 
   std::vector<uint8_t> Finish() {
     std::ostringstream stream;
-    tinygltf::TinyGLTF().WriteGltfSceneToStream(&gltf_, stream, /*prettyPrint=*/false,
-                                                /*writeBinary=*/true);
+    tinygltf::TinyGLTF writer;
+    writer.SetImageWriter(nullptr, nullptr);
+    writer.WriteGltfSceneToStream(&gltf_, stream, /*prettyPrint=*/false,
+                                  /*writeBinary=*/true);
     const std::string_view bytes = stream.view();
     return {bytes.begin(), bytes.end()};
   }
@@ -155,7 +167,12 @@ std::vector<uint8_t> WriteGlb(const Model& model, std::span<const glm::vec2> sec
   GlbWriter writer;
   for (const ModelNode& node : model.nodes) writer.AddNode(node);
   for (const ModelSkin& skin : model.skins) writer.AddSkin(skin);
-  for (const ModelMesh& mesh : model.meshes) writer.AddMesh(mesh, std::exchange(second_uvs, {}));
+  for (const ModelImage& image : model.images) writer.AddImage(image);
+  for (const ModelMesh& mesh : model.meshes) {
+    const size_t own = std::min(second_uvs.size(), mesh.vertices.size());
+    writer.AddMesh(mesh, second_uvs.first(own));
+    second_uvs = second_uvs.subspan(own);
+  }
   for (const ModelClip& clip : model.clips) writer.AddClip(clip);
   return writer.Finish();
 }

@@ -23,8 +23,9 @@ namespace {
 constexpr size_t kGlbHeaderBytes = 20;  // With the JSON chunk's own.
 constexpr size_t kMostNumbers = size_t{1} << 27;
 constexpr int kMaxJsonDepth = 64;
-constexpr std::array<std::string_view, 4> kExtensions = {
-    "KHR_mesh_quantization", "KHR_texture_transform", "KHR_materials_unlit", "KHR_lights_punctual"};
+constexpr std::array<std::string_view, 5> kExtensions = {
+    "KHR_mesh_quantization", "KHR_texture_transform", "KHR_materials_unlit", "KHR_lights_punctual",
+    "KHR_materials_pbrSpecularGlossiness"};
 
 template <class T>
 T LoadAs(const uint8_t* bytes) {

@@ -114,6 +114,54 @@ TextureWrap WrapOf(int mode) {
                                                        : TextureWrap::kRepeat;
 }
 
+// A material's base colour. Older exporters, Sketchfab's among them, give it as the diffuse colour
+// of KHR_materials_pbrSpecularGlossiness.
+tinygltf::PbrMetallicRoughness BaseColourOf(const tinygltf::Material& material) {
+  const auto found = material.extensions.find("KHR_materials_pbrSpecularGlossiness");
+  if (found == material.extensions.end() || !found->second.IsObject())
+    return material.pbrMetallicRoughness;
+  tinygltf::PbrMetallicRoughness base;
+  if (const tinygltf::Value& factor = found->second.Get("diffuseFactor"); factor.ArrayLen() == 4) {
+    for (int i = 0; i < 4; ++i) base.baseColorFactor[i] = factor.Get(i).GetNumberAsDouble();
+  }
+  const tinygltf::Value& texture = found->second.Get("diffuseTexture");
+  if (!texture.Has("index")) return base;
+  base.baseColorTexture.index = texture.Get("index").GetNumberAsInt();
+  base.baseColorTexture.texCoord = texture.Get("texCoord").GetNumberAsInt();
+  if (const tinygltf::Value& more = texture.Get("extensions"); more.IsObject())
+    base.baseColorTexture.extensions = more.Get<tinygltf::Value::Object>();
+  return base;
+}
+
+// alphaMode MASK. Alpha is the image's times the material's and the vertex's, so those two move
+// into the cutoff. A triangle goes if no image could save it.
+void ApplyAlphaMask(const GltfFile& file, const tinygltf::Primitive& primitive, ModelMesh& mesh) {
+  if (primitive.material < 0) return;
+  const tinygltf::Material& material = file->materials[primitive.material];
+  if (material.alphaMode != "MASK" || material.alphaCutoff <= 0) return;
+  const std::vector<double> factor = BaseColourOf(material).baseColorFactor;
+  const auto own = primitive.attributes.find("COLOR_0");
+  const std::vector<double> rgba =
+      own != primitive.attributes.end() && file.WidthOf(own->second) == 4
+          ? ReadAttribute(file, primitive.attributes, "COLOR_0", 4, mesh.vertices.size())
+          : std::vector<double>();
+  std::vector<bool> can_show(mesh.vertices.size());
+  for (size_t i = 0; i < mesh.vertices.size(); ++i) {
+    const double alpha =
+        (factor.size() == 4 ? factor[3] : 1) * (rgba.empty() ? 1 : rgba[4 * i + 3]);
+    can_show[i] = alpha >= material.alphaCutoff;
+    if (mesh.image >= 0)
+      mesh.vertices[i].alpha_cutoff =
+          can_show[i] ? static_cast<float>(material.alphaCutoff / alpha) : 1;
+  }
+  std::vector<uint32_t> kept;
+  for (auto corner = mesh.indices.begin(); corner != mesh.indices.end(); corner += 3) {
+    if (can_show[corner[0]] || can_show[corner[1]] || can_show[corner[2]])
+      kept.insert(kept.end(), corner, corner + 3);
+  }
+  mesh.indices = std::move(kept);
+}
+
 void ReadColours(const GltfFile& file, const tinygltf::Primitive& primitive, ModelMesh& mesh) {
   const size_t count = mesh.vertices.size();
   if (const auto own = primitive.attributes.find("COLOR_0"); own != primitive.attributes.end()) {
@@ -126,11 +174,12 @@ void ReadColours(const GltfFile& file, const tinygltf::Primitive& primitive, Mod
   const auto& material = GltfFile::At(file->materials, primitive.material, "material");
   mesh.material = material.name;
   mesh.double_sided = material.doubleSided;
-  if (const auto& factor = material.pbrMetallicRoughness.baseColorFactor; factor.size() == 4) {
+  const tinygltf::PbrMetallicRoughness base = BaseColourOf(material);
+  if (const auto& factor = base.baseColorFactor; factor.size() == 4) {
     for (ModelVertex& vertex : mesh.vertices)
       vertex.colour *= glm::vec3(factor[0], factor[1], factor[2]);
   }
-  const tinygltf::TextureInfo& texture = material.pbrMetallicRoughness.baseColorTexture;
+  const tinygltf::TextureInfo& texture = base.baseColorTexture;
   if (texture.index < 0) return;
   const int image = GltfFile::At(file->textures, texture.index, "texture").source;
   const auto uvs = ReadAttribute(file, primitive.attributes,
@@ -162,6 +211,7 @@ ModelMesh ReadGltfMesh(const GltfFile& file, const tinygltf::Primitive& primitiv
   if (!attributes.contains("NORMAL")) mesh.ComputeNormals();
   if (joints > 0) ReadInfluences(file, attributes, joints, mesh.vertices);
   ReadColours(file, primitive, mesh);
+  ApplyAlphaMask(file, primitive, mesh);
   for (const GltfAttributes& target : primitive.targets) {
     mesh.morphs.push_back(
         {ReadVectors(file, target, "POSITION", count), ReadVectors(file, target, "NORMAL", count)});

@@ -66,6 +66,7 @@ struct ModelVertex {
   glm::vec3 colour{1};                         // Linear, with the material's factor in it.
   std::array<uint16_t, kInfluences> joints{};  // Indices into the skin's joints.
   std::array<float, kInfluences> weights{};    // They sum to 1 in a mesh that has a skin.
+  float alpha_cutoff = 0;                      // A pixel whose image has less alpha is not drawn.
 };
 
 struct MorphTarget {

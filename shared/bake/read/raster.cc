@@ -188,7 +188,7 @@ std::optional<Raster<Colour>> ParseColours(std::span<const uint8_t> bytes, const
                            [](uint16_t channel) { return static_cast<uint8_t>(channel >> 8); });
     return colour;
   };
-  return ParsePng<Colour, 4>(bytes, file, narrow, diagnostics);
+  return ParsePng<Colour, 4>(bytes, file, narrow, diagnostics, true);
 }
 
 }  // namespace phalanx

@@ -3,9 +3,11 @@
 #include <fmt/core.h>
 
 #include <nlohmann/json.hpp>
+#include <set>
 
 #include "bake/figures/atlas.h"
 #include "bake/models/import.h"
+#include "bake/models/unit_clips.h"
 #include "tests/bake/mod_fixture.h"
 
 namespace phalanx {
@@ -115,6 +117,43 @@ TEST_F(Exporters, ASamplersWrappingAndATransformsUvSetAreKept) {
   EXPECT_EQ(UvOf(gltf), glm::vec2(0.5, 0.5));
 }
 
+TEST_F(Exporters, ASpecularGlossinessMaterialKeepsItsDiffuseTexture) {
+  Gltf gltf = Textured("skin.pgm");
+  gltf["materials"][0] = Gltf::parse(R"({"extensions": {"KHR_materials_pbrSpecularGlossiness":
+    {"diffuseTexture": {"index": 0, "texCoord": 1}}}})");
+  gltf["extensionsRequired"] = {"KHR_materials_pbrSpecularGlossiness"};
+  EXPECT_EQ(UvOf(gltf), glm::vec2(0.5, 0.5));
+}
+
+TEST_F(Exporters, AMasksCutoffReachesTheFigureAndItsExport) {
+  folder_.Write("mod/models/skin.pgm", "P5 1 1 255\n\x80");
+  Gltf gltf = Textured("skin.pgm");
+  const auto cutoff = [&] {
+    AddShape(gltf);
+    const Baked baked = BakeTheMod();
+    return baked.art.FigureOf("shape")->vertices[0].extra[0];
+  };
+  Gltf& material = gltf["materials"][0];
+  material["alphaCutoff"] = 0.25;
+  material["doubleSided"] = true;
+  EXPECT_EQ(cutoff(), 0) << "An opaque material ignores alpha.";
+  material["alphaMode"] = "MASK";
+  EXPECT_EQ(cutoff(), 64);
+  EXPECT_EQ(Measure(gltf).first, 8) << "Its inside shows through the holes.";
+  material["pbrMetallicRoughness"]["baseColorFactor"] = {1, 1, 1, 0.5};
+  EXPECT_EQ(cutoff(), 128);
+
+  Do("phalanx content export shape --content mod -o out");
+  const Model exported = ImportModel(folder_.Path("out/near.glb")).value().model;
+  EXPECT_NEAR(exported.meshes.at(0).vertices[0].alpha_cutoff, 0.5, 0.003);
+  EXPECT_FALSE(exported.images.at(0).encoded.empty());
+
+  // No image could bring its alpha up to the cutoff.
+  material["alphaCutoff"] = 0.6;
+  AddShape(gltf);
+  EXPECT_THAT(Shell("phalanx content check mod").err, HasSubstr("no mesh"));
+}
+
 TEST_F(Exporters, ABufferMayBeLongerThanStatedAndHaveAPlusInItsName) {
   Gltf gltf = Tetrahedron(4, "a+b c.bin");
   gltf["buffers"][0]["uri"] = "a+b%20c.bin";
@@ -190,6 +229,29 @@ TEST_F(Exporters, ClipsThatShareANameTakeTheirFilesNames) {
     const Baked baked = BakeTheMod();
     for (const char* clip : {"monk/idle", "monk/walking", "monk/dying"})
       EXPECT_NE(baked.sources.models.FindTake(clip), nullptr) << clip;
+  }
+}
+
+TEST_F(Exporters, ImportCallsUsedExactlyTheClipsThatTheUnitThenPlays) {
+  Gltf gltf = Tetrahedron();
+  const std::vector<std::string> names = {"idle", "idle_b", "walk", "run", "wave", "death"};
+  for (size_t i = 0; i < names.size(); ++i) {
+    gltf["animations"][i] = Gltf(gltf["animations"][0]);
+    gltf["animations"][i]["name"] = names[i];
+  }
+  folder_.Write("mod/models/source.gltf", gltf.dump());
+  const std::string printed =
+      "\n" + Do("phalanx content import mod/models/source.gltf -o mod --name monk");
+  folder_.Write("mod/units.csv", "id,animations\nmonk,monk\n");
+  const Pack pack = BakeTheMod().pack;
+  std::set<std::string_view> played;
+  for (const UnitClip& clip : ClipsOfUnit(pack, pack.units[pack.Find(pack.units, "monk")]))
+    played.insert(pack.Read(pack.clips[clip.clip].name));
+  EXPECT_THAT(played.size(), AllOf(testing::Ge(3), testing::Lt(names.size())));
+  for (const std::string& name : names) {
+    const bool said =
+        testing::Value(printed, testing::ContainsRegex(fmt::format("\n{} [^\n]*, used\n", name)));
+    EXPECT_EQ(said, played.contains("monk/" + name)) << name << printed;
   }
 }
 

@@ -215,6 +215,9 @@ TEST(Heightmap, MayHaveAPixelForEachCornerOfTheLargestMap) {
     const std::string png = GreyPng(width, std::vector<uint8_t>(width));
     const auto heights = ParseHeights({reinterpret_cast<const uint8_t*>(png.data()), png.size()},
                                       Place("h.png"), diagnostics);
+    const auto paint = ParseColours({reinterpret_cast<const uint8_t*>(png.data()), png.size()},
+                                    Place("p.png"), diagnostics);
+    EXPECT_EQ(paint.has_value(), heights.has_value()) << "One tool makes both, at one size.";
     return heights ? heights->width : 0;
   };
   EXPECT_EQ(width_read(4097), 4097);

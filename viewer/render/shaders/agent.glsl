@@ -4,7 +4,7 @@ VARYING vec3 v_world;
 VARYING vec3 v_local;
 VARYING vec3 v_normal;
 VARYING vec4 v_colour;  // And the team mask.
-VARYING vec3 v_uv;      // And whether the texture counts.
+VARYING vec4 v_uv;      // And whether the texture counts, and its alpha cutoff.
 flat VARYING vec3 v_team;
 flat VARYING vec3 v_elements;
 flat VARYING vec4 v_inputs;  // Glow, dissolve, translucency and death.
@@ -53,7 +53,7 @@ void main() {
   v_world = i_position + turn * v_local;
   v_normal = turn * pose[1];
   v_colour = vec4(Linear(a_colour.rgb), a_colour.a);
-  v_uv = vec3(a_uv, a_textured.x);
+  v_uv = vec4(a_uv, a_textured.xy);
   v_elements = i_elements.xyz;
   v_inputs = vec4(i_weights.zw, IsTranslucent(i_bytes), i_elements.w == 0.0);
 
@@ -82,7 +82,13 @@ uniform sampler2D u_colour;
 uniform vec4 u_ink;
 layout(location = 0) out vec4 o_colour;
 
-vec3 Base() { return v_colour.rgb * mix(vec3(1), texture(u_colour, v_uv.xy).rgb, v_uv.z); }
+// It discards a cut-out's pixel.
+vec3 Base() {
+  vec4 texel = texture(u_colour, v_uv.xy);
+  if (texel.a < v_uv.w - 0.001) discard;
+  return v_colour.rgb * mix(vec3(1), texel.rgb, v_uv.z);
+}
+
 float Dye(vec3 base) { return 0.08 + 0.68 * sqrt(Brightness(base)); }
 vec3 Dyed(vec3 base) { return mix(base, v_team * Dye(base), v_colour.a); }
 
@@ -103,6 +109,7 @@ float Polish(vec3 base) {
 #if defined(SHADOW)
 void main() {
   if (v_inputs.y > 0.5 || v_inputs.z > 0.0) discard;
+  if (v_uv.w > 0.0 && textureLod(u_colour, v_uv.xy, 0.0).a < v_uv.w - 0.001) discard;
 }
 
 #elif defined(SPRITE_BAKE)
@@ -118,12 +125,13 @@ void main() {
 
 #elif defined(PORTRAIT)
 void main() {
+  vec3 base = Base();
   vec3 normal = normalize(v_normal);
   vec3 light = vec3(0.5, 0.54, 0.65) * (0.8 + 0.3 * normal.z) +
                vec3(1.6, 1.45, 1.2) * max(dot(normal, vec3(0.6, -0.55, 0.58)), 0.0) +
                vec3(0.5, 0.7, 1.1) * max(dot(normal, vec3(-0.3, 0.9, 0.3)), 0.0);
   float alpha = u_ink.a < 0.0 ? 0.4 * smoothstep(0.25, 0.0, v_local.z * -u_ink.a) : 1.0;
-  o_colour = u_ink.a > 0.0 ? u_ink : vec4(Develop(Dyed(Base()) * light), 1) * alpha;
+  o_colour = u_ink.a > 0.0 ? u_ink : vec4(Develop(Dyed(base) * light), 1) * alpha;
 }
 
 #else
