@@ -247,7 +247,8 @@ absl::Status Export(const CharacterOptions& options, const Registry& registry) {
   if (options.output.empty()) return BadInput("content export needs -o DIR");
   PHALANX_ASSIGN_OR_RETURN(
       const BakeOptions bake,
-      BakeOptionsFor({.rules = options.rules, .mods = options.mods}, registry));
+      BakeOptionsFor({.rules = options.rules, .mods = options.mods, .every_figure = true},
+                     registry));
   const std::string standard =
       StandardContentFor(bake.standard_content, bake.rules.value_or(Rules::kLatest));
   const std::string& from = options.from.empty() ? standard : options.from;

@@ -140,6 +140,7 @@ absl::StatusOr<BakeOptions> BakeOptionsFor(const ScenarioChoice& choice, const R
   BakeOptions options{standard, choice.agents, choice.overrides, FindCache(), {}, SuggestRulesKey};
   options.mods = choice.mods;
   options.listener = choice.listener;
+  options.every_figure = choice.every_figure;
   const char* variable = std::getenv("PHALANX_RULES");
   std::string_view given_by = "PHALANX_RULES";
   std::string_view text = variable != nullptr ? variable : "";

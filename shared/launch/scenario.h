@@ -27,6 +27,7 @@ struct ScenarioChoice {
   std::string rules;  // A version or "latest", which overrides the scenario's key; or empty.
   std::vector<std::string> mods;  // Folders to lay over the scenario, in order.
   BakeListener listener;
+  bool every_figure = false;  // Also of the units that the scenario cannot show.
 };
 
 // Adds --rules.

@@ -58,11 +58,34 @@ TEST_F(Downloads, ArtComesOnlyToThoseWhoAskAndOnlyOnceAndALostPackStopsNothing) 
     ASSERT_TRUE(rig.RunUntilAll(ClientState::kPlaying));
     ASSERT_TRUE(rig.RunUntil([&] { return viewer->art_packs_missing() == 0; }, 120s));
     EXPECT_EQ(viewer->counts().packs_downloaded, downloads);
-    EXPECT_NE(viewer->art().FigureOf("cavalry"), nullptr);
+    EXPECT_NE(viewer->art().FigureOf("spearman"), nullptr);
     EXPECT_EQ(viewer->art().Translate("unit.archer", "zh"), "弓箭手");
   }
   EXPECT_EQ(bot->counts().packs_downloaded, 4);
   EXPECT_EQ(ReadReplay(rig.CloseJournal())->start.art, art.hashes);
+}
+
+TEST_F(Downloads, ABattleOfTwoUnitTypesDownloadsTwoFigures) {
+  const std::string scenario = R"(rules = 2
+army = [{ team = "red", unit = "swordsman", count = 9, at = [20, 20], order = "hold" },
+        { team = "blue", unit = "archer", count = 9, at = [280, 20], order = "hold" }]
+map = { size = [300, 40] })";
+  ArtPacks art;
+  ASSERT_TRUE(LoadScenario({cache_.Write("s.toml", scenario)}, TestRegistry(), &art).ok());
+  MatchRig rig(scenario, {.art = art.hashes, .art_store = art.store});
+  rig.clients_want_art = true;
+  MatchRig::Member& viewer = rig.Join(Streamed());
+  ASSERT_TRUE(rig.RunUntilAll(ClientState::kPlaying));
+  ASSERT_TRUE(rig.RunUntil([&] { return viewer->art_packs_missing() == 0; }, 120s));
+  const Pack& pack = *viewer->pack();
+  std::vector<std::string_view> figures;
+  for (const Unit& unit : pack.units) {
+    if (viewer->art().FigureOf(pack.Read(unit.name)) != nullptr)
+      figures.push_back(pack.Read(unit.name));
+  }
+  EXPECT_THAT(figures, testing::UnorderedElementsAre("swordsman", "archer"));
+  // The simulation's four, two languages, the cast and the figures.
+  EXPECT_EQ(viewer->counts().packs_downloaded, 4 + 2 + 1 + 2);
 }
 
 }  // namespace

@@ -20,8 +20,9 @@ absl::StatusOr<Art> ArtOfReplay(const Replay& replay, const Registry& registry) 
   if (!packs.hashes.empty() && std::ranges::all_of(packs.hashes, is_there)) return packs.Open();
   ArtPacks standard;
   PHALANX_RETURN_IF_ERROR(
-      LoadScenario({.name = "skirmish", .rules = std::to_string(replay.start.rules)}, registry,
-                   &standard)
+      LoadScenario(
+          {.name = "skirmish", .rules = std::to_string(replay.start.rules), .every_figure = true},
+          registry, &standard)
           .status());
   packs.store = standard.store;
   if (!std::ranges::all_of(packs.hashes, is_there)) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <filesystem>
 #include <map>
+#include <set>
 
 #include "assets/art.h"
 #include "assets/pack_store.h"
@@ -22,7 +23,7 @@ namespace phalanx {
 namespace {
 
 // Part of the cache key. Raise it whenever the same sources would bake to a different figure.
-constexpr int kFigureBakerVersion = 2;
+constexpr int kFigureBakerVersion = 3;
 
 Take WholeTake(const Character& character, const ModelClip& own) {
   const std::shared_ptr<const ModelClip> clip(character.rig->model, &own);
@@ -126,18 +127,20 @@ class FigureMaker {
   bool has_other_skeleton_ = false;
 };
 
-// Adds a figure for each model, with the clips of all the units that use it. The first root is the
-// asset "cast".
+// Adds a figure for each model that can be shown. It has the clips of all the units that use it,
+// shown or not, so that scenarios share its pack. The first root is the asset "cast".
 std::vector<size_t> AddFigures(const Pack& pack, const ArtSources& sources,
                                const std::string& cache, AssetGraph& graph,
                                Diagnostics& diagnostics) {
   std::map<std::string, FigureMaker> makers;
   std::map<std::string, std::string> cast;
+  std::set<std::string> shown;
   for (uint32_t row = 0; row < pack.units.rows(); ++row) {
     const Character* character = sources.models.Find(sources.model_of_unit[row], diagnostics);
     if (character == nullptr) continue;
     const Unit& unit = pack.units[row];
     cast[std::string(pack.Read(unit.name))] = std::string(kFigureAssets) + character->name;
+    if (sources.is_unit_shown.empty() || sources.is_unit_shown[row]) shown.insert(character->name);
     FigureMaker& maker =
         makers.try_emplace(character->name, pack, sources.models, *character).first->second;
     for (const UnitClip& clip : ClipsOfUnit(pack, unit)) maker.AddClip(clip, diagnostics);
@@ -147,6 +150,7 @@ std::vector<size_t> AddFigures(const Pack& pack, const ArtSources& sources,
       graph.Add({std::string(kCastAsset), TextTable::Save(cast)}, PackKind::kFigure, kRoot);
   std::vector<size_t> figures;
   for (const auto& [name, maker] : makers) {
+    if (!shown.contains(name)) continue;
     absl::StatusOr<std::vector<Asset>> assets = maker.Make(cache);
     diagnostics.Add(assets.status());
     if (!assets.ok()) continue;

@@ -14,6 +14,7 @@
 #include "bake/read/toml.h"
 #include "io/file.h"
 #include "io/spelling.h"
+#include "state/hash_bytes.h"
 
 namespace phalanx {
 namespace {
@@ -69,10 +70,16 @@ class Filters {
 
   std::vector<size_t> AddCopies(AssetGraph& graph) {
     std::map<std::string, size_t> added;
+    const std::map<std::string, size_t> root_of = AddRoots(graph, added);
     std::vector<size_t> roots;
-    for (const std::string& file : Roots(RootAction::kCopy))
-      roots.push_back(added[file] =
-                          graph.Add(Read(file), PackKind::kFile, AssetGraph::Role::kRoot));
+    std::map<size_t, size_t> holders;  // The root of each file that a filter copies.
+    for (const auto& [file, root] : root_of) {
+      if (std::ranges::count(roots, root) == 0) roots.push_back(root);
+      holders[added[file]] = root;
+    }
+    const auto holder = [&](size_t asset) {
+      return holders.contains(asset) ? holders[asset] : asset;
+    };
     const auto add = [&](const std::string& name, const Place& place) -> std::optional<size_t> {
       const std::string file = ResolvePath("", name);
       if (!StaysInside(file, place)) return std::nullopt;
@@ -92,7 +99,9 @@ class Filters {
       const std::optional<size_t> user = add(entry.key, entry.place);
       for (const SourceNode& name : needs->EntriesOf(entry.key)) {
         const std::optional<size_t> needed = add(name.text, name.place);
-        if (user && needed) graph.Need(*user, *needed);
+        if (!user || !needed) continue;
+        // From outside, a file of a named pack is needed with the whole pack, and so stays in it.
+        graph.Need(*user, holder(*user) == holder(*needed) ? *needed : holder(*needed));
       }
     }
     return roots;
@@ -124,9 +133,45 @@ class Filters {
     return false;
   }
 
+  std::string PackNamedBy(const SourceNode& root, RootAction action) {
+    const SourceNode* pack = root.Find("pack");
+    if (pack == nullptr) return "";
+    if (action != RootAction::kCopy)
+      diagnostics_.Error(pack->place, R"(only files with action = "copy" can share a pack)");
+    if (!IsPlainPath(pack->text))
+      diagnostics_.Error(pack->place, R"(pack takes a plain name, such as "shaders")");
+    return pack->text;
+  }
+
+  // A named pack is a root that needs its files. Its own asset lists them with their hashes, so
+  // that two folders' packs of one name stay apart. Gives each file the root that holds it.
+  std::map<std::string, size_t> AddRoots(AssetGraph& graph, std::map<std::string, size_t>& added) {
+    using enum AssetGraph::Role;
+    std::map<std::string, size_t> root_of;
+    std::map<std::string, std::vector<std::string>> members;
+    std::map<std::string, std::string> listings;
+    for (const std::string& file : Roots(RootAction::kCopy)) {
+      Asset asset = Read(file);
+      const std::string& pack = pack_of_[file];
+      if (!pack.empty()) {
+        members[pack].push_back(file);
+        listings[pack] += fmt::format("{:016x} {}\n", HashBytes(asset.bytes), file);
+      }
+      root_of[file] = added[file] =
+          graph.Add(std::move(asset), PackKind::kFile, pack.empty() ? kRoot : kNeeded);
+    }
+    for (const auto& [pack, listing] : listings) {
+      const size_t root =
+          graph.Add({"packs/" + pack, {listing.begin(), listing.end()}}, PackKind::kFile, kRoot);
+      for (const std::string& file : members[pack]) graph.Need(root_of[file] = root, added[file]);
+    }
+    return root_of;
+  }
+
   void Apply(const SourceNode& root) {
     const size_t errors = diagnostics_.count();
-    const RootAction action = binder_.Bind<RootKeys>(root, {"files"}).action;
+    const RootAction action = binder_.Bind<RootKeys>(root, {"files", "pack"}).action;
+    const std::string pack = PackNamedBy(root, action);
     if (diagnostics_.count() != errors) return;
     if (root.Find("files") == nullptr)
       diagnostics_.Error(root.place, "'files' is missing: a pattern such as \"music/*.ogg\"");
@@ -140,8 +185,9 @@ class Filters {
         if (action == RootAction::kBake && !file.ends_with(".toml"))
           diagnostics_.Error(pattern.place,
                              Quote(file) + " is not a scenario, so it can only be copied");
-        if (action == RootAction::kSkip || StaysInside(file, pattern.place))
-          actions_[file] = action;
+        if (action != RootAction::kSkip && !StaysInside(file, pattern.place)) continue;
+        actions_[file] = action;
+        pack_of_[file] = pack;
       }
       if (matched == 0 && action != RootAction::kSkip)
         diagnostics_.Error(pattern.place, "no file matches " + Quote(text) + Suggest(text, files_));
@@ -161,6 +207,7 @@ class Filters {
   SourceNode settings_;
   std::vector<std::string> files_;  // Relative to the folder, in order.
   std::map<std::string, RootAction> actions_;
+  std::map<std::string, std::string> pack_of_;  // Empty for a file that is a root by itself.
 };
 
 }  // namespace

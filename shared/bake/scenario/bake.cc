@@ -18,6 +18,7 @@
 #include "bake/scenario/map.h"
 #include "bake/scenario/overrides.h"
 #include "bake/scenario/resources.h"
+#include "bake/scenario/shown_units.h"
 #include "bake/scenario/warnings.h"
 #include "bake/scripts/mission.h"
 #include "bake/trees/tree_compiler.h"
@@ -347,6 +348,9 @@ absl::StatusOr<Pack> BakeScenario(const std::string& path, const BakeOptions& op
   const bool by_default = !options.rules && scenario->Find("rules") == nullptr;
   absl::StatusOr<Pack> pack = Baker(options, options.rules.value_or(own_rules), registry, art)
                                   .BakeScenario(path, *std::move(scenario), diagnostics);
+  // Rules 1 keeps every figure, so that a build has the packs that it had in release 1.0.
+  if (pack.ok() && art != nullptr && pack->rules() > 1 && !options.every_figure)
+    art->is_unit_shown = FindShownUnits(*pack);
   if (pack.ok() && by_default && options.on_default_rules) options.on_default_rules(path);
   return pack;
 }

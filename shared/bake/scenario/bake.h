@@ -31,6 +31,7 @@ struct BakeOptions {
   // A scenario file whose ground, forces and ending replace the scenario's own; or empty.
   std::string arena;
   BakeListener listener;
+  bool every_figure = false;  // Also of the units that the scenario cannot show.
 };
 
 // The sources that a bake keeps for baking the art, which the simulation does not need.
@@ -38,6 +39,7 @@ struct ArtSources {
   ModelLibrary models;
   std::vector<std::string> model_of_unit;  // Empty where a unit has none.
   std::vector<std::string> folders;        // The standard content, and then each mod.
+  std::vector<bool> is_unit_shown;         // Whether its figure is needed. If empty, all are.
 };
 
 // Bakes a scenario file, with the content that it names, into a pack that has passed CheckPack. The

@@ -125,6 +125,58 @@ TEST_F(Packs, WhatOneRootNeedsJoinsItAndWhatTwoNeedStandsAlone) {
   EXPECT_EQ(baked.art.File("ui/font.ttf")->size(), 9);
 }
 
+TEST_F(Packs, AFilterPutsAllThatItMatchesInOneNamedPack) {
+  Do("cd mod; mkdir fx; for f in a.glsl b.glsl c.glsl lib.inc menu.json; do echo $f >fx/$f; done");
+  folder_.Write("mod/packs.toml", R"(
+    root = [{ files = "fx/*.glsl", action = "copy", pack = "shaders" },
+            { files = ["fx/c.glsl", "fx/menu.json"], action = "copy" }]
+    needs = { "fx/a.glsl" = ["fx/b.glsl", "fx/lib.inc"], "fx/menu.json" = ["fx/b.glsl"] })");
+  Build();
+  EXPECT_THAT(Entry("packs/shaders").assets,
+              testing::UnorderedElementsAre("packs/shaders", "files/fx/a.glsl", "files/fx/b.glsl",
+                                            "files/fx/lib.inc"));
+  EXPECT_THAT(Entry("files/fx/c.glsl").assets, ElementsAre("files/fx/c.glsl"));
+  EXPECT_THAT(Entry("files/fx/menu.json").dependencies, ElementsAre(Entry("packs/shaders").hash));
+  const Baked baked = BakeTheMod();
+  EXPECT_EQ(baked.art.File("fx/b.glsl")->size(), 7);
+  Edit("mod/packs.toml", "\"shaders\"", "\"../up\"");
+  EXPECT_THAT(Shell("phalanx content check mod").err,
+              HasSubstr("packs.toml:2: pack takes a plain name"));
+}
+
+TEST_F(Packs, AScenarioHasOnlyTheFiguresThatItCanShow) {
+  const auto figures = [&](const std::string& keys, const std::string& script = "") {
+    folder_.Write("s.script", script);
+    folder_.Write("s.toml", keys + R"(
+      script = "s.script"
+      map.size = [50, 50]
+      army = [{ team = "red", unit = "archer", count = 1, at = [5, 5] }])");
+    const auto report = nlohmann::json::parse(Do("phalanx content build s.toml -o out --json"));
+    std::string names;
+    for (const nlohmann::json& pack : report["packs"]) {
+      if (const std::string name = pack["name"]; name.starts_with("figures/"))
+        names.append(name, 7);
+    }
+    return names;
+  };
+  const std::string all = "/archer/catapult/cavalry/familiar/hero/mage/ram/spearman/swordsman";
+  EXPECT_EQ(figures("rules = 2"), "/archer");
+  EXPECT_EQ(
+      figures(
+          "rules = 2\nbuffs.wolf = { duration = 1, becomes = 'ram' }\neffects.arrow.buff = 'wolf'"),
+      "/archer/ram");
+  EXPECT_EQ(figures("rules = 2\nactions.train = { aim = 'point', spawn.unit = 'mage' }"),
+            "/archer/mage");
+  EXPECT_EQ(figures("rules = 2", "on start\nspawn red, cavalry, 1, (5, 5)\nend"),
+            "/archer/cavalry");
+  EXPECT_EQ(figures("rules = 2\ntables.waves = { who = 'unit' }\nwaves.first.who = 'hero'",
+                    "on start\nspawn red, cell(waves, 1, who), 1, (5, 5)\nend"),
+            "/archer/hero");
+  folder_.Write("s.lua", "function raise() end");
+  EXPECT_EQ(figures("rules = 2", "lua 's.lua'\nlua raise()"), all);
+  EXPECT_EQ(figures("rules = 1"), "/archer/cavalry/familiar/hero/mage/spearman/swordsman");
+}
+
 TEST_F(Packs, EachFaultIsNamedAndLeavesTheLastBuildAsItWas) {
   Build();
   const std::string before = Do("cksum out/*");
@@ -175,10 +227,10 @@ TEST_F(Packs, EachFaultIsNamedAndLeavesTheLastBuildAsItWas) {
 TEST_F(Packs, AFolderOfOtherFilesIsNotBuiltIntoAndADamagedBuildIsFoundAndMended) {
   EXPECT_THAT(Shell("phalanx content build mod -o mod").err, HasSubstr("use --force"));
   Build();
-  folder_.Write("out/" + PackFileName(Entry("figures/mage").hash), "x");
+  folder_.Write("out/" + PackFileName(Entry("figures/swordsman").hash), "x");
   Do("phalanx run out --ticks 1");  // The simulation does not read it.
   EXPECT_THAT(Shell("phalanx content check out").err, HasSubstr("damaged or cut short"));
-  EXPECT_THAT(Build(), ElementsAre("figures/mage"));
+  EXPECT_THAT(Build(), ElementsAre("figures/swordsman"));
   Do("phalanx content check out");
 }
 
