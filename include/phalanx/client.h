@@ -71,6 +71,10 @@ enum { PHALANX_NO_ART = 1 };  // Download no figures or languages. Every unit is
 // The last 4,000 that phalanx_draw saw die stay in the batches, with no health. From version 2.
 enum { PHALANX_KEEP_BODIES = 2 };
 
+// A timeline waits for what phalanx_get_assets lists, and a cutscene is black until then. From
+// version 2.
+enum { PHALANX_LOADS_ASSETS = 4 };
+
 typedef struct phalanx_options {
   uint32_t size;
   uint32_t flags;
@@ -370,6 +374,7 @@ PHALANX_API phalanx_status phalanx_draw(phalanx_client* client, const phalanx_le
                                         phalanx_frame* frame);
 
 enum { PHALANX_TRANSLUCENT = 1, PHALANX_HERO = 2 };
+enum { PHALANX_ACTOR = 4 };  // A timeline's own, whose `agent` is PHALANX_NONE. From version 2.
 
 // One agent, to be copied into a vertex buffer as it is. These 44 bytes never change.
 typedef struct phalanx_instance {
@@ -397,7 +402,7 @@ typedef struct phalanx_batch {
   uint32_t reserved;
 } phalanx_batch;
 
-// phalanx_batch: every agent in view, its own hero included.
+// phalanx_batch: every agent in view, its own hero included, unless a cutscene hides it.
 PHALANX_API phalanx_status phalanx_get_batches(phalanx_client* client, phalanx_list* batches);
 
 // A mesh and its vertex animation texture, as docs/figures.md lays them out.
@@ -464,6 +469,7 @@ enum {
   PHALANX_CUE_SOUND = 4,   // For these three, `text` is the engine's name for the asset.
   PHALANX_CUE_VIDEO = 5,
   PHALANX_CUE_ANIMATION = 6,
+  PHALANX_CUE_HIDDEN_PANEL = 7,  // `text` names a panel that a cutscene hides. From version 2.
 };
 
 typedef struct phalanx_cue {
@@ -477,6 +483,44 @@ typedef struct phalanx_cue {
 
 // phalanx_cue: all that is to be showing or sounding now.
 PHALANX_API phalanx_status phalanx_get_cues(phalanx_client* client, phalanx_list* cues);
+
+// A message's unit, to be drawn by itself. It stands at the origin, and faces east.
+typedef struct phalanx_portrait {
+  const char* text;  // These two are those of its message among the cues.
+  double began;
+  phalanx_instance instance;
+  uint32_t figure;
+  float camera_from[3];
+  float camera_look[3];
+  float camera_fov;
+  uint32_t reserved;
+} phalanx_portrait;
+
+// phalanx_portrait: one for each message that has one. From version 2.
+PHALANX_API phalanx_status phalanx_get_portraits(phalanx_client* client, phalanx_list* portraits);
+
+typedef struct phalanx_marker {
+  uint32_t id;        // The script's number for it.
+  uint32_t on_agent;  // 1 if it follows an agent, at its feet; 0 if it lies on the ground.
+  float position[3];
+} phalanx_marker;
+
+// phalanx_marker: what the script points this player at. From version 2.
+PHALANX_API phalanx_status phalanx_get_markers(phalanx_client* client, phalanx_list* markers);
+
+typedef struct phalanx_asset {
+  const char* name;  // These two are the `text` and the `kind` of the cues that will use it.
+  uint32_t kind;
+  uint32_t reserved;
+} phalanx_asset;
+
+// phalanx_asset: what the playing and the coming timelines need, until it is reported loaded. It is
+// empty without PHALANX_LOADS_ASSETS. From version 2.
+PHALANX_API phalanx_status phalanx_get_assets(phalanx_client* client, phalanx_list* assets);
+
+// Reports an asset, also one that failed to load. The next phalanx_draw counts it. From version 2.
+PHALANX_API phalanx_status phalanx_asset_loaded(phalanx_client* client, uint32_t kind,
+                                                const char* name);
 
 // Gives the player back the camera, and votes to end the cutscene for everyone.
 PHALANX_API phalanx_status phalanx_skip(phalanx_client* client);

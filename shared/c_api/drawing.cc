@@ -21,7 +21,7 @@ static_assert(sizeof(phalanx_instance) == sizeof(AgentInstance) &&
               offsetof(phalanx_instance, squad) == offsetof(AgentInstance, squad) &&
               offsetof(phalanx_instance, unit) == offsetof(AgentInstance, unit));
 static_assert(PHALANX_TRANSLUCENT == AgentInstance::kTranslucent &&
-              PHALANX_HERO == AgentInstance::kHero &&
+              PHALANX_HERO == AgentInstance::kHero && PHALANX_ACTOR == AgentInstance::kActor &&
               PHALANX_NEAR == static_cast<int>(DrawLevel::kNear));
 static_assert(sizeof(FigureVertex) == 12 && sizeof(FigureTexel) == 8);
 static_assert(std::size(phalanx_figure{}.sprite_frames) == sprite_pose::kCount);
@@ -92,6 +92,11 @@ std::vector<phalanx_cue> CuesOf(Handle& handle) {
     add(PHALANX_CUE_SOUND + static_cast<uint32_t>(clip->kind), pack.Read(clip->asset),
         seconds(began) + ToFloat(clip->at));
   }
+  if (show.camera_owner) {
+    const Timeline& timeline = pack.timelines.all[show.camera_owner];
+    for (const HiddenPanel& hidden : pack.timelines.hidden_panels[timeline.hide_panels])
+      add(PHALANX_CUE_HIDDEN_PANEL, pack.Read(hidden.panel), 0);
+  }
   return cues;
 }
 
@@ -108,8 +113,9 @@ phalanx_status phalanx_draw(phalanx_client* client, const phalanx_lens* lens,
     const SceneCamera view = LensOf(lens != nullptr ? CopyIn(lens, "the lens") : phalanx_lens{});
     const Pack& pack = handle.pack();
     Client& own = handle.client;
-    const Scene& scene = handle.builder.Build(own, SteadyUnixTime(), view);
     handle.presentation = &handle.presenter.Update(pack, own.script_display(), own.DrawnTime());
+    handle.builder.Direct(pack, *handle.presentation);
+    const Scene& scene = handle.builder.Build(own, SteadyUnixTime(), view);
     phalanx_frame out{.figure_count = static_cast<uint32_t>(scene.figures.size()),
                       .seconds = scene.seconds,
                       .figures_version = scene.figures_version,

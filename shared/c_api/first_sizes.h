@@ -33,6 +33,9 @@ PHALANX_FIRST_ENDED_WITH(phalanx_cue, reserved)
 PHALANX_FIRST_ENDED_WITH(phalanx_action, price)
 PHALANX_FIRST_ENDED_WITH(phalanx_structure, health)
 PHALANX_FIRST_ENDED_WITH(phalanx_path_point, seconds)
+PHALANX_FIRST_ENDED_WITH(phalanx_portrait, reserved)
+PHALANX_FIRST_ENDED_WITH(phalanx_marker, position)
+PHALANX_FIRST_ENDED_WITH(phalanx_asset, reserved)
 
 #undef PHALANX_FIRST_ENDED_WITH
 

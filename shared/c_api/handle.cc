@@ -79,11 +79,14 @@ Handle::Handle(const phalanx_options& given)
       registry(NamedRegistry()),
       client(registry, MakeClientOptions(), SteadyUnixTime()) {
   if ((options.flags & PHALANX_KEEP_BODIES) != 0) builder.KeepCorpses(CorpseField::kUsualBudget);
+  if ((options.flags & PHALANX_LOADS_ASSETS) != 0)
+    presenter = Presenter([this](const TimelineAsset& asset) { return HasAsset(asset); });
 }
 
 ClientOptions Handle::MakeClientOptions() {
   Require(options.token != nullptr, PHALANX_ERROR_NULL, "the options' `token` is null");
-  Require((options.flags & ~(uint32_t{PHALANX_NO_ART} | PHALANX_KEEP_BODIES)) == 0,
+  Require((options.flags &
+           ~(uint32_t{PHALANX_NO_ART} | PHALANX_KEEP_BODIES | PHALANX_LOADS_ASSETS)) == 0,
           PHALANX_ERROR_ARGUMENT, "the options have a flag that this library does not know");
   Require(options.patience >= 0 && options.patience <= 1e6F, PHALANX_ERROR_ARGUMENT,
           "patience must be from 0 to 1,000,000 seconds");
@@ -156,6 +159,14 @@ void Handle::AddEvent(const ReceivedEvent& event) {
   note.tick = event.tick.count;
   note.agent = event.agent().raw;
   std::ranges::copy(ToFloats(event.at), note.position);
+}
+
+// The library downloads figures itself, so the engine is not asked for those.
+bool Handle::HasAsset(const TimelineAsset& asset) const {
+  if (asset.kind != TimelineAsset::Kind::kFigure)
+    return loaded_assets.contains({asset.kind, std::string(asset.name)});
+  return (options.flags & PHALANX_NO_ART) != 0 || client.art_packs_missing() == 0 ||
+         client.art().FigureOf(asset.name) != nullptr;
 }
 
 void Handle::Poll() {

@@ -4,6 +4,7 @@
 #include <deque>
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -63,6 +64,7 @@ class Handle {
   Client client;
   SceneBuilder builder{registry};
   Presenter presenter;
+  std::set<std::pair<TimelineAsset::Kind, std::string>> loaded_assets;
   const Presentation* presentation = nullptr;  // Null until it is drawn after a poll.
 
   std::atomic<bool> busy = false;
@@ -70,6 +72,7 @@ class Handle {
 
  private:
   ClientOptions MakeClientOptions();
+  bool HasAsset(const TimelineAsset& asset) const;
   std::optional<std::vector<uint8_t>> NextToken();
   phalanx_event& Note(uint32_t kind, std::string_view name, std::string_view text);
   void AddEvent(const ReceivedEvent& event);

@@ -19,6 +19,7 @@
 #include "stream/camera.h"
 #include "stream/column_log.h"
 #include "stream/event_log.h"
+#include "stream/hidden_agents.h"
 #include "stream/known_structures.h"
 #include "stream/protocol_range.h"
 #include "stream/script_display.h"
@@ -189,6 +190,8 @@ class Client {
 
   // The script's messages and timelines, for a Presenter.
   ScriptDisplay script_display() const;
+  // For a streamed client: the agents who are in the groups that timelines hide.
+  const HiddenAliases& hidden_aliases() const { return hidden_aliases_; }
 
  private:
   // The state of one connection. A reconnect replaces it.
@@ -253,6 +256,7 @@ class Client {
   uint64_t predicted_ground_ =
       0;  // The change count of the terrain that the prediction has copied.
   ScriptDisplay script_display_;
+  HiddenAliases hidden_aliases_;
   Camera camera_;
   OrderOutbox orders_;
   bool welcomed_ = false;

@@ -85,6 +85,9 @@ Failure Client::Handle(const std::vector<uint8_t>& bytes, NetTime now) {
     economy_ = std::move(*read);
   } else if (const auto* stage = message->body_as_Stage()) {
     script_display_ = ReadScriptDisplay(*stage);
+  } else if (const auto* hidden = message->body_as_HiddenAgents()) {
+    if (!has_pack() || hidden->timeline() >= pack_->timelines.all.size()) return kMalformed;
+    hidden_aliases_.Read(*hidden);
   } else if (const auto* refused = message->body_as_Refused()) {
     ++counts_.refused;
     options_.on_refusal(refused->code(), static_cast<Refusal>(refused->reason()));
@@ -116,6 +119,7 @@ Failure Client::OnWelcome(const wire::Welcome& welcome) {
   connection_->clock.reset();
   welcomed_ = true;
   script_display_ = {};
+  hidden_aliases_ = {};
   error_.clear();
   packs_.Start(HashesOf(*welcome.simulation()), HashesOf(*welcome.art()));
   if (packs_.pack()) OnLoaded();

@@ -3,8 +3,25 @@
 #include <algorithm>
 
 #include "assets/art.h"
+#include "sim/script/markers.h"
 
 namespace phalanx {
+namespace {
+
+// A streamed client has its portraits from the server.
+bool FitsPack(const MessagePortrait& portrait, const Pack& pack) {
+  return portrait.unit.index < pack.units.size() && portrait.team.index < pack.teams.size() &&
+         (!portrait.clip || portrait.clip.index < pack.clips.size()) && portrait.zoom >= 1_fx;
+}
+
+ShownMarker MarkerAt(const DisplayMarker& marker, TickRate rate, TickTime time) {
+  const int64_t ticks =
+      std::clamp<int64_t>(time.tick - marker.sampled, 0, rate.Ticks(kReckonedSeconds));
+  const Fixed seconds = Fixed::FromRaw((ticks * Fixed::kOne + time.fraction.raw) / rate.per_second);
+  return {marker.id, Reckon(marker.at, marker.velocity, seconds), marker.on_agent};
+}
+
+}  // namespace
 
 std::string FormatLine(const Art& art, std::string_view language, const DisplayLine& line) {
   if (line.key.empty()) return line.text;
@@ -23,29 +40,35 @@ std::string FormatLine(const Art& art, std::string_view language, const DisplayL
   return text;
 }
 
-void Presenter::Prepare(const Pack& pack, Ref<Timeline> timeline) {
-  if (timeline.index >= pack.timelines.all.size() || loading_.contains(timeline)) return;
-  loading_[timeline] = loader_ ? loader_(pack, timeline) : 0;
+bool Presenter::Want(const Pack& pack, Ref<Timeline> timeline) {
+  if (!is_loaded_ || timeline.index >= pack.timelines.all.size()) return true;
+  bool has_all = true;
+  for (const TimelineAsset& asset : AssetsOf(pack, pack.timelines.all[timeline])) {
+    if (is_loaded_(asset)) continue;
+    has_all = false;
+    if (std::ranges::count(presentation_.wanted, asset) == 0) presentation_.wanted.push_back(asset);
+  }
+  return has_all;
 }
 
-void Presenter::AssetLoaded(Ref<Timeline> timeline) {
-  const auto found = loading_.find(timeline);
-  if (found != loading_.end() && found->second > 0) --found->second;
-}
-
-Presenter::Readiness Presenter::ReadinessOf(Ref<Timeline> timeline) const {
-  const auto found = loading_.find(timeline);
-  if (found == loading_.end()) return Readiness::kIdle;
-  if (found->second > 0) return Readiness::kPreparing;
-  const bool shown = std::ranges::count(shown_, timeline, &DisplayTimeline::timeline) > 0;
-  return shown ? Readiness::kPlaying : Readiness::kReady;
+void Presenter::WantComing(const Pack& pack, const ScriptDisplay& display) {
+  const Column<Timeline>& all = pack.timelines.all;
+  for (const DisplayTimeline& one : display.timelines) {
+    Want(pack, one.timeline);
+    if (one.timeline.index < all.size()) Want(pack, all[one.timeline].next);
+  }
+  for (const Ref<Timeline> timeline : display.prepared) Want(pack, timeline);
+  for (uint32_t row = 0; row < all.rows(); ++row) {
+    if (all[row].preload) Want(pack, Ref<Timeline>::At(row));
+  }
 }
 
 void Presenter::Enqueue(const ScriptDisplay& display, Tick now) {
   // Time goes back when a replay is sought, or a server resumes after a power cut.
   while (!displays_.empty() && displays_.back().tick > display.tick) displays_.pop_back();
   if (displays_.empty() || displays_.back().lines != display.lines ||
-      displays_.back().timelines != display.timelines) {
+      displays_.back().timelines != display.timelines ||
+      displays_.back().markers != display.markers) {
     displays_.push_back(display);
   }
   while (displays_.size() > 1 && displays_[1].tick <= now) displays_.pop_front();
@@ -54,26 +77,25 @@ void Presenter::Enqueue(const ScriptDisplay& display, Tick now) {
 const Presentation& Presenter::Update(const Pack& pack, const ScriptDisplay& display,
                                       TickTime time) {
   Enqueue(display, time.tick);
-  for (const DisplayTimeline& one : display.timelines) {
-    Prepare(pack, one.timeline);
-    if (one.timeline.index < pack.timelines.all.size())
-      Prepare(pack, pack.timelines.all[one.timeline].next);
-  }
   const ScriptDisplay& current = displays_.front();
   std::erase_if(skipped_, [&](const DisplayTimeline& one) {
     return std::ranges::count(current.timelines, one) == 0;
   });
   presentation_ = {};
-  shown_.clear();
   skippable_.clear();
   for (const DisplayLine& line : current.lines) {
-    if (line.ends > time.tick) presentation_.lines.push_back(line);
+    if (line.ends <= time.tick) continue;
+    std::optional<MessagePortrait>& portrait = presentation_.lines.emplace_back(line).portrait;
+    if (portrait && !FitsPack(*portrait, pack)) portrait.reset();
+  }
+  for (const DisplayMarker& marker : current.markers) {
+    if (marker.ends > time.tick)
+      presentation_.markers.push_back(MarkerAt(marker, pack.rate(), time));
   }
   for (const DisplayTimeline& one : current.timelines) {
-    if (one.timeline.index < pack.timelines.all.size() &&
-        ReadinessOf(one.timeline) == Readiness::kReady)
-      Show(pack, one, time);
+    if (one.timeline.index < pack.timelines.all.size()) Show(pack, one, time);
   }
+  WantComing(pack, display);
   presentation_.can_skip = !skippable_.empty();
   return presentation_;
 }
@@ -91,8 +113,17 @@ void Presenter::Show(const Pack& pack, DisplayTimeline one, TickTime time) {
       into >= length ? timeline.seconds
                      : Fixed::FromRaw((into * Fixed::kOne + time.fraction.raw) / rate.per_second);
   const bool skipped = std::ranges::count(skipped_, one) > 0;
-  SampleTimeline(pack, timeline, one.start + passes * length, seconds, skipped, presentation_);
-  shown_.push_back(one);
+  if (Want(pack, one.timeline)) {
+    SampleTimeline(pack, one.timeline, one.start + passes * length, seconds, skipped,
+                   presentation_);
+  } else if (timeline.camera.count > 0 && !skipped) {
+    const CameraKey& first = pack.timelines.camera[timeline.camera][0];
+    presentation_.camera = {first.from, first.look, first.fov};
+    presentation_.camera_owner = one.timeline;
+    presentation_.fade = {.opacity = 1_fx};
+  } else {
+    return;
+  }
   if (timeline.skippable && !skipped) skippable_.push_back(one);
 }
 

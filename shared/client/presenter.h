@@ -3,7 +3,6 @@
 #include <cstdint>
 #include <deque>
 #include <functional>
-#include <map>
 #include <vector>
 
 #include "client/server_clock.h"
@@ -18,9 +17,19 @@ class Art;
 // expanded.
 std::string FormatLine(const Art& art, std::string_view language, const DisplayLine& line);
 
+struct ShownMarker {
+  uint32_t id = 0;
+  Vec3 at;  // On the ground, or at the agent's feet.
+  bool on_agent = false;
+};
+
 // All that a script has to show at one moment.
 struct Presentation : TimelineFrame {
   std::vector<DisplayLine> lines;
+  std::vector<ShownMarker> markers;
+  // What the playing timelines, and then the coming ones, need and the client lacks. Until it has a
+  // timeline's assets it shows none of it, and black if that timeline has a camera.
+  std::vector<TimelineAsset> wanted;
   bool can_skip = false;
 };
 
@@ -29,19 +38,10 @@ struct Presentation : TimelineFrame {
 //   presenter.Update(world.pack(), ScriptDisplayOf(world.state()), {world.tick(), fraction});
 class Presenter {
  public:
-  enum class Readiness : uint8_t { kIdle, kPreparing, kReady, kPlaying };
+  // Whether the client has an asset. With none given, it has them all.
+  using IsLoaded = std::function<bool(const TimelineAsset&)>;
 
-  // Starts loading what a timeline's cues and effects need, and returns how many assets are still
-  // to come. Each is then reported with AssetLoaded.
-  using Loader = std::function<uint32_t(const Pack&, Ref<Timeline>)>;
-
-  explicit Presenter(Loader loader = {}) : loader_(std::move(loader)) {}
-
-  // Update does this for each timeline that starts and for its next. Calling it earlier, in the
-  // lobby, saves missing the first seconds: the battle's clock waits for nobody.
-  void Prepare(const Pack& pack, Ref<Timeline> timeline);
-  void AssetLoaded(Ref<Timeline> timeline);
-  Readiness ReadinessOf(Ref<Timeline> timeline) const;
+  explicit Presenter(IsLoaded is_loaded = {}) : is_loaded_(std::move(is_loaded)) {}
 
   // A display from a tick after `time` is held until then. The result lasts until the next call,
   // and no longer than the pack.
@@ -53,12 +53,13 @@ class Presenter {
 
  private:
   void Enqueue(const ScriptDisplay& display, Tick now);
+  // Notes the assets that a timeline still needs, and says whether there are none.
+  bool Want(const Pack& pack, Ref<Timeline> timeline);
+  void WantComing(const Pack& pack, const ScriptDisplay& display);
   void Show(const Pack& pack, DisplayTimeline one, TickTime time);
 
-  Loader loader_;
-  std::map<Ref<Timeline>, uint32_t> loading_;
+  IsLoaded is_loaded_;
   std::deque<ScriptDisplay> displays_;  // The one in force, and those to come.
-  std::vector<DisplayTimeline> shown_;
   std::vector<DisplayTimeline> skippable_;
   std::vector<DisplayTimeline> skipped_;
   Presentation presentation_;

@@ -76,9 +76,10 @@ FadeKey FadeAt(std::span<const FadeKey> keys, Fixed seconds) {
 
 }  // namespace
 
-void SampleTimeline(const Pack& pack, const Timeline& timeline, Tick began, Fixed seconds,
-                    bool skipped, TimelineFrame& frame) {
+void SampleTimeline(const Pack& pack, Ref<Timeline> ref, Tick began, Fixed seconds, bool skipped,
+                    TimelineFrame& frame) {
   const TimelineTables& tables = pack.timelines;
+  const Timeline& timeline = tables.all[ref];
   // A clip that reaches the end is part of the last frame, which may be held.
   const auto is_live = [&](const auto& clip) {
     return clip.at <= seconds &&
@@ -94,12 +95,29 @@ void SampleTimeline(const Pack& pack, const Timeline& timeline, Tick began, Fixe
     frame.weather = WeatherAt(tables.weather[timeline.weather], seconds);
   gather(tables.effect[timeline.effect], frame.effects);
   if (skipped) return;
-  if (timeline.camera.count > 0) frame.camera = ShotAt(tables.camera[timeline.camera], seconds);
+  if (timeline.camera.count > 0) {
+    frame.camera = ShotAt(tables.camera[timeline.camera], seconds);
+    frame.camera_owner = ref;
+  }
   if (timeline.fade.count > 0) frame.fade = FadeAt(tables.fade[timeline.fade], seconds);
   gather(tables.cue[timeline.cue], frame.cues);
+  gather(tables.actor[timeline.actor], frame.actors);
   for (const Subtitle& line : tables.subtitle[timeline.subtitle]) {
     if (is_live(line)) frame.subtitle = &line;
   }
+}
+
+std::vector<TimelineAsset> AssetsOf(const Pack& pack, const Timeline& timeline) {
+  using Kind = TimelineAsset::Kind;
+  constexpr std::array kKindsOfCues = {Kind::kSound, Kind::kVideo, Kind::kAnimation};
+  std::vector<TimelineAsset> assets;
+  for (const EffectClip& effect : pack.timelines.effect[timeline.effect])
+    assets.push_back({Kind::kEffect, pack.Read(effect.kind)});
+  for (const CueClip& cue : pack.timelines.cue[timeline.cue])
+    assets.push_back({kKindsOfCues.at(static_cast<size_t>(cue.kind)), pack.Read(cue.asset)});
+  for (const TimelineActor& actor : pack.timelines.actor[timeline.actor])
+    assets.push_back({Kind::kFigure, pack.Read(pack.units[actor.unit].name)});
+  return assets;
 }
 
 }  // namespace phalanx

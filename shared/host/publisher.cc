@@ -91,6 +91,7 @@ void Publisher::Capture(ViewTeam view_team, const TeamDemand& demand) {
   capture->period = periods_;
   capture->update = ++team.updates;
   team.events.MoveTo(capture->events);
+  capture->hidden = HiddenSquadsOf(world_.state());
   for (const uint16_t slot : demand.slots) {
     capture->economies[slot] = WriteSlotEconomy(EconomyOf(world_.state(), slot));
     if (const AgentId hero = world_.Get<Match>().seats[slot].hero)

@@ -66,6 +66,7 @@ void TeamStream::MakeUpdate(const StreamCapture& capture, std::span<StreamTask> 
   for (const StreamTask& task : tasks) watched.Add(task.camera.centre, task.camera.radius);
   view_.Update(world.tick, CollectVisible(world, team_, &watched, view_.TakeSamples()), elapsed);
   columns_.Update(world, view_);
+  hidden_ = WriteHiddenAgents(capture.hidden, world, view_);
   structures_.Update(world.pack, world.structures, team_, [&](const Bounds& bounds) {
     return world.fog.SeesAnyOf(*team_, bounds, world.pack.map[0].size());
   });
@@ -103,6 +104,7 @@ void TeamStream::Serve(const StreamCapture& capture, StreamTask& task, uint32_t 
   shots_.Choose(task.camera, worker.shots);
 
   size_t spent = AddColumns(task);
+  spent += AddHiddenAgents(task);
   if (session.protocol < 2) {
     spent += AddShotMessages(worker.shots, task);
   } else {
@@ -137,6 +139,16 @@ size_t TeamStream::AddColumns(StreamTask& task) const {
   const size_t budget = std::min(bytes_per_update_ / kSideShare, kMostColumnBytes);
   return AddMessage(task, Kind::kColumns,
                     columns_.Write(task.session->observer, budget, task.session->column_cursor));
+}
+
+size_t TeamStream::AddHiddenAgents(StreamTask& task) const {
+  if (task.session->protocol < 2 || task.reliable_backlog > kMostEventBacklog) return 0;
+  size_t spent = 0;
+  for (const auto& [timeline, message] : hidden_) {
+    std::vector<uint8_t>& sent = task.session->hidden[timeline];
+    if (sent != message) spent += AddMessage(task, Kind::kReliable, sent = message);
+  }
+  return spent;
 }
 
 // Protocol 1 drops what is past an update's share. Protocol 2 sends a burst whole, as with a token

@@ -31,6 +31,7 @@ struct StreamSession {
   uint64_t column_cursor = 0;
   uint64_t structure_cursor = 0;
   std::vector<uint8_t> economy;  // The last SlotEconomy message that it was sent.
+  HiddenMessages hidden;         // Likewise.
   size_t event_debt = 0;         // The bytes of events sent beyond the budget so far.
   uint32_t reports = 0;
   bool has_begun = false;
@@ -94,8 +95,9 @@ class TeamStream {
   };
 
   void Serve(const StreamCapture& capture, StreamTask& task, uint32_t piece);
-  // These three return the bytes that they added.
+  // These four return the bytes that they added.
   size_t AddColumns(StreamTask& task) const;
+  size_t AddHiddenAgents(StreamTask& task) const;
   size_t AddEvents(const EventLog& events, StreamTask& task) const;
   size_t AddShotMessages(std::span<const uint32_t> chosen, StreamTask& task) const;
   void AddStructuresAndEconomy(const StreamCapture& capture, StreamTask& task) const;
@@ -114,7 +116,8 @@ class TeamStream {
   ColumnLog columns_;
   StructureMemory structures_;
   ShotCollector shot_collector_;
-  ShotList shots_;  // Of this update.
+  ShotList shots_;         // Of this update.
+  HiddenMessages hidden_;  // Likewise.
   SquadMemberLog members_;
   // By the clients' own team, because an enemy's orders are hidden even with no fog.
   std::map<std::optional<uint8_t>, TeamBanners> banners_;

@@ -17,6 +17,7 @@
 #include "host/host_options.h"
 #include "net/fragments.h"
 #include "stream/event_log.h"
+#include "stream/hidden_agents.h"
 #include "stream/input_codec.h"
 #include "stream/script_display.h"
 #include "stream/world_capture.h"
@@ -131,6 +132,7 @@ struct StreamCapture {
   EventLog events;                                     // Since the last update that was made.
   std::map<uint16_t, Hero> heroes;                     // By player slot.
   std::map<uint16_t, std::vector<uint8_t>> economies;  // SlotEconomy messages, by slot.
+  HiddenSquads hidden;
 };
 
 struct GatewayStatus {

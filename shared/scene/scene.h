@@ -26,6 +26,7 @@ struct AgentInstance {
   static constexpr uint16_t kNoSquad = UINT16_MAX;
   static constexpr uint8_t kTranslucent = 1;
   static constexpr uint8_t kHero = 2;
+  static constexpr uint8_t kActor = 4;  // A timeline's own, which is no agent and has no id.
 
   Float3 position{};
   // Frames of the figure's animation texture, with fractions. A shader draws

@@ -166,11 +166,26 @@ void SceneBuilder::AddHero(const Client& client, uint32_t id, InstanceSorter& so
   hero.id = id;
 }
 
+void SceneBuilder::ApplyCutscene(const World& world) {
+  const Ref<Timeline> hider = cutscene_.hider(world.pack());
+  const std::vector<bool> squads =
+      hider ? SquadsHiddenBy(world.state(), world.pack().timelines.all[hider])
+            : std::vector<bool>();
+  const auto& agents = world.Get<Agents>();
+  const auto is_hidden = [&](uint32_t id) {
+    const uint32_t row = AgentId{id}.index();
+    if (row >= agents.rows() || agents.id[row].raw != id) return false;
+    return agents.squad[row].index < squads.size() && squads[agents.squad[row].index];
+  };
+  cutscene_.Apply(*meshes_, is_hidden, scene_);
+}
+
 const Scene& SceneBuilder::Build(const World& world, const Art& art, Fixed fraction,
                                  std::optional<uint8_t> team, const SceneCamera& lens) {
   Begin(world.pack(), art, {world.tick(), fraction});
   InstanceSorter sorter(lens, world.Get<Agents>().rows(), scene_);
   AddWorld(world, fraction, team, {}, sorter);
+  ApplyCutscene(world);
   return scene_;
 }
 
@@ -184,6 +199,10 @@ const Scene& SceneBuilder::Build(Client& client, NetTime now, const SceneCamera&
     InstanceSorter sorter(lens, agents.size(), scene_);
     AddStream(client, agents, sorter);
     if (predicted) AddHero(client, client.hero_alias(), sorter);
+    const Ref<Timeline> hider = cutscene_.hider(*client.pack());
+    cutscene_.Apply(
+        *meshes_, [&](uint32_t alias) { return client.hidden_aliases().Hides(hider, alias); },
+        scene_);
     return scene_;
   }
 
@@ -195,6 +214,7 @@ const Scene& SceneBuilder::Build(Client& client, NetTime now, const SceneCamera&
   InstanceSorter sorter(lens, world->Get<Agents>().rows(), scene_);
   AddWorld(*world, fraction, client.role().team, hero, sorter);
   if (predicted) AddHero(client, hero.raw, sorter);
+  ApplyCutscene(*world);
   return scene_;
 }
 

@@ -8,6 +8,7 @@
 
 #include "client/client.h"
 #include "scene/corpse_field.h"
+#include "scene/cutscene.h"
 #include "scene/scene.h"
 #include "scene/stream_animator.h"
 #include "scene/unit_meshes.h"
@@ -36,6 +37,10 @@ class SceneBuilder {
   // Either kind of client, with its own hero where it is predicted to be.
   const Scene& Build(Client& client, NetTime now, const SceneCamera& lens);
 
+  // The scenes built from now on have this frame's actors, and lack what its camera's timeline
+  // hides.
+  void Direct(const Pack& pack, const TimelineFrame& frame) { cutscene_ = {pack, frame}; }
+
   // From now on the dead stay where they fell, the newest `budget` of them, as instances with no
   // health. By default they dissolve when the simulation removes them.
   void KeepCorpses(size_t budget) { corpse_budget_ = budget; }
@@ -59,6 +64,7 @@ class SceneBuilder {
 
   void Begin(const Pack& pack, const Art& art, TickTime time);
   void AddHero(const Client& client, uint32_t id, InstanceSorter& sorter);
+  void ApplyCutscene(const World& world);
   CorpseField& CorpsesOf(const Pack& pack);
   // `is_dying` says whether the agent with an id is still drawn as itself.
   void AddCorpses(Tick tick, std::optional<uint8_t> team,
@@ -92,6 +98,7 @@ class SceneBuilder {
   Transforms after_;
   NetTime tick_seen_{};  // When a lockstep client's newest tick was first drawn.
   StreamAnimator animator_;
+  Cutscene cutscene_;
   Tick fog_tick_ = Tick::Never();
   std::optional<uint8_t> fog_team_;
   StructureMemory structures_;

@@ -120,4 +120,13 @@ AgentInstance UnitMeshes::PortraitInstance(uint16_t unit, Category category, dou
           .unit = unit};
 }
 
+float UnitMeshes::FrameAfter(uint16_t unit, Ref<Clip> clip, Category otherwise, double seconds,
+                             bool loop) const {
+  if (!clip) return PortraitInstance(unit, otherwise, seconds).frames[0];
+  const Clip& played = pack_.clips[clip];
+  const double length = ToFloat(played.seconds);
+  const double into = loop ? std::fmod(seconds, length) : std::min(seconds, length);
+  return FrameOf(unit, clip, ToFixed(static_cast<float>(into * played.frame_rate)));
+}
+
 }  // namespace phalanx

@@ -27,7 +27,8 @@ class UnitMeshes {
       const int64_t gait_slot = move_slot | (moving ? 0 : kNoSlot);
       const Run& run = by_slot[montage.slot & (gait_slot | ~walks)];
       const auto time = static_cast<float>((move_time & walks) | (montage.TimeAt(tick) & ~walks));
-      const auto step = static_cast<int64_t>(time * run.steps_per_time);
+      // Every run that can loop has four steps.
+      const auto step = static_cast<int64_t>(time * run.steps_per_time) & (montage.loop ? 3 : -1);
       return static_cast<float>(run.first +
                                 std::min(std::max<int64_t>(step, 0), int64_t{run.last_step}));
     }
@@ -53,6 +54,10 @@ class UnitMeshes {
 
   // An instance of a unit at the origin, looping a category's first clip: for portraits.
   AgentInstance PortraitInstance(uint16_t unit, Category category, double seconds) const;
+
+  // The frame that a unit shows some seconds into a clip; with no clip, into a category's first.
+  float FrameAfter(uint16_t unit, Ref<Clip> clip, Category otherwise, double seconds,
+                   bool loop) const;
 
  private:
   struct UnitMesh {

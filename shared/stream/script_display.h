@@ -6,13 +6,11 @@
 #include <vector>
 
 #include "math/tick.h"
+#include "sim/script/scripts.h"
 #include "state/handles.h"
 #include "stream/audience.h"
 
 namespace phalanx {
-
-class State;
-struct Timeline;
 
 namespace wire {
 struct Stage;
@@ -28,6 +26,7 @@ struct DisplayLine {
   std::string key;
   std::vector<std::string> arguments;
   std::string text;
+  std::optional<MessagePortrait> portrait;
 
   bool operator==(const DisplayLine&) const = default;
 };
@@ -39,12 +38,26 @@ struct DisplayTimeline {
   bool operator==(const DisplayTimeline&) const = default;
 };
 
-// The messages and timelines that a script is showing to one observer. Both lists are oldest first.
+// A ScriptMarker, as its addressees know it.
+struct DisplayMarker {
+  uint32_t id = 0;
+  Vec3 at;
+  Vec2 velocity;
+  Tick sampled;
+  Tick ends;
+  bool on_agent = false;
+
+  bool operator==(const DisplayMarker&) const = default;
+};
+
+// The messages, timelines and markers that a script is showing to one observer, oldest first.
 // On the wire it is a Stage message.
 struct ScriptDisplay {
   Tick tick;  // The lists have held since this tick, at the latest.
   std::vector<DisplayLine> lines;
   std::vector<DisplayTimeline> timelines;
+  std::vector<DisplayMarker> markers;
+  std::vector<Ref<Timeline>> prepared;
 };
 
 ScriptDisplay ScriptDisplayOf(const State& state, Observer viewer = {});
@@ -60,7 +73,7 @@ class ScriptBoard {
   static uint64_t DigestOf(const State& state);
 
   ScriptDisplay DisplayFor(Observer viewer, Tick now) const;
-  // A number that changes when the observer's lines or the timelines do; zero while there are none.
+  // A number that changes when the observer's display does; zero while that is empty.
   uint64_t DigestFor(Observer viewer) const;
 
  private:
@@ -70,7 +83,9 @@ class ScriptBoard {
   };
 
   std::vector<Entry> entries_;
+  std::vector<std::pair<DisplayMarker, Observer>> markers_;
   std::vector<DisplayTimeline> timelines_;
+  std::vector<Ref<Timeline>> prepared_;
 };
 
 std::vector<uint8_t> WriteScriptDisplay(const ScriptDisplay& display);

@@ -42,10 +42,11 @@ std::function<Registry()> make_client_registry = valour::MakeRegistry;
 Registry ClientRegistry() { return make_client_registry(); }
 
 Table::Table(ClientMode mode, const std::function<void(phalanx_options&)>& adjust,
-             const std::string& scenario)
+             const std::string& scenario, const std::map<std::string, std::string>& files)
     : registry_(make_client_registry()) {
   folder_.Write("table.script", kScript);
   folder_.Write("table.map", "type octile\nheight 2\nwidth 10\nmap\n......F...\n.....S....\n");
+  for (const auto& [name, text] : files) folder_.Write(name, text);
   const bool has_tempers = std::ranges::count(registry_.tables(), "tempers", &GameTable::name) > 0;
   const std::string usual = std::string(kScenario) + (has_tempers ? kTempers : "");
   ArtPacks art;

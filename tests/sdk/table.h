@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include <functional>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -24,9 +25,11 @@ extern std::function<Registry()> make_client_registry;
 class Table {
  public:
   // A mode, and what to change in the options. The client is made, and has not been polled.
-  // A scenario, if given, replaces the usual one and may use the painted grid "table.map".
+  // A scenario, if given, replaces the usual one and may use the painted grid "table.map", and
+  // `files`, which are texts by their names.
   explicit Table(ClientMode mode, const std::function<void(phalanx_options&)>& adjust = {},
-                 const std::string& scenario = "");
+                 const std::string& scenario = "",
+                 const std::map<std::string, std::string>& files = {});
   ~Table();
 
   // False if `done` is still false after a minute. It is asked after each poll.

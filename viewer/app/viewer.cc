@@ -45,6 +45,7 @@ Viewer::Viewer(Session& session, const ViewerOptions& options)
   AddSquadPanels(ui_);
   AddActionPanel(ui_);
   AddStoryPanels(ui_);
+  AddDirectionPanels(ui_);
   AddToolPanels(ui_);
   controls_.camera.Follow(options.follow);
   if (!options.camera.empty()) controls_.camera.Place(options.camera);
@@ -53,8 +54,9 @@ Viewer::Viewer(Session& session, const ViewerOptions& options)
 }
 
 absl::Status Viewer::OpenPanels() {
-  std::vector<std::string> usual = {"banners", "strength", "minimap",  "cards", "skills",
-                                    "stances", "actions",  "messages", "status"};
+  std::vector<std::string> usual = {"banners", "strength", "minimap", "cards",
+                                    "skills",  "stances",  "actions", "messages",
+                                    "status",  "portrait", "markers"};
   if (session_.playback() != nullptr && !options_.is_headless()) usual.emplace_back("replay");
   for (const std::string& name : options_.panels.value_or(usual)) {
     if (name != "none" && !windows_.Open(name))
@@ -119,6 +121,7 @@ void Viewer::FollowMatch() {
 void Viewer::Aim(Extent size) {
   const Terrain& terrain = *session_.scene().terrain;
   ui_.presentation = session_.Present();
+  session_.Direct(ui_.presentation);
   std::optional<CameraShot>& shot = ui_.presentation.camera;
   if (!options_.camera.empty()) shot.reset();
   ui_.view = shot ? View(ToGlm(ToFloats(shot->from)), ToGlm(ToFloats(shot->look)),
@@ -151,7 +154,10 @@ void Viewer::Update(const Input& input, Extent size, float seconds) {
     session_.Build({});
   if (session_.scene().pack == nullptr) return;
   Aim(size);
-  session_.Build(renderer_.SceneCameraOf(ui_.view));
+  const uint32_t map_version = session_.scene().map_version;
+  // A reconnect can bring another pack, and what was presented belongs to the old one.
+  if (session_.Build(renderer_.SceneCameraOf(ui_.view)).map_version != map_version)
+    ui_.presentation = {};
 }
 
 void Viewer::Draw(GLuint framebuffer) {
@@ -169,7 +175,10 @@ void Viewer::Draw(GLuint framebuffer) {
   for (int pass = options_.is_headless() && ImGui::GetFrameCount() == 0 ? 3 : 1; pass-- > 0;) {
     canvas_.Begin(input_, ui_.view.size(), seconds_, session_.art());
     DrawOverlay(ui_);
-    windows_.Draw();
+    windows_.Draw([this](std::string_view panel) {
+      return session_.scene().pack != nullptr &&
+             HidesPanel(*session_.scene().pack, ui_.presentation, panel);
+    });
     if (pass > 0) ImGui::EndFrame();
   }
   canvas_.End(framebuffer);

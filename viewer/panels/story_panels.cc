@@ -31,9 +31,14 @@ class MessagesPanel final : public UiPanel {
       notices_.pop_front();
     const Presentation& shown = ui_.presentation;
     const Art& art = ui_.session.art();
-    if (!shown.camera && (!shown.lines.empty() || !notices_.empty())) {
+    // The newest line with a portrait has a panel of its own.
+    std::vector<DisplayLine> lines = shown.lines;
+    if (const DisplayLine* spoken = NewestSpokenLine(shown);
+        spoken != nullptr && ui_.windows.IsOpen("portrait"))
+      lines.erase(lines.begin() + (spoken - shown.lines.data()));
+    if (!shown.camera && (!lines.empty() || !notices_.empty())) {
       Begin("messages", {0, 0}, {10, 10}, {340, 0}, ImGuiWindowFlags_NoInputs);
-      for (const DisplayLine& line : shown.lines) {
+      for (const DisplayLine& line : lines) {
         ImGui::PushStyleColor(ImGuiCol_Text, line.objective ? kGold : kInk);
         ImGui::TextWrapped("%s", FormatLine(art, ui_.language, line).c_str());
         ImGui::PopStyleColor();

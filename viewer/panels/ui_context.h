@@ -70,7 +70,11 @@ void AddArmyPanels(UiContext& ui);
 void AddSquadPanels(UiContext& ui);
 void AddActionPanel(UiContext& ui);
 void AddStoryPanels(UiContext& ui);
+void AddDirectionPanels(UiContext& ui);
 void AddToolPanels(UiContext& ui);
+
+// The newest message that has a portrait, or null.
+const DisplayLine* NewestSpokenLine(const Presentation& shown);
 
 // What lies between the battle and the panels: the fade and the selection's box.
 void DrawOverlay(const UiContext& ui);

@@ -21,7 +21,7 @@ void ForEachLiving(const Scene& scene, const auto& visit) {
   for (const SceneFigure& figure : scene.figures) {
     for (const std::vector<AgentInstance>& level : figure.instances) {
       for (const AgentInstance& agent : level) {
-        if (agent.health > 0) visit(agent, figure);
+        if (agent.health > 0 && (agent.flags & AgentInstance::kActor) == 0) visit(agent, figure);
       }
     }
   }

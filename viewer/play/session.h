@@ -71,6 +71,7 @@ class Session {
   // The world that orders go to. Null unless this is a lockstep client.
   virtual const World* world() const { return nullptr; }
 
+  void Direct(const TimelineFrame& frame) { builder_.Direct(*scene().pack, frame); }
   void KeepCorpses(size_t budget) { builder_.KeepCorpses(budget); }
 
   const SessionStatus& status() const { return status_; }
@@ -82,7 +83,15 @@ class Session {
   std::vector<std::string> TakeNotices() { return std::exchange(notices_, {}); }
 
  protected:
-  explicit Session(const Registry& registry) : builder_(registry) {}
+  explicit Session(const Registry& registry)
+      : builder_(registry),
+        presenter_([this](const TimelineAsset& asset) { return HasAsset(asset); }) {}
+
+  // The viewer makes its own effects and plays no cues, so a timeline waits only for figures.
+  bool HasAsset(const TimelineAsset& asset) const {
+    return asset.kind != TimelineAsset::Kind::kFigure || status_.has_all_art ||
+           art().FigureOf(asset.name) != nullptr;
+  }
 
   SceneBuilder builder_;
   Presenter presenter_;

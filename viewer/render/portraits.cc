@@ -11,9 +11,9 @@ void Portraits::DrawOne(const Portrait& portrait, size_t index) const {
   const float height = std::clamp(portrait.figure->height(), 1.4F, 100.F);
   const glm::vec2 size(portrait.size.width, portrait.size.height);
   const glm::vec3 look(0, 0, height * 0.45F);
-  const glm::mat4 camera =
+  const glm::mat4 camera = portrait.camera.value_or(
       glm::perspective(glm::radians(22.F), size.x / size.y, height, height * 9) *
-      glm::lookAt(look + glm::vec3(3.15, -1.65, 0.7) * height, look, glm::vec3(0, 0, 1));
+      glm::lookAt(look + glm::vec3(3.15, -1.65, 0.7) * height, look, glm::vec3(0, 0, 1)));
   const auto pass = [&](const glm::mat4& model, glm::vec4 ink, float outline, GLuint copies) {
     portrait.figure->Bind(program_, instances_, index, copies);
     const glm::mat4 matrix = camera * model;

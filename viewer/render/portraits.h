@@ -1,7 +1,9 @@
 #pragma once
 
+#include <glm/mat4x4.hpp>
 #include <glm/vec2.hpp>
 #include <glm/vec3.hpp>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -21,6 +23,7 @@ struct Portrait {
   glm::vec3 team_colour;  // sRGB.
   Extent size;
   PortraitStyle style;
+  std::optional<glm::mat4> camera;  // View and projection. By default the whole figure shows.
 };
 
 // Where a portrait was drawn, with premultiplied alpha.

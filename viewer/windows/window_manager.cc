@@ -169,9 +169,9 @@ bool WindowManager::Send(int event) {
   return true;
 }
 
-void WindowManager::Draw() {
+void WindowManager::Draw(const std::function<bool(std::string_view)>& is_left_out) {
   for (Entry* entry : BackToFront()) {
-    if (entry->shown) entry->panel->Draw();
+    if (entry->shown && !(is_left_out && is_left_out(entry->spec.name))) entry->panel->Draw();
   }
 }
 

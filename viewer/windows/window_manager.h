@@ -78,8 +78,8 @@ class WindowManager {
 
   // Gives an event to the frontmost open panel that has bound it. False if none has.
   bool Send(int event);
-  // Back to front.
-  void Draw();
+  // Back to front, but for those whose names `is_left_out` picks.
+  void Draw(const std::function<bool(std::string_view)>& is_left_out = {});
 
  private:
   struct Entry {

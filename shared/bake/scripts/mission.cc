@@ -76,6 +76,13 @@ void BindTimelines(const SourceNode& scenario, const std::string& folder, Binder
           signal != nullptr && !signal->text.empty())
         Label(*signal, pack.timelines.signals, binder, pack);
     }
+    for (const SourceNode& clip : file->EntriesOf("animation")) {
+      if (clip.kind == SourceNode::Kind::kTable &&
+          (clip.Find("category") == nullptr) == (clip.Find("clip") == nullptr))
+        diagnostics.Error(clip.place, binder.rules() > 1
+                                          ? "an animation takes one of 'category' and 'clip'"
+                                          : "'category' is missing");
+    }
     std::vector<std::string> others = {"format"};
     for (const GameTable& own : pack.game_tables) {
       if (own.role() != GameTable::Role::kTrack) continue;
@@ -111,6 +118,10 @@ void ScalePlaces(Fixed scale, Pack& pack) {
     stretch(key.from.x, key.from.y, key.from.z, key.look.x, key.look.y, key.look.z);
   for (ActorMovement& clip : pack.timelines.movement) stretch(clip.to.x, clip.to.y);
   for (EffectClip& clip : pack.timelines.effect) stretch(clip.position.x, clip.position.y);
+  for (TimelineActor& actor : pack.timelines.actor) {
+    stretch(actor.position.x, actor.position.y, actor.walk.x, actor.walk.y);
+    actor.walk = ClampLength(actor.walk, 999_fx);
+  }
 }
 
 }  // namespace

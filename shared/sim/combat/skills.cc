@@ -79,7 +79,7 @@ struct SkillStarter {
       intents.yaw[row] = AngleOf(cast->aim - bodies.position[row]);
     PostEffects(pack, agents, row, *cast, Moment::kStart, impacts);
     const MontageRequest montage{skill.montage, static_cast<uint8_t>(skill.slot - 1),
-                                 skill.play_rate};
+                                 skill.play_rate, skill.loops > 1};
     if (PlayMontage(sets.Of(agents.unit[row]), clock.now, row, montage, animations)) {
       skills.cast[row] = *cast;
       if (!skill.mobile) rooted.Post({row});
@@ -156,8 +156,9 @@ void QueueSkills(Clock clock, const Events<Postponed>& postponed, const Events<S
   TrimQueues(queue, clock.now);
 }
 
-void FollowNotifies(const Pack& pack, AgentRange range, const Events<Notify>& notifies,
-                    Agents& agents, Skills& skills, Outbox<Impact> impacts) {
+void FollowNotifies(const Pack& pack, const AnimationSets& sets, Clock clock, AgentRange range,
+                    const Events<Notify>& notifies, Agents& agents, Skills& skills,
+                    Animations& animations, Outbox<Impact> impacts) {
   for (const Notify& notify : notifies.From(range)) {
     if (notify.category == Category::kMove) continue;
     const Cast& cast = skills.cast[notify.agent];
@@ -166,7 +167,14 @@ void FollowNotifies(const Pack& pack, AgentRange range, const Events<Notify>& no
       PostEffects(pack, agents, notify.agent, cast, Moment::kHit, impacts);
     if (notify.kind == NotifyKind::kRelease)
       PostEffects(pack, agents, notify.agent, cast, Moment::kRelease, impacts);
-    if (notify.kind == NotifyKind::kEnd) skills.Cancel(notify.agent, agents);
+    if (notify.kind != NotifyKind::kEnd) continue;
+    const Montage montage = animations.montage[notify.agent];
+    if (const int64_t loops = pack.skills[cast.skill].loops; loops > 1 && montage) {
+      const int32_t length = sets.Of(agents.unit[notify.agent]).slots[montage.slot].length;
+      if (montage.TimeAt(clock.now) < loops * length) continue;
+      StopMontage(notify.agent, animations);
+    }
+    skills.Cancel(notify.agent, agents);
   }
 }
 

@@ -79,6 +79,9 @@ ColumnList AllTablesOf(const Pack& pack) {
       p.prices, p.actions);
   add({kSecret.pack_file, kSecret.audience, SinceRules(2)}, p.sites, p.plain.all, p.plain.columns,
       p.plain.cells);
+  add({kScenario.pack_file, kScenario.audience, SinceRules(2)}, t.actor, t.hidden_teams,
+      t.hidden_panels);
+  add({kSecret.pack_file, kSecret.audience, SinceRules(2)}, t.hidden_groups);
   // A game's tables may have secret fields, and only the scenario's file is censored.
   for (const GameTable& table : p.game_tables) {
     ColumnView& view = table.AddTo(list);

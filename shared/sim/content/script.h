@@ -35,11 +35,12 @@ enum class ScriptType : uint8_t {
   kSite,
   kResource,
   kAction,
+  kClip,
   kAny,  // Only in the declaration of `cell`, whose types the compiler takes from the table.
 };
 constexpr std::string_view NamesOf(ScriptType /*unused*/) {
   return "nothing number bool text phrase point agent choice team group player unit area gate "
-         "timeline signal buff source block troops structure site resource action any";
+         "timeline signal buff source block troops structure site resource action clip any";
 }
 
 // A script's words are kept apart from the pack's, which streamed clients are given.

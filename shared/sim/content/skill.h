@@ -119,6 +119,7 @@ struct Skill {
   Fixed least_range;
   Ref<Skill> next;
   Fixed window = 0.5_fx;
+  uint16_t loops = 1;
 
   void Describe(auto& f) const {
     f("name", name);
@@ -143,6 +144,9 @@ struct Skill {
     f("next", next, "The next step of a combo, which takes its skill slot for a time").Since(2);
     f("window", window, "Seconds that `next` waits, once the montage and the cooldown are over")
         .Range(0_fx, 500_fx)
+        .Since(2);
+    f("loops", loops, "How often its montage plays; the notifies of each pass have their effects")
+        .Range(1, 1000)
         .Since(2);
   }
 };

@@ -42,13 +42,74 @@ struct ActorAnimation {
   Ref<Group> group;
   Category category = Category::kOther;
   Fixed rate = 1_fx;
+  Ref<Clip> clip;
+  Fixed loop;
 
   void Describe(auto& f) const {
     DescribeStart(f, at);
     f("group", group, "The actors").Required();
-    f("category", category, "Each plays one of its own clips of this kind").Required();
+    f("category", category, "Each plays one of its own clips of this kind");
     f("rate", rate, "The speed of the clip").Range(0.1_fx, 4_fx);
+    f("clip", clip, "The clip that each plays, in place of a category").Since(2);
+    f("loop", loop, "Seconds for which it repeats; 0 plays it once")
+        .Range(0_fx, kMaxTimelineSeconds)
+        .Since(2);
   }
+};
+
+// A character that only clients draw, for one stretch of a timeline. The battle knows nothing of
+// it.
+struct TimelineActor {
+  static constexpr std::string_view kTable = "timeline_actor";
+
+  Fixed at;
+  Fixed seconds = 1_fx;
+  Ref<Unit> unit;
+  Ref<Team> team;
+  Vec2 position;
+  Fixed height;
+  Angle facing;
+  Vec2 walk;
+  Ref<Clip> clip;
+  bool loop = true;
+
+  void Describe(auto& f) const {
+    DescribeStart(f, at);
+    f("seconds", seconds, "How long it shows").Range(0.01_fx, kMaxTimelineSeconds).Required();
+    f("unit", unit, "Whose figure it has").Required();
+    f("team", team, "Whose colour it has").Required();
+    f("position", position, "Where it starts").Range(0_fx, kMaxMapSize).Required();
+    f("height", height, "Metres above the ground, as on a wall").Range(0_fx, 1000_fx);
+    f("facing", facing, "Degrees anticlockwise from east; one who walks faces that way instead");
+    f("walk", walk, "Metres east and north that it covers, at an even speed")
+        .Range(-1000_fx, 1000_fx);
+    f("clip", clip, "One of its unit's clips; by default its first idle or move clip");
+    f("loop", loop, "Whether the clip repeats, or holds its last frame");
+  }
+};
+
+struct HiddenTeam {
+  static constexpr std::string_view kTable = "timeline_hidden_teams";
+
+  Ref<Team> team;
+
+  void Describe(auto& f) const { f("team", team, "A team").Required(); }
+};
+
+struct HiddenGroup {
+  static constexpr std::string_view kTable = "timeline_hidden_groups";
+
+  Ref<Group> group;
+
+  void Describe(auto& f) const { f("group", group, "A group").Required(); }
+};
+
+struct HiddenPanel {
+  static constexpr std::string_view kTable = "timeline_hidden_panels";
+
+  Text panel;
+
+  void Describe(auto& f) const { f("panel", panel, "What the client calls it").Required(); }
 };
 
 struct ActorMovement {
@@ -196,6 +257,11 @@ struct Timeline {
   Slice<FadeKey> fade;
   Slice<SignalClip> signal;
   Slice<CueClip> cue;
+  Slice<TimelineActor> actor;
+  Slice<HiddenTeam> hide_teams;
+  Slice<HiddenGroup> hide_groups;
+  Slice<HiddenPanel> hide_panels;
+  bool preload = false;
 
   void Describe(auto& f) const {
     f("label", label).Internal();
@@ -212,6 +278,14 @@ struct Timeline {
     f("fade", fade, "Keys of a colour over the picture").Range(0, kMostClips);
     f("signal", signal, "Moments that the script hears of").Range(0, kMostClips).Secret();
     f("cue", cue, "Sounds, videos and 2D animations").Range(0, kMostClips);
+    f("actor", actor, "Characters that only clients draw").Range(0, kMostClips).Since(2);
+    f("hide_teams", hide_teams, "Teams that are not drawn while it has the camera")
+        .Range(0, kMaxTeams)
+        .Since(2);
+    f("hide_groups", hide_groups, "The same for groups").Range(0, kMostClips).Secret().Since(2);
+    f("hide_panels", hide_panels, "The same for the client's panels").Range(0, 64).Since(2);
+    f("preload", preload, "Whether clients load its assets from the moment that they join")
+        .Since(2);
   }
 };
 
@@ -227,6 +301,10 @@ struct TimelineTables {
   Column<SignalClip> signal;
   Column<CueClip> cue;
   Column<Signal> signals;
+  Column<TimelineActor> actor;
+  Column<HiddenTeam> hidden_teams;
+  Column<HiddenGroup> hidden_groups;
+  Column<HiddenPanel> hidden_panels;
 };
 
 }  // namespace phalanx

@@ -5,6 +5,7 @@
 #include "sim/core/registry.h"
 #include "sim/script/command.h"
 #include "sim/script/triggers.h"
+#include "sim/script/troops.h"
 
 namespace phalanx {
 namespace {
@@ -126,6 +127,38 @@ void CheckGameRows(PackCheck& check) {
   }
 }
 
+bool SetHasClip(const Pack& pack, const AnimationSet& set, Category category, Ref<Clip> clip) {
+  const auto slots = pack.animation_slots[set.slots[static_cast<size_t>(category)]];
+  return std::ranges::count(slots, clip, &AnimationSlot::clip) > 0;
+}
+
+void CheckDirectedClips(PackCheck& check) {
+  const Pack& pack = check.pack;
+  for (const ActorAnimation& clip : pack.timelines.animation) {
+    bool playable = !clip.clip;
+    for (const AnimationSet& set : pack.animations) {
+      for (const Category category : kDirectedCategories)
+        playable = playable || SetHasClip(pack, set, category, clip.clip);
+    }
+    check.Require(playable, pack.timelines.animation, clip, "clip",
+                  "is in no animation set's `other`, `attack`, `hit` or `appear`");
+    check.Require(clip.loop == 0_fx || clip.clip ||
+                      std::ranges::count(kDirectedCategories, clip.category) > 0,
+                  pack.timelines.animation, clip, "loop",
+                  "needs a `clip`, or the category other, attack, hit or appear");
+  }
+  for (const TimelineActor& actor : pack.timelines.actor) {
+    const AnimationSet& set = pack.animations[pack.units[actor.unit].animations];
+    bool has_clip = !actor.clip;
+    for (uint32_t category = 0; category < kCategories; ++category)
+      has_clip = has_clip || SetHasClip(pack, set, static_cast<Category>(category), actor.clip);
+    check.Require(has_clip, pack.timelines.actor, actor, "clip",
+                  "is not in its unit's animation set");
+    check.Require(pack.map[0].Holds(actor.position), pack.timelines.actor, actor, "position",
+                  "is outside the map");
+  }
+}
+
 void CheckTimeline(PackCheck& check, const Timeline& timeline) {
   const TimelineTables& tables = check.pack.timelines;
   const auto within = [&]<class Row>(const Column<Row>& table, Slice<Row> track) {
@@ -141,6 +174,15 @@ void CheckTimeline(PackCheck& check, const Timeline& timeline) {
   within(tables.fade, timeline.fade);
   within(tables.signal, timeline.signal);
   within(tables.cue, timeline.cue);
+  if (check.pack.rules() > 1) {
+    within(tables.actor, timeline.actor);
+    check.Require(
+        timeline.camera.count > 0 ||
+            timeline.hide_teams.count + timeline.hide_groups.count + timeline.hide_panels.count ==
+                0,
+        tables.all, timeline, "",
+        "a timeline hides things only while it has the camera, and this one has no `camera`");
+  }
   const std::span<const CameraKey> keys = tables.camera[timeline.camera];
   for (size_t i = 1; i < keys.size(); ++i) {
     check.Require(keys[i].at > keys[i - 1].at || (keys[i].cut && keys[i].at == keys[i - 1].at),
@@ -162,6 +204,7 @@ void CheckScript(PackCheck& check) {
     check.flaws.push_back({std::string(ScriptFile::kTable), 0, "", "must have one row"});
   CheckCode(check);
   if (pack.rules() > 1) CheckPlainTables(check);
+  if (pack.rules() > 1) CheckDirectedClips(check);
   CheckGameRows(check);
 
   const MapGrid& map = pack.map[0];

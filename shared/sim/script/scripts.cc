@@ -9,6 +9,7 @@
 #include "sim/script/commands/standard_commands.h"
 #include "sim/script/interpreter.h"
 #include "sim/script/lua_answers.h"
+#include "sim/script/markers.h"
 #include "sim/script/script_check.h"
 #include "sim/script/timelines.h"
 #include "sim/script/triggers.h"
@@ -27,11 +28,16 @@ Ref<Group> GroupNamed(const Pack& pack, std::string_view name) {
 void RunScripts(State& state, const Pack& pack) {
   if (pack.script.file.empty()) return;
   const Tick now = state.clock().now;
-  std::erase_if(state.Get<Scripts>().messages,
+  Scripts& scripts = state.Get<Scripts>();
+  std::erase_if(scripts.messages,
                 [now](const ScriptMessage& message) { return message.ends <= now; });
   FireTimedTriggers(state);
   AdvanceTimelines(state);
   RunDueBlocks(state);
+  std::erase_if(scripts.portraits, [&](const MessagePortrait& portrait) {
+    return std::ranges::count(scripts.messages, portrait.message, &ScriptMessage::number) == 0;
+  });
+  FollowMarkers(state);
 }
 
 // Events do not outlast their tick, so they become runs here, which are state.
@@ -73,6 +79,7 @@ void Scripts::Declare(ColumnList& columns) {
   columns.Add("triggers_fired", fired, Rows::kFixed).Range(0, 1);
   columns.Add("group_of_squad", group_of, Rows::kAny);
   columns.Add("script_counters", counters, Rows::kFixed);
+  columns.Add("message_portraits", portraits, Rows::kAny, Audience::kNobody, SinceRules(2));
 }
 
 // The interpreter checks where a run is and what it finds on its stack as it goes.
@@ -156,6 +163,7 @@ void RegisterScripts(Registry& registry) {
   registry.AddPart<Scripts>();
   registry.AddPart<ScriptScratch>();
   registry.AddPart<Areas>();
+  registry.AddPart<Markers>();
   registry.AddEvent<ScriptReport>();
   Timelines::Register(registry);
   RegisterAnswers(registry);
@@ -166,6 +174,7 @@ void RegisterScripts(Registry& registry) {
   RegisterEconomyCommands(registry);
   RegisterTableFunctions(registry);
   RegisterSourceCommands(registry);
+  RegisterDirectingCommands(registry);
 }
 
 const SystemFunction kRunScripts = SystemFunction::Of<&RunScripts>();

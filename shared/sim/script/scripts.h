@@ -68,6 +68,30 @@ struct ScriptMessage {
   }
 };
 
+// The unit that a message shows, and the camera that looks at it.
+struct MessagePortrait {
+  uint32_t message = 0;  // Its number.
+  Fixed turn;            // Degrees round from the unit's front, towards its left.
+  Fixed tilt;            // Degrees above the level.
+  Fixed zoom = 1_fx;     // At 1 the whole figure shows. Closer views keep to its top.
+  Ref<Unit> unit;
+  Ref<Team> team;
+  Ref<Clip> clip;  // None for its idle clip.
+  uint16_t spare = 0;
+
+  bool operator==(const MessagePortrait&) const = default;
+  void Describe(auto& f) const {
+    f("message", message);
+    f("turn", turn);
+    f("tilt", tilt);
+    f("zoom", zoom);
+    f("unit", unit).Required();
+    f("team", team).Required();
+    f("clip", clip);
+    f("spare", spare).Range(0, 0);
+  }
+};
+
 struct ScriptCounters {
   uint32_t lua_calls = 0;
   uint32_t messages = 0;
@@ -107,6 +131,7 @@ class Scripts {
   Column<uint8_t> fired;        // By trigger: whether one that fires once has done so.
   Column<Ref<Group>> group_of;  // By squad; it may stop short.
   Column<ScriptCounters> counters;
+  Column<MessagePortrait> portraits;
 
   explicit Scripts(const Setup& setup);
   void Declare(ColumnList& columns);

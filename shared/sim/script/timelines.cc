@@ -15,6 +15,23 @@ void FireTimeline(State& state, ScriptEvent event, Ref<Timeline> timeline) {
   Fire(state, event, {ScriptValue::Of(ScriptType::kTimeline, timeline)});
 }
 
+// Stops a timeline's looping animations for which `chosen` holds, given their first and last ticks.
+void StopLoops(State& state, Ref<Timeline> ref, const auto& chosen) {
+  const TimelineTables& tables = state.pack().timelines;
+  const TickRate rate = state.pack().rate();
+  for (const ActorAnimation& loop : tables.animation[tables.all[ref].animation]) {
+    const int64_t first = rate.Ticks(loop.at);
+    if (loop.loop == 0_fx ||
+        !chosen(first, std::max<int64_t>(rate.Ticks(loop.at + loop.loop), first + 1)))
+      continue;
+    Troops(state, ScriptValue::Of(ScriptType::kGroup, loop.group))
+        .StopAnimating([&](const Montage& montage, Ref<Clip> clip) {
+          return montage.loop &&
+                 (loop.clip ? clip == loop.clip : montage.category() == loop.category);
+        });
+  }
+}
+
 // Plays the clips that start from `first` to `last` ticks in. Skipped clips still affect the
 // battle, so a skip leaves out only animations.
 void PlayClips(State& state, Ref<Timeline> ref, int64_t first, int64_t last) {
@@ -26,8 +43,10 @@ void PlayClips(State& state, Ref<Timeline> ref, int64_t first, int64_t last) {
   const auto actors = [&](const auto& clip) {
     return Troops(state, ScriptValue::Of(ScriptType::kGroup, clip.group));
   };
+  StopLoops(state, ref, [&](int64_t /*start*/, int64_t end) { return end == first; });
   for (const ActorAnimation& clip : tables.animation[timeline.animation]) {
-    if (first == last && starts(clip)) actors(clip).Animate(clip.category, clip.rate);
+    if (first == last && starts(clip))
+      actors(clip).Animate({clip.category, kNoSlot, clip.rate, clip.loop > 0_fx}, clip.clip);
   }
   for (const ActorMovement& clip : tables.movement[timeline.movement]) {
     if (!starts(clip)) continue;
@@ -71,6 +90,8 @@ void AdvanceTimeline(State& state, PlayingTimeline& playing, Tick now) {
   const bool skipped = EveryPlayerSkips(state, playing);
   PlayClips(state, ref, position, skipped ? length : position);
   if (position < length && !skipped) return;
+  StopLoops(state, ref,
+            [&](int64_t start, int64_t end) { return start <= position && end > position; });
 
   if (skipped || timeline.next || timeline.wrap == Wrap::kNone) {
     StopTimeline(state, ref);
@@ -104,6 +125,7 @@ void ApplySkip(State& state, const Command& command) {
 void Timelines::Declare(ColumnList& columns) {
   columns.Add("timelines_playing", playing, Rows::kAny);
   columns.Add("timelines_votes", votes, Rows::kAny, Audience::kNobody, SinceRules(2));
+  columns.Add("timelines_prepared", prepared, Rows::kAny, Audience::kNobody, SinceRules(2));
 }
 
 void Timelines::Register(Registry& registry) {
@@ -113,6 +135,11 @@ void Timelines::Register(Registry& registry) {
        .name = "skip",
        .arguments = {{.name = "timeline", .fallback = Command::kAbsent, .max = UINT16_MAX}},
        .apply = ApplySkip});
+}
+
+void PrepareTimeline(State& state, Ref<Timeline> timeline) {
+  Column<Ref<Timeline>>& prepared = state.Get<Timelines>().prepared;
+  if (std::ranges::count(prepared, timeline) == 0) prepared.push_back(timeline);
 }
 
 void PlayTimeline(State& state, Ref<Timeline> timeline) {
@@ -126,10 +153,18 @@ void PlayTimeline(State& state, Ref<Timeline> timeline) {
 }
 
 void StopTimeline(State& state, Ref<Timeline> timeline) {
+  std::erase(state.Get<Timelines>().prepared, timeline);
   Column<PlayingTimeline>& playing = state.Get<Timelines>().playing;
   const auto found = std::ranges::find(playing, timeline, &PlayingTimeline::timeline);
   if (found == playing.end()) return;
-  if (!found->held) FireTimeline(state, ScriptEvent::kTimelineEnd, timeline);
+  if (!found->held) {
+    const Pack& pack = state.pack();
+    const int64_t position = (state.clock().now - found->start) %
+                             pack.rate().Period(pack.timelines.all[timeline].seconds);
+    StopLoops(state, timeline,
+              [&](int64_t start, int64_t end) { return start <= position && end > position; });
+    FireTimeline(state, ScriptEvent::kTimelineEnd, timeline);
+  }
   playing.erase(found);
 }
 

@@ -44,10 +44,14 @@ struct SkipVote {
 struct Timelines {
   Column<PlayingTimeline> playing;  // Oldest first.
   Column<SkipVote> votes;
+  Column<Ref<Timeline>> prepared;  // Those that the script has announced, and not yet played.
 
   void Declare(ColumnList& columns);
   static void Register(Registry& registry);
 };
+
+// Tells clients that a timeline is coming, so that they load its assets.
+void PrepareTimeline(State& state, Ref<Timeline> timeline);
 
 // Starts a timeline, or restarts it if it is playing.
 void PlayTimeline(State& state, Ref<Timeline> timeline);

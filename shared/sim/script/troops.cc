@@ -2,7 +2,6 @@
 
 #include "sim/agents/rows.h"
 #include "sim/agents/squad_tactics.h"
-#include "sim/animation/montage.h"
 #include "sim/combat/skills.h"
 #include "sim/core/system.h"
 #include "sim/nav/terrain.h"
@@ -25,6 +24,19 @@ void InheritGroups(Events<SquadSplit>& splits, Scripts& scripts) {
     scripts.group_of.resize(std::max<size_t>(scripts.group_of.size(), split.child + 1));
     scripts.group_of[split.child] = group;
   });
+}
+
+// Points a request at the first slot that plays a clip. False if there is none.
+bool ChooseSlot(const AnimationSets::Set& set, Ref<Clip> clip, MontageRequest& request) {
+  for (const Category category : kDirectedCategories) {
+    for (uint8_t pick = 0; pick < set.CountOf(category); ++pick) {
+      if (set.slots[SlotNumber(category, pick)].clip != clip) continue;
+      request.category = category;
+      request.pick = pick;
+      return true;
+    }
+  }
+  return false;
 }
 
 }  // namespace
@@ -83,16 +95,33 @@ void Troops::Push(Ref<SourceDef> source, Vec2 aim, bool away) {
   ForEach([&](uint32_t row) { requests.Post({row, source, point, {}, away}); });
 }
 
-void Troops::Animate(Category category, Fixed rate) {
+uint32_t Troops::Animate(MontageRequest request, Ref<Clip> clip) {
   const AnimationSets& sets = state_.Get<AnimationSets>();
   Animations& animations = state_.Get<Animations>();
   Skills& skills = state_.Get<Skills>();
   Agents& agents = state_.Get<Agents>();
   const Tick now = state_.clock().now;
+  uint32_t playing = 0;
   ForEach([&](uint32_t row) {
+    const AnimationSets::Set& set = sets.Of(agents.unit[row]);
+    if (clip && !ChooseSlot(set, clip, request)) return;
+    if (!PlayMontage(set, now, row, request, animations)) return;
     // A skill ends with its montage, so it cannot outlast being replaced.
-    if (PlayMontage(sets.Of(agents.unit[row]), now, row, {category, kNoSlot, rate}, animations))
-      skills.Cancel(row, agents);
+    skills.Cancel(row, agents);
+    ++playing;
+  });
+  return playing;
+}
+
+void Troops::StopAnimating(const std::function<bool(const Montage&, Ref<Clip>)>& chosen) {
+  const AnimationSets& sets = state_.Get<AnimationSets>();
+  const Skills& skills = state_.Get<Skills>();
+  Animations& animations = state_.Get<Animations>();
+  ForEach([&](uint32_t row) {
+    const Montage montage = animations.montage[row];
+    if (!montage || montage.category() == Category::kFall || skills.cast[row].skill) return;
+    if (chosen(montage, sets.Of(agents_.unit[row]).slots[montage.slot].clip))
+      StopMontage(row, animations);
   });
 }
 

@@ -1,14 +1,21 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
+#include <functional>
 
 #include "sim/agents/agents.h"
 #include "sim/agents/squads.h"
+#include "sim/animation/montage.h"
 #include "sim/core/state.h"
 #include "sim/script/scripts.h"
 #include "sim/squads/group_orders.h"
 
 namespace phalanx {
+
+// The categories from which a script or a timeline can choose a clip.
+inline constexpr std::array kDirectedCategories = {Category::kOther, Category::kAttack,
+                                                   Category::kHit, Category::kAppear};
 
 /// A team, a group, a player's squads or one agent: whoever a script or a timeline addresses.
 class Troops {
@@ -38,7 +45,11 @@ class Troops {
   void Split(uint32_t members);
   void Merge();
   void Push(Ref<SourceDef> source, Vec2 aim, bool away);
-  void Animate(Category category, Fixed rate);
+  // Each plays `clip` if its animation set has that as a montage; with no clip, one of the
+  // request's category. Returns how many do.
+  uint32_t Animate(MontageRequest request, Ref<Clip> clip = {});
+  // Stops the montages that `chosen` picks, but not a fall or one that belongs to a skill.
+  void StopAnimating(const std::function<bool(const Montage&, Ref<Clip>)>& chosen);
 
   // What the calls so far count for against a block's budget.
   int64_t steps() const { return work_ / 64; }

@@ -59,6 +59,8 @@ auto WithNamedTable(const Pack& pack, ScriptType type, const auto& visit) {
       return visit(pack.resources);
     case ScriptType::kAction:
       return visit(pack.actions);
+    case ScriptType::kClip:
+      return visit(pack.clips);
     default:
       return visit(pack.script.blocks);
   }
@@ -84,6 +86,8 @@ std::string_view TableOfType(ScriptType type) {
 }
 
 uint32_t RowsOf(const Pack& pack, ScriptType type) {
+  // Rules 1 has clips, but its scripts cannot name them.
+  if (type == ScriptType::kClip && pack.rules() < 2) return 0;
   return WithNamedTable(pack, type, [](const auto& table) { return table.rows(); });
 }
 

@@ -65,7 +65,7 @@ constexpr bool IsRow(ScriptType type) {
 // Every type for which that holds, in order.
 inline constexpr auto kRowTypes = [] {
   std::array<ScriptType,
-             static_cast<size_t>(ScriptType::kAction) - static_cast<size_t>(ScriptType::kTeam)>
+             static_cast<size_t>(ScriptType::kClip) - static_cast<size_t>(ScriptType::kTeam)>
       types{};
   auto type = static_cast<uint8_t>(ScriptType::kTeam);
   for (ScriptType& entry : types) {

@@ -1,3 +1,5 @@
+#include <set>
+
 #include "client/presenter.h"
 #include "sim/animation/animation.h"
 #include "sim/core/pack_check.h"
@@ -138,18 +140,46 @@ TEST(Presenter, SamplesEveryTrackBetweenTicks) {
   EXPECT_EQ(frame.subtitle, nullptr);
 }
 
-TEST(Presenter, WaitsForItsAssetsAndThenStartsAtTheRightTime) {
+TEST(Presenter, IsBlackUntilItHasItsAssetsAndThenStartsAtTheRightTime) {
   Mission mission = Playing("");
-  const Ref<Timeline> a{0};
-  Presenter presenter([](const Pack&, Ref<Timeline>) { return 2U; });
-  EXPECT_EQ(presenter.ReadinessOf(a), Presenter::Readiness::kIdle);
-  EXPECT_FALSE(Present(presenter, mission.Run(1)).camera);
-  presenter.AssetLoaded(a);
-  EXPECT_EQ(presenter.ReadinessOf(a), Presenter::Readiness::kPreparing);
-  presenter.AssetLoaded(a);
-  EXPECT_EQ(presenter.ReadinessOf(a), Presenter::Readiness::kReady);
-  EXPECT_EQ(Present(presenter, mission.Run(5)).cues.at(0).elapsed, 0.25_fx);
-  EXPECT_EQ(presenter.ReadinessOf(a), Presenter::Readiness::kPlaying);
+  mission.restores = false;
+  std::set<std::string_view> loaded;
+  Presenter presenter([&](const TimelineAsset& asset) { return loaded.contains(asset.name); });
+  const Presentation& frame = Present(presenter, mission.Run(2));
+  using enum TimelineAsset::Kind;
+  EXPECT_THAT(frame.wanted,
+              ElementsAre(TimelineAsset{kEffect, "fire"}, TimelineAsset{kSound, "horn"}));
+  loaded.insert("fire");
+  Present(presenter, mission.Run(3));
+  EXPECT_EQ(frame.fade.opacity, 1_fx);
+  EXPECT_TRUE(frame.cues.empty() && frame.can_skip);
+  loaded.insert("horn");
+  EXPECT_EQ(Present(presenter, mission.Run(1)).cues.at(0).elapsed, 0.25_fx);
+  EXPECT_EQ(frame.fade.opacity, 0.5_fx);
+  EXPECT_THAT(frame.wanted, IsEmpty());
+}
+
+TEST(Presenter, LearnsOfATimelineThatIsPreloadedPreparedOrNext) {
+  const auto cue = [](const std::string& name) {
+    return "seconds = 9\ncue = [{ at = 0, asset = '" + name + "' }]\n";
+  };
+  Mission mission("on start\nwait 1\nprepare b\nwait 1\nrelease b\nplay c\nend",
+                  {{"a.toml", cue("a") + "preload = true"},
+                   {"b.toml", cue("b")},
+                   {"c.toml", cue("c") + "next = 'd'"},
+                   {"d.toml", cue("d")}},
+                  "timelines = ['a.toml', 'b.toml', 'c.toml', 'd.toml']");
+  Presenter presenter([](const TimelineAsset& /*asset*/) { return false; });
+  const auto wanted = [&](int ticks) {
+    std::string names;
+    for (const TimelineAsset& asset : Present(presenter, mission.Run(ticks)).wanted)
+      names += asset.name;
+    return names;
+  };
+  EXPECT_EQ(wanted(0), "a");
+  EXPECT_EQ(wanted(15), "ba");
+  EXPECT_EQ(wanted(10), "cda");
+  EXPECT_EQ(Present(presenter, mission).fade.opacity, 0_fx) << "It has no camera.";
 }
 
 TEST(Presenter, ALocalSkipFreesTheCameraAndKeepsTheWeather) {

@@ -39,7 +39,7 @@ const std::array<Recipe, 9>& Recipes() {
   constexpr HandPose kStaff{{0.26, -0.35, 1.1}, {0, 82, 0}};
   using enum Build;
   static const std::array<Recipe, 9> kRecipes = {{
-      {"swordsman", MakeSwordsman, kWalker, 1, kShield, kBlade, "slash_high slash_low"},
+      {"swordsman", MakeSwordsman, kWalker, 1, kShield, kBlade, "slash_high slash_low cheer"},
       {"spearman", MakeSpearman, kWalker, 1, kShield, {kStaff.hand, {0, 58, 0}}, "thrust"},
       {"archer",
        MakeArcher,

@@ -24,32 +24,8 @@ void ScriptCancel(ScriptCall& call) {
   call.steps = scripts.runs.rows() / 16;
 }
 
-// An objective replaces the one for the same people. Of other messages the oldest make room.
-void ShowMessage(ScriptCall& call, Tick ends) {
-  Scripts& scripts = call.state.Get<Scripts>();
-  ScriptMessage message{call[0], ++scripts.counters[0].messages, call.state.clock().now, ends};
-  if (call[1].type == ScriptType::kTeam) {
-    message.team = call.RowOf<Team>(1);
-  } else if (call[1].type == ScriptType::kPlayer) {
-    message.slot = call.RowOf<Slot>(1);
-  } else if (call.Has(1)) {
-    call.failure = "a message goes to a team or a player";
-    return;
-  }
-  const auto passes = [](const ScriptMessage& old) { return old.ends != Tick::Never(); };
-  if (ends == Tick::Never()) {
-    std::erase_if(scripts.messages, [&](const ScriptMessage& old) {
-      return !passes(old) && old.team == message.team && old.slot == message.slot;
-    });
-  } else if (std::ranges::count_if(scripts.messages, passes) >= int64_t{Scripts::kMostMessages}) {
-    scripts.messages.erase(std::ranges::find_if(scripts.messages, passes));
-  }
-  if (!call.Words(0).empty()) scripts.messages.push_back(message);
-  call.steps = 20;
-}
-
 void ScriptSay(ScriptCall& call) {
-  ShowMessage(call, call.state.clock().After(call.Number(2, 6_fx)));
+  ShowMessage(call, 0, call.state.clock().After(call.Number(2, 6_fx)));
 }
 
 void ScriptLog(ScriptCall& call) {
@@ -77,6 +53,38 @@ void EndBattle(ScriptCall& call, Ref<Team> winner) {
 
 }  // namespace
 
+std::optional<Addressee> AddresseeOf(ScriptCall& call, size_t argument, std::string_view what) {
+  if (call[argument].type == ScriptType::kTeam)
+    return Addressee{.team = call.RowOf<Team>(argument)};
+  if (call[argument].type == ScriptType::kPlayer)
+    return Addressee{.slot = call.RowOf<Slot>(argument)};
+  if (!call.Has(argument)) return Addressee{};
+  call.failure = std::string(what) + " goes to a team or a player";
+  return std::nullopt;
+}
+
+// An objective replaces the one for the same people. Of other messages the oldest make room.
+bool ShowMessage(ScriptCall& call, size_t words, Tick ends) {
+  Scripts& scripts = call.state.Get<Scripts>();
+  const uint32_t number = ++scripts.counters[0].messages;
+  const std::optional<Addressee> to = AddresseeOf(call, words + 1, "a message");
+  if (!to) return false;
+  const ScriptMessage message{call[words], number,   call.state.clock().now,
+                              ends,        to->team, to->slot};
+  const auto passes = [](const ScriptMessage& old) { return old.ends != Tick::Never(); };
+  if (ends == Tick::Never()) {
+    std::erase_if(scripts.messages, [&](const ScriptMessage& old) {
+      return !passes(old) && old.team == message.team && old.slot == message.slot;
+    });
+  } else if (std::ranges::count_if(scripts.messages, passes) >= int64_t{Scripts::kMostMessages}) {
+    scripts.messages.erase(std::ranges::find_if(scripts.messages, passes));
+  }
+  call.steps = 20;
+  if (call.Words(words).empty()) return false;
+  scripts.messages.push_back(message);
+  return true;
+}
+
 void RegisterMissionCommands(Registry& registry) {
   using enum ScriptType;
   constexpr bool kOptional = ScriptParameter::kOptional;
@@ -96,7 +104,7 @@ void RegisterMissionCommands(Registry& registry) {
        "Shows words until the next objective for the same people; \"\" clears it",
        {{"words", kPhrase}, {"to", kTroops, kOptional}},
        kNothing,
-       [](ScriptCall& call) { ShowMessage(call, Tick::Never()); }},
+       [](ScriptCall& call) { ShowMessage(call, 0, Tick::Never()); }},
       {"log", "Writes to the host's log", {{"text", kText}}, kNothing, ScriptLog},
       {"play", "Starts a timeline", {{"timeline", kTimeline}}, kNothing, ScriptPlay},
       {"release",

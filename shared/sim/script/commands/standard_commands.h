@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+#include <string_view>
 #include <vector>
 
 #include "sim/core/registry.h"
@@ -24,12 +26,25 @@ void WithTroops(ScriptCall& call) {
   call.steps += troops.steps();
 }
 
+// Whom a message or a marker is for. With neither, it is for everyone.
+struct Addressee {
+  Ref<Team> team;
+  Ref<Slot> slot;
+};
+
+// Reads such an argument. Nothing, and the call fails, if it is a group or an agent.
+std::optional<Addressee> AddresseeOf(ScriptCall& call, size_t argument, std::string_view what);
+
+// Shows the words in one argument to those in the next. False if there is nothing to show.
+bool ShowMessage(ScriptCall& call, size_t words, Tick ends);
+
 void RegisterMissionCommands(Registry& registry);
 void RegisterArmyCommands(Registry& registry);
 void RegisterStructureCommands(Registry& registry);
 void RegisterEconomyCommands(Registry& registry);
 void RegisterTableFunctions(Registry& registry);
 void RegisterSourceCommands(Registry& registry);
+void RegisterDirectingCommands(Registry& registry);
 void RegisterScriptQueries(Registry& registry);
 
 }  // namespace phalanx
