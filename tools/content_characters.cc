@@ -11,6 +11,8 @@
 #include "bake/bind/rules_choice.h"
 #include "bake/figures/figure_export.h"
 #include "bake/models/import.h"
+#include "bake/models/joint_map_writer.h"
+#include "bake/models/model_settings.h"
 #include "bake/models/settings_writer.h"
 #include "bake/packs/build.h"
 #include "bake/read/folder.h"
@@ -95,6 +97,8 @@ struct ImportPlan {
   std::optional<GuessedSettings> first;
   glm::dvec3 size{0};
   std::vector<GuessedClip> clips;
+  std::shared_ptr<const Rig> character;  // That further files give their clips to.
+  std::vector<GuessedJointMap> joint_maps;
 };
 
 void ReportImport(const ImportPlan& plan, const CharacterOptions& options) {
@@ -107,9 +111,13 @@ void ReportImport(const ImportPlan& plan, const CharacterOptions& options) {
                          {"root_motion", Rounded(clip.travel, 4)},
                          {"category", category},
                          {"loop", clip.guess.loop}});
+    if (clip.cycle)
+      clips.back()["cycle"] = {Rounded(clip.cycle->start, 4), Rounded(clip.cycle->end, 4)};
+    if (!clip.joint_map.empty()) clips.back()["joint_map"] = clip.joint_map;
     if (options.json) continue;
-    fmt::print("{:<36} {:7.3f} s {:6.2f} m  {}{}\n", clip.name, clip.seconds, clip.travel, category,
-               clip.use ? ", used" : "");
+    fmt::print("{:<36} {:7.3f} s {:6.2f} m  {}{}{}{}\n", clip.name, clip.seconds, clip.travel,
+               category, clip.use ? ", used" : "", clip.cycle ? ", cut to a cycle" : "",
+               clip.joint_map.empty() ? "" : ", retargeted");
   }
   const int joints = settings.model->CountJoints();
   const std::string_view up = settings.z_up ? "z" : "y";
@@ -173,6 +181,42 @@ bool NeedsFileName(const Model& model, const std::string& settings) {
   return clips != nullptr && clips->Find(name) != nullptr;
 }
 
+bool HasOtherSkeleton(const Model& model, const ImportPlan& plan) {
+  if (!plan.character || plan.character->model->is_capture) return false;
+  std::string missing;
+  return std::ranges::any_of(model.clips, [&](const ModelClip& clip) {
+    return !MoveClip(clip, model, *plan.character->model, missing);
+  });
+}
+
+// "actor", or else "actor_2" and so on.
+std::string UnusedJointMapName(const ImportPlan& plan) {
+  Diagnostics reported_later;
+  const std::optional<SourceNode> so_far = ParseToml(plan.text, Place(), reported_later);
+  const SourceNode* maps = so_far ? so_far->Find("joint_maps") : nullptr;
+  std::string name = "actor";
+  for (int number = 2; (maps != nullptr && maps->Find(name) != nullptr) ||
+                       std::ranges::count(plan.joint_maps, name, &GuessedJointMap::name) > 0;
+       ++number)
+    name = fmt::format("actor_{}", number);
+  return name;
+}
+
+// Gives a file's clips the joint map of its skeleton, which is guessed if there is none yet.
+void MapJoints(GuessedSettings& actor, const std::string& file, ImportPlan& plan) {
+  auto map = std::ranges::find_if(
+      plan.joint_maps, [&](const GuessedJointMap& known) { return known.Fits(*actor.model); });
+  if (map == plan.joint_maps.end()) {
+    map = plan.joint_maps.emplace(map, UnusedJointMapName(plan), plan.character, actor, file);
+  } else {
+    map->Consider(actor, file);
+  }
+  for (GuessedClip& clip : actor.clips) {
+    clip.joint_map = map->name();
+    clip.travel *= map->StrideRatio(actor);
+  }
+}
+
 // The first file is the model, unless the import appends. Any other gives only its clips.
 absl::Status AddToImport(const fs::path& source, const CharacterOptions& options,
                          ImportPlan& plan) {
@@ -185,7 +229,9 @@ absl::Status AddToImport(const fs::path& source, const CharacterOptions& options
           source.string(), Quote(model->images[image].name));
     }
   }
-  const double scale = plan.first ? plan.first->rig.scale : options.scale;
+  const bool retargets = HasOtherSkeleton(*model, plan);
+  const double own_scale = plan.first ? plan.first->rig.scale : options.scale;
+  const double scale = retargets ? 0 : own_scale;
   GuessedSettings settings(model, scale,
                            NeedsFileName(*model, plan.text) ? source.stem().string() : "");
 
@@ -202,6 +248,7 @@ absl::Status AddToImport(const fs::path& source, const CharacterOptions& options
   }
 
   const std::string copy = (fs::path(plan.name) / source.filename()).string();
+  if (retargets) MapJoints(settings, copy, plan);
   PHALANX_ASSIGN_OR_RETURN(
       const auto meshes, plan.first ? std::vector<std::string>() : ChosenMeshes(options, settings));
   for (GuessedClip& clip : settings.clips) {
@@ -215,6 +262,7 @@ absl::Status AddToImport(const fs::path& source, const CharacterOptions& options
   plan.clips.insert(plan.clips.end(), settings.clips.begin(), settings.clips.end());
   if (plan.first) return absl::OkStatus();
   plan.size = SizeOfImport(settings, meshes);
+  if (!options.append) plan.character = std::make_shared<const Rig>(settings.model, settings.rig);
   plan.first = std::move(settings);
   return absl::OkStatus();
 }
@@ -226,9 +274,21 @@ absl::Status Import(const CharacterOptions& options) {
   const fs::path models = fs::path(options.output) / "models";
   plan.path = models / (plan.name + ".toml");
   Diagnostics diagnostics;
-  if (options.append) plan.text = ReadText(plan.path, diagnostics).value_or("");
+  if (options.append) {
+    plan.text = ReadText(plan.path, diagnostics).value_or("");
+    Diagnostics reported_by_check;
+    if (const auto character = ReadCharacter(plan.path, options.output, nullptr, reported_by_check))
+      plan.character = character->rig;
+  }
   for (const std::string& source : options.models)
     PHALANX_RETURN_IF_ERROR(AddToImport(source, options, plan));
+  for (const GuessedJointMap& map : plan.joint_maps) {
+    plan.text += map.ToToml();
+    if (const std::string fault = map.Fault(); !fault.empty()) {
+      Log(LogLevel::kWarning, "{}: finish [joint_maps.{}] by hand, as by the joints' names {}",
+          plan.path, map.name(), fault);
+    }
+  }
   if (diagnostics.ok() && (options.append || options.models.size() > 1))
     ParseToml(plan.text, Place(plan.path + " with the new clips"), diagnostics);
   PHALANX_RETURN_IF_ERROR(diagnostics.ToStatus());
@@ -293,7 +353,7 @@ void AddCharacterCommands(Subcommand& content, const Registry& registry) {
   Subcommand in =
       content.Add("import", "Copy a glTF or BVH model into a mod, and guess its settings");
   in.Texts(RequiredArgument("MODEL"), options->models,
-           "A .gltf, .glb or .bvh file; any further ones give only their clips");
+           "A .gltf, .glb or .bvh file; further ones give their clips, retargeted if need be");
   in.Text({"-o,--output", "DIR"}, options->output, "The mod's folder");
   in.Text({"--name", "NAME"}, options->name,
           "The model's name; by default the file's, in lower case");
@@ -303,7 +363,8 @@ void AddCharacterCommands(Subcommand& content, const Registry& registry) {
   AddJsonFlag(in, options->json);
   AddForceFlag(in, options->force);
   in.Examples({"phalanx content import Knight.glb -o my-mod",
-               "phalanx content import Run.bvh -o my-mod --name actor --append"});
+               "phalanx content import Run.bvh -o my-mod --name actor --append",
+               "phalanx content import Knight.glb Stand.bvh Walk.bvh -o my-mod"});
   in.Does([options] { return Import(*options); });
 
   Subcommand out = content.Add("export", "Write a unit's meshes and animation textures");

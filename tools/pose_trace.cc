@@ -33,7 +33,8 @@ std::string DescribeReport(const Pack& pack, const PoseReport& report) {
   for (size_t row = 0; row < report.channels.size(); ++row) {
     const auto& [label, query, features] = report.channels[row];
     const std::string up = features == 3 ? fmt::format("{:6.2f}", Number(query.z)) : "";
-    add_row(label, fmt::format("{:6.2f} {:6.2f} {}", Number(query.x), Number(query.y), up),
+    const std::string right = features > 1 ? fmt::format("{:6.2f}", Number(query.y)) : "";
+    add_row(label, fmt::format("{:6.2f} {} {}", Number(query.x), right, up),
             [&](size_t i) { return cost(report.candidates[i].channel_costs[row]); });
   }
   add_row("bias", "", [&](size_t i) { return cost(report.candidates[i].bias); });

@@ -50,6 +50,11 @@ void WalkTheCourse(const Capture& capture) {
   fmt::print("foot sliding, cm/s: matching {:.1f}; idle and walk {:.1f}; idle and run {:.1f}\n",
              matched.sliding, capture.Run(capture.Bake("walker")).sliding,
              capture.Run(capture.Bake("runner")).sliding);
+  const Pack pinned =
+      capture.Bake("matched", "[1]",
+                   {"matchers.capture.recovery.distance=0", "matchers.capture.recovery.angle=0"});
+  fmt::print("without root recovery {:.1f}; widest gap {:.1f} cm; widest seam {:.1f} cm\n",
+             capture.Run(pinned).sliding, matched.widest_gap, matched.widest_seam);
 }
 
 const PoseDatabase& CaptureOf(const Pack& pack) {

@@ -8,8 +8,13 @@ namespace {
 std::string LabelOfChannel(const Pack& pack, const PoseChannel& channel) {
   std::string label = channel.role == ChannelRole::kTarget ? "target's " : "";
   if (channel.bone.count != 0) label.append(pack.Read(channel.bone)).append(" ");
-  label.append(NameOf(channel.measure));
-  if (channel.origin.count != 0) label.append(" from ").append(pack.Read(channel.origin));
+  label.append(channel.curve.count != 0 ? pack.Read(channel.curve) : NameOf(channel.measure));
+  if (channel.origin_role == ChannelRole::kTarget) {
+    label.append(" from target's ")
+        .append(channel.origin.count != 0 ? pack.Read(channel.origin) : "root");
+  } else if (channel.origin.count != 0) {
+    label.append(" from ").append(pack.Read(channel.origin));
+  }
   if (channel.at != 0_fx)
     label.append(" at ")
         .append(Field{.type = FieldType::kFixed}.Format(channel.at.raw))

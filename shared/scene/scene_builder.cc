@@ -162,6 +162,7 @@ void SceneBuilder::AddHero(const Client& client, uint32_t id, InstanceSorter& so
   meshes_->SetPose(PoseOf(state, 0, client.HeroFraction(), Detail::kNear), Detail::kNear, hero);
   hero.position = ToFloats(place.position);
   hero.yaw = place.yaw.raw;
+  AddRootGap(state, 0, client.HeroFraction(), hero);
   hero.team = team;
   hero.id = id;
 }

@@ -107,4 +107,7 @@ inline Float3 ToFloats(Vec3 v) { return {ToFloat(v.x), ToFloat(v.y), ToFloat(v.z
 // The render inputs, health and flags of the agent in a row.
 void ReadRenderInputs(const State& state, uint32_t row, AgentInstance& instance);
 
+// Moves an instance from the true place of the agent in a row to its drawn root.
+void AddRootGap(const State& state, uint32_t row, Fixed fraction, AgentInstance& instance);
+
 }  // namespace phalanx

@@ -122,6 +122,7 @@ class RowReader {
         unit.matcher ? PoseOf(state_, row, fraction, detail)
                      : SamplePose(meshes_.sets(), {instance.unit}, animations_.locomotion.At(row),
                                   animations_.transition[row], tick_, fraction, detail);
+    if (unit.matcher) AddRootGap(state_, row, fraction, instance);
     instance.frames = {};
     meshes_.SetPose(pose, detail, instance);
   }
@@ -139,6 +140,13 @@ class RowReader {
 };
 
 }  // namespace
+
+void AddRootGap(const State& state, uint32_t row, Fixed fraction, AgentInstance& instance) {
+  const RootGap gap = state.Get<Matching>().GapOf(row, fraction);
+  instance.position[0] += ToFloat(gap.position.x);
+  instance.position[1] += ToFloat(gap.position.y);
+  instance.yaw = static_cast<uint16_t>(instance.yaw + gap.yaw);
+}
 
 // Keeps the previous tick's transforms to interpolate from, as a world holds only its newest tick.
 void SceneBuilder::Remember(const World& world) {

@@ -121,6 +121,7 @@ void AddSchedule(Registry& registry) {
 
       {"animation",   kAnimation,  kAnimate,                     kHero,  kAll},
       {"matching",    kAnimation,  kAdvanceClips,                kHero,  kAll},
+      {"matching",    kAnimation,  kSuspendMatching,             kHero,  kFrom2},
       {"matching",    kAnimation,  kSearchPoses,                 kHero,  kAll},
       {"animation",   kAnimation,  kFadeRenderInputs,            kHero,  kAll},
 

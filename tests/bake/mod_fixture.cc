@@ -79,6 +79,18 @@ std::string ModFixture::Do(const std::string& line) const {
   return outcome.out;
 }
 
+void ModFixture::FollowManual(const std::string& name) const {
+  const std::string page = ContentsOf(PHALANX_SOURCE "/docs/" + name);
+  for (size_t at = 0; (at = page.find("\n\n```", at)) != std::string::npos;) {
+    const size_t first = page.find('\n', at + 2) + 1;
+    const std::string block = page.substr(first, page.find("```", first) - first);
+    const size_t file = page.rfind('`', at - 3) + 1;
+    if (page.substr(at + 5, 3) == "sh\n") Do(block);
+    if (page.substr(at - 2, 2) == "`:") folder_.Write(page.substr(file, at - 2 - file), block);
+    at = first + block.size();
+  }
+}
+
 ModFixture::Baked ModFixture::BakeTheMod() const {
   const auto must = [](auto result) {
     if (!result.ok()) throw std::runtime_error(Message(result.status()));

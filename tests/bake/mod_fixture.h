@@ -42,6 +42,10 @@ class ModFixture : public testing::Test {
   // The same, which must succeed. Gives what it prints.
   std::string Do(const std::string& line) const;
 
+  // Does as a page of the manual says. A block of `sh` is run, and any other is the file that the
+  // line before it ends with.
+  void FollowManual(const std::string& name) const;
+
   Baked BakeTheMod() const;
 
   ScratchFolder folder_;

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "net/datagram.h"
+#include "viewer/panels/pose_painter.h"
 #include "viewer/panels/ui_context.h"
 
 namespace phalanx::viewer {
@@ -168,6 +169,7 @@ class InspectorPanel final : public UiPanel {
     std::vector<InspectedPart> parts;
     if (scene().pack != nullptr && ui_.controls.inspected)
       parts = ui_.session.Inspect(*ui_.controls.inspected);
+    if (!parts.empty()) PaintPoseSearch(ui_);
     Begin("inspector", {1, 0}, {-10, 124}, {350, parts.empty() ? 40 : 380});
     if (parts.empty()) ImGui::TextUnformatted(Translate("Click an agent"));
     ImGui::PushFont(ui_.canvas.small());

@@ -161,7 +161,7 @@ void Controls::OrderManoeuvre(CommandCode code, const Input& input, const View& 
   const Terrain& terrain = *session_.scene().terrain;
   const glm::vec2 point = view.GroundUnder(input.mouse, terrain);
   const bool patrols = code == CommandCode::kPatrol;
-  const bool queue = input.held.contains(key::kLeftShift) || input.held.contains(key::kRightShift);
+  const bool queue = input.HoldsShift();
   OrderSelected(queue, [&](uint16_t slot, SquadSelection squads, glm::vec2 offset) {
     const Vec2 to = terrain.Confine(FixedPoint(point + offset));
     return patrols ? PatrolCommand(slot, squads, to) : FallBackCommand(slot, squads, to);
@@ -244,9 +244,13 @@ void Controls::RightClick(const Input& input) {
 bool Controls::Press(int key) {
   const SessionStatus& status = session_.status();
   if (key >= '1' && key <= '6') {
-    if (!last_.shift) buttons_ |= HeroInput::SkillButton(key - '1');
+    buttons_ |= HeroInput::SkillButton(key - '1');
   } else if (key == 'U') {
-    if (CheckRules2Order()) faces_mouse_ = !faces_mouse_;
+    if (HasRules2Orders()) {
+      faces_mouse_ = !faces_mouse_;
+    } else {
+      session_.Notify("That order needs a match with rules = 2");
+    }
   } else if (key == ' ' || key == 'F') {
     buttons_ |= key == ' ' ? HeroInput::kJump : HeroInput::kDash;
   } else if (key == 'B') {
@@ -296,6 +300,8 @@ bool Controls::Press(int key) {
 void Controls::SteerHero(const Input& input, const View& view) {
   const HeroStatus& hero = *session_.status().hero;
   const glm::vec2 way = camera.ToGround({input.Axis('D', 'A'), input.Axis('W', 'S')});
+  // With Shift, a skill's key only shows its path.
+  if (input.HoldsShift()) buttons_ &= HeroInput::kJump | HeroInput::kDash;
   HeroInput steering{.direction = FixedPoint(way / std::max(glm::length(way), 1.F)),
                      .buttons = buttons_,
                      .face_aim = faces_mouse_};
@@ -309,7 +315,7 @@ void Controls::SteerHero(const Input& input, const View& view) {
     steering.aim = steering.direction * 20;
   }
   session_.Steer(steering);
-  for (uint32_t skill = 0; input.shift && skill < kSkillSlots; ++skill) {
+  for (uint32_t skill = 0; input.HoldsShift() && skill < kSkillSlots; ++skill) {
     if (input.held.contains(static_cast<int>('1' + skill)))
       skill_path_ = session_.PreviewSkill(skill, to_mouse);
   }

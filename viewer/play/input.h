@@ -33,10 +33,14 @@ struct Input {
   glm::vec2 mouse{-1, -1};  // Pixels from the top left.
   std::array<bool, 3> buttons{};
   float wheel = 0;
-  bool shift = false;
+  bool shift = false;  // At the last click, as is `control`.
   bool control = false;
   std::set<int> held;
   std::vector<int> pressed;
+
+  bool HoldsShift() const {
+    return held.contains(key::kLeftShift) || held.contains(key::kRightShift);
+  }
 
   // 1, 0 or -1.
   float Axis(int more, int less) const {

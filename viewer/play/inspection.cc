@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "inspect/pose_report.h"
+#include "inspect/pose_sketch.h"
 #include "scene/scene.h"
 #include "sim/agents/agents.h"
 #include "sim/ai/think.h"
@@ -75,6 +76,8 @@ void Inspector::AfterTick(const World& world) {
                                   NameOf(step.status));
     }
   }
+  if (std::optional<PoseSketch> sketch = SketchPoseSearch(world.state()))
+    sketch_ = std::make_shared<const PoseSketch>(*std::move(sketch));
   const std::vector<PoseReport> reports = ReportPoseSearch(world.state(), 3);
   if (!reports.empty()) search_.lines = {{"tick", tick}};
   for (const PoseReport& report : reports) {
@@ -93,7 +96,10 @@ void Inspector::AfterTick(const World& world) {
 }
 
 std::vector<InspectedPart> Inspector::Describe(const World& world, AgentId id) {
-  if (std::exchange(watched_, id) != id) thought_.lines = search_.lines = {};
+  if (std::exchange(watched_, id) != id) {
+    thought_.lines = search_.lines = {};
+    sketch_.reset();
+  }
   const auto& agents = world.Get<Agents>();
   const uint32_t row = id.index();
   if (row >= agents.rows() || agents.id[row] != id || agents.life[row] == Life::kAbsent) return {};

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <span>
 #include <string>
 #include <utility>
@@ -10,6 +11,7 @@
 namespace phalanx {
 class World;
 struct Pack;
+struct PoseSketch;
 struct SeenAgent;
 }  // namespace phalanx
 
@@ -28,10 +30,14 @@ class Inspector {
   // Nothing once the agent is gone.
   std::vector<InspectedPart> Describe(const World& world, AgentId id);
 
+  // The agent's latest pose search, to draw. Null if it has made none.
+  const PoseSketch* sketch() const { return sketch_.get(); }
+
  private:
   AgentId watched_;
   InspectedPart thought_{"Tree trace"};
   InspectedPart search_{"Motion matching"};
+  std::shared_ptr<const PoseSketch> sketch_;
 };
 
 // The little that a stream tells of one.

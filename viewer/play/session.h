@@ -75,6 +75,7 @@ class Session {
 
   const SessionStatus& status() const { return status_; }
   const Scene& scene() const { return builder_.scene(); }
+  const Inspector& inspector() const { return inspector_; }
   const UnitMeshes* meshes() const { return builder_.meshes(); }
   // Adds a notice of the viewer's own, in English. The panel that shows it translates it.
   void Notify(std::string text) { notices_.push_back(std::move(text)); }

@@ -106,6 +106,11 @@ Text Binder::AddText(std::string_view text) {
   return added;
 }
 
+bool Binder::IsGiven(const std::string& table, uint32_t row, const std::string& field) const {
+  const auto places = places_.find({table, row});
+  return places != places_.end() && places->second.contains(field);
+}
+
 std::optional<Place> Binder::PlaceOf(const std::string& table, uint32_t row,
                                      const std::string& field) const {
   const auto places = places_.find({table, row});

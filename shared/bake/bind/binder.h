@@ -50,6 +50,9 @@ class Binder {
     return record;
   }
 
+  // Whether the source of a row gives a field, which otherwise has its default.
+  bool IsGiven(const std::string& table, uint32_t row, const std::string& field) const;
+
   // The source location of a row's field, or else of the row, for errors that are found later.
   std::optional<Place> PlaceOf(const std::string& table, uint32_t row,
                                const std::string& field) const;

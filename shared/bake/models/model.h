@@ -130,6 +130,9 @@ struct Model {
   std::vector<glm::dmat4> Compose(std::span<const Transform> local, const glm::dmat4& base) const;
 };
 
+enum class UpAxis : uint8_t { kY, kZ };
+constexpr std::string_view NamesOf(UpAxis /*unused*/) { return "y z"; }
+
 // A capture that was written with +Z up and -Y ahead, as Blender writes BVH, in the usual axes.
 Model FromZUp(Model capture);
 

@@ -10,6 +10,8 @@
 #include "bake/models/clip_row.h"
 #include "bake/models/guess.h"
 #include "bake/models/import.h"
+#include "bake/models/joint_map.h"
+#include "bake/models/loops.h"
 #include "bake/models/standard/characters.h"
 #include "bake/read/text.h"
 #include "bake/read/toml.h"
@@ -21,9 +23,6 @@ namespace phalanx {
 namespace {
 
 constexpr std::string_view kStandardPrefix = "standard:";
-
-enum class UpAxis : uint8_t { kY, kZ };
-constexpr std::string_view NamesOf(UpAxis /*unused*/) { return "y z"; }
 
 struct ModelKeys {
   int32_t format = kModelSettingsFormat;
@@ -42,6 +41,7 @@ struct ClipKeys {
   bool use = false;
   bool loop = false;
   bool mirror = false;
+  bool close_seam = false;
   RootMode root_motion = RootMode::kTurn;
   Fixed start;
   Fixed end;
@@ -52,6 +52,7 @@ struct ClipKeys {
     f("use", use);
     f("loop", loop);
     f("mirror", mirror);
+    f("close_seam", close_seam);
     f("root_motion", root_motion);
     f("start", start).Range(0_fx, 30000_fx);
     f("end", end).Range(0_fx, 30000_fx);
@@ -98,7 +99,9 @@ class SettingsReader {
     if (settings_.Find("file") == nullptr && earlier != nullptr) {
       character_ = *earlier;
       for (const SourceNode& member : settings_.items) {
-        if (&member == settings_.Find("clips") || &member == settings_.Find("format")) continue;
+        if (&member == settings_.Find("clips") || &member == settings_.Find("format") ||
+            &member == settings_.Find("joint_maps"))
+          continue;
         diagnostics_.Error(member.place, Quote(member.key) + " needs the model's `file` too");
       }
     } else if (!ReadRig()) {
@@ -107,6 +110,7 @@ class SettingsReader {
     character_.name = std::filesystem::path(path_).stem().string();
     character_.place = settings_.place;
     character_.hash = character_.hash * 31 + HashBytes(AsBytes(*text));
+    if (!ReadJointMaps()) return std::nullopt;
     if (const SourceNode* clips = settings_.Find("clips")) {
       if (clips->kind != SourceNode::Kind::kTable)
         diagnostics_.Error(clips->place, "each clip is written [clips.NAME]");
@@ -151,7 +155,7 @@ class SettingsReader {
 
   bool ReadRig() {
     const auto keys = binder_.Bind<ModelKeys>(
-        settings_, {"file", "scale", "root", "meshes", "team_colour", "clips"});
+        settings_, {"file", "scale", "root", "meshes", "team_colour", "clips", "joint_maps"});
     character_.z_up = keys.up == UpAxis::kZ;
     const SourceNode* file = settings_.Find("file");
     if (file == nullptr)
@@ -195,6 +199,41 @@ class SettingsReader {
     return true;
   }
 
+  bool ReadJointMaps() {
+    const SourceNode* maps = settings_.Find("joint_maps");
+    if (maps == nullptr) return true;
+    if (maps->kind != SourceNode::Kind::kTable) {
+      diagnostics_.Error(maps->place, "each joint map is written [joint_maps.NAME]");
+      return false;
+    }
+    const auto load = [this](const SourceNode& file) { return Load(file); };
+    for (const SourceNode& entry : maps->items) {
+      if (auto map = JointMap::Read(entry, character_.rig, load, diagnostics_))
+        joint_maps_.emplace(FoldName(entry.key), *std::move(map));
+    }
+    return joint_maps_.size() == maps->items.size();
+  }
+
+  // A clip of another file on the model's own skeleton: by its joint map, or else by joint names.
+  std::optional<ModelClip> Adopt(const SourceNode& entry, const std::shared_ptr<const Model>& model,
+                                 const ModelClip& clip) {
+    if (const SourceNode* name = entry.Find("joint_map")) {
+      if (const auto map = joint_maps_.find(FoldName(name->text)); map != joint_maps_.end())
+        return map->second.Convert(model, &clip - model->clips.data(), entry.place, diagnostics_);
+      diagnostics_.Error(name->place, fmt::format("the file has no [joint_maps.{}]", name->text));
+      return std::nullopt;
+    }
+    std::string missing;
+    std::optional<ModelClip> moved = MoveClip(clip, *model, *character_.rig->model, missing);
+    if (!moved) {
+      diagnostics_.Error(entry.place,
+                         fmt::format("the clip moves {}, which is not a joint of the model; the "
+                                     "skeletons must be the same, unless it has a `joint_map`",
+                                     Quote(missing)));
+    }
+    return moved;
+  }
+
   // The meshes whose node or material is named in the list.
   std::vector<int> ChooseMeshes(const Model& model, std::string_view key,
                                 bool (*otherwise)(const ModelMesh&)) {
@@ -231,6 +270,11 @@ class SettingsReader {
     const SourceNode* from = entry.Find("from");
     const SourceNode* file = entry.Find("file");
     const std::string& name = from != nullptr ? from->text : entry.key;
+    const bool retargets = entry.Find("joint_map") != nullptr;
+    if (retargets && file == nullptr) {
+      diagnostics_.Error(entry.place, "'joint_map' needs the `file` that has the actor's clip");
+      return std::nullopt;
+    }
     if (const SourceNode* other = settings_.Find("clips")->Find(name); file == nullptr) {
       if (other != nullptr && other != &entry && !Resolve(*other)) return std::nullopt;
       if (const CharacterClip* known = Known(name)) return *known;
@@ -248,24 +292,20 @@ class SettingsReader {
                          "the model has no clip " + Quote(name) + Suggest(name, known));
       return std::nullopt;
     }
-    if (model != character_.rig->model) {
-      std::string missing;
-      std::optional<ModelClip> moved = MoveClip(*clip, *model, *character_.rig->model, missing);
-      if (!moved) {
-        diagnostics_.Error(entry.place, fmt::format("the clip moves {}, which is not a joint of "
-                                                    "the model; the skeletons must be the same",
-                                                    Quote(missing)));
-        return std::nullopt;
-      }
-      clip = std::make_shared<ModelClip>(*std::move(moved));
-    }
     if (clip->seconds > 3600) {
       diagnostics_.Error(entry.place, "the file's clip is longer than the limit of an hour");
       return std::nullopt;
     }
+    if (model != character_.rig->model) {
+      std::optional<ModelClip> adopted = Adopt(entry, model, *clip);
+      if (!adopted) return std::nullopt;
+      clip = std::make_shared<ModelClip>(*std::move(adopted));
+    }
     const ClipGuess guess = GuessFromName(clip->name);
     const TakeSettings whole{
-        .end = clip->seconds, .loop = guess.loop, .root_mode = GuessRootMode(character_.rig, clip)};
+        .end = clip->seconds,
+        .loop = guess.loop,
+        .root_mode = retargets ? RootMode::kTurn : GuessRootMode(character_.rig, clip)};
     return CharacterClip{name, Take(character_.rig, clip, whole), guess.category};
   }
 
@@ -289,8 +329,8 @@ class SettingsReader {
   }
 
   bool Derive(const SourceNode& entry, const CharacterClip& origin) {
-    const auto keys =
-        binder_.Bind<ClipKeys>(entry, {"from", "file", "notifies", "windows", "frame_rate"});
+    const auto keys = binder_.Bind<ClipKeys>(
+        entry, {"from", "file", "notifies", "windows", "frame_rate", "curves", "joint_map"});
     const auto has = [&](const char* key) { return entry.Find(key) != nullptr; };
     const TakeSettings& old = origin.take.settings();
     const double whole = (old.end - old.start) / old.speed;
@@ -307,20 +347,27 @@ class SettingsReader {
       diagnostics_.Error(entry.place, "is longer than the limit of 240 s; give a start and an end");
       return false;
     }
-    const Take take =
-        origin.take.With({.start = old.start + start * old.speed,
-                          .end = std::min(old.start + end * old.speed, old.end),
-                          .speed = old.speed * speed,
-                          .mirror = old.mirror != keys.mirror,
-                          .loop = has("loop") ? keys.loop : old.loop,
-                          .root_mode = has("root_motion") ? keys.root_motion : old.root_mode});
+    const Take take = origin.take.With(
+        {.start = old.start + start * old.speed,
+         .end = std::min(old.start + end * old.speed, old.end),
+         .speed = old.speed * speed,
+         .mirror = old.mirror != keys.mirror,
+         .loop = has("loop") ? keys.loop : old.loop,
+         .root_mode = has("root_motion") ? keys.root_motion : old.root_mode,
+         .close_seam =
+             has("close_seam") ? keys.close_seam : old.close_seam && !has("start") && !has("end")});
     const std::string name = character_.name + "/" + entry.key;
     CharacterClip clip{entry.key, take, has("category") ? keys.category : origin.category, keys.use,
                        ClipRowOf(take, name, entry.place)};
     if (const SourceNode* notifies = origin.row.Find("notifies"))
       clip.row.Set(ShiftNotifies(*notifies, start, end, speed));
-    for (const char* key : {"notifies", "windows", "frame_rate"}) {
+    for (const char* key : {"notifies", "windows", "frame_rate", "curves"}) {
       if (const SourceNode* member = entry.Find(key)) clip.row.Set(*member);
+    }
+    // An animation set plays its idle and move clips round and round.
+    if (clip.used && clip.category <= Category::kMove) {
+      if (const std::string warning = WarningOfSeam(take, name); !warning.empty())
+        diagnostics_.Warn(entry.place, warning);
     }
     std::erase_if(character_.clips, [&](const CharacterClip& other) {
       return FoldName(other.name) == FoldName(entry.key);
@@ -337,6 +384,7 @@ class SettingsReader {
   SourceNode settings_;
   Character character_;
   std::map<std::string, std::shared_ptr<const ImportedModel>> files_;
+  std::map<std::string, JointMap> joint_maps_;  // By folded name.
   std::map<const SourceNode*, bool> resolved_;
   std::vector<std::string> open_;
 };

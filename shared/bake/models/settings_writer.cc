@@ -14,28 +14,23 @@ namespace {
 
 constexpr double kLongestGuessed = 240;
 
-// Quotes text for TOML, whose basic strings accept JSON's escapes.
-std::string TomlString(const std::string& text) {
-  return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
-}
-
-std::string TomlKey(const std::string& text) {
-  const auto is_bare = [](uint8_t c) {
-    return (c < 0x80 && std::isalnum(c) != 0) || c == '_' || c == '-';
-  };
-  return std::ranges::all_of(text, is_bare) ? text : TomlString(text);
-}
-
 std::string ClipToToml(const GuessedClip& clip, const std::string& file) {
   std::string text = fmt::format("\n[clips.{}]  # {:.3f} s", TomlKey(clip.name), clip.seconds);
   if (clip.travel >= 0.005) text += fmt::format(", travels {:.2f} m", clip.travel);
   if (!file.empty()) text += "\nfile = " + TomlString(file);
   if (!file.empty() || clip.from != clip.name) text += "\nfrom = " + TomlString(clip.from);
+  if (!clip.joint_map.empty()) text += "\njoint_map = " + TomlString(clip.joint_map);
   text += fmt::format("\ncategory = \"{}\"\n", NameOf(clip.guess.category));
   if (clip.use) text += "use = true\n";
   text += fmt::format("loop = {}\n", clip.guess.loop);
-  if (clip.seconds > kLongestGuessed)
+  if (clip.cycle) {
+    text += fmt::format(
+        "start = {:.4f}  # Its best cycle, whose ends are {:.0f} cm apart.\nend = {:.4f}\n"
+        "close_seam = true\n",
+        clip.cycle->start, clip.cycle->seam * 100, clip.cycle->end);
+  } else if (clip.seconds > kLongestGuessed) {
     text += fmt::format("end = {}  # The limit.\n", kLongestGuessed);
+  }
   if (clip.root_mode != RootMode::kTurn || clip.travel >= 0.005)
     text += fmt::format("root_motion = \"{}\"\n", NameOf(clip.root_mode));
   std::string notifies;
@@ -46,7 +41,32 @@ std::string ClipToToml(const GuessedClip& clip, const std::string& file) {
   return notifies.empty() ? text : fmt::format("{}notifies = [{}]\n", text, notifies);
 }
 
+// A capture is seldom cut to a loop, whatever its name says. Returns the part of it that is kept.
+Take CutToCycle(const Take& take, GuessedClip& clip) {
+  if (!clip.guess.loop || !take.model().is_capture || WarningOfSeam(take, clip.name).empty())
+    return take;
+  clip.cycle = FindCycle(take);
+  clip.guess.loop = clip.cycle.has_value();
+  if (!clip.cycle) return take;
+  return take.With({.start = clip.cycle->start,
+                    .end = clip.cycle->end,
+                    .root_mode = clip.root_mode,
+                    .close_seam = true});
+}
+
 }  // namespace
+
+// TOML's basic strings accept JSON's escapes.
+std::string TomlString(const std::string& text) {
+  return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+}
+
+std::string TomlKey(const std::string& text) {
+  const auto is_bare = [](uint8_t c) {
+    return (c < 0x80 && std::isalnum(c) != 0) || c == '_' || c == '-';
+  };
+  return std::ranges::all_of(text, is_bare) ? text : TomlString(text);
+}
 
 GuessedSettings::GuessedSettings(const std::shared_ptr<const Model>& source, double scale_or_zero,
                                  const std::string& only_clip)
@@ -65,10 +85,12 @@ GuessedSettings::GuessedSettings(const std::shared_ptr<const Model>& source, dou
     const Take take(shared_rig, clip,
                     {.end = std::min(own.seconds, kLongestGuessed), .root_mode = mode});
     const std::string& name = model->clips.size() == 1 && !only_clip.empty() ? only_clip : own.name;
-    const ClipGuess guess = GuessFromName(name);
-    clips.push_back({name, std::max(own.seconds, take.seconds()),
-                     glm::length(take.MotionAt(take.seconds()).position), guess, mode, false,
-                     GuessNotifies(take, guess.category), own.name});
+    GuessedClip& guessed = clips.emplace_back(GuessedClip{
+        .name = name, .guess = GuessFromName(name), .root_mode = mode, .from = own.name});
+    const Take kept = CutToCycle(take, guessed);
+    guessed.seconds = guessed.cycle ? kept.seconds() : std::max(own.seconds, take.seconds());
+    guessed.travel = glm::length(kept.MotionAt(kept.seconds()).position);
+    guessed.notifies = GuessNotifies(kept, guessed.guess.category);
   }
   for (uint32_t category = 0; category + 1 < kCategories; ++category) {
     GuessedClip* best = nullptr;

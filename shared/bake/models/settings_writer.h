@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "bake/models/guess.h"
+#include "bake/models/loops.h"
 
 namespace phalanx {
 
@@ -16,8 +17,14 @@ struct GuessedClip {
   RootMode root_mode = RootMode::kNone;
   bool use = false;
   std::vector<NotifyGuess> notifies;
-  std::string from;  // Its name in the file.
+  std::string from;            // Its name in the file.
+  std::optional<Cycle> cycle;  // The part that is kept, of a capture that does not loop as it is.
+  std::string joint_map;       // If it is retargeted.
 };
+
+// Quotes text for TOML: as a value, and as a key.
+std::string TomlString(const std::string& text);
+std::string TomlKey(const std::string& text);
 
 // All that `content import` guesses about a model.
 struct GuessedSettings {

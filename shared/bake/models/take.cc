@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+#include <numeric>
 #include <utility>
 
 namespace phalanx {
@@ -39,6 +40,23 @@ std::vector<double> Smoothed(const std::vector<double>& values, int reach) {
   return smooth;
 }
 
+// The headings of a cycle, without its sway: level, or turning evenly if it goes round a bend.
+std::vector<double> Straightened(std::vector<double> headings) {
+  constexpr double kLeastBend = 0.25;  // Radians.
+  const auto count = static_cast<double>(headings.size());
+  const double mean = std::accumulate(headings.begin(), headings.end(), 0.0) / count;
+  const double turn = headings.back() - headings.front();
+  for (size_t i = 0; i < headings.size(); ++i) {
+    const double from_middle = static_cast<double>(i) / (count - 1) - 0.5;
+    headings[i] = mean + (std::abs(turn) < kLeastBend ? 0 : turn * from_middle);
+  }
+  return headings;
+}
+
+Transform ShareOfSeam(const Transform& seam, double share) {
+  return {seam.translation * share, glm::slerp(glm::dquat(1, 0, 0, 0), seam.rotation, share)};
+}
+
 }  // namespace
 
 Take::Take(std::shared_ptr<const Rig> rig, std::shared_ptr<const ModelClip> clip,
@@ -51,6 +69,7 @@ Take::Take(std::shared_ptr<const Rig> rig, std::shared_ptr<const ModelClip> clip
   if (model().is_capture) settings_.root_mode = RootMode::kTurn;
   first_ = StandingAt(settings_.start);
   settings_.root_mode = mode;
+  if (settings_.close_seam) MeasureSeam();
 }
 
 double Take::seconds() const {
@@ -72,7 +91,35 @@ void Take::MeasureHeadings() {
     heading += std::remainder(seen - heading, 2 * std::numbers::pi);
     headings_.push_back(heading);
   }
-  if (!rig_->root_is_on_ground) headings_ = Smoothed(headings_, kSwayHeadings);
+  if (settings_.close_seam) {
+    headings_ = Straightened(headings_);
+  } else if (!rig_->root_is_on_ground) {
+    headings_ = Smoothed(headings_, kSwayHeadings);
+  }
+}
+
+glm::dmat4 Take::ToSpot(double clip_time, const glm::dmat4& root) const {
+  const RootMotion standing = StandingAt(clip_time, root);
+  const glm::dquat back = YawBy(-standing.yaw);
+  return Transform{back * -standing.position, back}.ToMatrix();
+}
+
+void Take::MeasureSeam() {
+  const LocalPose first = model().Sample(*clip_, settings_.start);
+  const LocalPose last = model().Sample(*clip_, settings_.end);
+  for (size_t i = 0; i < first.transforms.size(); ++i) {
+    const Transform& from = last.transforms[i];
+    const Transform& to = first.transforms[i];
+    seam_.push_back({to.translation - from.translation, to.rotation * glm::inverse(from.rotation)});
+  }
+  // The root and the nodes above it carry the travel, which must stay.
+  for (int node = rig_->root; node >= 0; node = model().nodes[node].parent) seam_[node] = {};
+  const auto root_on_spot = [&](const LocalPose& pose, double clip_time) {
+    const glm::dmat4 root = model().Compose(pose.transforms, rig_->base)[rig_->root];
+    return ToSpot(clip_time, root) * root;
+  };
+  root_seam_ = Transform::FromMatrix(root_on_spot(first, settings_.start) *
+                                     glm::inverse(root_on_spot(last, settings_.end)));
 }
 
 RootMotion Take::StandingAt(double clip_time, const glm::dmat4& root) const {
@@ -110,10 +157,15 @@ RootMotion Take::MotionAt(double time) const {
 
 NodePoses Take::NodesAt(double time) const {
   LocalPose local = model().Sample(*clip_, ClipTime(time));
+  const double share = std::clamp(time / seconds(), 0.0, 1.0);
+  for (size_t i = 0; i < seam_.size(); ++i) {
+    const Transform part = ShareOfSeam(seam_[i], share);
+    local.transforms[i].translation += part.translation;
+    local.transforms[i].rotation = part.rotation * local.transforms[i].rotation;
+  }
   std::vector<glm::dmat4> matrices = model().Compose(local.transforms, rig_->base);
-  const RootMotion standing = StandingAt(ClipTime(time), matrices[rig_->root]);
-  const glm::dquat back = YawBy(-standing.yaw);
-  const glm::dmat4 to_spot = Transform{back * -standing.position, back}.ToMatrix();
+  glm::dmat4 to_spot = ToSpot(ClipTime(time), matrices[rig_->root]);
+  if (!seam_.empty()) to_spot = ShareOfSeam(root_seam_, share).ToMatrix() * to_spot;
   for (glm::dmat4& matrix : matrices) matrix = to_spot * matrix;
   if (settings_.mirror) Mirror(local, matrices);
   return {std::move(matrices), std::move(local.morph_weights)};

@@ -20,6 +20,7 @@ struct TakeSettings {
   bool mirror = false;
   bool loop = false;
   RootMode root_mode = RootMode::kTurn;
+  bool close_seam = false;  // Spreads the difference between its last and first poses over it.
 };
 
 // Metres and radians. X is ahead, Y to the left and Z up; yaw grows to the left and does not wrap.
@@ -66,6 +67,8 @@ class Take {
  private:
   double ClipTime(double time) const;
   void MeasureHeadings();
+  void MeasureSeam();
+  glm::dmat4 ToSpot(double clip_time, const glm::dmat4& root) const;
   RootMotion StandingAt(double clip_time, const glm::dmat4& root) const;
   RootMotion StandingAt(double clip_time) const;
   void Mirror(const LocalPose& local, std::vector<glm::dmat4>& matrices) const;
@@ -75,6 +78,11 @@ class Take {
   TakeSettings settings_;
   std::vector<double> headings_;  // Sampled evenly from the start to the end.
   RootMotion first_;
+
+  // What takes the last pose to the first: for each node within its parent, and for the root, with
+  // all that it carries, on the spot. Empty unless the seam is closed.
+  std::vector<Transform> seam_;
+  Transform root_seam_;
 };
 
 }  // namespace phalanx

@@ -6,9 +6,11 @@
 #include <set>
 
 #include "bake/models/guess.h"
+#include "bake/models/loops.h"
 #include "bake/motion_matching/feature_scaling.h"
 #include "bake/motion_matching/pose_sampler.h"
 #include "bake/motion_matching/search_tree.h"
+#include "bake/motion_matching/shown_clips.h"
 #include "io/spelling.h"
 #include "sim/animation/motion_matching/pose_runs.h"
 
@@ -45,11 +47,13 @@ class DatabaseBaker {
     for (uint32_t row = 0; row < pack_.schemas.rows(); ++row)
       MeasureAll(runs, Ref<PoseSchema>::At(row));
     for (PoseDatabase& database : pack_.databases) BuildSearchTree(database, pack_);
+    if (pack_.rules() >= 2) BakeShownClips(models_, pack_);
   }
 
  private:
   // The other character, whom a run's target channels measure.
   struct Partner {
+    Ref<Clip> clip;
     const Take* take = nullptr;
     std::optional<Marker> start;
     double speed = 1;
@@ -73,6 +77,12 @@ class DatabaseBaker {
     for (const PoseGroup& group : pack_.pose_groups[schema.groups])
       groups.emplace_back(pack_.Read(group.name));
     for (const PoseChannel& channel : pack_.pose_channels[schema.channels]) {
+      if ((channel.measure == Measure::kCurve) != (channel.curve.count != 0)) {
+        Fail(pack_.pose_channels, channel, "curve",
+             "`measure = \"curve\"` and the name of a `curve` go together, and need rules 2");
+      } else if (channel.curve.count != 0 && channel.bone.count + channel.origin.count != 0) {
+        Fail(pack_.pose_channels, channel, "curve", "a curve has no `bone` and no `origin`");
+      }
       const std::string group(pack_.Read(channel.group));
       if (group.empty() || std::ranges::find(groups, group) != groups.end()) continue;
       Fail(pack_.pose_channels, channel, "group",
@@ -104,14 +114,40 @@ class DatabaseBaker {
     return channels;
   }
 
-  void CheckBone(const PoseChannel& channel, const std::string& field, Text name, Ref<Clip> clip) {
+  void CheckBone(const PoseChannel& channel, const std::string& field, std::string_view name,
+                 Ref<Clip> clip) {
     const Model& model = TakeOf(clip)->model();
-    if (name.count == 0 || model.FindNode(pack_.Read(name)) >= 0) return;
+    if (name.empty() || model.FindNode(name) >= 0) return;
     std::vector<std::string> joints(model.nodes.size());
     std::ranges::transform(model.nodes, joints.begin(), &ModelNode::name);
     Fail(pack_.pose_channels, channel, field,
-         fmt::format("unknown bone {}: the skeleton of {} has none{}", Quote(pack_.Read(name)),
-                     NameOfClip(clip), Suggest(pack_.Read(name), joints)));
+         fmt::format("unknown bone {}: the skeleton of {} has none{}", Quote(name),
+                     NameOfClip(clip), Suggest(name, joints)));
+  }
+
+  void CheckCurve(const PoseChannel& channel, Ref<Clip> clip) {
+    const std::string_view name = pack_.Read(channel.curve);
+    std::vector<std::string> known;
+    for (const ClipCurve& curve : pack_.clip_curves) known.emplace_back(pack_.Read(curve.name));
+    if (name.empty() || std::ranges::count(known, name) > 0) return;
+    if (!ContactJointOf(name).empty())
+      return CheckBone(channel, "curve", ContactJointOf(name), clip);
+    Fail(pack_.pose_channels, channel, "curve",
+         fmt::format("no clip has the curve {}{}", Quote(name), Suggest(name, known)));
+  }
+
+  // Under rules 1 a database could make a clip loop, but could not stop it.
+  bool Loops(const PoseClip& entry) {
+    const auto row = static_cast<uint32_t>(&entry - pack_.pose_clips.data());
+    const std::string table(PoseClip::kTable);
+    const bool decides = pack_.rules() >= 2 && binder_.IsGiven(table, row, "loop");
+    const Take& take = *TakeOf(entry.clip);
+    if (!entry.loop && (decides || !take.settings().loop)) return false;
+    const std::string warning =
+        WarningOfSeam(take, std::string(pack_.Read(pack_.clips[entry.clip].name)));
+    if (!warning.empty())
+      diagnostics_.Warn(binder_.PlaceOf(table, row, "loop").value_or(Place()), warning);
+    return true;
   }
 
   bool CheckHasModel(const PoseClip& entry, const std::string& field, Ref<Clip> clip) {
@@ -136,7 +172,9 @@ class DatabaseBaker {
       if (entry.partner && CheckHasModel(entry, "partner", entry.partner)) {
         for (const PoseChannel* channel : channels) {
           if (channel->role == ChannelRole::kTarget)
-            CheckBone(*channel, "bone", channel->bone, entry.partner);
+            CheckBone(*channel, "bone", pack_.Read(channel->bone), entry.partner);
+          if (channel->origin_role == ChannelRole::kTarget)
+            CheckBone(*channel, "origin", pack_.Read(channel->origin), entry.partner);
         }
       }
       if (!CheckHasModel(entry, "clip", entry.clip)) continue;
@@ -147,33 +185,39 @@ class DatabaseBaker {
                        NameOfClip(entry.clip), NameOfClip(first), name));
     }
     for (size_t i = 0; first && i < channels.size(); ++i) {
-      CheckBone(*channels[i], "bone", channels[i]->bone, first);
-      CheckBone(*channels[i], "origin", channels[i]->origin, first);
+      CheckBone(*channels[i], "bone", pack_.Read(channels[i]->bone), first);
+      CheckBone(*channels[i], "origin", pack_.Read(channels[i]->origin), first);
+      CheckCurve(*channels[i], first);
     }
   }
 
-  void Sample(PoseDatabase& database) {
-    std::vector<std::string> bones;
-    database.bones.first = pack_.bone_names.rows();
+  Slice<BoneName> NameBones(const PoseDatabase& database) {
+    const uint32_t first = pack_.bone_names.rows();
+    std::set<std::pair<std::string_view, bool>> named;
     for (const PoseChannel* channel : ChannelsOver(database)) {
-      for (const Text bone : {channel->bone, channel->origin}) {
-        if (bone.count == 0 || std::ranges::find(bones, pack_.Read(bone)) != bones.end()) continue;
-        bones.emplace_back(pack_.Read(bone));
-        pack_.bone_names.push_back({bone});
+      for (const BoneName name :
+           {BoneName{channel->bone}, BoneName{channel->origin}, BoneName{channel->curve, true}}) {
+        if (name.bone.count != 0 && named.emplace(pack_.Read(name.bone), name.is_curve).second)
+          pack_.bone_names.push_back(name);
       }
     }
-    database.bones.count = static_cast<uint32_t>(bones.size());
+    return {first, pack_.bone_names.rows() - first};
+  }
 
+  void Sample(PoseDatabase& database) {
+    database.bones = NameBones(database);
     database.runs.first = pack_.pose_runs.rows();
-    for (const PoseClip& entry : pack_.pose_clips[database.clips]) {
-      AddRuns(entry, bones);
+    for (const PoseClip& listed : pack_.pose_clips[database.clips]) {
+      PoseClip entry = listed;
+      entry.loop = Loops(listed);
+      AddRuns(entry, database);
       if (!entry.mirror) continue;
       PoseClip mirrored = entry;
       mirrored.clip = models_.AddMirror(entry.clip, pack_);
       if (entry.partner) mirrored.partner = models_.AddMirror(entry.partner, pack_);
       mirrored.target.y = -entry.target.y;
       mirrored.target_yaw = Angle::FromRaw(-entry.target_yaw.raw);
-      AddRuns(mirrored, bones);
+      AddRuns(mirrored, database);
     }
     database.runs.count = pack_.pose_runs.rows() - database.runs.first;
 
@@ -213,42 +257,48 @@ class DatabaseBaker {
     return pack_.pose_roots.rows() > kMaxPoses || pack_.pose_runs.rows() >= Ref<PoseRun>::kNone;
   }
 
-  void AddRuns(const PoseClip& entry, std::span<const std::string> bones) {
+  void AddRuns(const PoseClip& entry, const PoseDatabase& database) {
     std::array speeds = entry.speeds;
     if (speeds == decltype(speeds){}) speeds[0] = 1_fx;
     for (const Fixed speed : speeds) {
       if (speed == 0_fx || IsFull()) continue;
-      Partner partner{.take = TakeOf(entry.partner), .speed = speed.raw / 65536.0};
+      Partner partner{
+          .clip = entry.partner, .take = TakeOf(entry.partner), .speed = speed.raw / 65536.0};
       if (entry.partner || entry.target != Vec2{})
         partner.start = Marker{}.Carry({WithZ(entry.target), entry.target_yaw});
-      partners_.push_back(partner);
 
-      const Take& take = *TakeOf(entry.clip);
-      PoseRun run = SampleRun(take, partner.speed, bones, pack_);
-      run.clip = entry.clip;
+      PoseRun run =
+          SampleRun(*TakeOf(entry.clip), entry.clip, partner.speed, database.bones, pack_);
       run.bias = entry.bias;
-      run.loop = entry.loop || take.settings().loop;
-      pack_.pose_runs.push_back(run);
+      run.loop = entry.loop;
+      // Permutations share their bones, but each has roots of its own, as those number the poses.
+      const std::span<const PoseRoot> sampled = pack_.pose_roots[run.roots];
+      const std::vector<PoseRoot> roots(sampled.begin(), sampled.end());
+      for (uint32_t i = 0; i < pack_.schemas[database.schema].permutations; ++i) {
+        if (i > 0) run.roots = pack_.pose_roots.AppendAll(roots);
+        pack_.pose_runs.push_back(run);
+        partners_.push_back(partner);
+      }
     }
   }
 
   void Read(const PoseRuns& runs, Ref<PoseRun> run, const FeatureMeter& meter,
             std::vector<PoseReadings>& poses) const {
     const Partner& partner = partners_[run.index];
+    const Fixed permutation_time =
+        pack_.schemas[pack_.databases[runs.DatabaseOf(run)].schema].TimeOfPermutation(
+            run.index - runs.PermutationsOf(run).first);
     for (uint32_t step = 0; step < runs[run].roots.count; ++step) {
       const Fixed time = runs.TimeOf(run, runs[run].roots.first + step);
       const ClipPoseSource self(runs, run, time);
-      const Marker now = self.At(kRootBone, {});
-      const PartnerPoseSource target(pack_, partner.take, partner.start.value_or(Marker{}),
-                                     partner.speed, time);
+      const PartnerPoseSource target(pack_, partner.clip, partner.take,
+                                     partner.start.value_or(Marker{}), partner.speed, time);
+      const Subjects subjects{self, self.At(kRootBone, {}), partner.start ? &target : nullptr,
+                              partner.take != nullptr, permutation_time};
       PoseReadings& readings = poses.emplace_back();
       for (const FeatureMeter::Channel& channel : meter.channels()) {
-        std::optional<Vec3>& reading = readings.emplace_back();
-        if (channel.def.role == ChannelRole::kSelf) {
-          reading = FeatureMeter::Read(channel, self, now, self);
-        } else if (partner.take != nullptr || (partner.start && channel.bone == kRootBone)) {
-          reading = FeatureMeter::Read(channel, self, now, target);
-        }
+        const auto reading = FeatureMeter::Read(channel, subjects);
+        readings.push_back(reading ? std::optional(reading->value) : std::nullopt);
       }
     }
   }

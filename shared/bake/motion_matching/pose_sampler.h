@@ -1,27 +1,38 @@
 #pragma once
 
-#include <span>
-#include <string>
+#include <string_view>
 
 #include "bake/models/take.h"
 #include "sim/animation/motion_matching/features.h"
 
 namespace phalanx {
 
+// The joint whose contact with the ground a curve's name stands for, as in "contact:foot_l". Empty
+// for any other name.
+std::string_view ContactJointOf(std::string_view curve);
+
+// Appends the bones and curves of a clip's take at `steps + 1` even times.
+Slice<PoseBone> SampleBones(const Take& take, Ref<Clip> clip, uint32_t steps, Slice<BoneName> names,
+                            Pack& pack);
+
 // Appends a take's poses at a speed, with those of its bones, and returns their run.
-PoseRun SampleRun(const Take& take, double speed, std::span<const std::string> bones, Pack& pack);
+PoseRun SampleRun(const Take& take, Ref<Clip> clip, double speed, Slice<BoneName> names,
+                  Pack& pack);
 
 // The pose source for a clip's target: a character that plays a take from `start`, or stands there
 // if it has no take.
 class PartnerPoseSource final : public PoseSource {
  public:
-  PartnerPoseSource(const Pack& pack, const Take* take, Marker start, double speed, Fixed now)
-      : pack_(pack), take_(take), start_(start), speed_(speed), now_(now) {}
+  PartnerPoseSource(const Pack& pack, Ref<Clip> clip, const Take* take, Marker start, double speed,
+                    Fixed now)
+      : pack_(pack), clip_(clip), take_(take), start_(start), speed_(speed), now_(now) {}
 
   Marker At(BoneNumber bone, Fixed seconds_from_now) const override;
+  Fixed CurveAt(BoneNumber curve, Fixed seconds_from_now) const override;
 
  private:
   const Pack& pack_;
+  Ref<Clip> clip_;
   const Take* take_;
   Marker start_;
   double speed_;

@@ -23,6 +23,7 @@ struct Bodies;
 struct Buffs;
 struct Contacts;
 struct Intents;
+struct Matching;
 struct SkillRequest;
 struct Skills;
 struct SourceRequest;
@@ -68,6 +69,7 @@ class Mind {
   const SquadTactics* tactics = nullptr;
   const Vision* vision = nullptr;
   std::optional<Outbox<SourceRequest>> source_requests;
+  Matching* matching = nullptr;
   Commander* commander = nullptr;  // Only in a commander's tree.
 
   // The agent that is thinking.

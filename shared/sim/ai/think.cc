@@ -7,6 +7,7 @@
 #include "sim/ai/mind.h"
 #include "sim/ai/nodes/node_types.h"
 #include "sim/ai/run_trees.h"
+#include "sim/animation/motion_matching/matching.h"
 #include "sim/combat/skills.h"
 #include "sim/core/registry.h"
 #include "sim/core/selection.h"
@@ -28,7 +29,7 @@ void Think(const State& state, const Vision& vision, const SquadTactics& tactics
            TreeMemory& tree_memory, Squads& squads, SquadPlans& plans, Intents& intents,
            TreeTrace& trace, Outbox<SkillRequest> skill_requests, Outbox<Teleport> teleports,
            Outbox<BoardWrite> board_writes, Outbox<DetourRequest> detours,
-           Outbox<SourceRequest> source_requests) {
+           Outbox<SourceRequest> source_requests, Matching& matching) {
   const Marcher marcher({terrain, index, agents, bodies, contacts, tactics,
                          state.pack().settings[0].tactics.tired_speed, clock, squads, plans,
                          intents, detours});
@@ -38,6 +39,7 @@ void Think(const State& state, const Vision& vision, const SquadTactics& tactics
   mind.tactics = &tactics;
   mind.vision = &vision;
   mind.source_requests = source_requests;
+  mind.matching = &matching;
   RunTrees(mind, range, tree_memory, trace, [] {});
 }
 

@@ -4,6 +4,7 @@
 
 #include "sim/agents/bodies.h"
 #include "sim/animation/animation.h"
+#include "sim/animation/motion_matching/matching.h"
 #include "sim/animation/render_inputs.h"
 #include "sim/combat/damage.h"
 #include "sim/combat/skills.h"
@@ -37,6 +38,17 @@ void TickBuffs(const Pack& pack, Clock clock, AgentRange range, Buffs& buffs, Vi
       if (def.damage != 0_fx)
         blows.Post({buff.by, buff.agent, def.damage * buff.stacks, Delivery::kDose});
       if (def.heal != 0_fx) heals.Post({buff.agent, def.heal * buff.stacks});
+    }
+  }
+}
+
+void SuspendMatching(const Pack& pack, Clock clock, const Agents& agents, const Buffs& buffs,
+                     Matching& matching) {
+  for (const MatchedAgent& matched : matching.pool) {
+    if ((agents.status[matched.agent] & status::kBuffed) == 0) continue;
+    for (const Buff& buff : buffs.pool.Of(matched.agent)) {
+      if (!buff.lent && pack.buffs[buff.def].suspends_matching)
+        matching.Suspend(matched.agent, clock.now + 1);
     }
   }
 }
@@ -272,6 +284,7 @@ void Buffs::Register(Registry& registry) {
 }
 
 const SystemFunction kTickBuffs = SystemFunction::Of<&TickBuffs>();
+const SystemFunction kSuspendMatching = SystemFunction::Of<&SuspendMatching>();
 const SystemFunction kFollowHosts = SystemFunction::Of<&FollowHosts>();
 const SystemFunction kBreakAttachments = SystemFunction::Of<&BreakAttachments>();
 const SystemFunction kUpdateBuffs = SystemFunction::Of<&UpdateBuffs>();

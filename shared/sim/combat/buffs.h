@@ -72,6 +72,7 @@ struct Buffs {
 };
 
 extern const SystemFunction kTickBuffs;
+extern const SystemFunction kSuspendMatching;
 extern const SystemFunction kFollowHosts;
 extern const SystemFunction kBreakAttachments;
 extern const SystemFunction kUpdateBuffs;

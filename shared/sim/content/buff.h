@@ -61,6 +61,7 @@ struct BuffDef {
   bool attach = false;
   Fixed lend;
   Ref<Unit> becomes;
+  bool suspends_matching = false;
 
   void Describe(auto& f) const {
     f("name", name);
@@ -85,6 +86,8 @@ struct BuffDef {
     f("lend", lend, "attach: the share of its unit's attributes that the host gains")
         .Range(0_fx, 1_fx);
     f("becomes", becomes, "The unit that its bearer is meanwhile");
+    f("suspends_matching", suspends_matching, "Motion matching plays on, and does not search")
+        .Since(2);
   }
 };
 

@@ -42,6 +42,21 @@ struct ClipWindow {
   }
 };
 
+// A named value that changes through a clip, for motion matching to compare.
+struct ClipCurve {
+  static constexpr std::string_view kTable = "clip_curves";
+
+  Text name;
+  Slice<CurveKey> keys;
+
+  void Describe(auto& f) const {
+    f("name", name, "What a channel calls it").Required();
+    f("keys", keys, "Its values, from the clip's start at 0 to its end at 1")
+        .Range(1, 4096)
+        .Required();
+  }
+};
+
 // All that the simulation knows of an animation.
 struct Clip {
   static constexpr std::string_view kTable = "clips";
@@ -53,6 +68,7 @@ struct Clip {
   Slice<ClipWindow> windows;
   Slice<PathKey> root_motion;
   Slice<TurnKey> root_yaw;
+  Slice<ClipCurve> curves;
 
   void Describe(auto& f) const {
     f("name", name);
@@ -62,6 +78,7 @@ struct Clip {
     f("windows", windows, "Named stretches; each reports its start and end").Range(0, 16);
     f("root_motion", root_motion, "Where the root is at each time").Range(0, 32768);
     f("root_yaw", root_yaw, "How far the root has turned at each time").Range(0, 32768).Since(2);
+    f("curves", curves, "Named values that motion matching can compare").Range(0, 16).Since(2);
   }
 };
 

@@ -15,13 +15,18 @@ constexpr uint32_t kMaxPoses = 2'000'000;  // In a pack.
 constexpr uint32_t kMaxMatcherDatabases = 8;
 constexpr uint32_t kMaxCandidates = 1024;
 constexpr uint32_t kMaxBlends = 3;  // A shader has no room for more.
+constexpr uint32_t kMaxPermutations = 8;
 constexpr int32_t kPosesPerSecond = 30;
 
-enum class Measure : uint8_t { kPosition, kVelocity, kHeading };
-constexpr std::string_view NamesOf(Measure /*unused*/) { return "position velocity heading"; }
+enum class Measure : uint8_t { kPosition, kVelocity, kHeading, kCurve };
+constexpr std::string_view NamesOf(Measure /*unused*/) { return "position velocity heading curve"; }
 
 enum class ChannelRole : uint8_t { kSelf, kTarget };
 constexpr std::string_view NamesOf(ChannelRole /*unused*/) { return "self target"; }
+
+// Which of a channel's two moments a permutation's time offset moves.
+enum class Permuted : uint8_t { kNone, kSample, kBoth };
+constexpr std::string_view NamesOf(Permuted /*unused*/) { return "none sample both"; }
 
 // One thing by which poses are compared. With no bone it is a point of the trajectory.
 struct PoseChannel {
@@ -34,18 +39,33 @@ struct PoseChannel {
   ChannelRole role = ChannelRole::kSelf;
   Fixed weight = 1_fx;
   Text group;
+  Fixed origin_offset;
+  ChannelRole origin_role = ChannelRole::kSelf;
+  Permuted permute = Permuted::kNone;
+  Text curve;
 
-  // A root and a heading lie on the ground.
-  uint32_t features() const { return bone.count != 0 && measure != Measure::kHeading ? 3 : 2; }
+  // A curve is one number. A root and a heading lie on the ground.
+  uint32_t features() const {
+    if (measure == Measure::kCurve) return 1;
+    return bone.count != 0 && measure != Measure::kHeading ? 3 : 2;
+  }
 
   void Describe(auto& f) const {
     f("measure", measure, "What is compared").Required();
     f("bone", bone, "A joint's name; with none, the root, and so the trajectory");
-    f("origin", origin, "A joint of the agent's own to measure from; with none, its root");
+    f("origin", origin, "A joint to measure from; with none, the root");
     f("at", at, "Seconds from now; negative is the past").Range(-2_fx, 2_fx);
     f("role", role, "Whose bone or root it is");
     f("weight", weight, "Multiplies its cost").Range(0_fx, 100_fx);
     f("group", group, "A group of the schema");
+    f("origin_offset", origin_offset,
+      "Seconds added to the origin's time, which is now for a root and `at` for a joint")
+        .Range(-2_fx, 2_fx)
+        .Since(2);
+    f("origin_role", origin_role, "Whose joint or root the origin is").Since(2);
+    f("permute", permute, "What a permutation's time moves: nothing, the sample, or the origin too")
+        .Since(2);
+    f("curve", curve, "For the measure `curve`: a curve of the clips, or contact:JOINT").Since(2);
   }
 };
 
@@ -82,6 +102,13 @@ struct PoseSchema {
   Slice<PoseGroup> groups;
   Slice<FeatureScale> scales;
   uint32_t unit_cost = 1;  // The sum of squares for being one deviation out in every channel.
+  uint32_t permutations = 1;
+  Fixed permutation_start;
+  Fixed permutation_step = 0.1_fx;
+
+  Fixed TimeOfPermutation(uint32_t permutation) const {
+    return permutation_start + permutation_step * static_cast<int32_t>(permutation);
+  }
 
   void Describe(auto& f) const {
     f("name", name);
@@ -89,6 +116,15 @@ struct PoseSchema {
     f("groups", groups, "Channels that are weighted together").Range(0, kMaxFeatures / 2);
     f("scales", scales).Range(0, kMaxFeatures).Internal();
     f("unit_cost", unit_cost).Range(1, 1 << 28).Internal();
+    f("permutations", permutations, "At how many time offsets each pose is indexed")
+        .Range(1, kMaxPermutations)
+        .Since(2);
+    f("permutation_start", permutation_start, "The first offset, in seconds")
+        .Range(-2_fx, 2_fx)
+        .Since(2);
+    f("permutation_step", permutation_step, "The seconds from one offset to the next")
+        .Range(0.01_fx, 0.5_fx)
+        .Since(2);
   }
 };
 
@@ -107,7 +143,7 @@ struct PoseClip {
 
   void Describe(auto& f) const {
     f("clip", clip, "An imported clip").Required();
-    f("loop", loop, "Whether its end leads into its start");
+    f("loop", loop, "Whether its end leads into its start; by default as its model says");
     f("mirror", mirror, "Also adds it with left and right swapped");
     f("bias", bias, "Added to the cost of its poses").Range(-2_fx, 2_fx);
     f("speeds", speeds, "Up to eight speeds to resample it at; by default 1").Range(0_fx, 4_fx);
@@ -130,7 +166,7 @@ struct PoseRoot {
   }
 };
 
-// A bone in one pose, from the root.
+// A bone in one pose, from the root. A curve is stored as a bone that is its value ahead.
 struct PoseBone {
   static constexpr std::string_view kTable = "pose_bones";
   static constexpr int32_t kStepsPerMetre = 2048;
@@ -148,11 +184,31 @@ struct BoneName {
   static constexpr std::string_view kTable = "bone_names";
 
   Text bone;
+  bool is_curve = false;
 
-  void Describe(auto& f) const { f("bone", bone); }
+  void Describe(auto& f) const {
+    f("bone", bone);
+    f("is_curve", is_curve).Since(2);
+  }
 };
 
-// One clip at one speed, sampled evenly from its start to its end, both included.
+// The bones of a clip that a matched agent can show, sampled evenly from its start to its end.
+struct ClipPoses {
+  static constexpr std::string_view kTable = "clip_poses";
+
+  Ref<Clip> clip;
+  Slice<BoneName> names;
+  Slice<PoseBone> bones;  // For each pose, each of the names.
+
+  void Describe(auto& f) const {
+    f("clip", clip).Required();
+    f("names", names).Range(1, 255);
+    f("bones", bones);
+  }
+};
+
+// One clip at one speed, sampled evenly from its start to its end, both included. A database has
+// one in a row for each permutation of its schema.
 struct PoseRun {
   static constexpr std::string_view kTable = "pose_runs";
 
@@ -236,17 +292,56 @@ struct DatabaseUse {
   Ref<PoseDatabase> database;
   Occasion when = Occasion::kAlways;
   Vec2 speeds{0_fx, 1000_fx};
+  Fixed permutation_time;
 
   void Describe(auto& f) const {
     f("database", database, "The database").Required();
     f("when", when, "Always, only with no target, or only with one");
     f("speeds", speeds, "Only while the wanted speed is from the first m/s to under the second")
         .Range(0_fx, 1000_fx);
+    f("permutation_time", permutation_time, "The time offset of the query's permuted channels")
+        .Range(-2_fx, 6_fx)
+        .Since(2);
   }
 };
 
 enum class Interrupt : uint8_t { kNever, kOnChange, kAlways };
 constexpr std::string_view NamesOf(Interrupt /*unused*/) { return "never on_change always"; }
+
+// How far the drawn root may stand from the agent's true place, and how it comes back.
+struct RootRecovery {
+  Fixed distance;
+  Fixed angle;
+  Fixed time = 0.5_fx;
+  Fixed translation_ratio = 1_fx;
+  Fixed rotation_ratio = 1_fx;
+  Fixed slip = 0.02_fx;
+  Fixed steering = 10_fx;
+
+  bool is_on() const { return distance != 0_fx || angle != 0_fx; }
+
+  void Describe(auto& f) const {
+    f("distance", distance, "The most metres between the drawn root and the true one")
+        .Range(0_fx, 2_fx)
+        .Since(2);
+    f("angle", angle, "The most degrees between their facings").Range(0_fx, 120_fx).Since(2);
+    f("time", time, "Seconds over which the query's trajectory closes the gap")
+        .Range(0.05_fx, 5_fx)
+        .Since(2);
+    f("translation_ratio", translation_ratio, "The share of the distance that it closes")
+        .Range(0_fx, 1_fx)
+        .Since(2);
+    f("rotation_ratio", rotation_ratio, "The share of the angle that it closes")
+        .Range(0_fx, 1_fx)
+        .Since(2);
+    f("slip", slip, "Metres that the drawn root slides back for each metre that it travels")
+        .Range(0_fx, 1_fx)
+        .Since(2);
+    f("steering", steering, "Degrees that it turns back for each metre that it travels")
+        .Range(0_fx, 360_fx)
+        .Since(2);
+  }
+};
 
 struct Matcher {
   static constexpr std::string_view kTable = "matchers";
@@ -262,6 +357,8 @@ struct Matcher {
   Vec2 play_rate{0.5_fx, 1.5_fx};
   Interrupt interrupt = Interrupt::kNever;
   bool drop_pose = false;
+  RootRecovery recovery;
+  Slice<ClipPoses> shown;  // In the order of their clips. None if no channel reads a bone.
 
   void Describe(auto& f) const {
     f("name", name);
@@ -279,6 +376,8 @@ struct Matcher {
     f("interrupt", interrupt,
       "When the playing pose may not play on: never, once its database is out of use, or always");
     f("drop_pose", drop_pose, "Whether an interrupt also takes the query's pose from the history");
+    f("recovery", recovery);
+    f("shown", shown).Internal().Since(2);
   }
 };
 

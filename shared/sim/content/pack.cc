@@ -73,7 +73,8 @@ ColumnList AllTablesOf(const Pack& pack) {
       p.tree_poses);
   add(kTables, p.sources, p.legs, p.curve_keys);
   add(kAnimation, p.path_keys);
-  add({kAnimation.pack_file, kAnimation.audience, SinceRules(2)}, p.turn_keys);
+  add({kAnimation.pack_file, kAnimation.audience, SinceRules(2)}, p.turn_keys, p.clip_curves,
+      p.clip_poses);
   add_named({kMap.pack_file, kMap.audience, SinceRules(2)}, "ground", p.ground);
   add({kTables.pack_file, kTables.audience, SinceRules(2)}, p.terrain, p.structures, p.resources,
       p.prices, p.actions);

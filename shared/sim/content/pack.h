@@ -65,6 +65,7 @@ struct Pack {
   Column<Clip> clips;
   Column<ClipNotify> notifies;
   Column<ClipWindow> windows;
+  Column<ClipCurve> clip_curves;
 
   Column<Matcher> matchers;
   Column<DatabaseUse> database_uses;
@@ -80,6 +81,7 @@ struct Pack {
   Column<BoneName> bone_names;
   Column<Feature> pose_features;
   Column<TreePose> tree_poses;
+  Column<ClipPoses> clip_poses;
 
   Column<SourceDef> sources;
   Column<SourceLeg> legs;

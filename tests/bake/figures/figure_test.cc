@@ -218,16 +218,7 @@ TEST_F(Figures, FollowingTheManualMakesAKnightThatFightsWithItsOwnSkillAndTree) 
   const std::string knight = TestData("gltf/kaykit/Knight.glb");
   if (knight.empty()) GTEST_SKIP() << "the knight is not in PHALANX_TEST_DATA";
   std::filesystem::copy_file(knight, folder_.Path("Knight.glb"));
-  // A block of `sh` is run. Any other is the file that the line before it ends with.
-  const std::string page = ContentsOf(PHALANX_SOURCE "/docs/new-unit.md");
-  for (size_t at = 0; (at = page.find("\n\n```", at)) != std::string::npos;) {
-    const size_t first = page.find('\n', at + 2) + 1;
-    const std::string block = page.substr(first, page.find("```", first) - first);
-    const size_t name = page.rfind('`', at - 3) + 1;
-    if (page.substr(at + 5, 3) == "sh\n") Do(block);
-    if (page.substr(at - 2, 2) == "`:") folder_.Write(page.substr(name, at - 2 - name), block);
-    at = first + block.size();
-  }
+  FollowManual("new-unit.md");
   const auto result_with = [&](const std::string& settings) {
     return nlohmann::json::parse(
         Do("phalanx run my-mod/scenarios/knights.toml --json " + settings));

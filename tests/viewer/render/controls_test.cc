@@ -51,7 +51,14 @@ class ParadeSession final : public Session {
     Refresh();
   }
 
+  void Steer(const HeroInput& input) override { steering = input; }
+  std::vector<Vec3> PreviewSkill(uint32_t skill, Vec2 /*aim*/) override {
+    return std::vector<Vec3>(skill + 1);
+  }
+  void GiveHero() { status_.hero.emplace().steered = true; }
+
   World battle;
+  HeroInput steering;
   std::vector<Command> orders;
 
  private:
@@ -89,6 +96,33 @@ struct Parade {
 
 float Metres(const Command& command, size_t argument) {
   return ToFloat(Fixed{command.argument(argument)});
+}
+
+TEST(HeroControls, UFacesTheMouseWithNoSquadSelected) {
+  Parade parade("2");
+  parade.session.GiveHero();
+  Controls controls(parade.session);
+  for (const bool faces : {true, false}) {
+    controls.Press('U');
+    controls.Update({}, false, parade.view, 0);
+    EXPECT_EQ(parade.session.steering.face_aim, faces);
+  }
+}
+
+TEST(HeroControls, TheShiftKeyShowsASkillsPathInPlaceOfUsingIt) {
+  Parade parade("2");
+  parade.session.GiveHero();
+  const size_t rings = parade.controls.Marks().size();
+  parade.controls.Press('3');
+  parade.controls.Update({.held = {key::kLeftShift, '3'}}, false, parade.view, 0);
+  EXPECT_EQ(parade.session.steering.buttons, 0);
+  EXPECT_EQ(parade.controls.Marks().size(), rings + 3);
+
+  // A click with Shift, long ago, does not count.
+  parade.controls.Press('3');
+  parade.controls.Update({.shift = true, .held = {'3'}}, false, parade.view, 0);
+  EXPECT_EQ(parade.session.steering.buttons, HeroInput::SkillButton(2));
+  EXPECT_EQ(parade.controls.Marks().size(), rings);
 }
 
 TEST(SquadControls, ARightDragPreviewsThePlacesThatTheSquadsThenTake) {

@@ -1,9 +1,10 @@
-// The nodes that end and predict root motion.
+// The nodes that end and predict root motion, and suspend motion matching.
 
 #include <algorithm>
 
 #include "sim/ai/nodes/attack.h"
 #include "sim/ai/nodes/node_types.h"
+#include "sim/animation/motion_matching/matching.h"
 #include "sim/combat/skills.h"
 #include "sim/core/state.h"
 #include "sim/nav/terrain.h"
@@ -45,6 +46,13 @@ Status FindLanding(Mind& mind, const Node& node) {
   return Status::kSuccess;
 }
 
+Status SuspendMatchingNode(Mind& mind, const Node& node) {
+  const Tick until = mind.clock.After(Clamp(mind.Number(node.ports[0]), 0_fx, 3600_fx));
+  return mind.matching != nullptr && mind.matching->Suspend(mind.row, until) ? Status::kSuccess
+                                                                             : Status::kFailure;
+}
+
+constexpr PortType kSuspendPorts[] = {{"seconds", ValueType::kNumber, "0.5", "For how long"}};
 constexpr PortType kEndSourcePorts[] = {{.name = "source",
                                          .doc = "Its name",
                                          .form = PortType::Form::kRow,
@@ -65,6 +73,11 @@ constexpr NodeType kRootMotionNodes[] = {
             "fails for a skill with no root motion",
      .run = FindLanding,
      .ports = kLandingPorts,
+     .rules = SinceRules(2)},
+    {.names = "SuspendMatching",
+     .doc = "Lets its matched clip play on with no search, and fails if its unit has no matcher",
+     .run = SuspendMatchingNode,
+     .ports = kSuspendPorts,
      .rules = SinceRules(2)},
 };
 

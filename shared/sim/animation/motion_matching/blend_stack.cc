@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "sim/animation/motion_matching/pose_runs.h"
-
 namespace phalanx {
 namespace {
 
@@ -37,6 +35,19 @@ void BlendStack::Push(const PlayingClip& playing_clip, const Matcher& matcher, T
     clips[last - 1] = clips[last];
   for (size_t i = last; i > 0; --i) clips[i] = clips[i - 1];
   clips[0] = playing_clip;
+}
+
+Marker BlendStack::RootStep(const PoseRuns& runs, Tick now, const Matcher& matcher,
+                            TickRate rate) const {
+  std::optional<Marker> step;
+  for (auto clip = clips.rbegin(); clip != clips.rend(); ++clip) {
+    if (!*clip) continue;
+    const Marker own =
+        SeenFrom(runs.RootAt(clip->run, clip->time),
+                 runs.RootAt(clip->run, clip->time + clip->Passed(Fixed::kOne, rate)));
+    step = step ? Lerp(*step, own, WeightOf(*clip, now, -0.5_fx, matcher, rate)) : own;
+  }
+  return step.value_or(Marker{});
 }
 
 void BlendStack::DropHidden(Tick now, const Matcher& matcher, TickRate rate) {

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <string>
 
+#include "sim/animation/motion_matching/pose_runs.h"
 #include "sim/animation/pose.h"
 #include "sim/content/pack.h"
 
@@ -40,6 +41,9 @@ struct BlendStack {
 
   // Puts a clip on top. If the stack is full, the clip with the least weight is dropped.
   void Push(const PlayingClip& playing_clip, const Matcher& matcher, TickRate rate);
+
+  // How far the blended clips move the root in the tick that ends at `now`, in the root's own axes.
+  Marker RootStep(const PoseRuns& runs, Tick now, const Matcher& matcher, TickRate rate) const;
 
   // Drops the clips that have no weight left.
   void DropHidden(Tick now, const Matcher& matcher, TickRate rate);

@@ -17,9 +17,10 @@ Vec3 Nearby(Vec3 offset) {
 
 }  // namespace
 
-BoneNumber NumberOfBone(const Pack& pack, Text name) {
+BoneNumber NumberOfBone(const Pack& pack, Text name, bool is_curve) {
   for (uint32_t row = 0; name.count != 0 && row < pack.bone_names.rows(); ++row) {
-    if (pack.Read(pack.bone_names[row].bone) == pack.Read(name)) return row;
+    const BoneName& known = pack.bone_names[row];
+    if (known.is_curve == is_curve && pack.Read(known.bone) == pack.Read(name)) return row;
   }
   return kRootBone;
 }
@@ -28,30 +29,46 @@ FeatureMeter::FeatureMeter(const Pack& pack, const PoseSchema& schema)
     : scales_(pack.feature_scales[schema.scales]) {
   channels_.reserve(schema.channels.count);
   for (const PoseChannel& def : pack.pose_channels[schema.channels]) {
-    channels_.push_back({def, NumberOfBone(pack, def.bone), NumberOfBone(pack, def.origin), size_});
+    const bool is_curve = def.measure == Measure::kCurve;
+    const BoneNumber bone = NumberOfBone(pack, is_curve ? def.curve : def.bone, is_curve);
+    channels_.push_back({def, bone, NumberOfBone(pack, def.origin), size_});
     size_ += def.features();
   }
 }
 
-Vec3 FeatureMeter::Read(const Channel& channel, const PoseSource& self, const Marker& self_now,
-                        const PoseSource& subject) {
-  const Fixed at = channel.def.at;
+std::optional<FeatureMeter::Reading> FeatureMeter::Read(const Channel& channel,
+                                                        const Subjects& subjects) {
+  const PoseChannel& def = channel.def;
+  const PoseSource* subject = subjects.Find(def.role, channel.bone);
+  const PoseSource* base = subjects.Find(def.origin_role, channel.origin);
+  if (subject == nullptr || base == nullptr) return std::nullopt;
+  const Fixed at = def.at + (def.permute != Permuted::kNone ? subjects.permutation_time : 0_fx);
+  if (def.measure == Measure::kCurve) return Reading{{subject->CurveAt(channel.bone, at), {}, {}}};
+
+  const Fixed root_at =
+      def.origin_offset + (def.permute == Permuted::kBoth ? subjects.permutation_time : 0_fx);
+  const Marker root =
+      base == &subjects.self && root_at == 0_fx ? subjects.self_now : base->At(kRootBone, root_at);
   const bool relative = channel.origin != kRootBone;
-  const Marker marker = subject.At(channel.bone, at);
-  const Marker origin = relative ? self.At(channel.origin, at) : self_now;
-  if (channel.def.measure == Measure::kHeading) {
+  const Fixed origin_at = def.at + root_at;
+  const Marker marker = subject->At(channel.bone, at);
+  const Marker origin = relative ? base->At(channel.origin, origin_at) : root;
+  if (def.measure == Measure::kHeading) {
     const Vec2 facing = Direction(Angle::FromRaw(marker.heading.raw - origin.heading.raw));
-    return {facing.x, -facing.y, {}};
+    return Reading{{facing.x, -facing.y, {}}, origin, marker.position};
   }
   Vec3 offset = Nearby(marker.position - origin.position);
-  if (channel.def.measure == Measure::kVelocity) {
-    const Fixed before = at - 1_fx / kVelocitySteps;
-    offset = Nearby(marker.position - subject.At(channel.bone, before).position);
+  if (def.measure == Measure::kVelocity) {
+    const Fixed step = 1_fx / kVelocitySteps;
+    offset = Nearby(marker.position - subject->At(channel.bone, at - step).position);
     if (relative)
-      offset = offset - Nearby(origin.position - self.At(channel.origin, before).position);
+      offset =
+          offset - Nearby(origin.position - base->At(channel.origin, origin_at - step).position);
     offset = Nearby(offset) * kVelocitySteps;
   }
-  return WithZ(ToLocal(offset.xy(), Direction(self_now.heading)), offset.z);
+  return Reading{WithZ(ToLocal(offset.xy(), Direction(root.heading)), offset.z),
+                 {origin.position, root.heading},
+                 marker.position};
 }
 
 void FeatureMeter::Write(const Channel& channel, Vec3 reading, Features& features) const {

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -21,7 +22,7 @@ constexpr int32_t kFurthestQuery = 20000;
 // A bone's number is its name's first row in Pack::bone_names.
 using BoneNumber = uint32_t;
 constexpr BoneNumber kRootBone = UINT32_MAX;
-BoneNumber NumberOfBone(const Pack& pack, Text name);
+BoneNumber NumberOfBone(const Pack& pack, Text name, bool is_curve = false);
 
 // Where a root or a bone is, and which way it faces along the ground.
 struct Marker {
@@ -34,6 +35,12 @@ struct Marker {
   }
 };
 
+// `to` in the local space of `from`, on the ground: the inverse of Marker::Carry.
+inline Marker SeenFrom(const Marker& from, const Marker& to) {
+  return {WithZ(ToLocal((to.position - from.position).xy(), Direction(from.heading))),
+          Angle::FromRaw(to.heading.raw - from.heading.raw)};
+}
+
 inline Marker Lerp(const Marker& a, const Marker& b, Fixed f) {
   return {Lerp(a.position, b.position, f), Lerp(a.heading, b.heading, f)};
 }
@@ -45,6 +52,22 @@ class PoseSource {
  public:
   virtual ~PoseSource() = default;
   virtual Marker At(BoneNumber bone, Fixed seconds_from_now) const = 0;
+  virtual Fixed CurveAt(BoneNumber curve, Fixed seconds_from_now) const = 0;
+};
+
+// Whom the channels of one pose or query measure.
+struct Subjects {
+  const PoseSource& self;
+  Marker self_now;  // Its root, which most channels measure from.
+  const PoseSource* target = nullptr;
+  bool target_has_bones = false;
+  Fixed permutation_time;
+
+  // Null if nobody has the role, or has no such bone.
+  const PoseSource* Find(ChannelRole role, BoneNumber bone) const {
+    if (role == ChannelRole::kSelf) return &self;
+    return bone == kRootBone || target_has_bones ? target : nullptr;
+  }
 };
 
 // Extracts the feature vector that a schema describes from a PoseSource.
@@ -52,11 +75,22 @@ class FeatureMeter {
  public:
   struct Channel {
     PoseChannel def;
-    BoneNumber bone;
+    BoneNumber bone;  // Or its curve.
     BoneNumber origin;
     uint32_t first;  // Its first feature.
 
-    bool is_own_pose() const { return def.role == ChannelRole::kSelf && bone != kRootBone; }
+    // Whether it depends on nothing but the pose that plays.
+    bool is_own_pose() const {
+      return def.role == ChannelRole::kSelf && bone != kRootBone &&
+             def.origin_role == ChannelRole::kSelf && def.permute == Permuted::kNone;
+    }
+  };
+
+  // What a channel reads, and where.
+  struct Reading {
+    Vec3 value;   // In metres, m/s or as a unit vector: ahead, to the right and up.
+    Marker axes;  // At the origin, and facing as the origin's root does.
+    Vec3 sample;  // Where the measured bone or root is.
   };
 
   FeatureMeter(const Pack& pack, const PoseSchema& schema);
@@ -64,10 +98,8 @@ class FeatureMeter {
   std::span<const Channel> channels() const { return channels_; }
   uint32_t size() const { return size_; }
 
-  // A channel in metres, m/s or as a unit vector: ahead of `self` as it is now, to its right and
-  // up. `subject` is whoever has the channel's role.
-  static Vec3 Read(const Channel& channel, const PoseSource& self, const Marker& self_now,
-                   const PoseSource& subject);
+  // Nothing if the channel has nobody to measure, or to measure from.
+  static std::optional<Reading> Read(const Channel& channel, const Subjects& subjects);
 
   // Normalises, weights and rounds what Read gave.
   void Write(const Channel& channel, Vec3 reading, Features& features) const;

@@ -3,12 +3,54 @@
 #include <algorithm>
 
 namespace phalanx {
+namespace {
 
-void PoseHistory::Record(const PoseSample& now, Tick tick, int32_t sample_ticks) {
-  if (tick - sampled < sample_ticks) return;
+using Past = AgentPoseSource::Past;
+
+constexpr int32_t kPresent = -1;  // In place of a sample's index.
+
+const PoseSample& SampleAt(const Past& past, int32_t index) {
+  return index == kPresent ? past.now : past.history.samples[index];
+}
+
+// A bone from the root.
+Marker BoneOfSample(const Past& past, int32_t index, BoneNumber bone) {
+  if (past.shown != nullptr) {
+    const ShownPose& pose = index == kPresent ? past.shown_now : past.shown->samples[index];
+    if (const std::optional<Marker> shown = pose.Bone(past.runs, past.matcher, bone)) return *shown;
+  }
+  return past.runs.BoneAt(SampleAt(past, index).run, bone, SampleAt(past, index).time);
+}
+
+// The present is what shows, and the future is the playing clip's.
+Marker ComingBone(const Past& past, BoneNumber bone, Fixed seconds_from_now) {
+  if (seconds_from_now == 0_fx) return BoneOfSample(past, kPresent, bone);
+  return past.runs.BoneAt(past.now.run, bone, past.now.time + seconds_from_now);
+}
+
+// Past the oldest sample, the motion between the last two goes on for one more gap.
+Marker Recall(const Past& past, Fixed seconds_ago, const auto& marker_of) {
+  if (seconds_ago < past.age)
+    return Lerp(marker_of(kPresent), marker_of(0), seconds_ago / past.age);
+  const Fixed place =
+      Min((seconds_ago - past.age) / past.spacing, Fixed::FromInt(PoseHistory::kSamples));
+  const int32_t newer = std::min(place.Whole(), PoseHistory::kSamples - 2);
+  return Lerp(marker_of(newer), marker_of(newer + 1), place - Fixed::FromInt(newer));
+}
+
+}  // namespace
+
+void ShownHistory::Record(const ShownPose& now) {
+  std::copy_backward(samples.begin(), samples.end() - 1, samples.end());
+  samples[0] = now;
+}
+
+bool PoseHistory::Record(const PoseSample& now, Tick tick, int32_t sample_ticks) {
+  if (tick - sampled < sample_ticks) return false;
   std::copy_backward(samples.begin(), samples.end() - 1, samples.end());
   samples[0] = now;
   sampled = tick;
+  return true;
 }
 
 Marker Trajectory::After(Fixed seconds) const {
@@ -24,28 +66,34 @@ Marker Trajectory::After(Fixed seconds) const {
 
 Marker AgentPoseSource::At(BoneNumber bone, Fixed seconds_from_now) const {
   if (seconds_from_now < 0_fx) {
-    if (history_ != nullptr) return Recall(bone, -seconds_from_now);
-    return {WithZ(trajectory_.position + trajectory_.velocity * seconds_from_now), trajectory_.yaw};
+    if (!past_) {
+      return {WithZ(trajectory_.position + trajectory_.velocity * seconds_from_now),
+              trajectory_.yaw};
+    }
+    return Recall(*past_, -seconds_from_now, [&](int32_t index) {
+      const PoseSample& sample = SampleAt(*past_, index);
+      const Marker root{WithZ(sample.position), sample.yaw};
+      return bone == kRootBone ? root : root.Carry(BoneOfSample(*past_, index, bone));
+    });
   }
-  const Marker root = seconds_from_now == 0_fx
-                          ? Marker{WithZ(trajectory_.position), trajectory_.yaw}
-                          : trajectory_.After(seconds_from_now);
-  if (bone == kRootBone || history_ == nullptr) return root;
-  return root.Carry(runs_->BoneAt(now_.run, bone, now_.time + seconds_from_now));
+  Marker root = seconds_from_now == 0_fx ? Marker{WithZ(trajectory_.position), trajectory_.yaw}
+                                         : trajectory_.After(seconds_from_now);
+  if (!past_) return root;
+  // The trajectory starts at the drawn root and bends back to the true one, so the search favours
+  // clips that close the gap.
+  if (const RootRecovery& recovery = past_->matcher.recovery; recovery.is_on()) {
+    const Fixed done = Min(seconds_from_now / recovery.time, 1_fx);
+    root = past_->gap.Closed(done * recovery.translation_ratio, done * recovery.rotation_ratio)
+               .AddTo(root);
+  }
+  return bone == kRootBone ? root : root.Carry(ComingBone(*past_, bone, seconds_from_now));
 }
 
-// Past the oldest sample, the motion between the last two goes on for one more gap.
-Marker AgentPoseSource::Recall(BoneNumber bone, Fixed seconds_ago) const {
-  const auto marker_of = [&](const PoseSample& sample) {
-    const Marker root{WithZ(sample.position), sample.yaw};
-    return bone == kRootBone ? root : root.Carry(runs_->BoneAt(sample.run, bone, sample.time));
-  };
-  const auto& samples = history_->samples;
-  if (seconds_ago < age_) return Lerp(marker_of(now_), marker_of(samples[0]), seconds_ago / age_);
-  const Fixed place = Min((seconds_ago - age_) / spacing_, Fixed::FromInt(PoseHistory::kSamples));
-  const int32_t newer = std::min(place.Whole(), PoseHistory::kSamples - 2);
-  return Lerp(marker_of(samples[newer]), marker_of(samples[newer + 1]),
-              place - Fixed::FromInt(newer));
+Fixed AgentPoseSource::CurveAt(BoneNumber curve, Fixed seconds_from_now) const {
+  if (!past_) return {};
+  if (seconds_from_now >= 0_fx) return ComingBone(*past_, curve, seconds_from_now).position.x;
+  const auto value_of = [&](int32_t index) { return BoneOfSample(*past_, index, curve); };
+  return Recall(*past_, -seconds_from_now, value_of).position.x;
 }
 
 }  // namespace phalanx

@@ -2,13 +2,16 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <string>
 
-#include "sim/animation/motion_matching/pose_runs.h"
+#include "sim/animation/motion_matching/root_offset.h"
+#include "sim/animation/motion_matching/shown_pose.h"
 
 namespace phalanx {
 
-// Where an agent was and what it played. The pose is a place in a database, which has its bones.
+// Where an agent was drawn and what it played. The pose is a place in a database, which has its
+// bones.
 struct PoseSample {
   Vec2 position;
   Fixed time;
@@ -34,11 +37,28 @@ struct PoseHistory {
     samples.fill(now);
     sampled = tick;
   }
-  void Record(const PoseSample& now, Tick tick, int32_t sample_ticks);
+  // Returns whether a sample was due.
+  bool Record(const PoseSample& now, Tick tick, int32_t sample_ticks);
 
   void Describe(auto& f) const {
     for (size_t i = 0; i < samples.size(); ++i) f("sample" + std::to_string(i), samples[i]);
     f("sampled", sampled);
+  }
+};
+
+// What an agent showed at each sample of its PoseHistory. Only agents whose matcher has `shown`
+// clips hold one, and the others' bones are those of the newest clip.
+struct ShownHistory {
+  uint32_t agent = 0;
+  std::array<ShownPose, PoseHistory::kSamples> samples;
+  uint16_t spare = 0;
+
+  void Record(const ShownPose& now);
+
+  void Describe(auto& f) const {
+    f("agent", agent);
+    for (size_t i = 0; i < samples.size(); ++i) f("sample" + std::to_string(i), samples[i]);
+    f("spare", spare).Range(0, 0);
   }
 };
 
@@ -63,29 +83,30 @@ class AgentPoseSource final : public PoseSource {
   // bones.
   explicit AgentPoseSource(const Trajectory& trajectory) : trajectory_(trajectory) {}
 
-  // `age` is the seconds since the newest sample, and `spacing` those between two.
-  AgentPoseSource(const Trajectory& trajectory, const PoseRuns& runs, const PoseHistory& history,
-                  const PoseSample& now, Fixed age, Fixed spacing)
-      : trajectory_(trajectory),
-        runs_(&runs),
-        history_(&history),
-        now_(now),
-        age_(age),
-        spacing_(spacing) {}
+  // What a matched agent has played.
+  struct Past {
+    const PoseRuns& runs;
+    const Matcher& matcher;
+    const PoseHistory& history;
+    PoseSample now;
+    RootGap gap;
+    Fixed age;      // The seconds since the newest sample.
+    Fixed spacing;  // The seconds between two.
+    const ShownHistory* shown = nullptr;
+    ShownPose shown_now;
+  };
+
+  AgentPoseSource(const Trajectory& trajectory, const Past& past)
+      : trajectory_(trajectory), past_(past) {}
 
   Marker At(BoneNumber bone, Fixed seconds_from_now) const override;
+  Fixed CurveAt(BoneNumber curve, Fixed seconds_from_now) const override;
 
-  bool has_bones() const { return history_ != nullptr; }
+  bool has_bones() const { return past_.has_value(); }
 
  private:
-  Marker Recall(BoneNumber bone, Fixed seconds_ago) const;
-
   Trajectory trajectory_;
-  const PoseRuns* runs_ = nullptr;
-  const PoseHistory* history_ = nullptr;
-  PoseSample now_;
-  Fixed age_;
-  Fixed spacing_;
+  std::optional<Past> past_;
 };
 
 }  // namespace phalanx

@@ -1,6 +1,7 @@
 #include "sim/animation/motion_matching/matching.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "sim/agents/agents.h"
 #include "sim/agents/bodies.h"
@@ -17,9 +18,15 @@ constexpr Fixed kTeleportLength = 1.5_fx;
 constexpr Fixed kSlowestRoot = 0.2_fx;
 constexpr uint32_t kSearchesPerJob = 16;
 
-PoseSample SampleOf(const MatchedAgent& matched, const Bodies& bodies) {
-  return {bodies.position[matched.agent], matched.playing().time, matched.playing().run,
-          bodies.yaw[matched.agent]};
+Marker TrueRoot(const Bodies& bodies, uint32_t agent) {
+  return {WithZ(bodies.position[agent]), bodies.yaw[agent]};
+}
+
+PoseSample SampleOf(const MatchedAgent& matched, const Bodies& bodies, const RootGap& gap) {
+  const Marker root = gap.AddTo(TrueRoot(bodies, matched.agent));
+  const Vec2 on_map{Clamp(root.position.x, 0_fx, kMaxMapSize),
+                    Clamp(root.position.y, 0_fx, kMaxMapSize)};
+  return {on_map, matched.playing().time, matched.playing().run, root.heading};
 }
 
 // Sets the play rate at which the clip's root motion best matches the agent's velocity.
@@ -35,8 +42,13 @@ void MatchPlayRate(const PoseLibrary& library, const Matcher& matcher, Vec2 velo
   playing_clip.rate = static_cast<uint16_t>((rate * PlayingClip::kRateOne + 0.5_fx).Whole());
 }
 
-Vec2 LocalVelocity(const Bodies& bodies, uint32_t agent) {
-  return ToLocal(bodies.velocity[agent], Direction(bodies.yaw[agent]));
+// The velocity that the clips should have, in the drawn root's axes: the agent's, and what closes
+// the gap.
+Vec2 LocalVelocity(const Bodies& bodies, uint32_t agent, const RootRecovery& recovery,
+                   const RootGap& gap) {
+  const Vec2 closing = gap.position * (recovery.translation_ratio / recovery.time);
+  return ToLocal(bodies.velocity[agent] - closing,
+                 Direction(bodies.yaw[agent] + Angle::FromRaw(gap.yaw)));
 }
 
 // Reports the notifies after `from` and up to `to`, which may be past the end of a loop.
@@ -53,15 +65,40 @@ void PostClipNotifies(const Pack& pack, const PoseRun& run, Fixed from, Fixed to
   }
 }
 
-void AdvanceClips(const Pack& pack, const PoseLibrary& library, Clock clock, AgentRange range,
-                  const Agents& agents, const Bodies& bodies, const Animations& animations,
-                  Matching& matching, Outbox<Notify> notifies) {
+// `last_position` is nothing after a teleport.
+RootGap MoveDrawnRoot(const PoseRuns& runs, const Matcher& matcher, Clock clock,
+                      const MatchedAgent& matched, std::optional<Vec2> last_position,
+                      const Bodies& bodies, const Animations& animations, Matching& matching) {
+  const uint32_t row = matched.agent;
+  const std::span<RootOffset> own = matching.offsets.Of(row);
+  if (own.empty()) return {};
+  RootOffset& offset = own[0];
+  if (!last_position) {
+    offset = {.agent = row, .last_yaw = bodies.yaw[row]};
+  } else if (animations.montage[row] || bodies.airborne[row] != 0) {
+    offset.Release(matcher.recovery, clock.rate, bodies.yaw[row]);
+  } else {
+    offset.Follow(matcher.recovery, *last_position, TrueRoot(bodies, row),
+                  matched.stack.RootStep(runs, clock.now, matcher, clock.rate));
+  }
+  return offset.gap;
+}
+
+void AdvanceClips(const Pack& pack, const PoseLibrary& library, const AnimationSets& sets,
+                  Clock clock, AgentRange range, const Agents& agents, const Bodies& bodies,
+                  const Animations& animations, Matching& matching, Outbox<Notify> notifies) {
   for (MatchedAgent& matched : matching.pool.In(range)) {
     const uint32_t row = matched.agent;
     if (agents.life[row] == Life::kAbsent) continue;
     const Ref<Matcher> ref = pack.units[agents.unit[row]].matcher;
     const Matcher& matcher = pack.matchers[ref];
-    const Vec2 velocity = LocalVelocity(bodies, row);
+    const Vec2 last_position = std::exchange(matched.last_position, bodies.position[row]);
+    const Vec2 expected = last_position + bodies.velocity[row] / clock.rate.per_second;
+    const bool teleported = !Within(bodies.position[row] - expected, kTeleportLength);
+    const RootGap gap = MoveDrawnRoot(library.runs(), matcher, clock, matched,
+                                      teleported ? std::nullopt : std::optional(last_position),
+                                      bodies, animations, matching);
+    const Vec2 velocity = LocalVelocity(bodies, row, matcher.recovery, gap);
     matched.stack.DropHidden(clock.now, matcher, clock.rate);
     for (PlayingClip& playing_clip : matched.stack.clips) {
       if (!playing_clip) break;
@@ -75,13 +112,18 @@ void AdvanceClips(const Pack& pack, const PoseLibrary& library, Clock clock, Age
       MatchPlayRate(library, matcher, velocity, playing_clip);
     }
 
-    const Vec2 expected = matched.last_position + bodies.velocity[row] / clock.rate.per_second;
-    matched.last_position = bodies.position[row];
-    if (Within(matched.last_position - expected, kTeleportLength)) {
-      matched.history.Record(SampleOf(matched, bodies), clock.now, library.SampleTicksOf(ref));
-    } else {
-      matched.history.Reset(SampleOf(matched, bodies), clock.now);
+    const PoseSample sample = SampleOf(matched, bodies, gap);
+    if (teleported) {
+      matched.history.Reset(sample, clock.now);
       matched.due = std::min(matched.due, clock.now);
+    } else if (!matched.history.Record(sample, clock.now, library.SampleTicksOf(ref))) {
+      continue;
+    }
+    for (ShownHistory& shown : matching.shown.Of(row)) {
+      shown.Record(ShownPose::Of(
+          pack, SampleMatchedPose(pack, sets, agents.unit[row], matched.stack,
+                                  animations.transition[row], clock.now, {}, Detail::kNear)));
+      if (teleported) shown.samples.fill(shown.samples[0]);
     }
   }
 }
@@ -119,12 +161,18 @@ void Jump(const PoseLibrary& library, const Matcher& matcher, Clock clock, Vec2 
   matched.stack.Push(playing_clip, matcher, clock.rate);
 }
 
+void RemoveAgents(Matching& matching, const auto& gone) {
+  matching.pool.RemoveIf(gone);
+  matching.offsets.RemoveIf(gone);
+  matching.shown.RemoveIf(gone);
+}
+
 // A search may read another agent's pose, so all of them choose before any of them jumps.
 void SearchPoses(const State& state, const Pack& pack, const PoseLibrary& library, Clock clock,
                  const Agents& agents, const Bodies& bodies, Matching& matching,
                  PoseSearches& searches, PoseTrace& trace) {
   Pool<MatchedAgent>& pool = matching.pool;
-  pool.RemoveIf([&](const MatchedAgent& one) { return agents.life[one.agent] == Life::kAbsent; });
+  RemoveAgents(matching, [&](const auto& one) { return agents.life[one.agent] == Life::kAbsent; });
   const PoseChooser chooser(state);
   QueueSearches(chooser, pack, clock.now, agents, pool, searches.queue);
   const auto count = static_cast<uint32_t>(searches.queue.size());
@@ -145,8 +193,9 @@ void SearchPoses(const State& state, const Pack& pack, const PoseLibrary& librar
     const Matcher& matcher = pack.matchers[pack.units[agents.unit[matched.agent]].matcher];
     matched.due = clock.now + clock.rate.Period(matcher.throttle);
     if (searches.chosen[i] == PoseMatch::kNone) continue;
-    Jump(library, matcher, clock, LocalVelocity(bodies, matched.agent), searches.chosen[i],
-         matched);
+    const Vec2 velocity =
+        LocalVelocity(bodies, matched.agent, matcher.recovery, matching.GapOf(matched.agent));
+    Jump(library, matcher, clock, velocity, searches.chosen[i], matched);
   }
 }
 
@@ -156,7 +205,7 @@ void StartMatching(const Pack& pack, const PoseLibrary& library, Clock clock, Ag
                    Matching& matching) {
   Pool<MatchedAgent>& pool = matching.pool;
   if (!pool.In(range).empty()) {
-    pool.RemoveIf([&](const MatchedAgent& old) {
+    RemoveAgents(matching, [&](const auto& old) {
       return old.agent >= range.first && old.agent < range.last;
     });
   }
@@ -178,16 +227,30 @@ void StartMatching(const Pack& pack, const PoseLibrary& library, Clock clock, Ag
     const uint32_t turn = is_hero ? 0 : clock.TurnOf(row) % clock.rate.Period(matcher.throttle);
     MatchedAgent matched{row, clock.now + turn, bodies.position[row]};
     matched.stack.clips[0] = {Confine(library.runs()[run], offset), clock.now, run};
-    matched.history.Reset(SampleOf(matched, bodies), clock.now);
+    matched.history.Reset(SampleOf(matched, bodies, {}), clock.now);
     pool.Stage(matched);
+    if (matcher.recovery.is_on())
+      matching.offsets.Stage({.agent = row, .last_yaw = bodies.yaw[row]});
+    if (matcher.shown.count != 0) matching.shown.Stage({.agent = row});
   }
   pool.Commit();
+  matching.offsets.Commit();
+  matching.shown.Commit();
 }
 
 }  // namespace
 
+bool Matching::Suspend(uint32_t agent, Tick until) {
+  const std::span<MatchedAgent> own = pool.Of(agent);
+  if (own.empty()) return false;
+  own[0].due = std::max(own[0].due, until);
+  return true;
+}
+
 void Matching::Declare(ColumnList& columns) {
   columns.Add("matching", pool, Rows::kPool, Audience::kOwner);
+  columns.Add("root_offset", offsets, Rows::kPool, Audience::kOwner, SinceRules(2));
+  columns.Add("shown_poses", shown, Rows::kPool, Audience::kOwner, SinceRules(2));
 }
 
 Failure Matching::Check(const State& state) const {

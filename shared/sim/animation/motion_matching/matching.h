@@ -54,12 +54,23 @@ struct MatchedAgent {
 
 struct Matching {
   Pool<MatchedAgent> pool;
+  Pool<RootOffset> offsets;
+  Pool<ShownHistory> shown;
 
   // Null for an agent whose unit has no matcher.
   const MatchedAgent* Find(uint32_t agent) const {
     const std::span<const MatchedAgent> own = pool.Of(agent);
     return own.empty() ? nullptr : own.data();
   }
+
+  // From the agent's true place to where it is drawn, `fraction` of the way through the last tick.
+  RootGap GapOf(uint32_t agent, Fixed fraction = 1_fx) const {
+    const std::span<const RootOffset> own = offsets.Of(agent);
+    return own.empty() ? RootGap{} : own[0].Between(fraction);
+  }
+
+  // Puts off the agent's next search, unless its clip runs out. False if it has no matcher.
+  bool Suspend(uint32_t agent, Tick until);
 
   void Declare(ColumnList& columns);
   Failure Check(const State& state) const;

@@ -1,6 +1,7 @@
 #include "sim/animation/motion_matching/pose_choice.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "sim/agents/agents.h"
 #include "sim/agents/bodies.h"
@@ -33,6 +34,12 @@ class BarredPoses {
 
  private:
   void Bar(Ref<PoseRun> ref, Fixed from, Fixed to) {
+    const Slice<PoseRun> permutations = runs_.PermutationsOf(ref);
+    for (uint32_t i = 0; i < permutations.count; ++i)
+      BarRun(Ref<PoseRun>::At(permutations.first + i), from, to);
+  }
+
+  void BarRun(Ref<PoseRun> ref, Fixed from, Fixed to) {
     const PoseRun& run = runs_[ref];
     const PoseRange whole{run.roots.first, run.roots.first + run.roots.count};
     const uint32_t first = runs_.PoseAt(ref, Confine(run, from));
@@ -49,9 +56,22 @@ class BarredPoses {
   }
 
   const PoseRuns& runs_;
-  std::array<PoseRange, 6> ranges_;  // Two for each run, as a loop may cut one.
+  std::array<PoseRange, size_t{6} * kMaxPermutations> ranges_;  // Two a run, as a loop may cut one.
   size_t count_ = 0;
 };
+
+// Moves a reading's places into the space of a root, with that at the origin and facing east.
+std::optional<FeatureMeter::Reading> FromRoot(const Marker& root,
+                                              std::optional<FeatureMeter::Reading> reading) {
+  if (!reading) return reading;
+  const auto moved = [&](const Marker& marker) {
+    Marker seen = Marker{}.Carry(SeenFrom(root, marker));
+    seen.position.z = marker.position.z;
+    return seen;
+  };
+  return FeatureMeter::Reading{reading->value, moved(reading->axes),
+                               moved({reading->sample}).position};
+}
 
 }  // namespace
 
@@ -63,6 +83,8 @@ PoseChooser::PoseChooser(const State& state)
       intents_(state.Get<Intents>()),
       tree_memory_(state.Get<TreeMemory>()),
       matching_(state.Get<Matching>()),
+      sets_(state.Get<AnimationSets>()),
+      animations_(state.Get<Animations>()),
       clock_(state.clock()),
       simd_(state.machine().simd) {}
 
@@ -96,12 +118,23 @@ AgentPoseSource PoseChooser::PoseSourceOf(uint32_t agent, const MatchedAgent* ma
   if (matched == nullptr) return AgentPoseSource(trajectory);
   const int32_t gap = library_.SampleTicksOf(pack_.units[agents_.unit[agent]].matcher);
   const int64_t age = std::clamp<int64_t>(clock_.now - matched->history.sampled, 0, gap);
-  return {trajectory,
-          library_.runs(),
-          matched->history,
-          {trajectory.position, matched->playing().time, matched->playing().run, trajectory.yaw},
-          Fixed::Ratio(age, clock_.rate.per_second),
-          Fixed::Ratio(gap, clock_.rate.per_second)};
+  const RootGap root_gap = matching_.GapOf(agent);
+  const Marker root = root_gap.AddTo({WithZ(trajectory.position), trajectory.yaw});
+  AgentPoseSource::Past past{
+      .runs = library_.runs(),
+      .matcher = MatcherOf(agent),
+      .history = matched->history,
+      .now = {root.position.xy(), matched->playing().time, matched->playing().run, root.heading},
+      .gap = root_gap,
+      .age = Fixed::Ratio(age, clock_.rate.per_second),
+      .spacing = Fixed::Ratio(gap, clock_.rate.per_second)};
+  for (const ShownHistory& shown : matching_.shown.Of(agent)) {
+    past.shown = &shown;
+    past.shown_now = ShownPose::Of(
+        pack_, SampleMatchedPose(pack_, sets_, agents_.unit[agent], matched->stack,
+                                 animations_.transition[agent], clock_.now, {}, Detail::kNear));
+  }
+  return {trajectory, past};
 }
 
 // Where no database fits, all are in use, so that an agent always has something to play.
@@ -134,32 +167,54 @@ bool PoseChooser::CannotWait(const MatchedAgent& matched) const {
 
 // A channel with nobody to measure is left at the mean of its database.
 Features PoseChooser::BuildQuery(const MatchedAgent& matched, Ref<PoseSchema> schema,
-                                 bool keeps_pose) const {
+                                 Fixed permutation_time, bool keeps_pose,
+                                 PoseTrace::Query* trace) const {
   const AgentPoseSource self = PoseSourceOf(matched.agent, &matched);
-  const Marker self_now = self.At(kRootBone, {});
   std::optional<AgentPoseSource> target;
   if (const std::optional<uint32_t> row = TargetOf(matched.agent))
     target.emplace(PoseSourceOf(*row, matching_.Find(*row)));
+  const Subjects subjects{self, self.At(kRootBone, {}), target ? &*target : nullptr,
+                          target && target->has_bones(), permutation_time};
 
+  // Where the history has what was shown, it answers for the past, and for a montage's pose.
+  const bool records = MatcherOf(matched.agent).shown.count != 0;
+  const Transition& transition = animations_.transition[matched.agent];
+  const bool covered = records && (transition.from || transition.to);
   const PlayingClip& playing = matched.playing();
   const Ref<PoseDatabase> database = library_.runs().DatabaseOf(playing.run);
   std::span<const int16_t> pose;
-  if (keeps_pose && pack_.databases[database].schema == schema)
+  if (keeps_pose && !covered && pack_.databases[database].schema == schema)
     pose = library_.IndexOf(database).FeaturesOf(library_.runs().PoseAt(playing.run, playing.time));
 
   const FeatureMeter& meter = library_.MeterOf(schema);
   Features query{};
   for (const FeatureMeter::Channel& channel : meter.channels()) {
-    if (channel.is_own_pose() && !pose.empty()) {
+    const bool recalled = records && Min(channel.def.at, channel.def.origin_offset) < 0_fx;
+    if (channel.is_own_pose() && !pose.empty() && !recalled) {
       std::copy_n(&pose[channel.first], channel.def.features(), &query[channel.first]);
-    } else if (channel.def.role == ChannelRole::kSelf) {
-      meter.Write(channel, FeatureMeter::Read(channel, self, self_now, self), query);
-    } else if (target && (channel.bone == kRootBone || target->has_bones())) {
-      meter.Write(channel, FeatureMeter::Read(channel, self, self_now, *target), query);
+    } else if (const auto reading = FeatureMeter::Read(channel, subjects)) {
+      meter.Write(channel, reading->value, query);
     }
+    if (trace != nullptr)
+      trace->readings.push_back(FromRoot(subjects.self_now, FeatureMeter::Read(channel, subjects)));
   }
   FeatureMeter::ClampQuery(query);
   return query;
+}
+
+// The playing pose, in whichever of its permutations suits the query best.
+PoseMatch PoseChooser::PlayingMatch(const PlayingClip& playing, const Features& query) const {
+  const PoseRuns& runs = library_.runs();
+  const PoseIndex& index = library_.IndexOf(runs.DatabaseOf(playing.run));
+  const Slice<PoseRun> permutations = runs.PermutationsOf(playing.run);
+  PoseMatch best;
+  for (uint32_t i = 0; i < permutations.count; ++i) {
+    const auto run = Ref<PoseRun>::At(permutations.first + i);
+    const uint32_t pose = runs.PoseAt(run, Min(playing.time, runs[run].seconds));
+    const PoseMatch match{index.CostOf(query, pose), pose};
+    if (!best || match < best) best = match;
+  }
+  return best;
 }
 
 uint32_t PoseChooser::Choose(const MatchedAgent& matched, PoseTrace* trace) const {
@@ -168,14 +223,18 @@ uint32_t PoseChooser::Choose(const MatchedAgent& matched, PoseTrace* trace) cons
   const bool interrupted = matcher.interrupt == Interrupt::kAlways ||
                            (matcher.interrupt == Interrupt::kOnChange && !in_use.has_playing);
 
-  std::array<Ref<PoseSchema>, kMaxMatcherDatabases + 1> schemas;
+  // Databases of one schema and permutation time share a query.
+  const bool keeps_pose = !interrupted || !matcher.drop_pose;
+  const std::span<const DatabaseUse> uses = pack_.database_uses[matcher.databases];
+  using QueryKey = std::pair<Ref<PoseSchema>, Fixed>;
+  std::array<QueryKey, kMaxMatcherDatabases + 1> keys;
   std::array<Features, kMaxMatcherDatabases + 1> queries;
-  const auto query_for = [&](Ref<PoseSchema> schema) -> const Features& {
+  const auto query_for = [&](const DatabaseUse& use) -> const Features& {
+    const QueryKey key(pack_.databases[use.database].schema, use.permutation_time);
     size_t place = 0;
-    while (schemas[place] && schemas[place] != schema) ++place;
-    if (!schemas[place])
-      queries[place] = BuildQuery(matched, schema, !interrupted || !matcher.drop_pose);
-    schemas[place] = schema;
+    while (keys[place].first && keys[place] != key) ++place;
+    if (!keys[place].first) queries[place] = BuildQuery(matched, key.first, key.second, keeps_pose);
+    keys[place] = key;
     return queries[place];
   };
 
@@ -185,16 +244,18 @@ uint32_t PoseChooser::Choose(const MatchedAgent& matched, PoseTrace* trace) cons
   Ref<PoseSchema> best_schema;
   const PlayingClip& playing = matched.playing();
   const bool plays_on = !interrupted && !IsNearItsEnd(playing);
-  const uint32_t playing_pose = library_.runs().PoseAt(playing.run, playing.time);
+  uint32_t playing_pose = PoseMatch::kNone;
   if (plays_on) {
     const Ref<PoseDatabase> database = library_.runs().DatabaseOf(playing.run);
+    const auto use = std::ranges::find(uses, database, &DatabaseUse::database);
+    const PoseMatch match =
+        PlayingMatch(playing, query_for(use != uses.end() ? *use : DatabaseUse{database}));
+    playing_pose = match.pose;
     best_schema = pack_.databases[database].schema;
-    best.cost = library_.IndexOf(database).CostOf(query_for(best_schema), playing_pose) +
-                ToSquares(matcher.playing_bias, pack_.schemas[best_schema]);
+    best.cost = match.cost + ToSquares(matcher.playing_bias, pack_.schemas[best_schema]);
   }
 
   const BarredPoses barred(library_.runs(), matcher, clock_, matched);
-  const std::span<const DatabaseUse> uses = pack_.database_uses[matcher.databases];
   for (uint32_t i = 0; i < uses.size(); ++i) {
     if ((in_use.uses >> i & 1) == 0) continue;
     const Ref<PoseSchema> schema = pack_.databases[uses[i].database].schema;
@@ -203,19 +264,21 @@ uint32_t PoseChooser::Choose(const MatchedAgent& matched, PoseTrace* trace) cons
                                             1
                                       : BoxTree::kBeyond;
     const PoseMatch match = library_.IndexOf(uses[i].database)
-                                .Search(query_for(schema), barred.ranges(), simd_,
+                                .Search(query_for(uses[i]), barred.ranges(), simd_,
                                         static_cast<int32_t>(std::clamp<int64_t>(
                                             bound, -BoxTree::kBeyond, BoxTree::kBeyond)));
     if (match) {
       best = match;
       best_schema = schema;
     }
-    if (trace != nullptr) trace->queries.push_back({uses[i].database, query_for(schema)});
+    if (trace == nullptr) continue;
+    PoseTrace::Query& traced = trace->queries.emplace_back(PoseTrace::Query{uses[i].database});
+    traced.features = BuildQuery(matched, schema, uses[i].permutation_time, keeps_pose, &traced);
   }
 
   if (trace != nullptr) {
     trace->barred.assign(barred.ranges().begin(), barred.ranges().end());
-    trace->playing = plays_on ? playing_pose : PoseMatch::kNone;
+    trace->playing = playing_pose;
     trace->playing_bias = matcher.playing_bias;
     trace->chosen = best.pose;
   }

@@ -20,6 +20,8 @@ struct PoseTrace {
   struct Query {
     Ref<PoseDatabase> database;
     Features features;
+    // For each channel, with the drawn root at the origin and facing east.
+    std::vector<std::optional<FeatureMeter::Reading>> readings;
   };
 
   uint32_t watched = UINT32_MAX;  // An agent's row.
@@ -56,7 +58,9 @@ class PoseChooser {
   std::optional<uint32_t> TargetOf(uint32_t agent) const;
   Trajectory TrajectoryOf(uint32_t agent) const;
   AgentPoseSource PoseSourceOf(uint32_t agent, const MatchedAgent* matched) const;
-  Features BuildQuery(const MatchedAgent& matched, Ref<PoseSchema> schema, bool keeps_pose) const;
+  Features BuildQuery(const MatchedAgent& matched, Ref<PoseSchema> schema, Fixed permutation_time,
+                      bool keeps_pose, PoseTrace::Query* trace = nullptr) const;
+  PoseMatch PlayingMatch(const PlayingClip& playing, const Features& query) const;
 
   const Pack& pack_;
   const PoseLibrary& library_;
@@ -65,6 +69,8 @@ class PoseChooser {
   const Intents& intents_;
   const TreeMemory& tree_memory_;
   const Matching& matching_;
+  const AnimationSets& sets_;
+  const Animations& animations_;
   Clock clock_;
   Simd simd_;
 };

@@ -10,6 +10,13 @@ namespace {
 
 constexpr Fixed kFastestRoot = 64_fx;  // m/s on each axis.
 
+Fixed EarliestTimeOf(const PoseChannel& channel, Fixed permutation_time) {
+  const Fixed sample = channel.at + (channel.permute != Permuted::kNone ? permutation_time : 0_fx);
+  const Fixed root =
+      channel.origin_offset + (channel.permute == Permuted::kBoth ? permutation_time : 0_fx);
+  return Min(sample, root + (channel.origin.count != 0 ? Min(channel.at, 0_fx) : 0_fx));
+}
+
 void CheckPoseSchema(PackCheck& check, const PoseSchema& schema) {
   check.Require(FeatureMeter(check.pack, schema).size() == schema.scales.count, check.pack.schemas,
                 schema, "", "does not have a scale for each feature");
@@ -37,7 +44,8 @@ void CheckPoseDatabase(PackCheck& check, const PoseDatabase& database, uint32_t&
     return holds;
   };
   const uint64_t first_pose = pose;
-  bool in_order = database.runs.first == run && database.runs.count > 0;
+  bool in_order = database.runs.first == run && database.runs.count > 0 &&
+                  database.runs.count % pack.schemas[database.schema].permutations == 0;
   for (const PoseRun& own : pack.pose_runs[database.runs]) {
     in_order = in_order && own.roots.first == pose;
     require(IsValidRun(pack, database, own),
@@ -79,7 +87,7 @@ PoseLibrary::PoseLibrary(const Pack& pack) : runs_(pack) {
     for (const DatabaseUse& use : pack.database_uses[matcher.databases]) {
       for (const FeatureMeter::Channel& channel :
            MeterOf(pack.databases[use.database].schema).channels())
-        reach = Max(reach, -channel.def.at);
+        reach = Max(reach, -EarliestTimeOf(channel.def, use.permutation_time));
     }
     constexpr int32_t kGaps = PoseHistory::kSamples - 1;
     sample_ticks_.push_back((pack.rate().Period(reach) + kGaps - 1) / kGaps);
@@ -106,6 +114,11 @@ void PoseLibrary::Check(PackCheck& check) {
     CheckPoseDatabase(check, database, runs, poses);
   if (runs != pack.pose_runs.rows() || runs >= Ref<PoseRun>::kNone || poses > kMaxPoses)
     check.flaws.push_back({std::string(PoseRun::kTable), 0, "", "do not fit the databases"});
+  for (const ClipPoses& clip : pack.clip_poses) {
+    check.Require(clip.bones.count >= 2 * clip.names.count, pack.clip_poses, clip, "",
+                  "has fewer than two poses");
+  }
+  for (const ClipCurve& curve : pack.clip_curves) check.RequireRising(pack.curve_keys, curve.keys);
   for (const Matcher& matcher : pack.matchers) {
     check.Require(matcher.play_rate.x <= matcher.play_rate.y, pack.matchers, matcher, "play_rate",
                   "must give the least first");

@@ -9,18 +9,20 @@ constexpr Fixed kUnchoosableEnd = 0.3_fx;
 
 int64_t StepsOf(const PoseRun& run) { return int64_t{run.roots.count} - 1; }
 
-// Blends the poses on both sides of a time within the run.
-Marker Between(const PoseRun& run, Fixed time, const auto& marker_of) {
-  const int64_t place = int64_t{time.raw} * StepsOf(run) * Fixed::kOne / run.seconds.raw;
-  const auto pose = static_cast<uint32_t>(std::min(place / Fixed::kOne, StepsOf(run) - 1));
+// A time within a run as a count of poses, in 65536ths.
+int64_t PlaceInRun(const PoseRun& run, Fixed time) {
+  return int64_t{time.raw} * StepsOf(run) * Fixed::kOne / run.seconds.raw;
+}
+
+// Blends the poses on both sides of a place, of those from 0 to `last`.
+Marker Between(int64_t place, int64_t last, const auto& marker_of) {
+  const auto pose = static_cast<uint32_t>(std::min(place / Fixed::kOne, last - 1));
   return Lerp(marker_of(pose), marker_of(pose + 1),
               Fixed::FromRaw(place - int64_t{pose} * Fixed::kOne));
 }
 
-// `to` in the local space of `from`: the inverse of Marker::Carry.
-Marker SeenFrom(const Marker& from, const Marker& to) {
-  return {WithZ(ToLocal((to.position - from.position).xy(), Direction(from.heading))),
-          Angle::FromRaw(to.heading.raw - from.heading.raw)};
+Marker Between(const PoseRun& run, Fixed time, const auto& marker_of) {
+  return Between(PlaceInRun(run, time), StepsOf(run), marker_of);
 }
 
 }  // namespace
@@ -45,7 +47,13 @@ PoseRuns::PoseRuns(const Pack& pack) : pack_(pack), database_of_run_(pack.pose_r
   }
   bone_numbers_.reserve(pack.bone_names.size());
   for (const BoneName& name : pack.bone_names)
-    bone_numbers_.push_back(NumberOfBone(pack, name.bone));
+    bone_numbers_.push_back(NumberOfBone(pack, name.bone, name.is_curve));
+}
+
+Slice<PoseRun> PoseRuns::PermutationsOf(Ref<PoseRun> run) const {
+  const PoseDatabase& database = pack_.databases[DatabaseOf(run)];
+  const uint32_t count = pack_.schemas[database.schema].permutations;
+  return {run.index - (run.index - database.runs.first) % count, count};
 }
 
 uint32_t PoseRuns::PoseAt(Ref<PoseRun> run, Fixed time) const {
@@ -91,14 +99,30 @@ Marker PoseRuns::RootAt(Ref<PoseRun> run, Fixed time) const {
 }
 
 Marker PoseRuns::BoneAt(Ref<PoseRun> run, BoneNumber bone, Fixed time) const {
-  const Slice<BoneName> names = pack_.databases[DatabaseOf(run)].bones;
+  const PoseRun& def = (*this)[run];
+  return ReadBone(pack_.databases[DatabaseOf(run)].bones, def.bones, bone,
+                  PlaceInRun(def, Confine(def, time)));
+}
+
+std::optional<Marker> PoseRuns::BoneOfClip(const Matcher& matcher, Ref<Clip> clip, BoneNumber bone,
+                                           Fixed phase) const {
+  const std::span<const ClipPoses> clips = pack_.clip_poses[matcher.shown];
+  const auto found = std::lower_bound(
+      clips.begin(), clips.end(), clip.index,
+      [](const ClipPoses& poses, uint32_t wanted) { return poses.clip.index < wanted; });
+  if (found == clips.end() || found->clip != clip) return std::nullopt;
+  const int64_t last = found->bones.count / found->names.count - 1;
+  return ReadBone(found->names, found->bones, bone, phase.raw * last);
+}
+
+Marker PoseRuns::ReadBone(Slice<BoneName> names, Slice<PoseBone> bones, BoneNumber bone,
+                          int64_t place) const {
   const auto numbers = std::span(bone_numbers_).subspan(names.first, names.count);
   const auto slot =
       static_cast<uint32_t>(std::find(numbers.begin(), numbers.end(), bone) - numbers.begin());
   if (slot == names.count) return {};
-  const PoseRun& def = (*this)[run];
-  return Between(def, Confine(def, time), [&](uint32_t pose) {
-    const PoseBone& stored = pack_.pose_bones[def.bones.first + pose * names.count + slot];
+  return Between(place, int64_t{bones.count / names.count} - 1, [&](uint32_t pose) {
+    const PoseBone& stored = pack_.pose_bones[bones.first + pose * names.count + slot];
     const auto metres = [&](size_t axis) {
       return Fixed{stored.position[axis] * (Fixed::kOne / PoseBone::kStepsPerMetre)};
     };
@@ -110,6 +134,10 @@ Marker ClipPoseSource::At(BoneNumber bone, Fixed seconds_from_now) const {
   const Fixed time = now_ + seconds_from_now;
   const Marker root = start_.Carry(SeenFrom({}, runs_.RootAt(run_, time)));
   return bone == kRootBone ? root : root.Carry(runs_.BoneAt(run_, bone, time));
+}
+
+Fixed ClipPoseSource::CurveAt(BoneNumber curve, Fixed seconds_from_now) const {
+  return runs_.BoneAt(run_, curve, now_ + seconds_from_now).position.x;
 }
 
 }  // namespace phalanx

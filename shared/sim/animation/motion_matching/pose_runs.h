@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "sim/animation/motion_matching/features.h"
@@ -17,6 +18,9 @@ class PoseRuns {
   const PoseRun& operator[](Ref<PoseRun> run) const { return pack_.pose_runs[run]; }
   Ref<PoseDatabase> DatabaseOf(Ref<PoseRun> run) const { return database_of_run_[run.index]; }
 
+  // The runs that index one clip at one speed, a run for each permutation, this one among them.
+  Slice<PoseRun> PermutationsOf(Ref<PoseRun> run) const;
+
   uint32_t PoseAt(Ref<PoseRun> run, Fixed time) const;  // The nearest.
   Ref<PoseRun> RunOf(uint32_t pose) const;
   Fixed TimeOf(Ref<PoseRun> run, uint32_t pose) const;
@@ -27,7 +31,16 @@ class PoseRuns {
   // A bone from the root, at any time. One that the database lacks is at the root.
   Marker BoneAt(Ref<PoseRun> run, BoneNumber bone, Fixed time) const;
 
+  // The same for a clip that a matcher's agents show, `phase` of the way through it. Nothing if the
+  // clip has no bones.
+  std::optional<Marker> BoneOfClip(const Matcher& matcher, Ref<Clip> clip, BoneNumber bone,
+                                   Fixed phase) const;
+
  private:
+  // `place` counts poses from the first, in 65536ths.
+  Marker ReadBone(Slice<BoneName> names, Slice<PoseBone> bones, BoneNumber bone,
+                  int64_t place) const;
+
   const Pack& pack_;
   std::vector<Ref<PoseDatabase>> database_of_run_;
   std::vector<BoneNumber> bone_numbers_;  // For each row of Pack::bone_names.
@@ -47,6 +60,7 @@ class ClipPoseSource final : public PoseSource {
       : runs_(runs), run_(run), now_(now), start_(start) {}
 
   Marker At(BoneNumber bone, Fixed seconds_from_now) const override;
+  Fixed CurveAt(BoneNumber curve, Fixed seconds_from_now) const override;
 
  private:
   const PoseRuns& runs_;

@@ -2,11 +2,13 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 #include <set>
 #include <stdexcept>
 
-#include "bake/models/take.h"
+#include "bake/models/import.h"
+#include "bake/models/settings_writer.h"
 #include "bake/scenario/bake.h"
 #include "program/installation.h"
 #include "sim/agents/bodies.h"
@@ -22,26 +24,10 @@ constexpr glm::dvec3 kUp(0, 0, 1);
 constexpr double kContactHeight = 0.1;
 constexpr double kContactSpeed = 0.25;
 
-// Whole strides, cut where the pose repeats best.
-constexpr std::string_view kLoops = R"(
-[clips.WalkLoop]
-from = "Walk"
-start = 2.5
-end = 3.6333
-loop = true
-[clips.RunLoop]
-from = "Run"
-start = 0.4
-end = 1.0333
-loop = true
-[clips.StandLoop]
-from = "Stand"
-start = 0.7
-end = 3.2
-loop = true
-)";
+constexpr std::array<const char*, 3> kLooped = {"Stand", "Walk", "Run"};
 
 constexpr std::string_view kScenario = R"(
+rules = 2
 content = ["mod"]
 map = { size = [200, 200] }
 
@@ -63,6 +49,7 @@ channels = [
 
 [matchers.capture]
 databases = [{ database = "capture" }]
+recovery = { distance = 0.3, angle = 45 }
 
 [animations]
 walker = { idle = ["male/StandLoop"], move = ["male/WalkLoop"], move_speed = 1.295 }
@@ -110,9 +97,11 @@ Toe ToeOf(const World& world, const ModelLibrary& models, const char* joint) {
     toe.contact += own.contact * weights[slot];
   }
   const auto& bodies = world.Get<Bodies>();
+  const Marker root =
+      world.Get<Matching>().GapOf(0).AddTo({WithZ(bodies.position[0]), bodies.yaw[0]});
   toe.position =
-      glm::angleAxis(glm::radians(DoubleOf(bodies.yaw[0].Degrees())), kUp) * toe.position +
-      glm::dvec3(DoubleOf(bodies.position[0].x), DoubleOf(bodies.position[0].y), 0);
+      glm::angleAxis(glm::radians(DoubleOf(root.heading.Degrees())), kUp) * toe.position +
+      glm::dvec3(DoubleOf(root.position.x), DoubleOf(root.position.y), 0);
   return toe;
 }
 
@@ -133,11 +122,20 @@ Capture::Capture(const std::string& data) {
     std::filesystem::copy_file(file, folder_.Path(fmt::format("mod/models/{}.bvh", name)));
     settings +=
         fmt::format("[clips.{0}]\nfile = '{0}.bvh'\nloop = false\nroot_motion = 'turn'\n", name);
+    if (std::ranges::count(kLooped, name) == 0) continue;
+    // Cut where `content import` would.
+    const GuessedSettings guessed(std::make_shared<const Model>(ImportModel(file).value().model),
+                                  0.01);
+    const Cycle cycle = guessed.clips[0].cycle.value_or(Cycle{0, guessed.clips[0].seconds});
+    settings += fmt::format(
+        "[clips.{0}Loop]\nfrom = '{0}'\nstart = {1:.4f}\nend = {2:.4f}\nloop = true\nclose_seam = "
+        "true\n",
+        name, cycle.start, cycle.end);
   }
   ModelLibrary::Rows rows;
   Diagnostics diagnostics;
-  models_.AddFile(folder_.Write("mod/models/male.toml", settings.append(kLoops)),
-                  folder_.Path("mod"), rows, diagnostics);
+  models_.AddFile(folder_.Write("mod/models/male.toml", settings), folder_.Path("mod"), rows,
+                  diagnostics);
   if (!diagnostics.ok()) throw std::runtime_error(diagnostics.errors()[0]);
   Pack scratch;
   for (const SourceNode& row : rows.clips)
@@ -182,6 +180,9 @@ CourseResult Capture::Run(const Pack& pack) const {
         const Clip& clip = pack.clips[pack.pose_runs[matched->playing().run].clip];
         result.clips[part][std::string(pack.Read(clip.name))] += step;
       }
+      const Vec2 gap = world.Get<Matching>().GapOf(0).position;
+      result.widest_gap =
+          std::max(result.widest_gap, 100 * std::hypot(DoubleOf(gap.x), DoubleOf(gap.y)));
       for (size_t side = 0; side < toes.size(); ++side) {
         const Toe toe = ToeOf(world, models_, kToes[side]);
         if (toe.contact > 0.5 && toes[side].contact > 0.5) {
@@ -194,6 +195,11 @@ CourseResult Capture::Run(const Pack& pack) const {
     }
   }
   result.sliding /= contact;
+  for (const PoseRun& run : pack.pose_runs) {
+    const Take* take = models_.FindTake(pack.Read(pack.clips[run.clip].name));
+    if (run.loop && take != nullptr)
+      result.widest_seam = std::max(result.widest_seam, 100 * SeamOf(*take));
+  }
   return result;
 }
 

@@ -37,6 +37,8 @@ struct CourseResult {
   std::array<std::map<std::string, double>, kCourse.size()> clips;
   // How fast toes move while they are on the ground, in cm/s.
   double sliding = 0;
+  double widest_gap = 0;   // From the true root to the drawn one, in cm.
+  double widest_seam = 0;  // Of the database's loops, in cm.
   std::vector<Features> queries;
 };
 
