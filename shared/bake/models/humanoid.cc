@@ -139,9 +139,10 @@ StandingMoment FindStandingMoment(const Model& capture, const Humanoid& humanoid
   return best;
 }
 
-double GuessArmSpread(const Rig& rig, const Humanoid& humanoid) {
+ArmStyle GuessArmStyle(const Rig& rig, const Humanoid& humanoid) {
   // A hanging hand clears a body at about this many times the hip joint's distance from the middle.
   constexpr double kClearance = 2.7;
+  constexpr double kArmedSwing = 0.4;
   constexpr double kActorsOwn = 5;  // Degrees.
   const auto span = [&](size_t from, size_t to) {
     if (humanoid[from] < 0 || humanoid[to] < 0) return 0.0;
@@ -152,9 +153,14 @@ double GuessArmSpread(const Rig& rig, const Humanoid& humanoid) {
   };
   const double arm =
       span(body::Part(body::kLeft, body::kUpperArm), body::Part(body::kLeft, body::kHand));
-  if (arm == 0) return 0;
+  if (arm == 0) return {};
   const double out = (kClearance * width(body::kThigh) - width(body::kUpperArm)) / 2;
-  return std::max(0.0, std::round(glm::degrees(std::atan2(out, arm)) * 1.5 - kActorsOwn));
+  const bool is_armed = std::ranges::any_of(rig.model->meshes, [&](const ModelMesh& mesh) {
+    return IsDescendant(*rig.model, mesh.node, humanoid[body::Part(body::kLeft, body::kHand)]) ||
+           IsDescendant(*rig.model, mesh.node, humanoid[body::Part(body::kRight, body::kHand)]);
+  });
+  return {std::max(0.0, std::round(glm::degrees(std::atan2(out, arm)) * 1.5 - kActorsOwn)),
+          is_armed ? kArmedSwing : 1};
 }
 
 }  // namespace phalanx

@@ -54,7 +54,13 @@ struct StandingMoment {
 };
 StandingMoment FindStandingMoment(const Model& capture, const Humanoid& humanoid);
 
-// The degrees by which a character must hold its arms out for its hands to clear its hips.
-double GuessArmSpread(const Rig& rig, const Humanoid& humanoid);
+// How a character's arms differ from the actor's.
+struct ArmStyle {
+  double spread = 0;  // Degrees by which they are held further out.
+  double swing = 1;   // The share of the actor's arm movement that they make.
+};
+
+// Hands must clear the hips, and a weapon that is swung like an empty hand goes through the head.
+ArmStyle GuessArmStyle(const Rig& rig, const Humanoid& humanoid);
 
 }  // namespace phalanx

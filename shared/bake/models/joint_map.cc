@@ -15,14 +15,18 @@ namespace {
 struct JointMapKeys {
   Fixed stands_at;
   Fixed arm_spread;
+  Fixed arm_swing = 1_fx;
   UpAxis up = UpAxis::kY;
 
   void Describe(auto& f) const {
     f("stands_at", stands_at).Range(0_fx, 3600_fx);
     f("arm_spread", arm_spread).Range(-90_fx, 90_fx);
+    f("arm_swing", arm_swing).Range(0_fx, 1_fx);
     f("up", up);
   }
 };
+
+double RealOfKey(Fixed value) { return static_cast<double>(value.raw) / Fixed::kOne; }
 
 int FindMappedJoint(const Model& model, const std::string& name, std::string_view owner,
                     const Place& place, Diagnostics& diagnostics) {
@@ -103,7 +107,7 @@ std::optional<JointMap> JointMap::Read(const SourceNode& entry,
     if (from[part] >= 0) map.actor_joints_[part] = actor->nodes[from[part]].name;
   }
 
-  const double stands_at = static_cast<double>(keys.stands_at.raw) / Fixed::kOne;
+  const double stands_at = RealOfKey(keys.stands_at);
   if (actor->is_capture && stands_at > actor->clips[0].seconds)
     return fail(fmt::format("stands_at is after the file's {:.3f} s", actor->clips[0].seconds));
   const LocalPose pose =
@@ -114,7 +118,7 @@ std::optional<JointMap> JointMap::Read(const SourceNode& entry,
     return fail("in the joint map, the legs have no length");
   map.retargeter_ = std::make_shared<const Retargeter>(
       from, standing, character, to,
-      glm::radians(static_cast<double>(keys.arm_spread.raw) / Fixed::kOne));
+      ArmStyle{RealOfKey(keys.arm_spread), RealOfKey(keys.arm_swing)});
   return map;
 }
 

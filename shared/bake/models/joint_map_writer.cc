@@ -58,8 +58,11 @@ std::string GuessedJointMap::ToToml() const {
         "up = \"{}\"\n",
         standing_.seconds, z_up_ ? 'z' : 'y');
   }
-  text += fmt::format("arm_spread = {}  # Degrees by which the arms are held further out.\n",
-                      GuessArmSpread(*character_, to_));
+  const ArmStyle arms = GuessArmStyle(*character_, to_);
+  text += fmt::format(
+      "arm_spread = {}  # Degrees by which the arms are held further out.\n"
+      "arm_swing = {}  # The share of the actor's arm movement that they make.\n",
+      arms.spread, arms.swing);
   const auto joint = [](const Model& model, int node) {
     return TomlString(node >= 0 ? model.nodes[node].name : "");
   };

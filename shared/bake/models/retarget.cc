@@ -74,13 +74,13 @@ double LegLength(const std::vector<glm::dmat4>& nodes, const Humanoid& humanoid)
 
 Retargeter::Retargeter(const Humanoid& actor, const std::vector<glm::dmat4>& standing,
                        std::shared_ptr<const Rig> character, const Humanoid& character_body,
-                       double arm_spread)
+                       ArmStyle arms)
     : rig_(std::move(character)),
       nodes_(character_body),
       standing_(BodyPoseOf(standing, actor)),
       rest_(BodyPoseOf(rig_->rest, nodes_)),
       scale_(LegLength(rig_->rest, nodes_) / LegLength(standing, actor)),
-      arm_spread_(arm_spread) {
+      arms_(arms) {
   const glm::dquat to_ahead = glm::inverse(FacingOf(HipLine(standing_)));
   for (size_t part = 0; part < body::kParts; ++part) {
     mapped_[part] = actor[part] >= 0 && nodes_[part] >= 0;
@@ -164,14 +164,15 @@ Retargeter::BodyPose Retargeter::PoseBody(const BodyPose& actor) const {
     return pelvis + turn_of(body::kHips) * (rest_[part].position - PelvisOf(rest_));
   };
   pose[body::kHips].position = with_hips(body::kHips);
-  const glm::dvec3 chest_ahead =
-      turn_of(Maps(body::kChest) ? body::kChest : body::kHips) * kBodyAhead;
+  const glm::dquat chest = turn_of(Maps(body::kChest) ? body::kChest : body::kHips);
   for (const size_t side : kBothSides) {
     ReachAnkle(with_hips(Part(side, body::kThigh)), PlaceAnkle(actor, side), side, pose);
-    const glm::dquat spread =
-        glm::angleAxis(side == body::kLeft ? arm_spread_ : -arm_spread_, chest_ahead);
-    for (const body::Limb limb : {body::kUpperArm, body::kForearm, body::kHand})
-      pose[Part(side, limb)].rotation = spread * pose[Part(side, limb)].rotation;
+    const glm::dquat spread = glm::angleAxis(
+        glm::radians(side == body::kLeft ? arms_.spread : -arms_.spread), chest * kBodyAhead);
+    for (const body::Limb limb : {body::kUpperArm, body::kForearm, body::kHand}) {
+      const size_t part = Part(side, limb);
+      pose[part].rotation = spread * glm::slerp(chest, turn_of(part), arms_.swing) * matched_[part];
+    }
   }
   return pose;
 }

@@ -12,10 +12,9 @@ namespace phalanx {
 class Retargeter {
  public:
   // Each body must have passed FaultOfHumanoid. `standing` is the actor's nodes, in metres, as it
-  // stands upright on flat feet. `arm_spread` is in radians.
+  // stands upright on flat feet.
   Retargeter(const Humanoid& actor, const std::vector<glm::dmat4>& standing,
-             std::shared_ptr<const Rig> character, const Humanoid& character_body,
-             double arm_spread);
+             std::shared_ptr<const Rig> character, const Humanoid& character_body, ArmStyle arms);
 
   // The take, as a clip of the character's model. `actor` is the body in the take's own model.
   ModelClip Convert(const Take& take, const Humanoid& actor) const;
@@ -38,7 +37,7 @@ class Retargeter {
   BodyPose rest_;                                 // The character's.
   std::array<glm::dquat, body::kParts> matched_;  // The character's, in the actor's stance.
   double scale_;                                  // The character's legs over the actor's.
-  double arm_spread_;
+  ArmStyle arms_;
 };
 
 // The length of a body's legs, in the unit of its nodes' matrices.

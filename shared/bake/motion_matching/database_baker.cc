@@ -129,9 +129,9 @@ class DatabaseBaker {
     const std::string_view name = pack_.Read(channel.curve);
     std::vector<std::string> known;
     for (const ClipCurve& curve : pack_.clip_curves) known.emplace_back(pack_.Read(curve.name));
+    if (const Text joint = ContactJointOf(pack_, channel.curve); joint.count != 0)
+      return CheckBone(channel, "curve", pack_.Read(joint), clip);
     if (name.empty() || std::ranges::count(known, name) > 0) return;
-    if (!ContactJointOf(name).empty())
-      return CheckBone(channel, "curve", ContactJointOf(name), clip);
     Fail(pack_.pose_channels, channel, "curve",
          fmt::format("no clip has the curve {}{}", Quote(name), Suggest(name, known)));
   }
@@ -196,7 +196,8 @@ class DatabaseBaker {
     std::set<std::pair<std::string_view, bool>> named;
     for (const PoseChannel* channel : ChannelsOver(database)) {
       for (const BoneName name :
-           {BoneName{channel->bone}, BoneName{channel->origin}, BoneName{channel->curve, true}}) {
+           {BoneName{channel->bone}, BoneName{channel->origin}, BoneName{channel->curve, true},
+            BoneName{ContactJointOf(pack_, channel->curve)}}) {
         if (name.bone.count != 0 && named.emplace(pack_.Read(name.bone), name.is_curve).second)
           pack_.bone_names.push_back(name);
       }

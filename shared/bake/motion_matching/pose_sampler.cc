@@ -49,23 +49,17 @@ double ContactAt(const Take& take, int node, double time) {
 }
 
 // A clip that lacks the curve reads 0.
-Fixed CurveOfClip(const Pack& pack, Ref<Clip> clip, const Take& take, std::string_view name,
-                  double time) {
+Fixed CurveOfClip(const Pack& pack, Ref<Clip> clip, const Take& take, Text name, double time) {
   for (const ClipCurve& curve : pack.clip_curves[pack.clips[clip].curves]) {
-    if (pack.Read(curve.name) == name)
+    if (pack.Read(curve.name) == pack.Read(name))
       return Evaluate(pack.curve_keys[curve.keys], MetresOf(time / take.seconds()), {});
   }
-  const std::string_view joint = ContactJointOf(name);
+  const std::string_view joint = pack.Read(ContactJointOf(pack, name));
   const int node = joint.empty() ? -1 : take.model().FindNode(joint);
   return node < 0 ? 0_fx : MetresOf(ContactAt(take, node, time));
 }
 
 }  // namespace
-
-std::string_view ContactJointOf(std::string_view curve) {
-  constexpr std::string_view kPrefix = "contact:";
-  return curve.starts_with(kPrefix) ? curve.substr(kPrefix.size()) : "";
-}
 
 Slice<PoseBone> SampleBones(const Take& take, Ref<Clip> clip, uint32_t steps, Slice<BoneName> names,
                             Pack& pack) {
@@ -74,10 +68,9 @@ Slice<PoseBone> SampleBones(const Take& take, Ref<Clip> clip, uint32_t steps, Sl
     const double time = take.seconds() * step / steps;
     const std::vector<JointPose> joints = take.JointsAt(time);
     for (const BoneName& name : pack.bone_names[names]) {
-      const std::string_view text = pack.Read(name.bone);
-      const auto [at, heading] = name.is_curve
-                                     ? Marker{{CurveOfClip(pack, clip, take, text, time), {}, {}}}
-                                     : BoneMarker(take, joints, take.model().FindNode(text));
+      const auto [at, heading] =
+          name.is_curve ? Marker{{CurveOfClip(pack, clip, take, name.bone, time), {}, {}}}
+                        : BoneMarker(take, joints, take.model().FindNode(pack.Read(name.bone)));
       pack.pose_bones.push_back({{BoneSteps(at.x), BoneSteps(at.y), BoneSteps(at.z)}, heading});
     }
   }
@@ -101,7 +94,7 @@ PoseRun SampleRun(const Take& take, Ref<Clip> clip, double speed, Slice<BoneName
 }
 
 Fixed PartnerPoseSource::CurveAt(BoneNumber curve, Fixed seconds_from_now) const {
-  return CurveOfClip(pack_, clip_, *take_, pack_.Read(pack_.bone_names[curve].bone),
+  return CurveOfClip(pack_, clip_, *take_, pack_.bone_names[curve].bone,
                      speed_ * (now_ + seconds_from_now).raw / Fixed::kOne);
 }
 

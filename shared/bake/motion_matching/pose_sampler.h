@@ -1,15 +1,9 @@
 #pragma once
 
-#include <string_view>
-
 #include "bake/models/take.h"
 #include "sim/animation/motion_matching/features.h"
 
 namespace phalanx {
-
-// The joint whose contact with the ground a curve's name stands for, as in "contact:foot_l". Empty
-// for any other name.
-std::string_view ContactJointOf(std::string_view curve);
 
 // Appends the bones and curves of a clip's take at `steps + 1` even times.
 Slice<PoseBone> SampleBones(const Take& take, Ref<Clip> clip, uint32_t steps, Slice<BoneName> names,

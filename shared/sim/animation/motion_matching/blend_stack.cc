@@ -37,17 +37,36 @@ void BlendStack::Push(const PlayingClip& playing_clip, const Matcher& matcher, T
   clips[0] = playing_clip;
 }
 
-Marker BlendStack::RootStep(const PoseRuns& runs, Tick now, const Matcher& matcher,
-                            TickRate rate) const {
-  std::optional<Marker> step;
-  for (auto clip = clips.rbegin(); clip != clips.rend(); ++clip) {
-    if (!*clip) continue;
-    const Marker own =
-        SeenFrom(runs.RootAt(clip->run, clip->time),
-                 runs.RootAt(clip->run, clip->time + clip->Passed(Fixed::kOne, rate)));
-    step = step ? Lerp(*step, own, WeightOf(*clip, now, -0.5_fx, matcher, rate)) : own;
+Marker BlendStack::RootStep(const PoseRuns& runs, std::span<const ContactJoint> contacts, Tick now,
+                            const Matcher& matcher, TickRate rate) const {
+  const auto blend = [&](Fixed fraction, const auto& marker_of) {
+    std::optional<Marker> blended;
+    for (auto clip = clips.rbegin(); clip != clips.rend(); ++clip) {
+      if (!*clip) continue;
+      const Marker own = marker_of(*clip, clip->time + clip->Passed(Fixed::kOne, rate));
+      blended = blended ? Lerp(*blended, own, WeightOf(*clip, now, fraction, matcher, rate)) : own;
+    }
+    return blended.value_or(Marker{});
+  };
+  Marker step = blend(-0.5_fx, [&](const PlayingClip& clip, Fixed time) {
+    return SeenFrom(runs.RootAt(clip.run, clip.time), runs.RootAt(clip.run, time));
+  });
+  if (!clips[1]) return step;
+
+  const auto place_of = [&](BoneNumber bone, Fixed fraction) {
+    return blend(fraction, [&](const PlayingClip& clip,
+                               Fixed time) { return runs.BoneAt(clip.run, bone, time); })
+        .position.xy();
+  };
+  Vec2 drag;
+  Fixed planted;
+  for (const auto [curve, bone] : contacts) {
+    const Fixed contact = Clamp(place_of(curve, -0.5_fx).x, 0_fx, 1_fx);
+    drag += (place_of(bone, 0_fx) - place_of(bone, -1_fx)) * contact;
+    planted += contact;
   }
-  return step.value_or(Marker{});
+  step.position = step.position - WithZ(drag * (1_fx / Max(planted, 1_fx)));
+  return step;
 }
 
 void BlendStack::DropHidden(Tick now, const Matcher& matcher, TickRate rate) {

@@ -43,7 +43,10 @@ struct BlendStack {
   void Push(const PlayingClip& playing_clip, const Matcher& matcher, TickRate rate);
 
   // How far the blended clips move the root in the tick that ends at `now`, in the root's own axes.
-  Marker RootStep(const PoseRuns& runs, Tick now, const Matcher& matcher, TickRate rate) const;
+  // A crossfade would drag a planted foot from one clip's place for it to the other's, so for each
+  // of the `contacts` that is on the ground the root moves in the foot's stead.
+  Marker RootStep(const PoseRuns& runs, std::span<const ContactJoint> contacts, Tick now,
+                  const Matcher& matcher, TickRate rate) const;
 
   // Drops the clips that have no weight left.
   void DropHidden(Tick now, const Matcher& matcher, TickRate rate);

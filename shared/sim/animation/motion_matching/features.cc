@@ -25,6 +25,13 @@ BoneNumber NumberOfBone(const Pack& pack, Text name, bool is_curve) {
   return kRootBone;
 }
 
+Text ContactJointOf(const Pack& pack, Text curve) {
+  constexpr std::string_view kPrefix = "contact:";
+  constexpr auto kLength = static_cast<uint32_t>(kPrefix.size());
+  if (!pack.Read(curve).starts_with(kPrefix)) return {};
+  return {curve.first + kLength, curve.count - kLength};
+}
+
 FeatureMeter::FeatureMeter(const Pack& pack, const PoseSchema& schema)
     : scales_(pack.feature_scales[schema.scales]) {
   channels_.reserve(schema.channels.count);

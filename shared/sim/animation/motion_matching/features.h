@@ -24,6 +24,18 @@ using BoneNumber = uint32_t;
 constexpr BoneNumber kRootBone = UINT32_MAX;
 BoneNumber NumberOfBone(const Pack& pack, Text name, bool is_curve = false);
 
+// The joint whose contact with the ground a curve's name stands for, as in "contact:foot_l". Empty
+// for any other name.
+Text ContactJointOf(const Pack& pack, Text curve);
+
+// A joint whose contact with the ground a schema compares.
+struct ContactJoint {
+  BoneNumber curve;
+  BoneNumber bone;
+
+  bool operator==(const ContactJoint&) const = default;
+};
+
 // Where a root or a bone is, and which way it faces along the ground.
 struct Marker {
   Vec3 position;

@@ -66,8 +66,8 @@ void PostClipNotifies(const Pack& pack, const PoseRun& run, Fixed from, Fixed to
 }
 
 // `last_position` is nothing after a teleport.
-RootGap MoveDrawnRoot(const PoseRuns& runs, const Matcher& matcher, Clock clock,
-                      const MatchedAgent& matched, std::optional<Vec2> last_position,
+RootGap MoveDrawnRoot(const PoseLibrary& library, Ref<Matcher> ref, const Matcher& matcher,
+                      Clock clock, const MatchedAgent& matched, std::optional<Vec2> last_position,
                       const Bodies& bodies, const Animations& animations, Matching& matching) {
   const uint32_t row = matched.agent;
   const std::span<RootOffset> own = matching.offsets.Of(row);
@@ -79,7 +79,8 @@ RootGap MoveDrawnRoot(const PoseRuns& runs, const Matcher& matcher, Clock clock,
     offset.Release(matcher.recovery, clock.rate, bodies.yaw[row]);
   } else {
     offset.Follow(matcher.recovery, *last_position, TrueRoot(bodies, row),
-                  matched.stack.RootStep(runs, clock.now, matcher, clock.rate));
+                  matched.stack.RootStep(library.runs(), library.ContactsOf(ref), clock.now,
+                                         matcher, clock.rate));
   }
   return offset.gap;
 }
@@ -95,7 +96,7 @@ void AdvanceClips(const Pack& pack, const PoseLibrary& library, const AnimationS
     const Vec2 last_position = std::exchange(matched.last_position, bodies.position[row]);
     const Vec2 expected = last_position + bodies.velocity[row] / clock.rate.per_second;
     const bool teleported = !Within(bodies.position[row] - expected, kTeleportLength);
-    const RootGap gap = MoveDrawnRoot(library.runs(), matcher, clock, matched,
+    const RootGap gap = MoveDrawnRoot(library, ref, matcher, clock, matched,
                                       teleported ? std::nullopt : std::optional(last_position),
                                       bodies, animations, matching);
     const Vec2 velocity = LocalVelocity(bodies, row, matcher.recovery, gap);

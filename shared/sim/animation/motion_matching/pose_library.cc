@@ -84,10 +84,16 @@ PoseLibrary::PoseLibrary(const Pack& pack) : runs_(pack) {
 
   for (const Matcher& matcher : pack.matchers) {
     Fixed reach = 0.25_fx;
+    std::vector<ContactJoint>& contacts = contacts_.emplace_back();
     for (const DatabaseUse& use : pack.database_uses[matcher.databases]) {
       for (const FeatureMeter::Channel& channel :
-           MeterOf(pack.databases[use.database].schema).channels())
+           MeterOf(pack.databases[use.database].schema).channels()) {
         reach = Max(reach, -EarliestTimeOf(channel.def, use.permutation_time));
+        const ContactJoint joint{channel.bone,
+                                 NumberOfBone(pack, ContactJointOf(pack, channel.def.curve))};
+        if (joint.bone != kRootBone && std::ranges::count(contacts, joint) == 0)
+          contacts.push_back(joint);
+      }
     }
     constexpr int32_t kGaps = PoseHistory::kSamples - 1;
     sample_ticks_.push_back((pack.rate().Period(reach) + kGaps - 1) / kGaps);

@@ -25,6 +25,10 @@ class PoseLibrary {
   // The ticks between an agent's history samples: as few as will reach as far back as it must.
   int32_t SampleTicksOf(Ref<Matcher> matcher) const { return sample_ticks_[matcher.index]; }
 
+  std::span<const ContactJoint> ContactsOf(Ref<Matcher> matcher) const {
+    return contacts_[matcher.index];
+  }
+
   // The root's velocity in a pose: m/s ahead and to the right.
   Vec2 VelocityOf(uint32_t pose) const { return velocities_[pose]; }
 
@@ -35,6 +39,7 @@ class PoseLibrary {
   std::vector<FeatureMeter> meters_;
   std::vector<PoseIndex> indices_;
   std::vector<int32_t> sample_ticks_;
+  std::vector<std::vector<ContactJoint>> contacts_;  // By matcher.
   std::vector<Vec2> velocities_;
 };
 

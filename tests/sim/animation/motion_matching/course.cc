@@ -45,11 +45,14 @@ channels = [
   { measure = "heading", at = 0.3, group = "path", weight = 0.5 },
   { measure = "heading", at = 0.6, group = "path", weight = 0.5 },
   { measure = "heading", at = 1, group = "path", weight = 0.5 },
+  { measure = "curve", curve = "contact:LeftToeBase", weight = 0.3 },
+  { measure = "curve", curve = "contact:RightToeBase", weight = 0.3 },
 ]
 
 [matchers.capture]
 databases = [{ database = "capture" }]
-recovery = { distance = 0.3, angle = 45 }
+playing_bias = -0.04
+recovery = { distance = 0.4, angle = 60, slip = 0.01, steering = 0 }
 
 [animations]
 walker = { idle = ["male/StandLoop"], move = ["male/WalkLoop"], move_speed = 1.295 }
@@ -148,10 +151,10 @@ Pack Capture::Bake(const std::string& unit, const std::string& speeds,
   text += "[databases.capture]\nschema = 'capture'\nclips = [\n";
   std::vector<std::string> clips = {"StandLoop", "WalkLoop", "RunLoop"};
   clips.insert(clips.end(), names_.begin(), names_.end());
-  for (const std::string& clip : clips) {
-    text += fmt::format("{{ clip = 'male/{}', mirror = true, speeds = {}, bias = {} }},\n", clip,
-                        speeds, clip.ends_with("Loop") ? -0.02 : 0);
-  }
+  for (const std::string& clip : clips)
+    text += fmt::format("{{ clip = 'male/{}', mirror = true, speeds = {} }},\n", clip, speeds);
+  // The actor sets off more gently than the agent does.
+  text += "{ clip = 'male/StandToWalk', mirror = true, speeds = [1.5] },\n";
   text += fmt::format("]\n[[army]]\nteam = 'red'\nunit = '{}'\ncount = 1\nat = [100, 100]\n", unit);
   absl::StatusOr<Pack> pack = BakeScenario(folder_.Write("course.toml", text),
                                            {*FindStandardContent(), {}, overrides}, registry_);

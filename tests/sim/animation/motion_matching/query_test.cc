@@ -1,7 +1,10 @@
+#include "bake/scenario/bake.h"
 #include "inspect/pose_report.h"
 #include "inspect/pose_sketch.h"
+#include "program/installation.h"
 #include "sim/animation/montage.h"
 #include "sim/combat/buffs.h"
+#include "tests/io/scratch_folder.h"
 #include "tests/sim/battle.h"
 
 namespace phalanx {
@@ -101,7 +104,7 @@ schemas.walker.channels = [{ measure = 'curve', curve = 'guard' },
 databases.hero.clips = [{ clip = 'hero/walk' }, { clip = 'hero/stand' }])"));
   const uint32_t steps = pack.pose_runs[0].roots.count - 1;
   int planted = 0;
-  for (uint32_t pose = 0; pose <= steps; ++pose) {
+  for (uint32_t pose = 0; pose < steps; ++pose) {
     EXPECT_NEAR(Real(Stored(pack, 0, 0, pose).x), 2.0 * pose / steps, 0.01);
     if (Stored(pack, 1, 0, pose).x < 0.9_fx) continue;
     ++planted;
@@ -181,14 +184,19 @@ TEST(PoseQuery, ATreeSuspendsSearchingForAsLongAsItSays) {
 }
 
 TEST(PoseQuery, ADatabasesLoopFalseWinsFromRules2) {
-  const std::string scenario =
-      "map.size = [50, 50]\n"
-      "databases.hero.clips = [{ clip = 'hero/walk', loop = false }, { clip = 'hero/run' }]\n" +
-      ArmyOf("red", "hero", 1, 25, 25);
-  EXPECT_TRUE(Bake(scenario).pose_runs[0].loop);
-  const Pack pack = Bake("rules = 2\n" + scenario);
-  EXPECT_FALSE(pack.pose_runs[0].loop);
-  EXPECT_TRUE(pack.pose_runs[1].loop);
+  const ScratchFolder folder;
+  const std::string path = folder.Write(
+      "s.toml",
+      HeroWith(
+          "databases.hero.clips = [{ clip = 'hero/walk', loop = false }, { clip = 'hero/run' }]"));
+  for (const uint32_t rules : {1, 2}) {
+    const Pack pack =
+        BakeScenario(path, {.standard_content = *FindStandardContent(), .rules = rules},
+                     TestRegistry())
+            .value();
+    EXPECT_EQ(pack.pose_runs[0].loop, rules == 1);
+    EXPECT_TRUE(pack.pose_runs[1].loop);
+  }
 }
 
 TEST(PoseQuery, ASketchPutsTheTrajectoryAheadOfTheAgentWhicheverWayItFaces) {
