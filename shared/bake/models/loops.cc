@@ -74,12 +74,11 @@ std::string WarningOfSeam(const Take& take, const std::string& name) {
   const std::string fault = fmt::format(
       "the clip {} loops, and a joint jumps {:.0f} cm at its seam; ", Quote(name), seam * 100);
   const std::optional<Cycle> cycle = FindCycle(take);
-  if (!cycle) return fault + "it has no cycle, so give it `loop = false`";
-  return fault +
-         fmt::format(
-             "give it `loop = false`, or cut it to its best cycle, from {:.3f} to {:.3f} s, "
-             "with `start`, `end` and `close_seam = true`",
-             cycle->start, cycle->end);
+  if (!cycle) return fault + "it has no cycle, so it should not be looped";
+  return fault + fmt::format(
+                     "cut it to its best cycle, from {:.3f} to {:.3f} s, with `start`, `end` and "
+                     "`close_seam = true`",
+                     cycle->start, cycle->end);
 }
 
 std::optional<Cycle> FindCycle(const Take& take) {

@@ -365,7 +365,8 @@ class SettingsReader {
       if (const SourceNode* member = entry.Find(key)) clip.row.Set(*member);
     }
     // An animation set plays its idle and move clips round and round.
-    if (clip.used && clip.category <= Category::kMove) {
+    const bool is_captured = take.model().is_capture || has("joint_map");
+    if (is_captured && clip.used && clip.category <= Category::kMove) {
       if (const std::string warning = WarningOfSeam(take, name); !warning.empty())
         diagnostics_.Warn(entry.place, warning);
     }

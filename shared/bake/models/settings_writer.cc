@@ -88,8 +88,8 @@ GuessedSettings::GuessedSettings(const std::shared_ptr<const Model>& source, dou
     GuessedClip& guessed = clips.emplace_back(GuessedClip{
         .name = name, .guess = GuessFromName(name), .root_mode = mode, .from = own.name});
     const Take kept = CutToCycle(take, guessed);
-    guessed.seconds = guessed.cycle ? kept.seconds() : std::max(own.seconds, take.seconds());
-    guessed.travel = glm::length(kept.MotionAt(kept.seconds()).position);
+    guessed.seconds = std::max(own.seconds, take.seconds());
+    guessed.travel = glm::length(take.MotionAt(take.seconds()).position);
     guessed.notifies = GuessNotifies(kept, guessed.guess.category);
   }
   for (uint32_t category = 0; category + 1 < kCategories; ++category) {

@@ -67,9 +67,10 @@ TEST_F(Captures, ImportCutsAGaitToOneStrideAndClosesItsSeam) {
   const auto clip = nlohmann::json::parse(
       Do("phalanx content import walk.bvh -o mod --scale 1 --json"))["clips"][0];
   EXPECT_GE(clip["cycle"][0], 0.9);
-  EXPECT_NEAR(clip["seconds"], 0.8, 0.001);
-  EXPECT_NEAR(clip["root_motion"], 0.8, 0.04);
-  EXPECT_LT(SeamOf(Read("mod", "walk").clips[0].take), 0.001);
+  const Take take = Read("mod", "walk").clips[0].take;
+  EXPECT_NEAR(take.seconds(), 0.8, 0.001);
+  EXPECT_NEAR(take.MotionAt(take.seconds()).position.x, 0.8, 0.04);
+  EXPECT_LT(SeamOf(take), 0.001);
   EXPECT_THAT(Shell("phalanx content check mod").err, testing::Not(HasSubstr("seam")));
 }
 
