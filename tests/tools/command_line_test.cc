@@ -2,6 +2,8 @@
 
 #include "host/keys.h"
 #include "host/ticket.h"
+#include "io/encoding.h"
+#include "replay/signature.h"
 #include "tests/tools/tool_fixture.h"
 
 namespace phalanx {

@@ -1,5 +1,7 @@
 #include "sim/script/markers.h"
 
+#include <algorithm>
+
 #include "sim/agents/agents.h"
 #include "sim/agents/bodies.h"
 #include "sim/core/state.h"

@@ -29,10 +29,10 @@ void InheritGroups(Events<SquadSplit>& splits, Scripts& scripts) {
 // Points a request at the first slot that plays a clip. False if there is none.
 bool ChooseSlot(const AnimationSets::Set& set, Ref<Clip> clip, MontageRequest& request) {
   for (const Category category : kDirectedCategories) {
-    for (uint8_t pick = 0; pick < set.CountOf(category); ++pick) {
+    for (uint32_t pick = 0; pick < set.CountOf(category); ++pick) {
       if (set.slots[SlotNumber(category, pick)].clip != clip) continue;
       request.category = category;
-      request.pick = pick;
+      request.pick = static_cast<uint8_t>(pick);
       return true;
     }
   }
