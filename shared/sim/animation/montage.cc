@@ -40,15 +40,7 @@ void AdvanceMontage(const AnimationSets::Set& set, Tick now, uint32_t agent, Ani
 
   int64_t next = slot.length - 1;
   if (montage.loop) {
-    // A pass's end comes before the next pass's notifies. A fall has no end but the landing.
-    const int64_t pass_end = to / slot.length * slot.length;
-    const bool ends =
-        pass_end > std::max<int64_t>(from, 0) && montage.category() != Category::kFall;
-    if (ends) {
-      ForEachNotify(slot, from, pass_end - 1, report);
-      report(NotifyKind::kEnd);
-    }
-    ForEachNotify(slot, ends ? pass_end - 1 : from, to, report);
+    ForEachNotify(slot, from, to, report);
     next = to + 1;
   } else {
     for (const AnimationSets::TimedNotify& cue : slot.cues) {

@@ -1,5 +1,7 @@
 #include "sim/combat/skills.h"
 
+#include <algorithm>
+
 #include "sim/agents/bodies.h"
 #include "sim/animation/montage.h"
 #include "sim/combat/combos.h"
@@ -156,9 +158,33 @@ void QueueSkills(Clock clock, const Events<Postponed>& postponed, const Events<S
   TrimQueues(queue, clock.now);
 }
 
+// A looping montage has no end of its own, and on its skill's last tick it may pass notifies of a
+// further pass. So this ends the skill, with the effects of only those notifies that are in time.
+void EndLoopingSkills(const Pack& pack, const AnimationSets& sets, Tick now, AgentRange range,
+                      Agents& agents, Skills& skills, Animations& animations,
+                      Outbox<Impact> impacts) {
+  if (std::ranges::none_of(pack.skills, [](const Skill& skill) { return skill.loops > 1; })) return;
+  for (const uint32_t row : range) {
+    const Montage montage = animations.montage[row];
+    if (!montage.loop || !montage || !skills.cast[row].skill || !agents.IsAlive(row)) continue;
+    const Cast& cast = skills.cast[row];
+    const AnimationSets::Slot& slot = sets.Of(agents.unit[row]).slots[montage.slot];
+    const int64_t end = int64_t{pack.skills[cast.skill].loops} * slot.length;
+    if (pack.skills[cast.skill].loops == 1 || montage.TimeAt(now) < end) continue;
+    ForEachNotify(slot, montage.TimeAt(now + -1), end - 1, [&](NotifyKind kind) {
+      if (kind == NotifyKind::kHit) PostEffects(pack, agents, row, cast, Moment::kHit, impacts);
+      if (kind == NotifyKind::kRelease)
+        PostEffects(pack, agents, row, cast, Moment::kRelease, impacts);
+    });
+    StopMontage(row, animations);
+    skills.Cancel(row, agents);
+  }
+}
+
 void FollowNotifies(const Pack& pack, const AnimationSets& sets, Clock clock, AgentRange range,
                     const Events<Notify>& notifies, Agents& agents, Skills& skills,
                     Animations& animations, Outbox<Impact> impacts) {
+  EndLoopingSkills(pack, sets, clock.now, range, agents, skills, animations, impacts);
   for (const Notify& notify : notifies.From(range)) {
     if (notify.category == Category::kMove) continue;
     const Cast& cast = skills.cast[notify.agent];
@@ -167,14 +193,7 @@ void FollowNotifies(const Pack& pack, const AnimationSets& sets, Clock clock, Ag
       PostEffects(pack, agents, notify.agent, cast, Moment::kHit, impacts);
     if (notify.kind == NotifyKind::kRelease)
       PostEffects(pack, agents, notify.agent, cast, Moment::kRelease, impacts);
-    if (notify.kind != NotifyKind::kEnd) continue;
-    const Montage montage = animations.montage[notify.agent];
-    if (const int64_t loops = pack.skills[cast.skill].loops; loops > 1 && montage) {
-      const int32_t length = sets.Of(agents.unit[notify.agent]).slots[montage.slot].length;
-      if (montage.TimeAt(clock.now) < loops * length) continue;
-      StopMontage(notify.agent, animations);
-    }
-    skills.Cancel(notify.agent, agents);
+    if (notify.kind == NotifyKind::kEnd) skills.Cancel(notify.agent, agents);
   }
 }
 

@@ -79,6 +79,7 @@ units.post = { animations = "ram", health = 1000, courage = 100 }
 units.drummer = { animations = "spearman", tree = "soldier", skills = ["roll"], range = 10 }
 skills.roll = { range = 9, cooldown = 100, loops = 3, effects = ["beat"] }
 effects.beat = { damage = 1 }
+clips.thrust.notifies = [{ kind = "hit", at = 0 }, { kind = "hit", at = 0.35 }, { kind = "hit", at = 0.88 }]
 )" + ArmyOf("red", "drummer", 1, 30, 30) +
                 ArmyOf("blue", "post", 1, 33, 30, "order = 'hold'"));
   const auto plays = [&] { return bool{battle.Get<Animations>().montage[0]}; };
@@ -88,10 +89,11 @@ effects.beat = { damage = 1 }
   for (; plays() && ticks < 100; ++ticks) {
     const double before = battle.HealthOf(1);
     battle.Advance();
-    if (battle.HealthOf(1) < before) blows.push_back(ticks + 1);
+    blows.insert(blows.end(), std::lround(before - battle.HealthOf(1)), ticks + 1);
   }
-  // A thrust is 0.9 s long, and hits after 0.35 s.
-  EXPECT_THAT(blows, ElementsAre(4, 13, 22));
+  // A pass is 9 ticks long. Its last blow falls on the tick of the next pass's first, and the very
+  // first on the tick of the start.
+  EXPECT_THAT(blows, ElementsAre(4, 9, 9, 13, 18, 18, 22, 27));
   EXPECT_EQ(ticks, 27);
 }
 
