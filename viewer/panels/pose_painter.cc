@@ -36,7 +36,7 @@ class MarkPainter {
   void Paint(std::vector<PoseSketch::Mark> marks) const {
     // The trajectory runs through its points in order of time, and through the root at 0.
     marks.push_back({Measure::kPosition, false});
-    std::ranges::stable_sort(marks, {}, &PoseSketch::Mark::at);
+    std::ranges::sort(marks, {}, &PoseSketch::Mark::at);
     std::optional<glm::vec3> earlier;
     for (const PoseSketch::Mark& mark : marks) {
       const glm::vec3 point = ToGlm(ToFloats(mark.point));

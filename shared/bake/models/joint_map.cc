@@ -41,7 +41,7 @@ int FindMappedJoint(const Model& model, const std::string& name, std::string_vie
   return -1;
 }
 
-std::shared_ptr<const Model> Upright(std::shared_ptr<const Model> model, bool z_up) {
+std::shared_ptr<const Model> Upright(const std::shared_ptr<const Model>& model, bool z_up) {
   return z_up && model->is_capture ? std::make_shared<const Model>(FromZUp(*model)) : model;
 }
 

@@ -41,10 +41,11 @@ Marker BlendStack::RootStep(const PoseRuns& runs, std::span<const ContactJoint> 
                             const Matcher& matcher, TickRate rate) const {
   const auto blend = [&](Fixed fraction, const auto& marker_of) {
     std::optional<Marker> blended;
-    for (auto clip = clips.rbegin(); clip != clips.rend(); ++clip) {
-      if (!*clip) continue;
-      const Marker own = marker_of(*clip, clip->time + clip->Passed(Fixed::kOne, rate));
-      blended = blended ? Lerp(*blended, own, WeightOf(*clip, now, fraction, matcher, rate)) : own;
+    for (size_t i = clips.size(); i-- > 0;) {
+      const PlayingClip& clip = clips[i];
+      if (!clip) continue;
+      const Marker own = marker_of(clip, clip.time + clip.Passed(Fixed::kOne, rate));
+      blended = blended ? Lerp(*blended, own, WeightOf(clip, now, fraction, matcher, rate)) : own;
     }
     return blended.value_or(Marker{});
   };
