@@ -12,7 +12,7 @@
 #include <thread>
 
 #include "client-sim/report.h"
-#include "host/keys.h"
+#include "launch/keys.h"
 #include "net/netcode_server.h"
 #include "program/threads.h"
 #include "sim/core/registry.h"

@@ -3,8 +3,8 @@
 #include <string>
 
 #include "host/desync_diagnosis.h"
-#include "host/keys.h"
 #include "io/status.h"
+#include "launch/keys.h"
 #include "replay/recorder.h"
 #include "server/requests.h"
 

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "host/authority.h"
-#include "host/keys.h"
+#include "launch/keys.h"
 #include "server/http.h"
 #include "server/network_thread.h"
 #include "server/options.h"

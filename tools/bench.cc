@@ -169,7 +169,8 @@ Json Measure(World& world, uint32_t ticks, Recorder* recorder, const ParallelTim
   std::clock_t processor = 0;
   ProgressBar progress("timing", ticks);
   for (uint32_t i = 0; i < ticks && !world.ended(); ++i) {
-    if (i % world.pack().rate().per_second == 0) engaged.push_back(ToDouble(EngagedShare(world.state())));
+    if (i % world.pack().rate().per_second == 0)
+      engaged.push_back(ToDouble(EngagedShare(world.state())));
     moving.push_back(ToDouble(MovingShare(world.state())));
     const std::clock_t processor_start = std::clock();
     const SteadyClock::time_point start = SteadyClock::now();
@@ -220,9 +221,11 @@ void PrintText(const Json& result) {
   fmt::print("{} ns per living agent per tick (threads: {}, kernels: {})\n",
              number(result, "ns_per_agent_tick"), number(result, "threads"),
              result.at("simd").get<std::string>());
-  fmt::print("  agents  {}; on average {} alive, {:.1f}% of those in reach of an enemy and {:.1f}% moving\n",
-             number(result, "agents"), number(result, "mean_alive"),
-             100 * number(result, "engaged_share"), 100 * number(result, "moving_share"));
+  fmt::print(
+      "  agents  {}; on average {} alive, {:.1f}% of those in reach of an enemy and {:.1f}% "
+      "moving\n",
+      number(result, "agents"), number(result, "mean_alive"), 100 * number(result, "engaged_share"),
+      100 * number(result, "moving_share"));
   fmt::print("  tick    {} ms at the median, {} at the 99th percentile, {} at most\n",
              number(times, "p50"), number(times, "p99"), number(times, "max"));
   fmt::print("  timed   {} ticks, after {} to reach contact\n", number(result, "ticks"),

@@ -7,9 +7,9 @@
 #include <nlohmann/json.hpp>
 
 #include "bake/packs/build.h"
-#include "bake/packs/pack_folder.h"
 #include "bake/read/text.h"
 #include "bake/roots/filters.h"
+#include "builds/pack_folder.h"
 #include "launch/summary.h"
 #include "program/installation.h"
 #include "program/log.h"

@@ -1,4 +1,4 @@
-#include "host/keys.h"
+#include "launch/keys.h"
 
 #include <fmt/core.h>
 

@@ -6,8 +6,8 @@
 #include <array>
 #include <cmath>
 
-#include "bake/packs/pack_folder.h"
 #include "bake/scenario/bake.h"
+#include "builds/pack_folder.h"
 #include "io/spelling.h"
 #include "program/progress.h"
 #include "sim/content/army_layout.h"

@@ -1,3 +1,1 @@
-phalanx_library(io
-  PUBLIC absl::status absl::statusor absl::strings fmt::fmt
-  PRIVATE PkgConfig::icu tomlplusplus::tomlplusplus)
+phalanx_library(io PUBLIC absl::status absl::statusor absl::strings fmt::fmt)

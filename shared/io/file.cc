@@ -141,6 +141,12 @@ absl::StatusOr<File> File::OpenToRead(const std::string& path) {
   return file;
 }
 
+File File::InMemory(std::string name, std::vector<uint8_t> bytes) {
+  File file(-1, std::move(name));
+  file.memory_ = std::move(bytes);
+  return file;
+}
+
 absl::StatusOr<File> File::Create(const std::string& path, IfExists if_exists) {
   if (IsStream(path)) {
     File stream(open(path.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC), path);
@@ -166,11 +172,14 @@ absl::StatusOr<File> File::OpenLocked(const std::string& path, int flags, uint64
 }
 
 File::File(File&& other) noexcept
-    : descriptor_(std::exchange(other.descriptor_, -1)), path_(std::move(other.path_)) {}
+    : descriptor_(std::exchange(other.descriptor_, -1)),
+      path_(std::move(other.path_)),
+      memory_(std::move(other.memory_)) {}
 
 File& File::operator=(File&& other) noexcept {
   std::swap(descriptor_, other.descriptor_);
   std::swap(path_, other.path_);
+  std::swap(memory_, other.memory_);
   return *this;
 }
 
@@ -179,12 +188,18 @@ File::~File() {
 }
 
 absl::StatusOr<uint64_t> File::Size() const {
+  if (memory_) return memory_->size();
   struct stat info{};
   if (fstat(descriptor_, &info) != 0) return Failed("read", path_);
   return static_cast<uint64_t>(info.st_size);
 }
 
 absl::StatusOr<std::vector<uint8_t>> File::ReadAt(uint64_t offset, size_t size) const {
+  if (memory_) {
+    const std::span rest = std::span(*memory_).subspan(std::min<uint64_t>(offset, memory_->size()));
+    const std::span part = rest.first(std::min(size, rest.size()));
+    return std::vector(part.begin(), part.end());
+  }
   std::vector<uint8_t> bytes(size);
   size_t done = 0;
   while (done < size) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -35,6 +36,9 @@ class File {
  public:
   static absl::StatusOr<File> OpenToRead(const std::string& path);
 
+  // Bytes that read as a file would. `name` stands for the path in messages.
+  static File InMemory(std::string name, std::vector<uint8_t> bytes);
+
   // These two lock the file, so that a second writer is refused and destroys nothing.
   static absl::StatusOr<File> Create(const std::string& path, IfExists if_exists);
   static absl::StatusOr<File> OpenToAppend(const std::string& path, uint64_t bytes_to_keep);
@@ -65,6 +69,7 @@ class File {
 
   int descriptor_;
   std::string path_;
+  std::optional<std::vector<uint8_t>> memory_;  // In place of a descriptor.
 };
 
 }  // namespace phalanx

@@ -1,2 +1,2 @@
 phalanx_library(launch
-  PUBLIC phalanx_assets phalanx_program phalanx_sim PRIVATE phalanx_bake phalanx_replay)
+  PUBLIC phalanx_assets phalanx_builds phalanx_net phalanx_program phalanx_sim PRIVATE phalanx_bake phalanx_replay)

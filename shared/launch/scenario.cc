@@ -11,8 +11,8 @@
 #include "assets/pack_parts.h"
 #include "bake/bind/rules_choice.h"
 #include "bake/packs/build.h"
-#include "bake/packs/pack_folder.h"
 #include "bake/read/text.h"
+#include "builds/pack_folder.h"
 #include "io/file.h"
 #include "io/spelling.h"
 #include "program/command_line.h"
@@ -45,49 +45,6 @@ absl::StatusOr<std::shared_ptr<const Pack>> ReadPack(const ScenarioChoice& choic
   auto pack = std::make_shared<Pack>();
   if (const Failure failure = LoadPack(bytes, registry, *pack))
     return BadInput(choice.name + ": " + *failure);
-  return pack;
-}
-
-// `wanted` is a scenario's name or its pack's file, or empty for the only one.
-absl::StatusOr<const PackEntry*> FindBuilt(const Manifest& manifest, const std::string& folder,
-                                           const std::string& wanted) {
-  std::vector<std::string> known;
-  const PackEntry* last = nullptr;
-  for (const PackEntry& entry : manifest) {
-    if (entry.kind != PackKind::kScenario) continue;
-    known.push_back(fs::path(entry.name).filename().string());
-    last = &entry;
-    if (known.back() == wanted || PackFileName(entry.hash) == wanted) return last;
-  }
-  if (wanted.empty() && known.size() == 1) return last;
-  if (wanted.empty())
-    return BadInput(fmt::format("{0}: has {1} scenarios, so name one as {0}/NAME{2}", folder,
-                                known.size(), Suggest("", known)));
-  return BadInput(
-      fmt::format("{}: has no scenario {}{}", folder, Quote(wanted), Suggest(wanted, known)));
-}
-
-absl::StatusOr<std::shared_ptr<const Pack>> ReadBuild(const std::string& folder,
-                                                      const std::string& wanted,
-                                                      const Registry& registry, ArtPacks* art) {
-  PHALANX_ASSIGN_OR_RETURN(const Manifest manifest, ReadManifest(folder));
-  PHALANX_ASSIGN_OR_RETURN(const PackEntry* scenario, FindBuilt(manifest, folder, wanted));
-  const auto store = std::make_shared<PackStore>(folder);
-  if (art != nullptr) *art = {.store = store};
-  std::vector<Asset> parts;
-  for (const PackEntry* entry : WithDependencies(manifest, *scenario)) {
-    if (IsArt(entry->kind)) {
-      if (art != nullptr) art->hashes.push_back(entry->hash);
-      continue;
-    }
-    const auto bytes = store->Find(entry->hash);
-    if (const Failure failure =
-            bytes ? OpenPack(*bytes, parts) : "is missing, damaged or cut short")
-      return BadInput(fmt::format("{}/{}: {}", folder, PackFileName(entry->hash), *failure));
-  }
-  auto pack = std::make_shared<Pack>();
-  if (const Failure failure = JoinPack(parts, registry, *pack))
-    return BadInput(folder + ": " + *failure);
   return pack;
 }
 
@@ -158,18 +115,8 @@ absl::StatusOr<BakeOptions> BakeOptionsFor(const ScenarioChoice& choice, const R
   return options;
 }
 
-ArtPacks ArtPacks::InCache(std::vector<uint64_t> hashes) {
+ArtPacks ArtInCache(std::vector<uint64_t> hashes) {
   return {std::move(hashes), std::make_shared<PackStore>(FindCache())};
-}
-
-absl::StatusOr<Art> ArtPacks::Open() const {
-  Art art;
-  for (const uint64_t hash : hashes) {
-    const auto bytes = store->Find(hash);
-    if (const Failure failure = bytes ? art.AddPack(*bytes) : std::nullopt)
-      return BadInput(PackFileName(hash) + ": " + *failure);
-  }
-  return art;
 }
 
 // A file of that name comes before a standard scenario.
@@ -219,7 +166,7 @@ absl::StatusOr<std::shared_ptr<const Pack>> LoadScenario(const ScenarioChoice& c
                              ? ReadBuild(choice.name, "", registry, art)
                              : ReadBuild(given.parent_path(), given.filename(), registry, art));
   }
-  if (art != nullptr) *art = ArtPacks::InCache({});
+  if (art != nullptr) *art = ArtInCache({});
   if (fs::is_regular_file(choice.name, error)) {
     if (LooksLikePack(choice.name))
       return CheckOwnRules(choice, registry, ReadPack(choice, registry));
@@ -245,7 +192,7 @@ absl::StatusOr<uint16_t> FindSlot(std::string_view name, const Pack& pack) {
   std::vector<std::string> known;
   for (const Slot& slot : pack.slots) known.emplace_back(pack.Read(slot.name));
   const auto named = std::ranges::find(known, FoldName(name), FoldName);
-  if (named != known.end()) return static_cast<uint8_t>(named - known.begin());
+  if (named != known.end()) return static_cast<uint16_t>(named - known.begin());
   for (uint32_t slot = 0; slot < known.size(); ++slot) {
     if (name == std::to_string(slot)) return static_cast<uint16_t>(slot);
   }

@@ -10,6 +10,7 @@
 #include "assets/art.h"
 #include "assets/pack_store.h"
 #include "bake/scenario/bake_listener.h"
+#include "builds/read_build.h"
 #include "io/status.h"
 #include "sim/content/pack.h"
 
@@ -44,17 +45,8 @@ absl::Status CheckUnchanged(const ScenarioChoice& choice);
 // `--set rules=N`, or else from PHALANX_RULES.
 absl::StatusOr<BakeOptions> BakeOptionsFor(const ScenarioChoice& choice, const Registry& registry);
 
-// The packs that draw a battle, and where they are kept.
-struct ArtPacks {
-  std::vector<uint64_t> hashes;
-  std::shared_ptr<PackStore> store;
-
-  // The packs with these hashes in the user's cache, as a replay needs them.
-  static ArtPacks InCache(std::vector<uint64_t> hashes);
-
-  // Loads those of the packs that the store has.
-  absl::StatusOr<Art> Open() const;
-};
+// Those packs, in the cache to which the baker writes.
+ArtPacks ArtInCache(std::vector<uint64_t> hashes);
 
 // Gives a pack that has passed CheckPack. Art is baked only if it is asked for.
 absl::StatusOr<std::shared_ptr<const Pack>> LoadScenario(const ScenarioChoice& choice,

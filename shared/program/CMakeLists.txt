@@ -1,5 +1,5 @@
 phalanx_library(program
-  PUBLIC phalanx_io phalanx_state nlohmann_json::nlohmann_json
+  PUBLIC phalanx_io phalanx_text phalanx_state nlohmann_json::nlohmann_json
   PRIVATE CLI11::CLI11 spdlog::spdlog TBB::tbb)
 target_include_directories(phalanx_program SYSTEM PRIVATE ${PHALANX_UTFCPP_INCLUDE})
 

@@ -10,10 +10,10 @@
 #include <cstdlib>
 #include <map>
 
-#include "io/settings_file.h"
 #include "io/spelling.h"
 #include "program/installation.h"
 #include "program/log.h"
+#include "text/settings_file.h"
 
 namespace phalanx {
 

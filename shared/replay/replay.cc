@@ -310,6 +310,10 @@ bool LooksLikeReplay(const std::string& path) {
 
 absl::StatusOr<Replay> ReadReplay(const std::string& path, Replay::Ending* broken_start) {
   PHALANX_ASSIGN_OR_RETURN(File file, File::OpenToRead(path));
+  return ReadReplay(std::move(file), broken_start);
+}
+
+absl::StatusOr<Replay> ReadReplay(File file, Replay::Ending* broken_start) {
   Replay replay{.file = std::move(file)};
   Reader reader(replay);
   if (absl::Status status = reader.ReadStart(); !status.ok()) {

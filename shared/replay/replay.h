@@ -88,6 +88,7 @@ bool LooksLikeReplay(const std::string& path);
 // Reads a whole replay and checks every checksum. Damage after the pack is not an error: see
 // `ending`. Before that it is CheckFailed, and `broken_start` is told whether it is a cut.
 absl::StatusOr<Replay> ReadReplay(const std::string& path, Replay::Ending* broken_start = nullptr);
+absl::StatusOr<Replay> ReadReplay(File file, Replay::Ending* broken_start = nullptr);
 
 // Reads only what leads to one tick: by the closing index, the last keyframe before it and the
 // ticks in between. A file with no index is read whole.

@@ -4,8 +4,8 @@
 #include <nlohmann/json.hpp>
 
 #include "host/command_queue.h"
-#include "host/keys.h"
 #include "host/slot_allocator.h"
+#include "launch/keys.h"
 #include "server/routes.h"
 #include "tests/io/scratch_folder.h"
 

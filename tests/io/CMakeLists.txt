@@ -1,1 +1,1 @@
-phalanx_test(io phalanx_io)
+phalanx_test(io phalanx_io phalanx_text)

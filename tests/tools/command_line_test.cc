@@ -1,10 +1,10 @@
 // What all subcommands share (errors, exit codes, help and outputs), and those with no battle.
 
-#include "host/keys.h"
 #include "host/ticket.h"
-#include "io/encoding.h"
+#include "launch/keys.h"
 #include "replay/signature.h"
 #include "tests/tools/tool_fixture.h"
+#include "text/encoding.h"
 
 namespace phalanx {
 namespace {

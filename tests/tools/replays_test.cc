@@ -1,6 +1,6 @@
 // Recording, and the `replay` subcommands.
 
-#include "host/keys.h"
+#include "launch/keys.h"
 #include "replay/recorder.h"
 #include "sim/combat/vitals.h"
 #include "sim/core/standard_commands.h"

@@ -9,8 +9,8 @@
 #include "bake/read/folder.h"
 #include "bake/read/table.h"
 #include "bake/read/text.h"
-#include "io/encoding.h"
 #include "io/spelling.h"
+#include "text/encoding.h"
 
 namespace phalanx {
 namespace {

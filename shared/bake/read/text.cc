@@ -6,8 +6,8 @@
 #include <array>
 #include <filesystem>
 
-#include "io/encoding.h"
 #include "io/file.h"
+#include "text/encoding.h"
 
 namespace phalanx {
 namespace {

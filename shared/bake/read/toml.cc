@@ -8,7 +8,7 @@
 
 #include "bake/read/text.h"
 #include "io/spelling.h"
-#include "io/toml_limits.h"
+#include "text/toml_limits.h"
 
 namespace phalanx {
 namespace {

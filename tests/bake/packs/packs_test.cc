@@ -2,7 +2,7 @@
 
 #include "assets/name_index.h"
 #include "bake/packs/cache.h"
-#include "bake/packs/pack_folder.h"
+#include "builds/pack_folder.h"
 #include "tests/bake/mod_fixture.h"
 
 namespace phalanx {

@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "host/host.h"
-#include "host/keys.h"
 #include "host/resumed_match.h"
+#include "launch/keys.h"
 #include "relay/follower.h"
 #include "relay/standby_journal.h"
 #include "tests/host/simulation/cluster_network.h"

@@ -1,4 +1,4 @@
-#include "bake/packs/pack_folder.h"
+#include "builds/pack_folder.h"
 
 #include <fmt/core.h>
 
@@ -8,7 +8,6 @@
 #include <nlohmann/json.hpp>
 
 #include "assets/pack_store.h"
-#include "bake/read/text.h"
 #include "state/field.h"
 
 namespace phalanx {
@@ -17,6 +16,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr int kManifestFormat = 1;
+constexpr uint64_t kMaxManifestBytes = uint64_t{64} << 20;
 
 std::string ManifestPath(const std::string& folder) { return folder + "/manifest.json"; }
 
@@ -64,7 +64,7 @@ bool IsPackFolder(const std::string& folder) {
 
 absl::StatusOr<Manifest> ReadManifest(const std::string& folder) {
   const std::string path = ManifestPath(folder);
-  PHALANX_ASSIGN_OR_RETURN(const std::vector<uint8_t> bytes, ReadFile(path, kMaxTextBytes));
+  PHALANX_ASSIGN_OR_RETURN(const std::vector<uint8_t> bytes, ReadFile(path, kMaxManifestBytes));
   try {
     const auto json = nlohmann::json::parse(bytes);
     if (const int format = json.at("format"); format != kManifestFormat) {
@@ -104,7 +104,7 @@ absl::StatusOr<FolderChanges> WritePackFolder(std::span<const SealedPack> packs,
     changes.written.push_back(entry.hash);
   }
   const std::string text = ManifestText(packs);
-  const auto before = ReadFile(ManifestPath(folder), kMaxTextBytes);
+  const auto before = ReadFile(ManifestPath(folder), kMaxManifestBytes);
   if (status.ok() && !(before.ok() && std::ranges::equal(*before, AsBytes(text))))
     status = WriteFile(ManifestPath(folder), AsBytes(text), IfExists::kReplace);
   if (!status.ok()) {

@@ -1,4 +1,4 @@
-#include "host/keys.h"
+#include "launch/keys.h"
 
 #include <absl/strings/ascii.h>
 #include <fmt/core.h>
@@ -8,8 +8,8 @@
 #include <map>
 
 #include "io/file.h"
-#include "io/settings_file.h"
 #include "io/spelling.h"
+#include "text/settings_file.h"
 
 namespace phalanx {
 namespace {

@@ -1,4 +1,4 @@
-#include "io/toml_limits.h"
+#include "text/toml_limits.h"
 
 namespace phalanx {
 

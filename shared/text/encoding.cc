@@ -1,4 +1,4 @@
-#include "io/encoding.h"
+#include "text/encoding.h"
 
 #include <absl/strings/str_replace.h>
 #include <unicode/normalizer2.h>

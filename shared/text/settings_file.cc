@@ -1,4 +1,4 @@
-#include "io/settings_file.h"
+#include "text/settings_file.h"
 
 #include <fmt/core.h>
 #include <toml++/toml.h>
@@ -7,10 +7,10 @@
 #include <optional>
 #include <set>
 
-#include "io/encoding.h"
 #include "io/file.h"
 #include "io/spelling.h"
-#include "io/toml_limits.h"
+#include "text/encoding.h"
+#include "text/toml_limits.h"
 
 namespace phalanx {
 namespace {

@@ -1,0 +1,1 @@
+phalanx_library(builds PUBLIC phalanx_assets phalanx_io PRIVATE nlohmann_json::nlohmann_json)
