@@ -37,7 +37,7 @@ absl::StatusOr<std::unique_ptr<HostedMatch>> HostedMatch::Resume(
   if (!match->resumed_) return nullptr;
   const ReplayStart& start = match->resumed_->replay.start;
   match->world_ = std::move(match->resumed_->world);
-  match->art_ = ArtPacks::InCache(start.art);
+  match->art_ = ArtInCache(start.art);
   if (inherited_art) match->art_.store = inherited_art;
   // A build's art is in its own folder, and a lost cache can be baked again.
   ScenarioChoice source = plan.scenario;
@@ -91,6 +91,7 @@ void HostedMatch::SetTerms(const ServerOptions& server) {
   HostOptions& host = options();
   host.match_name =
       plan_.id.empty() ? std::filesystem::path(replay_path_).stem().string() : plan_.id;
+  host.waits_for_ready = server.wait_for_ready;
   if (resumed_) resumed_->Configure(host);
   if (host.from_matchmaker) return;
   host.from_matchmaker = plan_.from_matchmaker;

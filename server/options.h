@@ -29,6 +29,7 @@ struct ServerOptions {
   std::optional<uint32_t> ticks;
   std::optional<int> threads;
   std::optional<uint32_t> min_players;
+  bool wait_for_ready = false;
   std::optional<uint32_t> lobby_seconds;
   std::optional<uint32_t> linger_seconds;
   bool repeat = false;

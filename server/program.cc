@@ -54,6 +54,8 @@ int RunServer(const Registry& registry, int argc, const char* const* argv, const
               "As a relay, show the match this much later");
   line.Number({"--min-players", "N"}, options.min_players, 0, kMaxClients,
               "Wait in the lobby until this many clients have loaded");
+  line.Flag("--wait-for-ready", options.wait_for_ready,
+            "Also wait there until every connected player is ready");
   line.Number({"--lobby-seconds", "N"}, options.lobby_seconds, 0, 86'400,
               "Begin without them after this long (default: never; 60 for a roster)");
   line.Number(

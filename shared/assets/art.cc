@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "state/hash_bytes.h"
+
 namespace phalanx {
 namespace {
 
@@ -35,7 +37,11 @@ Failure Art::AddPack(std::span<const uint8_t> bytes) {
 Failure Art::Add(Asset asset) {
   const auto& [name, bytes] = asset;
   if (name == kCastAsset) return cast_.Load(bytes);
-  if (name.starts_with(kFigureAssets)) return LoadInto(figures_, name, bytes, LoadFigure);
+  if (name.starts_with(kFigureAssets)) {
+    Failure failure = LoadInto(figures_, name, bytes, LoadFigure);
+    if (!failure) figure_hashes_[name] = HashBytes(bytes);
+    return failure;
+  }
   if (name.starts_with(kTextureAssets)) return LoadInto(textures_, name, bytes, LoadTexture);
   if (name.starts_with(kLanguageAssets)) {
     return LoadInto(languages_, name.substr(kLanguageAssets.size()), bytes,
@@ -48,6 +54,12 @@ Failure Art::Add(Asset asset) {
 
 const Figure* Art::FigureOf(std::string_view unit) const {
   return FindIn(figures_, cast_.Find(unit).value_or(""));
+}
+
+Art::FigureIdentity Art::IdentityOf(std::string_view unit) const {
+  const auto found = figure_hashes_.find(cast_.Find(unit).value_or(""));
+  if (found == figure_hashes_.end()) return {};
+  return {std::string_view(found->first).substr(kFigureAssets.size()), found->second};
 }
 
 const Texture* Art::TextureOf(const Figure& figure) const {

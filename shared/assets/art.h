@@ -29,6 +29,12 @@ class Art {
   [[nodiscard]] Failure Add(Asset asset);
 
   const Figure* FigureOf(std::string_view unit) const;
+  // The name of a unit's figure, and the XXH3 of its bytes. They are empty and 0 until it has come.
+  struct FigureIdentity {
+    std::string_view name;
+    uint64_t hash = 0;
+  };
+  FigureIdentity IdentityOf(std::string_view unit) const;
   const Texture* TextureOf(const Figure& figure) const;
   // A copied file, by its path within its content folder.
   const std::vector<uint8_t>* File(std::string_view path) const;
@@ -40,6 +46,7 @@ class Art {
  private:
   TextTable cast_;
   std::map<std::string, Figure, std::less<>> figures_;
+  std::map<std::string, uint64_t, std::less<>> figure_hashes_;
   std::map<std::string, Texture, std::less<>> textures_;
   std::map<std::string, TextTable, std::less<>> languages_;
   std::map<std::string, std::vector<uint8_t>, std::less<>> files_;

@@ -14,6 +14,7 @@ namespace fs = std::filesystem;
 
 std::optional<std::vector<uint8_t>> PackStore::Find(uint64_t hash) const {
   if (const auto kept = memory_.find(hash); kept != memory_.end()) return kept->second;
+  if (auto found = other_ ? other_->Find(hash) : std::nullopt) return found;
   if (folder_.empty()) return std::nullopt;
   const fs::path path = fs::path(folder_) / PackFileName(hash);
   std::error_code error;

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -14,6 +15,9 @@ class PackStore {
  public:
   explicit PackStore(std::string folder = "") : folder_(std::move(folder)) {}
 
+  // Has Find look in another store too, which is never written to.
+  void ReadAlso(std::shared_ptr<const PackStore> other) { other_ = std::move(other); }
+
   // Verifies the hash of the stored bytes, so a damaged file counts as missing.
   std::optional<std::vector<uint8_t>> Find(uint64_t hash) const;
 
@@ -24,6 +28,7 @@ class PackStore {
   bool Write(uint64_t hash, const std::vector<uint8_t>& bytes) const;
 
   std::string folder_;
+  std::shared_ptr<const PackStore> other_;
   std::map<uint64_t, std::vector<uint8_t>> memory_;
 };
 

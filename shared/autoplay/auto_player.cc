@@ -18,6 +18,7 @@ constexpr Fixed kStrikingDistance = 4_fx;
 
 void AutoPlayer::Play(Client& client, NetTime now) {
   if (client.state() != ClientState::kPlaying || now < next_thought_) return;
+  client.SetReady(true);
   next_thought_ = now + kThinkInterval;
   const std::vector<SquadSummary> squads = client.Squads();
   if (squads.empty()) return;

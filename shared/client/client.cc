@@ -210,6 +210,31 @@ bool Client::Order(const Command& command) {
   return is_taken;
 }
 
+void Client::SetReady(bool ready) {
+  if (std::exchange(ready_, ready) != ready && connection_ && connection_->welcomed &&
+      role_.protocol >= 2)
+    SendReliable(WriteMessage(wire::CreateReady, ready));
+}
+
+bool Client::Say(const ChatLine& line) {
+  if (!connection_ || !connection_->welcomed || role_.protocol < 2) return false;
+  SendReliable(WriteSay(line));
+  return true;
+}
+
+Phase Client::phase() const {
+  if (result_) return Phase::kEnded;
+  return roster_.phase() == Phase::kLobby && role_.protocol < 2 && tick() != Tick{}
+             ? Phase::kRunning
+             : roster_.phase();
+}
+
+Tick Client::respawn_due() const {
+  if (world() == nullptr || !role_.lockstep) return respawn_due_;
+  const auto& seats = world()->Get<Match>().seats;
+  return role_.slot && *role_.slot < seats.size() ? seats[*role_.slot].respawn_due : Tick::Never();
+}
+
 void Client::Steer(const HeroInput& input) {
   // A press keeps the aim that it was made with.
   if (controls_.buttons == 0 || input.buttons != 0) controls_.aim = input.aim;

@@ -17,11 +17,14 @@
 #include "client/server_clock.h"
 #include "net/netcode_client.h"
 #include "stream/camera.h"
+#include "stream/chat.h"
 #include "stream/column_log.h"
 #include "stream/event_log.h"
 #include "stream/hidden_agents.h"
 #include "stream/known_structures.h"
+#include "stream/match_result.h"
 #include "stream/protocol_range.h"
+#include "stream/roster.h"
 #include "stream/script_display.h"
 #include "stream/shots.h"
 #include "stream/slot_economy.h"
@@ -54,6 +57,9 @@ struct ClientOptions {
   // What differed at a desync, with this client's values on the left. The server is told too.
   std::function<void(Tick, const std::vector<Difference>&)> on_desync = [](Tick, const auto&) {};
   std::function<void(uint16_t command_code, Refusal)> on_refusal = [](uint16_t, Refusal) {};
+  // Follows on_refusal under protocol 2, with the order's last_order().
+  std::function<void(uint32_t order)> on_refused_order = [](uint32_t) {};
+  std::function<void(const ChatLine&)> on_chat = [](const ChatLine&) {};
   std::function<void(const std::string&)> on_notice = [](const std::string&) {};
 
   // The names of the public events to hear, the most important first.
@@ -85,11 +91,6 @@ struct ClientRole {
   uint32_t protocol = 1;     // The highest that both ends speak.
 };
 
-struct MatchResult {
-  Tick tick;
-  std::optional<uint8_t> winner;
-};
-
 struct ClientCounts {
   uint64_t bytes_received = 0;  // With IP and UDP headers.
   uint64_t hashes_checked = 0;
@@ -115,6 +116,12 @@ class Client {
   // failover. False if the client has not been welcomed yet, is over, or has too many waiting. A
   // streamed client names an agent as AgentId{alias}.
   bool Order(const Command& command);
+  // Counts the orders that it has taken, and so names the last.
+  uint32_t last_order() const { return static_cast<uint32_t>(counts_.orders); }
+  // For a lobby that waits for its players. It outlasts a reconnect.
+  void SetReady(bool ready);
+  // False unless it is connected under protocol 2. The speaker hears its own line as others do.
+  bool Say(const ChatLine& line);
   // The direction and the aim hold until the next call. Each button is pressed once, on the next
   // tick.
   void Steer(const HeroInput& input);
@@ -134,6 +141,12 @@ class Client {
   const Camera& camera() const { return camera_; }
   const ClientRole& role() const { return role_; }
   const std::optional<MatchResult>& result() const { return result_; }
+  // Under protocol 1 nobody is on the roster, and a match that has a tick counts as running.
+  const Roster& roster() const { return roster_; }
+  Phase phase() const;
+  // When its slot's dead hero comes back, or never.
+  Tick respawn_due() const;
+  const PackFetcher& packs() const { return packs_; }
   const ClientCounts& counts() const { return counts_; }
   // The orders that the server may not have yet.
   size_t orders_waiting() const { return orders_.size(); }
@@ -222,6 +235,7 @@ class Client {
 
   // In client_messages.cc.
   Failure Handle(const std::vector<uint8_t>& bytes, NetTime now);
+  Failure HandleMatchNews(const wire::ServerMessage& message);
   Failure OnWelcome(const wire::Welcome& welcome);
   Failure FetchPacks(NetTime now);
   Failure OnSnapshot(std::span<const uint8_t> compressed, uint64_t hash);
@@ -267,6 +281,9 @@ class Client {
   Tick input_tick_;     // The latest tick that has been given its input.
   NetTime last_update_;
   uint32_t hero_alias_ = 0;
+  Tick respawn_due_ = Tick::Never();  // Of a streamed client.
+  Roster roster_;
+  bool ready_ = false;
   std::optional<MatchResult> result_;
   ClientCounts counts_;
 };

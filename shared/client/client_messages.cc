@@ -48,6 +48,7 @@ Failure Client::Handle(const std::vector<uint8_t>& bytes, NetTime now) {
   if (const auto* hero = message->body_as_Hero()) {
     if (!has_pack() || !prediction_) return std::nullopt;
     hero_alias_ = hero->alias();
+    respawn_due_ = hero->respawn() != 0 ? Tick{hero->respawn()} : Tick::Never();
     return Reconcile({hero->tick()}, BytesOf(hero->state()));
   }
   if (const auto* farewell = message->body_as_Farewell()) return farewell->reason()->str();
@@ -88,17 +89,32 @@ Failure Client::Handle(const std::vector<uint8_t>& bytes, NetTime now) {
   } else if (const auto* hidden = message->body_as_HiddenAgents()) {
     if (!has_pack() || hidden->timeline() >= pack_->timelines.all.size()) return kMalformed;
     hidden_aliases_.Read(*hidden);
-  } else if (const auto* refused = message->body_as_Refused()) {
+  } else {
+    return HandleMatchNews(*message);
+  }
+  return std::nullopt;
+}
+
+// What is about the match and its players, and not the battle.
+Failure Client::HandleMatchNews(const wire::ServerMessage& message) {
+  if (const auto* refused = message.body_as_Refused()) {
     ++counts_.refused;
     options_.on_refusal(refused->code(), static_cast<Refusal>(refused->reason()));
-  } else if (const auto* notice = message->body_as_Notice()) {
+    if (refused->order() != 0) options_.on_refused_order(refused->order());
+  } else if (const auto* notice = message.body_as_Notice()) {
     options_.on_notice(notice->text()->str());
-  } else if (const auto* committed = message->body_as_Committed()) {
+  } else if (const auto* committed = message.body_as_Committed()) {
     orders_.OnCommitted(committed->session(), committed->next_number());
-  } else if (message->body_as_StandbyState() != nullptr) {
+  } else if (message.body_as_StandbyState() != nullptr) {
     has_standby_ = true;
-  } else if (const auto* result = message->body_as_Result()) {
-    result_ = {{result->tick()}, IndexOrNone(result->winner())};
+  } else if (const auto* result = message.body_as_Result()) {
+    result_ = ReadResult(*result);
+  } else if (const auto* roster = message.body_as_Roster()) {
+    if (!roster_.Read(*roster)) return kMalformed;
+  } else if (const auto* said = message.body_as_Said()) {
+    const std::optional<ChatLine> line = ReadSaid(*said);
+    if (!line) return kMalformed;
+    options_.on_chat(*line);
   }
   return std::nullopt;
 }
@@ -120,6 +136,8 @@ Failure Client::OnWelcome(const wire::Welcome& welcome) {
   welcomed_ = true;
   script_display_ = {};
   hidden_aliases_ = {};
+  roster_ = {};
+  if (ready_ && role_.protocol >= 2) SendReliable(WriteMessage(wire::CreateReady, true));
   error_.clear();
   packs_.Start(HashesOf(*welcome.simulation()), HashesOf(*welcome.art()));
   if (packs_.pack()) OnLoaded();

@@ -25,6 +25,14 @@ class PackFetcher {
   // changed.
   const std::shared_ptr<const Pack>& pack() const { return pack_; }
   const Art& art() const { return art_; }
+  // Of the match's packs, with or without its art: how many there are, and how many it has.
+  size_t packs(bool with_art) const {
+    return simulation_hashes_.size() + (with_art ? art_hashes_.size() : 0);
+  }
+  size_t packs_done() const {
+    return pack_ ? simulation_hashes_.size() + art_done_
+                 : simulation_hashes_.size() - awaited_.size();
+  }
   size_t art_missing() const { return art_hashes_.size() - art_done_; }
 
   // Loads what it can, and appends the packs to ask the server for. Art is asked for one pack at a

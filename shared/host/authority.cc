@@ -78,6 +78,7 @@ void Authority::Take(const request::Join& join) {
   ++player.connections;
   player.connection = join.connection;
   player.input = {};
+  player.protocol = join.protocol;
   awaited_.erase(*ticket.slot);
   journal_.changes().players[*ticket.slot] = static_cast<const PlayerHistory&>(player);
   ConfirmOrders(player);
@@ -110,7 +111,8 @@ void Authority::Take(const request::Orders& orders) {
            : orders.commands;
   for (const Command& command : refused) {
     QueueOrRefuse(orders.ticket, orders.connection, command,
-                  slot ? Refusal::kTooMany : Refusal::kNotAllowed);
+                  slot ? Refusal::kTooMany : Refusal::kNotAllowed,
+                  slot ? players_[*slot].OrderId(orders.number) : 0);
   }
 }
 
@@ -124,7 +126,8 @@ NetTime Authority::NextPeriod() const {
 
 bool Authority::Advance(NetTime now) {
   // It is read first, so that every client that it counts has its Join among the requests.
-  const uint32_t loaded = phase() == Phase::kLobby ? link_.status().loaded : 0;
+  const GatewayStatus lobby =
+      phase() == Phase::kLobby ? link_.status() : GatewayStatus{.demand = nullptr};
   TakeRequests();
   const NetTime lateness = now - NextPeriod();
   if (lateness < NetTime::zero()) return false;
@@ -132,8 +135,9 @@ bool Authority::Advance(NetTime now) {
   ++periods_;
 
   const auto is_over = [this] { return world_.ended() || world_.tick() >= options_.last_tick; };
-  if (phase() == Phase::kLobby &&
-      (loaded >= options_.min_players || now - opened_ >= options_.longest_lobby)) {
+  const bool all_here = lobby.loaded >= options_.min_players &&
+                        (!options_.waits_for_ready || (lobby.loaded > 0 && lobby.unready == 0));
+  if (phase() == Phase::kLobby && (all_here || now - opened_ >= options_.longest_lobby)) {
     Enter(Phase::kRunning, "the battle begins");
   }
   const bool ticking = phase() == Phase::kRunning && !is_over();
@@ -178,7 +182,9 @@ void Authority::MakeTick() {
     awaited_.clear();
   }
   for (auto& [slot, player] : players_) {
-    for (const Command& command : player.commands.Take(rate)) ValidateCommand(player, command);
+    player.queued_orders.clear();
+    for (size_t i = 0; const Command& command : player.commands.Take(rate))
+      ValidateCommand(player, command, player.OrderId(player.commands.taken_numbers()[i++]));
     if (std::exchange(player.orders, player.commands.mark()) != player.commands.mark()) {
       journal_.changes().players[slot] = static_cast<const PlayerHistory&>(player);
       ConfirmOrders(player);
@@ -205,13 +211,23 @@ void Authority::ReportLateRefusals(std::span<const Command> commands) {
   for (const auto [index, refusal] : world_.refused()) {
     const auto player = players_.find(commands[index].player_slot());
     if (player == players_.end() || !player->second.connection) continue;
-    link_.Tell(
-        news::Reply{*player->second.connection,
-                    ShareBytes(WriteMessage(wire::CreateRefused, commands[index].code, refusal))});
+    const auto is_its_order = [&](const Command& command) {
+      const CommandType* type = world_.registry().FindCommand(command.code);
+      return type != nullptr && !type->host_only && command.player_slot() == player->first;
+    };
+    // Its orders' commands come in the order that they were queued, and its input after them.
+    const std::vector<uint32_t>& orders = player->second.queued_orders;
+    const auto earlier =
+        static_cast<size_t>(std::ranges::count_if(commands.first(index), is_its_order));
+    const bool is_order = is_its_order(commands[index]) &&
+                          !Is(commands[index], CommandCode::kInput) && earlier < orders.size();
+    link_.Tell(news::Reply{*player->second.connection,
+                           ShareBytes(WriteMessage(wire::CreateRefused, commands[index].code,
+                                                   refusal, is_order ? orders[earlier] : 0))});
   }
 }
 
-void Authority::ValidateCommand(const Player& player, const Command& command) {
+void Authority::ValidateCommand(Player& player, const Command& command, uint32_t order) {
   const CommandType* type = world_.registry().FindCommand(command.code);
   std::vector<Command> parts = {command};
   Refusal refusal = Refusal::kNone;
@@ -229,13 +245,16 @@ void Authority::ValidateCommand(const Player& player, const Command& command) {
     if (refusal == Refusal::kNone) refusal = world_.Check(part);
   }
   if (refusal != Refusal::kNone) parts = {command};
-  for (const Command& part : parts) QueueOrRefuse(player.ticket, player.connection, part, refusal);
+  for (const Command& part : parts)
+    QueueOrRefuse(player.ticket, player.connection, part, refusal, order);
+  if (refusal == Refusal::kNone)
+    player.queued_orders.insert(player.queued_orders.end(), parts.size(), order);
 }
 
 // Queues the command for the next tick or, given a refusal, reports it to the journal and to the
 // client if that is connected.
 void Authority::QueueOrRefuse(const Ticket& ticket, std::optional<ConnectionId> connection,
-                              const Command& command, Refusal refusal) {
+                              const Command& command, Refusal refusal, uint32_t order) {
   if (ticket.slot && !Is(command, CommandCode::kInput)) {
     Player& player = players_[*ticket.slot];
     ++(refusal == Refusal::kNone ? player.accepted : player.refused);
@@ -247,7 +266,7 @@ void Authority::QueueOrRefuse(const Ticket& ticket, std::optional<ConnectionId> 
   ++counts_.refused;
   if (connection) {
     replies_.push_back(
-        {*connection, ShareBytes(WriteMessage(wire::CreateRefused, command.code, refusal))});
+        {*connection, ShareBytes(WriteMessage(wire::CreateRefused, command.code, refusal, order))});
   }
   if (options_.journal != nullptr) options_.journal->Refused(command, ticket.name, refusal);
 }

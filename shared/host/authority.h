@@ -53,6 +53,11 @@ class Authority {
     std::optional<ConnectionId> connection;
     CommandQueue commands;
     InputQueue input;
+    uint32_t protocol = 1;
+    std::vector<uint32_t> queued_orders;  // One for each of its orders' commands in the next tick.
+
+    // How Refused names the Orders message of that number.
+    uint32_t OrderId(uint32_t number) const { return protocol >= 2 ? number + 1 : 0; }
   };
 
   void Take(const request::Join& join);
@@ -67,9 +72,9 @@ class Authority {
   void Enter(Phase phase, const char* words);
   void MakeTick();
   void ReportLateRefusals(std::span<const Command> commands);
-  void ValidateCommand(const Player& player, const Command& command);
+  void ValidateCommand(Player& player, const Command& command, uint32_t order);
   void QueueOrRefuse(const Ticket& ticket, std::optional<ConnectionId> connection,
-                     const Command& command, Refusal refusal);
+                     const Command& command, Refusal refusal, uint32_t order = 0);
 
   World& world_;
   const HostOptions& options_;

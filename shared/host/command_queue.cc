@@ -23,7 +23,7 @@ std::span<const Command> CommandQueue::Push(uint64_t session, uint32_t number,
   pushed_ = {session, number + 1, 0};
   if (next >= commands.size()) return {};
   for (; next < commands.size() && waiting_.size() < kMostWaiting; ++next)
-    waiting_.push_back({commands[next], {session, number, next + 1}});
+    waiting_.push_back({commands[next], {session, number, next + 1}, number});
   // Those with no room are done with as well, once the last that found room is.
   waiting_.back().after = *pushed_;
   return commands.subspan(next);
@@ -39,9 +39,11 @@ std::vector<Command> CommandQueue::Take(TickRate rate) {
   taken_.push_back(count);
   taken_sum_ += count;
   std::vector<Command> commands;
+  taken_numbers_.clear();
   for (; std::ssize(commands) < count; waiting_.pop_front()) {
     commands.push_back(std::move(waiting_.front().command));
     taken_mark_ = waiting_.front().after;
+    taken_numbers_.push_back(waiting_.front().number);
   }
   return commands;
 }

@@ -29,6 +29,8 @@ class CommandQueue {
                                               std::span<const Command> commands);
   // The commands of the next tick. Call it once for each.
   std::vector<Command> Take(TickRate rate);
+  // For each of the commands that it last gave, the number of its Orders message.
+  std::span<const uint32_t> taken_numbers() const { return taken_numbers_; }
   // How far Take has got.
   const std::optional<OrderMark>& mark() const { return taken_mark_; }
 
@@ -36,11 +38,13 @@ class CommandQueue {
   struct Waiting {
     Command command;
     OrderMark after;
+    uint32_t number;
   };
 
   std::deque<Waiting> waiting_;
   std::deque<int> taken_;  // On each tick of the last second.
   int taken_sum_ = 0;
+  std::vector<uint32_t> taken_numbers_;
   std::optional<OrderMark> pushed_;
   std::optional<OrderMark> taken_mark_;
 };

@@ -71,6 +71,7 @@ Drop Gateway::Receive(const Address& from, std::span<const uint8_t> datagram, Ne
 void Gateway::Turn(NetTime now) {
   TakeNews(now);
   ServeStreams(now);
+  SendRosters(now);
   FlushBusyPeers(now);
   if (now >= next_upkeep_) {
     next_upkeep_ = now + kUpkeepInterval;
@@ -125,6 +126,7 @@ void Gateway::Hear(const news::PhaseChanged& changed, NetTime now) {
   const bool was_paused = std::exchange(phase_, changed).phase == Phase::kPaused;
   const bool pauses = changed.phase == Phase::kPaused;
   if (changed.phase == Phase::kEnded) ended_ = now;
+  roster_.SetPhase(changed.phase);
   const SharedBytes notice =
       pauses || (was_paused && changed.phase == Phase::kRunning)
           ? ShareBytes(WriteMessage(wire::CreateNoticeDirect, PauseNotice(pauses)))
@@ -167,7 +169,7 @@ void Gateway::AnnounceStandby() {
 void Gateway::SendPhase(Peer& peer) {
   if (phase_.phase == Phase::kEnded) {
     SendScriptDisplay(peer, /*urgent=*/true);
-    peer.Send(WriteMessage(wire::CreateResult, tick_.count, phase_.winner));
+    peer.Send(WriteResult(phase_.result, peer.protocol));
   } else if (peer.ticket.relay) {
     peer.Send(WriteMessage(wire::CreatePhaseChange, phase_.phase));
   }
@@ -232,6 +234,10 @@ void Gateway::TakeRoll() {
   auto demand = std::make_shared<StreamDemand>();
   watching_.clear();
   status_.loaded = status_.counts.relays = 0;
+  status_.unready =
+      static_cast<uint32_t>(std::ranges::count_if(roster_.players(), [](const auto& entry) {
+        return entry.second.connected && !entry.second.ready;
+      }));
   for (auto& [client, peer] : peers_) {
     if (peer.ticket.relay) {
       status_.counts.relays += peer.IsAdmitted() ? 1 : 0;

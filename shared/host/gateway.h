@@ -9,11 +9,13 @@
 #include <unordered_map>
 #include <vector>
 
+#include "host/chat_limiter.h"
 #include "host/desync_diagnosis.h"
 #include "host/lockstep_feed.h"
 #include "host/pack_server.h"
 #include "host/standby_feed.h"
 #include "host/stream_feed.h"
+#include "stream/roster.h"
 
 namespace phalanx {
 
@@ -22,6 +24,7 @@ struct ClientMessage;
 struct Hello;
 struct Orders;
 struct Progress;
+struct Say;
 struct Want;
 }  // namespace wire
 
@@ -71,6 +74,11 @@ class Gateway final : private NetcodeServer::Listener {
   void NoteProgress(Peer& peer, const wire::Progress& progress);
   void Disconnect(Peer& peer, const std::string& reason, NetTime now);
   void Release(Peer& peer, bool dropped, NetTime now);
+
+  // In gateway_lobby.cc: the roster and chat.
+  void SetReady(const Peer& peer, bool ready);
+  void SendRosters(NetTime now);
+  bool PassOn(Peer& speaker, const wire::Say& say, NetTime now);
 
   // In gateway.cc: the match's news, and sending.
   void Hear(const news::TickMade& made, NetTime now);
@@ -122,6 +130,10 @@ class Gateway final : private NetcodeServer::Listener {
   NetTime next_sweep_{};
   NetTime next_upkeep_{};
   GatewayStatus status_;
+  Roster roster_;
+  uint64_t roster_sent_ = 0;  // The version that every peer has been sent.
+  NetTime next_roster_{};
+  ChatLimiter chat_limiter_;
 
   // The match, as of the last news.
   Tick tick_;

@@ -127,6 +127,10 @@ bool Gateway::Handle(Peer& peer, const wire::ClientMessage& message, NetTime now
     if (!report) return false;
     options_.log(true, report->Summary());
     options_.on_desync(*report);
+  } else if (const auto* ready = message.body_as_Ready()) {
+    SetReady(peer, ready->ready());
+  } else if (const auto* say = message.body_as_Say()) {
+    return PassOn(peer, *say, now);
   } else if (const auto* stored = message.body_as_Stored()) {
     return standbys_.OnStored(peer, stored->sequence());
   } else if (message.body_as_Promoted() != nullptr) {
@@ -144,7 +148,7 @@ bool Gateway::TakeOrders(Peer& peer, const wire::Orders& orders) {
   if (!DecodeCommands(bytes, commands) || !bytes.empty()) return false;
   if (options_.relay) {
     for (const Command& command : commands)
-      peer.Send(WriteMessage(wire::CreateRefused, command.code, Refusal::kNotAllowed));
+      peer.Send(WriteMessage(wire::CreateRefused, command.code, Refusal::kNotAllowed, 0));
   } else {
     link_.Ask(request::Orders{peer.id, peer.ticket, orders.session(), orders.number(),
                               std::move(commands)});
@@ -210,8 +214,11 @@ void Gateway::Admit(Peer& peer, const wire::Hello& hello, NetTime now) {
     by_slot_[*ticket.slot] = &peer;
     last_joins_[*ticket.slot] = {ticket.player, peer.issued};
     allocator_.OnJoined(*ticket.slot, ticket.player, ticket.name);
-    link_.Ask(request::Join{peer.id, ticket});
+    link_.Ask(request::Join{peer.id, ticket, peer.protocol});
+    roster_.Join(*ticket.slot, ticket.name);
+    SetReady(peer, peer.protocol < 2);  // It has no way to say so.
   }
+  roster_sent_ = 0;
 
   peer.Send(WriteMessage(wire::CreateWelcomeDirect, lockstep, ticket.slot ? *ticket.slot : -1,
                          ticket.team ? *ticket.team : -1, stream_.ticks_per_update(),
@@ -281,6 +288,7 @@ void Gateway::Release(Peer& peer, bool dropped, NetTime now) {
   standbys_.Detach(peer);
   if (!peer.ticket.slot) return;
   by_slot_.erase(*peer.ticket.slot);
+  roster_.Leave(*peer.ticket.slot);
   allocator_.OnLeft(*peer.ticket.slot, dropped, now);
   link_.Ask(request::Leave{*peer.ticket.slot});
 }

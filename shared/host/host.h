@@ -36,6 +36,8 @@ class Host {
   bool IsFinished(NetTime now) const { return gateway_.IsFinished(now); }
   void DisconnectAll(NetTime now) { gateway_.DisconnectAll(now); }
 
+  // When Advance next has work.
+  NetTime NextPeriod() const { return authority_.NextPeriod(); }
   // How long the caller may wait for a datagram before it calls again.
   NetTime IdleTime(NetTime now) const;
 

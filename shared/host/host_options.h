@@ -45,7 +45,8 @@ struct HostOptions {
   // address, which may have spent them. By default it is this host's start.
   std::optional<NetTime> tokens_since;
   int32_t timeout_seconds = 10;
-  uint32_t min_players = 0;  // The lobby lasts until this many clients have loaded.
+  uint32_t min_players = 0;      // The lobby lasts until this many clients have loaded.
+  bool waits_for_ready = false;  // It also lasts until every connected player has said so.
   NetTime longest_lobby = NetTime::max();
   Tick last_tick = Tick::Never();
   int updates_per_second = 10;               // For streamed clients.

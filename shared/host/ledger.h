@@ -8,10 +8,10 @@
 #include <string>
 #include <vector>
 
-#include "host/phase.h"
 #include "host/ticket.h"
 #include "io/status.h"
 #include "math/tick.h"
+#include "stream/phase.h"
 
 namespace phalanx {
 

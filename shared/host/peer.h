@@ -48,6 +48,8 @@ struct Peer {
   NetTime flushed{};
   NetTime heard{};  // When its last payload came.
   std::set<uint64_t> packs_sent;
+  uint64_t roster_version = 0;  // That it has been sent, with the delivery mark of that message.
+  int64_t roster_mark = 0;
 
   struct {
     bool wants_snapshot = true;

@@ -46,8 +46,8 @@ void Publisher::OnRestored() {
 }
 
 void Publisher::OnPhase(Phase phase) {
-  const Ref<phalanx::Team> winner = world_.Get<Match>().status[0].winner;
-  link_.Tell(news::PhaseChanged{phase, static_cast<int16_t>(winner ? winner.index : -1)});
+  link_.Tell(news::PhaseChanged{
+      phase, phase == Phase::kEnded ? MatchResultOf(world_.state()) : MatchResult{}});
 }
 
 void Publisher::PublishBoard() {
@@ -95,8 +95,8 @@ void Publisher::Capture(ViewTeam view_team, const TeamDemand& demand) {
   capture->hidden = HiddenSquadsOf(world_.state());
   for (const uint16_t slot : demand.slots) {
     capture->economies[slot] = WriteSlotEconomy(EconomyOf(world_.state(), slot));
-    if (const AgentId hero = world_.Get<Match>().seats[slot].hero)
-      capture->heroes[slot] = {hero, HeroOf(world_.state(), slot)};
+    if (const PlayerSlotState& seat = world_.Get<Match>().seats[slot]; seat.hero)
+      capture->heroes[slot] = {seat.hero, HeroOf(world_.state(), slot), seat.respawn_due};
   }
   link_.Offer(view_team, std::move(capture));
 }

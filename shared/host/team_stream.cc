@@ -200,10 +200,11 @@ void TeamStream::AddHero(const StreamCapture& capture, StreamTask& task) const {
   const std::optional<uint16_t> slot = task.session->observer.slot;
   const auto found = slot ? capture.heroes.find(*slot) : capture.heroes.end();
   if (found == capture.heroes.end()) return;
-  const auto& [id, state] = found->second;
-  AddMessage(
-      task, Kind::kUnreliable,
-      WriteMessage(wire::CreateHeroDirect, view_.now().tick.count, view_.AliasOf(id), &state));
+  const auto& [id, state, respawn] = found->second;
+  const bool respawns = task.session->protocol >= 2 && respawn != Tick::Never();
+  AddMessage(task, Kind::kUnreliable,
+             WriteMessage(wire::CreateHeroDirect, view_.now().tick.count, view_.AliasOf(id), &state,
+                          respawns ? respawn.count : 0));
 }
 
 void TeamStream::AddSquads(const WorldCapture& world, StreamTask& task) {

@@ -19,6 +19,7 @@
 #include "stream/event_log.h"
 #include "stream/hidden_agents.h"
 #include "stream/input_codec.h"
+#include "stream/match_result.h"
 #include "stream/script_display.h"
 #include "stream/world_capture.h"
 
@@ -39,6 +40,7 @@ namespace request {
 struct Join {
   ConnectionId connection;
   Ticket ticket;
+  uint32_t protocol = 1;
 };
 struct Leave {
   uint16_t slot = 0;
@@ -87,7 +89,7 @@ struct Reply {
 };
 struct PhaseChanged {
   Phase phase = Phase::kLobby;
-  int16_t winner = -1;
+  MatchResult result;  // Once it has ended.
 };
 struct BoardChanged {
   ScriptBoard board;
@@ -124,6 +126,7 @@ struct StreamCapture {
   struct Hero {
     AgentId id;
     std::vector<uint8_t> state;
+    Tick respawn = Tick::Never();
   };
 
   WorldCapture world;
@@ -136,8 +139,9 @@ struct StreamCapture {
 };
 
 struct GatewayStatus {
-  HostCounts counts;    // Those that are about connections and streams.
-  uint32_t loaded = 0;  // The clients that count towards ending the lobby.
+  HostCounts counts;     // Those that are about connections and streams.
+  uint32_t loaded = 0;   // The clients that count towards ending the lobby.
+  uint32_t unready = 0;  // The connected players who have not said that they are ready.
   bool finished = false;
   std::shared_ptr<const StreamDemand> demand = std::make_shared<StreamDemand>();
 };

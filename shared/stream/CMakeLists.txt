@@ -1,1 +1,2 @@
 phalanx_library(stream PUBLIC phalanx_sim phalanx_proto_messages)
+target_include_directories(phalanx_stream SYSTEM PRIVATE ${PHALANX_UTFCPP_INCLUDE})

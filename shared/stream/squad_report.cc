@@ -100,6 +100,7 @@ std::vector<uint8_t> WriteSquadReport(const WorldCapture& world, const ReportRea
                                       TeamBanners& banners) {
   std::vector<wire::SquadSummary> squads;
   std::vector<wire::SquadStatus> statuses;
+  std::vector<wire::SquadGoal> goals;
   const auto is_own = [&reader](const ListedSquad& squad) {
     return (!reader.slot || squad.slot == reader.slot) &&
            (!reader.team || squad.summary.status.team == reader.team);
@@ -118,14 +119,18 @@ std::vector<uint8_t> WriteSquadReport(const WorldCapture& world, const ReportRea
     squads.emplace_back(place, squad.unit, squad.alive, WholeMetres(squad.centre.x),
                         WholeMetres(squad.centre.y), squad.is_hero, squad.fighting);
     statuses.push_back(WriteStatus(squad.status));
+    if (reader.slot)
+      goals.emplace_back(WholeMetres(squad.goal.x), WholeMetres(squad.goal.y),
+                         static_cast<uint8_t>(squad.formation));
   }
   if (reader.protocol < 2)
-    return WriteMessage(wire::CreateSquadReportDirect, &squads, nullptr, nullptr, false);
+    return WriteMessage(wire::CreateSquadReportDirect, &squads, nullptr, nullptr, false, nullptr);
   // A spectator with no team has every squad in its own list.
   const std::vector<wire::Banner> others =
       reader.team ? BannersInView(banners.At(world, reader.team), reader)
                   : std::vector<wire::Banner>();
-  return WriteMessage(wire::CreateSquadReportDirect, &squads, &statuses, &others, partial);
+  return WriteMessage(wire::CreateSquadReportDirect, &squads, &statuses, &others, partial,
+                      reader.slot ? &goals : nullptr);
 }
 
 std::optional<ReceivedSquads> ReadSquadReport(const wire::SquadReport& report,
@@ -138,6 +143,12 @@ std::optional<ReceivedSquads> ReadSquadReport(const wire::SquadReport& report,
     SquadSummary& squad = received.own.emplace_back(
         SquadSummary{sent.index(), sent.unit(), sent.alive(), PointAt(sent.x(), sent.y()),
                      sent.is_hero(), sent.fighting()});
+    squad.goal = squad.centre;
+    if (i < flatbuffers::VectorLength(report.goals())) {
+      const wire::SquadGoal& goal = *report.goals()->Get(i);
+      squad.goal = PointAt(goal.x(), goal.y());
+      squad.formation = static_cast<Formation>(goal.formation());
+    }
     if (statuses == nullptr) continue;
     if (!IsValid(*statuses->Get(i))) return std::nullopt;
     squad.status = ReadStatus(*statuses->Get(i));

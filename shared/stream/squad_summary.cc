@@ -13,7 +13,9 @@ SquadSummary Summarise(const State& state, uint32_t index) {
           squad.centre,
           squad.is_hero,
           squad.fighting,
-          StatusOf(state, index)};
+          StatusOf(state, index),
+          squad.goal,
+          squad.formation};
 }
 
 }  // namespace

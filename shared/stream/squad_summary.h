@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "math/vector.h"
+#include "sim/content/scenario.h"
 #include "sim/core/state.h"
 #include "stream/squad_status.h"
 
@@ -20,7 +21,9 @@ struct SquadSummary {
   Vec2 centre;
   bool is_hero = false;
   bool fighting = false;
-  SquadStatus status;  // A streamed client has it from protocol 2.
+  SquadStatus status;  // A streamed client has it from protocol 2,
+  Vec2 goal;           // and these two if it is also a player. Otherwise the goal is the centre.
+  Formation formation = Formation::kLine;
 };
 
 // Any squad, living or not, with who owns it and its rows.

@@ -174,7 +174,7 @@ TEST(SquadReport, OneWithAStatusMissingOrOutOfRangeIsMalformed) {
   const std::vector<wire::SquadSummary> squads(1);
   const auto is_read = [&](const std::vector<wire::SquadStatus>& statuses) {
     const auto message =
-        WriteMessage(wire::CreateSquadReportDirect, &squads, &statuses, nullptr, false);
+        WriteMessage(wire::CreateSquadReportDirect, &squads, &statuses, nullptr, false, nullptr);
     return ReadSquadReport(*ReadServerMessage(message)->body_as_SquadReport()).has_value();
   };
   EXPECT_TRUE(is_read({{0, 100, 0, 6}}));

@@ -56,6 +56,7 @@ struct SkillStarter {
   Outbox<Impact> impacts;
   Outbox<SkillRooted> rooted;
   Outbox<ComboStep> steps;
+  Outbox<SkillStarted> started;
 
   void PrefetchRows(const SkillRequest& request) const {
     const uint32_t row = request.agent;
@@ -83,6 +84,7 @@ struct SkillStarter {
     const Fixed top_speed = Max(pack.units[agents.unit[row]].speed, 1_fx);
     cast->momentum =
         static_cast<uint16_t>((Min(Length(bodies.velocity[row]), top_speed) / top_speed).raw / 256);
+    started.Post({row, ref, cast->target});
     vitals.resource[row] -= skill.cost;
     cooldowns.Start(row, request.slot, clock.now, clock.rate.Ticks(skill.cooldown));
     if (skill.next || !combos.pool.Of(row).empty()) steps.Post({row, request.slot, ref});
@@ -138,10 +140,11 @@ void StartSkills(const Pack& pack, const Terrain& terrain, const SpatialIndex& i
                  const Agents& agents, const Combos& combos, const Events<SkillRequest>& requests,
                  Vitals& vitals, Skills& skills, Cooldowns& cooldowns, SkillQueue& queue,
                  Intents& intents, Animations& animations, Outbox<Postponed> postponed,
-                 Outbox<Impact> impacts, Outbox<SkillRooted> rooted, Outbox<ComboStep> steps) {
+                 Outbox<Impact> impacts, Outbox<SkillRooted> rooted, Outbox<ComboStep> steps,
+                 Outbox<SkillStarted> started) {
   const SkillStarter starter{pack,       terrain, index,  sets,   bodies,    clock,
                              agents,     combos,  vitals, skills, cooldowns, intents,
-                             animations, impacts, rooted, steps};
+                             animations, impacts, rooted, steps,  started};
   for (SkillRequest& request : queue.requests.In(range)) {
     if (starter.TryToStart(request)) request.expires = {};
   }
@@ -361,6 +364,7 @@ void Skills::Register(Registry& registry) {
   registry.AddEvent<SkillRequest>();
   registry.AddEvent<Postponed>();
   registry.AddEvent<SkillRooted>();
+  registry.AddEvent<SkillStarted>();
   registry.AddEvent<Impact>();
 }
 

@@ -44,6 +44,13 @@ struct SkillRequest {
   }
 };
 
+// Event: an agent has begun a skill.
+struct SkillStarted {
+  uint32_t agent;
+  Ref<Skill> skill;
+  AgentId target;
+};
+
 struct Skills {
   Column<Cast> cast;
 
