@@ -31,7 +31,7 @@ include(cmake/Targets.cmake)
 
 add_subdirectory(proto)
 if(PHALANX_CLIENT_ONLY)
-  phalanx_add_folders(shared EXCEPT autoplay bake host inspect io join launch lua program replay testing)
+  phalanx_add_folders(shared EXCEPT autoplay bake inspect join launch program relay testing text)
   add_subdirectory(client-library)
 else()
   phalanx_add_folders(shared)

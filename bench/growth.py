@@ -58,15 +58,24 @@ def structures(count: int) -> str:
 def archers(count: int) -> str:
     """Nearly all of them have an arrow in the air."""
     army = "[[army]]\nteam = '{}'\nunit = 'archer'\ncount = {}\nat = [{}, 3000]\nfacing = {}\ncolumns = {}\n"
-    lines = (army.format(team, count // 2, x, facing, count // 20) for team, x, facing in (("red", 36, 0), ("blue", 64, 180)))
+    lines = (
+        army.format(team, count // 2, x, facing, count // 20)
+        for team, x, facing in (("red", 36, 0), ("blue", 64, 180))
+    )
     write("battle.toml", "rules = 2\nmap = { size = [100, 6000] }\n" + "".join(lines))
     return "run battle.toml --ticks 120 --threads 1"
 
 
 def fog_squares(count: int) -> str:
     """Each agent looks from a square of its own, on a map with one wall."""
-    write("plain.map", "type octile\nheight 512\nwidth 512\nmap\n@" + "." * 511 + "\n" + ("." * 512 + "\n") * 511)
-    army = ARMY.replace("10", str(count)).replace("20, 20", "1024, 1024") + "spacing = 4.1\ncolumns = 400\norder = 'hold'\n"
+    write(
+        "plain.map",
+        "type octile\nheight 512\nwidth 512\nmap\n@" + "." * 511 + "\n" + ("." * 512 + "\n") * 511,
+    )
+    army = (
+        ARMY.replace("10", str(count)).replace("20, 20", "1024, 1024")
+        + "spacing = 4.1\ncolumns = 400\norder = 'hold'\n"
+    )
     write("battle.toml", "rules = 2\nfog = true\nmap = { file = 'plain.map', cell_size = 4 }\n" + army)
     return "run battle.toml --ticks 60 --threads 1"
 

@@ -87,11 +87,15 @@ def main() -> None:
             points.append(f"{scenario} {agents} {result[COST]}")
             report(scenario, [result], f"{result[COST] / cost:.2f} times the cost at 100000")
     with tempfile.TemporaryDirectory() as folder:
-        recorded = bench("melee", "--agents", 1_000_000, "--ticks", 330, "--record", Path(folder) / "melee.phr")
+        recorded = bench(
+            "melee", "--agents", 1_000_000, "--ticks", 330, "--record", Path(folder) / "melee.phr"
+        )
         report("melee", [recorded], "recording")
 
     for scenario, results in usual.items():
-        systems = {name: median(result["systems"][name] for result in results) for name in results[0]["systems"]}
+        systems = {
+            name: median(result["systems"][name] for result in results) for name in results[0]["systems"]
+        }
         print(f"\n{scenario}: {json.dumps(results[ROUNDS // 2] | {'systems': systems})}")
     plot = BIN.parent / "cost.svg"
     drawer = Path(__file__).parent.parent / "scripts/cost_plot.awk"

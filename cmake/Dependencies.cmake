@@ -14,18 +14,20 @@ if(MINGW)  # The DLL holds all that it needs.
 endif()
 pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
 pkg_check_modules(lz4 REQUIRED IMPORTED_TARGET liblz4)
+find_package(absl CONFIG REQUIRED)
+find_package(fmt CONFIG REQUIRED)
+find_package(nlohmann_json CONFIG REQUIRED)
+# Lua built as C++, whose errors unwind the stack and so run destructors.
+pkg_check_modules(lua REQUIRED IMPORTED_TARGET lua5.4-c++)
 if(PHALANX_CLIENT_ONLY)
   return()
 endif()
 
-# The baker, the host and the programs.
-find_package(absl CONFIG REQUIRED)
+# The baker and the programs.
 find_package(CLI11 CONFIG REQUIRED)
 find_package(Eigen3 CONFIG REQUIRED)
-find_package(fmt CONFIG REQUIRED)
 find_package(glm CONFIG REQUIRED)
 find_package(meshoptimizer CONFIG REQUIRED)
-find_package(nlohmann_json CONFIG REQUIRED)
 find_package(OpenSSL REQUIRED)
 find_package(prometheus-cpp CONFIG REQUIRED)
 find_package(pugixml CONFIG REQUIRED)
@@ -33,8 +35,6 @@ find_package(spdlog CONFIG REQUIRED)
 find_package(TBB CONFIG REQUIRED)
 find_package(tomlplusplus CONFIG REQUIRED)
 pkg_check_modules(icu REQUIRED IMPORTED_TARGET icu-uc icu-i18n)
-# Lua built as C++, whose errors unwind the stack and so run destructors.
-pkg_check_modules(lua REQUIRED IMPORTED_TARGET lua5.4-c++)
 pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
 pkg_check_modules(tinygltf REQUIRED IMPORTED_TARGET tinygltf)
 # It has neither a CMake package nor a pkg-config file.

@@ -43,7 +43,7 @@ target_compile_features(phalanx_sdk_extension INTERFACE cxx_std_20)
 target_compile_options(phalanx_sdk_extension INTERFACE -fwrapv)
 
 # Nothing in a game's library calls the C functions, so the linker is told to keep them.
-phalanx_front(client_core phalanx_scene phalanx_sdk_extension)
+phalanx_front(client_core phalanx_scene phalanx_sdk_extension $<LINK_ONLY:phalanx_local>)
 target_link_libraries(phalanx_sdk_client_core INTERFACE
   "$<LINK_LIBRARY:WHOLE_ARCHIVE,$<TARGET_NAME:phalanx_c_api>>")
 if(MINGW)

@@ -1,5 +1,5 @@
-// The C interface to a Phalanx client. docs/engines.md is its manual. Later releases only add to
-// it: functions, constants, and members at the ends of structs.
+// The C interface to Phalanx: clients, hosts and replays. docs/engines.md is its manual. Later
+// releases only add to it: functions, constants, and members at the ends of structs.
 //
 // Units    Metres, seconds and degrees. X is east, Y north and Z up; yaw 0 faces east and grows
 //          anticlockwise. Text is UTF-8.
@@ -9,11 +9,13 @@
 // Sizes    Zero a struct and set its `size` to its sizeof, whether the library is to read it or to
 //          fill it. A list's items grow likewise, by `item_size`. phalanx_list, phalanx_argument
 //          and phalanx_instance never change. Ignore bits of `flags` that you do not know.
-// Memory   A pointer that the library gives out is its own. It lasts until the next phalanx_poll
-//          or phalanx_draw on that client.
-// Threads  Any thread may use a client, one at a time. Clients share nothing. The library starts no
-//          thread, and calls back only from within phalanx_poll. A callback must return: it may
-//          not throw or jump out.
+// Memory   A pointer that the library gives out is its own. It lasts until the next phalanx_poll,
+//          phalanx_draw or phalanx_replay_seek on that client, or the next call on that host.
+// Threads  Any thread may use a client or a host, one at a time, and each may have a thread of its
+//          own. The library starts no thread. It calls back only from within a call on that client
+//          or host, and a client only from phalanx_poll, but for `send` in phalanx_destroy and
+//          `parallel_for` in a replay's calls. A callback must return: it may not throw or jump
+//          out.
 
 #ifndef PHALANX_CLIENT_H_
 #define PHALANX_CLIENT_H_
@@ -45,8 +47,9 @@ enum {
   PHALANX_ERROR_WRONG_ORDER = -4,   // Too early, too late, or while another call is under way.
   PHALANX_ERROR_ARGUMENT = -5,      // An unknown name, or a number out of range.
   PHALANX_ERROR_ABSENT = -6,        // There is no such thing, or this client may not know of it.
-  PHALANX_ERROR_FULL = -7,          // Too many orders are waiting to be sent.
+  PHALANX_ERROR_FULL = -7,          // Too many orders are waiting, or a slot is taken.
   PHALANX_ERROR_INTERNAL = -8,      // Such as no memory. All that is left is to destroy the client.
+  PHALANX_ERROR_IO = -9,  // A file or a port is missing, damaged or in use. From version 2.
 };
 
 typedef struct phalanx_client phalanx_client;
@@ -75,10 +78,15 @@ enum { PHALANX_KEEP_BODIES = 2 };
 // version 2.
 enum { PHALANX_LOADS_ASSETS = 4 };
 
+// There is no token callback: answer PHALANX_EVENT_WANTS_TOKEN in your own time. From version 2.
+enum { PHALANX_TOKEN_LATER = 8 };
+
+enum { PHALANX_LOG_INFO = 0, PHALANX_LOG_WARNING = 1 };
+
 typedef struct phalanx_options {
   uint32_t size;
   uint32_t flags;
-  void* user;  // Given to both callbacks.
+  void* user;  // Given to each callback.
 
   // Is asked for a token for each connection. It writes PHALANX_TOKEN_BYTES and returns 1; or
   // returns 0 to be asked again shortly, or -1 to give up. The token decides the client's mode.
@@ -94,10 +102,24 @@ typedef struct phalanx_options {
   const char* cache_folder;  // Optional, to keep downloads. Give each operator's servers their own.
   float patience;            // Seconds to go on trying to connect or reconnect; 0 for 15.
   uint32_t most_ticks;       // That a lockstep client makes in one poll; 0 for 8.
+
+  // The rest are optional, and from version 2. With these two the client opens no socket, and the
+  // game carries its datagrams, which may be lost or reordered. `receive` writes the next that has
+  // come from the host and returns its size, or 0 if there is none.
+  void (*send)(void* user, const uint8_t* datagram, uint32_t size);
+  uint32_t (*receive)(void* user, uint8_t* datagram, uint32_t capacity);
+  // Seconds from any start, in place of the system's clock. It is read once in each poll.
+  double (*clock)(void* user);
+  void (*log)(void* user, uint32_t level, const char* line);
 } phalanx_options;
 
 // Makes a client, which connects as it is polled.
 PHALANX_API phalanx_status phalanx_create(const phalanx_options* options, phalanx_client** client);
+
+// Gives PHALANX_TOKEN_BYTES for its next connection, or fails the client with a reason for the
+// standing's `error`. It waits for either only as long as its `patience`. From version 2.
+PHALANX_API phalanx_status phalanx_give_token(phalanx_client* client, const uint8_t* token);
+PHALANX_API phalanx_status phalanx_refuse_token(phalanx_client* client, const char* reason);
 
 // Tells the server that it leaves, and frees the client.
 PHALANX_API phalanx_status phalanx_destroy(phalanx_client* client);
@@ -115,6 +137,9 @@ enum {
   PHALANX_FAILED = 4,
 };
 
+// A match's phases. A server of release 1.0 tells of no pause. From version 2.
+enum { PHALANX_LOBBY = 0, PHALANX_RUNNING = 1, PHALANX_PAUSED = 2, PHALANX_ENDED = 3 };
+
 typedef struct phalanx_standing {
   uint32_t size;
   uint32_t state;
@@ -131,6 +156,12 @@ typedef struct phalanx_standing {
   uint64_t hashes_checked;
   uint64_t desyncs;
   uint64_t corrections;  // Of the hero's prediction.
+
+  // From version 2.
+  uint32_t phase;
+  uint32_t last_order;  // The id of the last order that it took. They count from 1.
+  uint32_t packs;       // That the match needs,
+  uint32_t packs_done;  // and those that it has downloaded or found in its cache.
 } phalanx_standing;
 
 PHALANX_API phalanx_status phalanx_get_standing(phalanx_client* client, phalanx_standing* standing);
@@ -174,6 +205,31 @@ typedef struct phalanx_path_point {
 PHALANX_API phalanx_status phalanx_preview_skill(phalanx_client* client, uint32_t skill,
                                                  float aim_x, float aim_y, phalanx_list* path);
 
+// ---- The lobby and chat. From version 2. ----
+
+// For a lobby that waits for its players. It may be called at any time, and outlasts a reconnect.
+PHALANX_API phalanx_status phalanx_set_ready(phalanx_client* client, uint32_t ready);
+
+typedef struct phalanx_player {
+  const char* name;  // One line of plain text, which may still look like markup.
+  uint32_t slot;
+  uint32_t team;
+  uint32_t ready;
+  uint32_t connected;
+} phalanx_player;
+
+// phalanx_player: one for each slot that a player has ever taken. A replay has none.
+PHALANX_API phalanx_status phalanx_get_players(phalanx_client* client, phalanx_list* players);
+
+enum { PHALANX_TO_ALL = 0, PHALANX_TO_TEAM = 1 };
+
+// A line of at most 256 bytes, or a ping at a point. Each comes back as an event, also to its
+// sender. After five at once a player may send one a second, and a notice tells of any that was
+// dropped.
+PHALANX_API phalanx_status phalanx_say(phalanx_client* client, uint32_t audience, const char* text);
+PHALANX_API phalanx_status phalanx_ping(phalanx_client* client, uint32_t audience, float x,
+                                        float y);
+
 // ---- What a client knows ----
 // Each comment names the type of a list's items. Where a field comes as a double, a flag is 0 or 1,
 // a choice is its place from 0, a moment is a tick, and an agent or a row may be PHALANX_NONE.
@@ -184,6 +240,11 @@ enum {
   PHALANX_EVENT_REFUSAL = 1,  // `name` is the command, and `text` the reason, such as "not_yours".
   PHALANX_EVENT_NOTICE = 2,   // `text` is words for the player.
   PHALANX_EVENT_DESYNC = 3,   // `text` is what differed. The client is repaired by itself.
+
+  // From version 2, where a refusal's `values` are the order's id, if the server gives it.
+  PHALANX_EVENT_CHAT = 4,         // `name` is the player's. `values` are its slot and the audience.
+  PHALANX_EVENT_PING = 5,         // The same, with a `position` and no text.
+  PHALANX_EVENT_WANTS_TOKEN = 6,  // Answer with phalanx_give_token or phalanx_refuse_token.
 };
 
 typedef struct phalanx_event {
@@ -200,6 +261,36 @@ typedef struct phalanx_event {
 
 // phalanx_event: those that the last poll brought.
 PHALANX_API phalanx_status phalanx_get_events(phalanx_client* client, phalanx_list* events);
+
+enum {
+  PHALANX_ENDING_NONE = 0,  // The match goes on, or its host stopped it.
+  PHALANX_ENDING_LAST_TEAM = 1,
+  PHALANX_ENDING_NOBODY_LEFT = 2,
+  PHALANX_ENDING_TIME_LIMIT = 3,
+  PHALANX_ENDING_SCRIPT = 4,
+};
+
+typedef struct phalanx_match {
+  uint32_t size;
+  uint32_t ending;
+  float seconds_left;     // Until the time limit.
+  float respawn_seconds;  // Until its slot's dead hero comes back; -1 if none is coming.
+} phalanx_match;
+
+// From version 2.
+PHALANX_API phalanx_status phalanx_get_match(phalanx_client* client, phalanx_match* match);
+
+typedef struct phalanx_team {
+  float colour[3];    // sRGB, as in the viewer.
+  uint32_t strength;  // Its living agents that the client knew of at the last phalanx_draw.
+  uint32_t alive;     // These four are 0 until the match has ended.
+  uint32_t kills;
+  uint32_t losses;
+  uint32_t damage;
+} phalanx_team;
+
+// phalanx_team: the rows of "teams". From version 2.
+PHALANX_API phalanx_status phalanx_get_teams(phalanx_client* client, phalanx_list* teams);
 
 typedef struct phalanx_map {
   uint32_t size;
@@ -218,6 +309,12 @@ PHALANX_API phalanx_status phalanx_get_map(phalanx_client* client, phalanx_map* 
 // It gives null where nothing is painted, as under rules 1. From version 2.
 PHALANX_API phalanx_status phalanx_get_ground(phalanx_client* client, const uint8_t** kinds);
 
+// The ground's height at a point, or at the map's nearest. From version 2.
+PHALANX_API phalanx_status phalanx_get_height(phalanx_client* client, float x, float y,
+                                              float* height);
+
+enum { PHALANX_LINE = 0, PHALANX_COLUMN = 1, PHALANX_WEDGE = 2, PHALANX_LOOSE = 3 };
+
 typedef struct phalanx_squad {
   uint32_t squad;  // As commands name it.
   uint32_t unit;
@@ -225,6 +322,15 @@ typedef struct phalanx_squad {
   uint32_t is_hero;
   uint32_t fighting;
   float centre[2];
+
+  // From version 2. The first five are as a banner's.
+  uint32_t morale;
+  uint32_t routing;
+  uint32_t order;
+  uint32_t stance;
+  float facing;
+  uint32_t formation;    // A streamed watcher is told neither this,
+  float destination[2];  // nor this, which is then the centre.
 } phalanx_squad;
 
 // phalanx_squad: the living ones of its slot or, with no slot, of those whom it watches.
@@ -319,8 +425,8 @@ PHALANX_API phalanx_status phalanx_get_column(phalanx_client* client, const char
                                               uint32_t agent, phalanx_list* values);
 
 // The name of a row of "teams", "slots", "gates", "units", "skills", "buffs", "projectiles" or,
-// from version 2, "terrain", "structures", "resources", "actions" or a game's own public table.
-// Past the last row it is PHALANX_ERROR_ABSENT.
+// from version 2, "terrain", "structures", "resources", "actions", "clips" or a game's own public
+// table. Past the last row it is PHALANX_ERROR_ABSENT.
 PHALANX_API phalanx_status phalanx_get_name(phalanx_client* client, const char* table, uint32_t row,
                                             const char** name);
 
@@ -331,6 +437,11 @@ PHALANX_API phalanx_status phalanx_get_cell(phalanx_client* client, const char* 
 // The text for a key of the language tables, such as "unit.archer"; with none, the key.
 PHALANX_API phalanx_status phalanx_translate(phalanx_client* client, const char* key,
                                              const char** text);
+
+// A file that the content copies into its packs, by its path there. It is PHALANX_ERROR_ABSENT
+// until the art has come, and always with PHALANX_NO_ART. From version 2.
+PHALANX_API phalanx_status phalanx_get_file(phalanx_client* client, const char* path,
+                                            const uint8_t** bytes, uint64_t* size);
 
 // ---- Drawing. After each poll, call phalanx_draw before the others. ----
 
@@ -405,11 +516,59 @@ typedef struct phalanx_batch {
 // phalanx_batch: every agent in view, its own hero included, unless a cutscene hides it.
 PHALANX_API phalanx_status phalanx_get_batches(phalanx_client* client, phalanx_list* batches);
 
+// A drawn agent, for an engine that animates its own meshes. It needs no art. From version 2.
+typedef struct phalanx_agent {
+  uint32_t size;  // Needed only by phalanx_get_agent.
+  uint32_t level;
+  phalanx_instance instance;
+  float velocity[2];
+  uint32_t clips[3];  // Rows of "clips". PHALANX_NONE is the rest pose.
+  float times[3];     // Seconds into each.
+  float weights[3];   // They add up to 1.
+} phalanx_agent;
+
+// phalanx_agent: the living and the dying in the batches of a level, and of those nearer.
+PHALANX_API phalanx_status phalanx_get_agents(phalanx_client* client, uint32_t level,
+                                              phalanx_list* agents);
+
+// One of those, by its id; or PHALANX_ERROR_ABSENT if the last draw left it out. It searches them
+// all.
+PHALANX_API phalanx_status phalanx_get_agent(phalanx_client* client, uint32_t id,
+                                             phalanx_agent* agent);
+
+typedef struct phalanx_pick {
+  uint32_t size;
+  uint32_t hits_ground;
+  float ground[3];  // Where it does, also behind an agent or off the map.
+  phalanx_instance
+      instance;  // The first living agent that it meets. `agent` is PHALANX_NONE for none.
+} phalanx_pick;
+
+// What a ray meets among the drawn agents and the ground. Both arrays are of 3. From version 2.
+PHALANX_API phalanx_status phalanx_pick_ray(phalanx_client* client, const float* origin,
+                                            const float* direction, phalanx_pick* pick);
+
+// phalanx_instance: the living that the last draw's lens shows between two corners. Their
+// coordinates run from -1 at the picture's left and bottom to 1 at its right and top. From
+// version 2.
+PHALANX_API phalanx_status phalanx_pick_box(phalanx_client* client, float x0, float y0, float x1,
+                                            float y1, phalanx_list* instances);
+
+// These 12 bytes never change. From version 2.
+typedef struct phalanx_vertex {
+  uint16_t uv[2];        // Of 65535, from the texture's top left.
+  uint8_t colour[3];     // sRGB.
+  uint8_t team;          // 255 where the team's colour replaces the hue.
+  uint8_t textured;      // 255 where the texture multiplies the colour.
+  uint8_t alpha_cutoff;  // A pixel whose texture has less alpha is not drawn.
+  uint8_t reserved[2];
+} phalanx_vertex;
+
 // A mesh and its vertex animation texture, as docs/figures.md lays them out.
 typedef struct phalanx_figure {
   uint32_t size;
   uint32_t vertex_count;
-  const uint8_t* vertices;  // 12 bytes each.
+  const uint8_t* vertices;  // Each is a phalanx_vertex.
   const uint32_t* indices;
   const uint16_t* texels;  // RGBA, at frame * vertex_count + vertex.
   const uint8_t* colours;  // sRGB with alpha, row by row from the top; null if it has none.
@@ -422,15 +581,31 @@ typedef struct phalanx_figure {
   float extent[3];
   float height;             // Standing idle.
   float sprite_frames[12];  // The frames from which to paint its sprites.
+
+  // From version 2. They are "" and 0 for the pawn that stands in for missing art.
+  const char* name;
+  uint64_t hash;  // It changes whenever the figure does.
 } phalanx_figure;
 
 PHALANX_API phalanx_status phalanx_get_figure(phalanx_client* client, uint32_t index,
                                               phalanx_figure* figure);
 
+typedef struct phalanx_figure_clip {
+  const char* name;  // As in "clips".
+  uint32_t first_frame;
+  uint32_t frame_count;
+} phalanx_figure_clip;
+
+// phalanx_figure_clip: where each of a figure's clips is in its texture. From version 2.
+PHALANX_API phalanx_status phalanx_get_figure_clips(phalanx_client* client, uint32_t index,
+                                                    phalanx_list* clips);
+
 typedef struct phalanx_projectile {
   uint32_t projectile;  // A row of "projectiles".
   float position[3];
   float velocity[3];
+  uint32_t reserved;
+  uint64_t id;  // The same throughout its flight. From version 2.
 } phalanx_projectile;
 
 // phalanx_projectile: those in flight and in sight.
@@ -479,6 +654,7 @@ typedef struct phalanx_cue {
   float position[3];
   float radius;
   uint32_t reserved;
+  uint64_t id;  // The same for as long as it is listed. From version 2.
 } phalanx_cue;
 
 // phalanx_cue: all that is to be showing or sounding now.
@@ -524,6 +700,149 @@ PHALANX_API phalanx_status phalanx_asset_loaded(phalanx_client* client, uint32_t
 
 // Gives the player back the camera, and votes to end the cutscene for everyone.
 PHALANX_API phalanx_status phalanx_skip(phalanx_client* client);
+
+// ---- A match in this process. From version 2. ----
+
+typedef struct phalanx_host phalanx_host;
+
+enum {
+  PHALANX_REPLACE = 1,         // A file that is to be written may exist already.
+  PHALANX_WAIT_FOR_READY = 2,  // The lobby also waits until every connected player is ready.
+  PHALANX_NO_COMMANDERS = 4,  // A slot with no player has a commander only if the scenario says so.
+};
+
+typedef struct phalanx_host_options {
+  uint32_t size;
+  uint32_t flags;
+  void* user;            // Given to each callback.
+  const char* build;     // A folder that `phalanx content build` wrote.
+  const char* scenario;  // Its name there. Optional if the build has only one.
+  const char* load;  // Or a saved game or a replay, to go on from its end. `build` is then for art.
+  uint64_t seed;     // 0 for the scenario's, or a random one.
+
+  // The rest are optional.
+  const char* record;          // A replay to write. It is complete once the match has ended.
+  const char* listen;          // "HOST:PORT", to serve other machines over UDP. Port 0 takes any.
+  const char* public_address;  // Where they reach it, if elsewhere. A wildcard needs one.
+  // To serve them over the game's own transport. A peer is the game's number for a machine.
+  void (*send)(void* user, uint64_t peer, const uint8_t* datagram, uint32_t size);
+  void (*parallel_for)(void* user, uint32_t count, void (*job)(void* context, uint32_t i),
+                       void* context);
+  void (*log)(void* user, uint32_t level, const char* line);
+  uint32_t min_players;  // The lobby lasts until this many clients have loaded.
+  uint32_t reserved;
+} phalanx_host_options;
+
+PHALANX_API phalanx_status phalanx_host_create(const phalanx_host_options* options,
+                                               phalanx_host** host);
+
+// Stops the match and frees the host. Its clients may be destroyed before or after.
+PHALANX_API phalanx_status phalanx_host_destroy(phalanx_host* host);
+
+// Lets a frame's time pass, at the host's speed, and makes the ticks that fall due. Call it every
+// frame, also in a lobby or a pause. A frame counts as a quarter of a second at most.
+PHALANX_API phalanx_status phalanx_host_run(phalanx_host* host, double seconds);
+
+// Lets the time of some ticks pass, at once. A lobby or a pause makes no tick in it.
+PHALANX_API phalanx_status phalanx_host_step(phalanx_host* host, uint32_t ticks);
+
+// From 1/16 to 16. A host that serves other machines keeps to 1.
+PHALANX_API phalanx_status phalanx_host_set_speed(phalanx_host* host, float speed);
+
+// PHALANX_ERROR_WRONG_ORDER in the lobby, and after the end.
+PHALANX_API phalanx_status phalanx_host_set_paused(phalanx_host* host, uint32_t paused);
+
+// Ends the match where it stands.
+PHALANX_API phalanx_status phalanx_host_stop(phalanx_host* host);
+
+// Writes a saved game, wholly or not at all. `flags` may have PHALANX_REPLACE.
+PHALANX_API phalanx_status phalanx_host_save(phalanx_host* host, const char* path, uint32_t flags);
+
+typedef struct phalanx_host_standing {
+  uint32_t size;
+  uint32_t phase;
+  const char* error;  // Why its replay cannot be written, or "". The match goes on regardless.
+  uint64_t hash;      // The tick's, as a replay has it. It is the same on every machine.
+  uint32_t tick;
+  uint32_t winner;
+  uint32_t clients;
+  uint32_t port;  // 0 unless it listens.
+} phalanx_host_standing;
+
+PHALANX_API phalanx_status phalanx_host_get_standing(phalanx_host* host,
+                                                     phalanx_host_standing* standing);
+
+enum {
+  PHALANX_JOIN_LOCKSTEP = 1,  // By default a client is streamed.
+  PHALANX_JOIN_SPECTATE = 2,
+  PHALANX_JOIN_TRUSTED = 4,  // It may have those two under fog, which they see through.
+};
+
+typedef struct phalanx_join {
+  uint32_t size;
+  uint32_t flags;
+  const char* name;    // These three are optional.
+  const char* slot;    // By name. By default, a free one of the team with the fewest players.
+  const char* rejoin;  // From an earlier grant, to have that role again.
+} phalanx_join;
+
+// Makes a trusted client in this process, which keeps the host's time. `options` may be null, and
+// its token, transport and clock are not used.
+PHALANX_API phalanx_status phalanx_host_join(phalanx_host* host, const phalanx_join* join,
+                                             const phalanx_options* options,
+                                             phalanx_client** client);
+
+typedef struct phalanx_grant {
+  uint32_t size;
+  uint32_t slot;
+  const uint8_t* token;  // Good for one connection, within 30 seconds.
+  const char* rejoin;    // A secret.
+} phalanx_grant;
+
+// Admits a client on another machine. The game takes the token there, by a private channel.
+PHALANX_API phalanx_status phalanx_host_admit(phalanx_host* host, const phalanx_join* join,
+                                              phalanx_grant* grant);
+
+// Hands a host with a `send` callback a datagram that the game's transport has brought.
+PHALANX_API phalanx_status phalanx_host_receive(phalanx_host* host, uint64_t peer,
+                                                const uint8_t* datagram, uint32_t size);
+
+// ---- Replays. From version 2. ----
+
+typedef struct phalanx_replay {
+  uint32_t size;
+  uint32_t reserved;
+  const char* path;      // Either this,
+  const uint8_t* bytes;  // or these, which are copied.
+  uint64_t byte_count;
+  const char* build;  // Optional: the folder with its art, which a replay does not hold.
+} phalanx_replay;
+
+// Makes a client that plays a replay as it is polled. It is PHALANX_PLAYING throughout, and takes
+// no orders. `options` may be null, and its token and transport are not used.
+PHALANX_API phalanx_status phalanx_replay_open(const phalanx_replay* replay,
+                                               const phalanx_options* options,
+                                               phalanx_client** client);
+
+// Goes to a tick, or to the nearest that it has, by playing on from the keyframe before that.
+PHALANX_API phalanx_status phalanx_replay_seek(phalanx_client* client, uint32_t tick);
+
+// From 0, which pauses it, to 16.
+PHALANX_API phalanx_status phalanx_replay_set_speed(phalanx_client* client, float speed);
+
+// Shows what the player in a slot saw. With PHALANX_NONE, as at first, it shows everything.
+PHALANX_API phalanx_status phalanx_replay_set_fog(phalanx_client* client, uint32_t slot);
+
+typedef struct phalanx_replay_standing {
+  uint32_t size;
+  float speed;    // Damage sets it to 0, and the client's standing has the `error`.
+  uint64_t hash;  // Of the tick that it shows.
+  uint32_t first_tick;
+  uint32_t last_tick;
+} phalanx_replay_standing;
+
+PHALANX_API phalanx_status phalanx_replay_get_standing(phalanx_client* client,
+                                                       phalanx_replay_standing* standing);
 
 #ifdef __cplusplus
 }

@@ -1,2 +1,2 @@
-phalanx_library(c_api PRIVATE phalanx_scene)
+phalanx_library(c_api PRIVATE phalanx_local phalanx_scene)
 target_compile_definitions(phalanx_c_api PRIVATE PHALANX_EXPORTS)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
@@ -11,6 +12,7 @@
 #include <vector>
 
 #include "c_api/first_sizes.h"
+#include "io/status.h"
 #include "math/fixed.h"
 #include "phalanx/client.h"
 
@@ -51,6 +53,41 @@ phalanx_status Guard(const auto& work) noexcept {
     return Fail(PHALANX_ERROR_INTERNAL, "an unknown exception was thrown");
   }
 }
+
+// Throws a failed status as a UsageError with that code.
+inline void Check(const absl::Status& status, phalanx_status code) {
+  if (!status.ok()) throw UsageError{code, Message(status)};
+}
+
+template <class T>
+T Checked(absl::StatusOr<T> result, phalanx_status code) {
+  Check(result.status(), code);
+  return *std::move(result);
+}
+
+inline std::string TextOr(const char* text, const char* otherwise = "") {
+  return text != nullptr ? text : otherwise;
+}
+
+// Keeps the calls on one client or host from overlapping, and refuses all after an internal error.
+class CallGate {
+ public:
+  phalanx_status Run(const auto& work) noexcept {
+    if (busy_.exchange(true)) {
+      return Fail(PHALANX_ERROR_WRONG_ORDER,
+                  "it is in another call: this one is from a callback or a second thread");
+    }
+    const phalanx_status status =
+        broken_ ? Fail(PHALANX_ERROR_INTERNAL, "it is broken by an earlier error") : Guard(work);
+    broken_ = status == PHALANX_ERROR_INTERNAL;
+    busy_ = false;
+    return status;
+  }
+
+ private:
+  std::atomic<bool> busy_ = false;
+  bool broken_ = false;
+};
 
 void RequireSize(uint32_t size, size_t least, const char* name);
 

@@ -19,7 +19,7 @@ phalanx_status phalanx_get_portraits(phalanx_client* client, phalanx_list* portr
       if (!line.portrait || scene.pack != &handle.pack()) continue;
       const auto [figure, instance, from, look] =
           PortraitIn(scene, *handle.builder.meshes(), *line.portrait, line.shown);
-      items.push_back({handle.KeepString(FormatLine(handle.client.art(), handle.language, line)),
+      items.push_back({handle.KeepString(FormatLine(handle.feed->art(), handle.language, line)),
                        1.0 * line.shown.count / scene.pack->rate().per_second,
                        std::bit_cast<phalanx_instance>(instance),
                        figure,

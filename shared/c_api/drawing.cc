@@ -2,6 +2,8 @@
 #include <limits>
 
 #include "c_api/handle.h"
+#include "io/file.h"
+#include "state/hash_bytes.h"
 
 namespace phalanx::c_api {
 namespace {
@@ -23,7 +25,9 @@ static_assert(sizeof(phalanx_instance) == sizeof(AgentInstance) &&
 static_assert(PHALANX_TRANSLUCENT == AgentInstance::kTranslucent &&
               PHALANX_HERO == AgentInstance::kHero && PHALANX_ACTOR == AgentInstance::kActor &&
               PHALANX_NEAR == static_cast<int>(DrawLevel::kNear));
-static_assert(sizeof(FigureVertex) == 12 && sizeof(FigureTexel) == 8);
+static_assert(sizeof(FigureVertex) == sizeof(phalanx_vertex) &&
+              offsetof(FigureVertex, extra) == offsetof(phalanx_vertex, alpha_cutoff) &&
+              sizeof(FigureTexel) == 8);
 static_assert(std::size(phalanx_figure{}.sprite_frames) == sprite_pose::kCount);
 
 // A scene picks levels of detail by a person's height in pixels, which is set here to 1 / distance.
@@ -50,7 +54,7 @@ void AddPresentation(Handle& handle, phalanx_frame& frame) {
   frame.subtitle = "";
   if (const Subtitle* line = show.subtitle) {
     frame.subtitle = handle.KeepString(
-        line->key.count > 0 ? handle.client.art().Translate(pack.Read(line->key), handle.language)
+        line->key.count > 0 ? handle.feed->art().Translate(pack.Read(line->key), handle.language)
                             : pack.Read(line->text));
   }
   if (show.camera) {
@@ -68,6 +72,11 @@ void AddPresentation(Handle& handle, phalanx_frame& frame) {
   frame.wind[1] = ToFloat(show.weather.wind.y);
 }
 
+const SceneFigure& FigureAt(const Handle& handle, uint32_t index) {
+  Require(index < handle.scene().figures.size(), PHALANX_ERROR_ABSENT, "there is no such figure");
+  return handle.scene().figures[index];
+}
+
 std::vector<phalanx_cue> CuesOf(Handle& handle) {
   const Scene& scene = handle.scene();
   const Presentation& show = *handle.presentation;
@@ -76,11 +85,14 @@ std::vector<phalanx_cue> CuesOf(Handle& handle) {
   std::vector<phalanx_cue> cues;
   const auto add = [&](uint32_t kind, std::string_view text, double began, Float3 at = {},
                        float radius = 0) {
-    cues.push_back({handle.KeepString(text), began, kind, {at[0], at[1], at[2]}, radius});
+    const std::array<double, 5> facts = {began, 1.0 * kind, at[0], at[1], at[2]};
+    const uint64_t id = HashBytes({reinterpret_cast<const uint8_t*>(facts.data()), sizeof facts}) ^
+                        HashBytes(AsBytes(text));
+    cues.push_back({handle.KeepString(text), began, kind, {at[0], at[1], at[2]}, radius, 0, id});
   };
   for (const DisplayLine& line : show.lines) {
     add(line.objective ? PHALANX_CUE_OBJECTIVE : PHALANX_CUE_MESSAGE,
-        FormatLine(handle.client.art(), handle.language, line), seconds(line.shown));
+        FormatLine(handle.feed->art(), handle.language, line), seconds(line.shown));
   }
   for (const SceneBlast& blast : scene.blasts)
     add(PHALANX_CUE_BLAST, "", blast.began, blast.centre, blast.radius);
@@ -112,10 +124,11 @@ phalanx_status phalanx_draw(phalanx_client* client, const phalanx_lens* lens,
     const OutStruct answer(frame, "the frame");
     const SceneCamera view = LensOf(lens != nullptr ? CopyIn(lens, "the lens") : phalanx_lens{});
     const Pack& pack = handle.pack();
-    Client& own = handle.client;
+    Feed& own = *handle.feed;
+    handle.lens = view;
     handle.presentation = &handle.presenter.Update(pack, own.script_display(), own.DrawnTime());
     handle.builder.Direct(pack, *handle.presentation);
-    const Scene& scene = handle.builder.Build(own, SteadyUnixTime(), view);
+    const Scene& scene = own.Build(handle.builder, view);
     phalanx_frame out{.figure_count = static_cast<uint32_t>(scene.figures.size()),
                       .seconds = scene.seconds,
                       .figures_version = scene.figures_version,
@@ -149,8 +162,7 @@ phalanx_status phalanx_get_batches(phalanx_client* client, phalanx_list* batches
 phalanx_status phalanx_get_figure(phalanx_client* client, uint32_t index, phalanx_figure* figure) {
   return WithClient(client, [&](Handle& handle) {
     const OutStruct answer(figure, "the figure");
-    Require(index < handle.scene().figures.size(), PHALANX_ERROR_ABSENT, "there is no such figure");
-    const SceneFigure& worn = handle.scene().figures[index];
+    const SceneFigure& worn = FigureAt(handle, index);
     const Figure& mesh = *worn.figure;
     phalanx_figure out{.vertex_count = mesh.vertices.rows(),
                        .vertices = reinterpret_cast<const uint8_t*>(mesh.vertices.data()),
@@ -171,7 +183,26 @@ phalanx_status phalanx_get_figure(phalanx_client* client, uint32_t index, phalan
     std::ranges::copy(ToFloats(mesh.head[0].low), out.low);
     std::ranges::copy(ToFloats(mesh.head[0].size), out.extent);
     std::ranges::copy(worn.sprite_frames, out.sprite_frames);
+    const Scene& scene = handle.scene();
+    const auto unit = std::ranges::find(scene.figure_of_unit, index) - scene.figure_of_unit.begin();
+    const auto [name, hash] =
+        handle.feed->art().IdentityOf(scene.pack->Read(scene.pack->units[unit].name));
+    out.name = handle.KeepString(name);
+    out.hash = hash;
     answer.Write(out);
+  });
+}
+
+phalanx_status phalanx_get_figure_clips(phalanx_client* client, uint32_t index,
+                                        phalanx_list* clips) {
+  return WithClient(client, [&](Handle& handle) {
+    const OutList<phalanx_figure_clip> answer(clips);
+    const Figure& figure = *FigureAt(handle, index).figure;
+    std::vector<phalanx_figure_clip> items;
+    items.reserve(figure.clips.size());
+    for (const FigureClip& clip : figure.clips)
+      items.push_back({handle.KeepString(figure.Read(clip.name)), clip.first_frame, clip.frames});
+    answer.Write(items);
   });
 }
 
@@ -182,6 +213,7 @@ phalanx_status phalanx_get_projectiles(phalanx_client* client, phalanx_list* lis
     std::vector<phalanx_projectile> items(missiles.size());
     for (size_t i = 0; i < items.size(); ++i) {
       items[i].projectile = missiles[i].def;
+      items[i].id = missiles[i].id;
       std::ranges::copy(missiles[i].position, items[i].position);
       std::ranges::copy(missiles[i].velocity, items[i].velocity);
     }

@@ -9,9 +9,9 @@
 
 namespace phalanx::c_api {
 
-#define PHALANX_FIRST_ENDED_WITH(Struct, member)              \
-  constexpr size_t FirstSize(const Struct* /*type*/) {        \
-    return offsetof(Struct, member) + sizeof(Struct::member); \
+#define PHALANX_FIRST_ENDED_WITH(Struct, member)                        \
+  constexpr size_t FirstSize(const Struct* /*type*/) {                  \
+    return offsetof(Struct, member) + sizeof(decltype(Struct::member)); \
   }
 
 PHALANX_FIRST_ENDED_WITH(phalanx_options, most_ticks)
@@ -36,6 +36,19 @@ PHALANX_FIRST_ENDED_WITH(phalanx_path_point, seconds)
 PHALANX_FIRST_ENDED_WITH(phalanx_portrait, reserved)
 PHALANX_FIRST_ENDED_WITH(phalanx_marker, position)
 PHALANX_FIRST_ENDED_WITH(phalanx_asset, reserved)
+PHALANX_FIRST_ENDED_WITH(phalanx_instance, unit)
+PHALANX_FIRST_ENDED_WITH(phalanx_player, connected)
+PHALANX_FIRST_ENDED_WITH(phalanx_match, respawn_seconds)
+PHALANX_FIRST_ENDED_WITH(phalanx_team, damage)
+PHALANX_FIRST_ENDED_WITH(phalanx_agent, weights)
+PHALANX_FIRST_ENDED_WITH(phalanx_pick, instance)
+PHALANX_FIRST_ENDED_WITH(phalanx_figure_clip, frame_count)
+PHALANX_FIRST_ENDED_WITH(phalanx_host_options, reserved)
+PHALANX_FIRST_ENDED_WITH(phalanx_host_standing, port)
+PHALANX_FIRST_ENDED_WITH(phalanx_join, rejoin)
+PHALANX_FIRST_ENDED_WITH(phalanx_grant, rejoin)
+PHALANX_FIRST_ENDED_WITH(phalanx_replay, build)
+PHALANX_FIRST_ENDED_WITH(phalanx_replay_standing, last_tick)
 
 #undef PHALANX_FIRST_ENDED_WITH
 

@@ -68,8 +68,9 @@ using namespace phalanx::c_api;  // NOLINT(google-build-using-namespace)
 phalanx_status phalanx_look(phalanx_client* client, float x, float y, float radius) {
   return WithClient(client, [&](Handle& handle) {
     Require(radius > 0, PHALANX_ERROR_ARGUMENT, "the radius must be above zero");
-    handle.client.Look({VectorOf({x, y}, "the centre"),
-                        FixedOf(std::min<double>(radius, kFarthest), kFarthest, "the radius")});
+    const Camera camera{VectorOf({x, y}, "the centre"),
+                        FixedOf(std::min<double>(radius, kFarthest), kFarthest, "the radius")};
+    if (Client* own = handle.client_if_any()) own->Look(camera);
   });
 }
 
@@ -89,7 +90,7 @@ phalanx_status phalanx_order(phalanx_client* client, const char* command,
       throw UsageError{PHALANX_ERROR_ARGUMENT, "'" + name + "' needs a match with `rules = " +
                                                    std::to_string(type->rules.first) + "`"};
     }
-    Require(handle.client.Order(order), PHALANX_ERROR_FULL, "too many orders are waiting");
+    Require(handle.client().Order(order), PHALANX_ERROR_FULL, "too many orders are waiting");
   });
 }
 
@@ -102,8 +103,8 @@ phalanx_status phalanx_steer(phalanx_client* client, const phalanx_input* input)
                              ClampLength(VectorOf(own.aim, "the aim"), HeroInput::kLongestAim),
                              own.face_aim != 0};
     handle.slot();
-    Require(handle.client.prediction() != nullptr, PHALANX_ERROR_ABSENT, "its slot has no hero");
-    handle.client.Steer(steering);
+    Require(handle.client().prediction() != nullptr, PHALANX_ERROR_ABSENT, "its slot has no hero");
+    handle.client().Steer(steering);
   });
 }
 
@@ -115,10 +116,10 @@ phalanx_status phalanx_preview_skill(phalanx_client* client, uint32_t skill, flo
             "skills are numbered 1 to 6");
     const Vec2 towards = ClampLength(VectorOf({aim_x, aim_y}, "the aim"), HeroInput::kLongestAim);
     handle.slot();
-    Require(handle.client.prediction() != nullptr, PHALANX_ERROR_ABSENT, "its slot has no hero");
+    Require(handle.client().prediction() != nullptr, PHALANX_ERROR_ABSENT, "its slot has no hero");
     const auto rate = static_cast<float>(handle.pack().rate().per_second);
     std::vector<phalanx_path_point> points;
-    for (const Vec3 at : handle.client.PreviewSkill(skill - 1, towards)) {
+    for (const Vec3 at : handle.client().PreviewSkill(skill - 1, towards)) {
       points.push_back({{ToFloat(at.x), ToFloat(at.y), ToFloat(at.z)},
                         static_cast<float>(points.size() + 1) / rate});
     }
@@ -129,9 +130,10 @@ phalanx_status phalanx_preview_skill(phalanx_client* client, uint32_t skill, flo
 phalanx_status phalanx_skip(phalanx_client* client) {
   return WithClient(client, [](Handle& handle) {
     handle.pack();
-    const std::optional<uint16_t> slot = handle.client.role().slot;
+    Client* own = handle.client_if_any();
     for (const Ref<Timeline> timeline : handle.presenter.Skip()) {
-      if (slot) handle.client.Order(SkipCommand(*slot, timeline.index));
+      if (own != nullptr && own->role().slot)
+        own->Order(SkipCommand(*own->role().slot, timeline.index));
     }
   });
 }

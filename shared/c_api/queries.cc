@@ -7,7 +7,7 @@ namespace phalanx::c_api {
 namespace {
 
 constexpr std::string_view kPublicTables =
-    "teams slots gates units skills buffs projectiles terrain structures resources actions";
+    "teams slots gates units skills buffs projectiles terrain structures resources actions clips";
 
 [[noreturn]] void RefuseName(const char* noun, std::string_view name) {
   throw UsageError{PHALANX_ERROR_ARGUMENT,
@@ -31,23 +31,22 @@ const ColumnView& TableWithRow(Handle& handle, const char* table, uint32_t row) 
 }
 
 // A lockstep client holds the whole state, but this returns only what a streamed one would be sent.
-std::vector<uint8_t> RowsOf(const Client& client, const ColumnView& column, AgentId agent) {
+std::vector<uint8_t> RowsOf(const Handle& handle, const ColumnView& column, AgentId agent) {
   const bool is_fixed = column.kind == Rows::kFixed;
   Require(is_fixed != static_cast<bool>(agent), PHALANX_ERROR_ARGUMENT,
           is_fixed ? "the column is about no agent" : "the column needs an agent");
-  if (client.role().lockstep) {
-    if (&client.world()->pack() != client.pack()) return {};
-    const State& state = client.world()->state();
-    return KnownRows(state, *state.columns().Find(column.name),
-                     {client.role().slot, client.role().team}, agent);
+  if (const World* world = handle.feed->world()) {
+    if (&world->pack() != &handle.pack()) return {};
+    const State& state = world->state();
+    return KnownRows(state, *state.columns().Find(column.name), handle.feed->observer(), agent);
   }
-  const auto rows = client.columns().Find(column.name, is_fixed ? 0 : agent.raw);
+  const auto rows = handle.client().columns().Find(column.name, is_fixed ? 0 : agent.raw);
   return {rows.begin(), rows.end()};
 }
 
 HeroStatus LivingHero(const Handle& handle) {
   handle.pack();
-  const std::optional<HeroStatus> hero = ReadHero(handle.client);
+  const std::optional<HeroStatus> hero = ReadHero(handle.client());
   Require(hero.has_value(), PHALANX_ERROR_ABSENT, "the client has no living hero");
   return *hero;
 }
@@ -57,6 +56,8 @@ static_assert(PHALANX_ORDER_ATTACK == static_cast<int>(ShownOrder::kAttack) &&
 
 static_assert(PHALANX_STANCE_AGGRESSIVE == static_cast<int>(SquadStance::kAggressive) &&
               PHALANX_STANCE_HOLD_FIRE == static_cast<int>(SquadStance::kHoldFire));
+
+static_assert(PHALANX_LOOSE == static_cast<int>(Formation::kLoose));
 
 uint32_t StanceNumber(ShownStance stance) {
   if (stance == ShownStance::kUnknown) return PHALANX_STANCE_UNKNOWN;
@@ -102,14 +103,21 @@ phalanx_status phalanx_get_squads(phalanx_client* client, phalanx_list* squads) 
     const OutList<phalanx_squad> answer(squads);
     const Pack& pack = handle.pack();
     std::vector<phalanx_squad> items;
-    for (const SquadSummary& squad : handle.client.Squads()) {
+    for (const SquadSummary& squad : handle.feed->Squads()) {
       if (squad.unit >= pack.units.size()) continue;
       items.push_back({.squad = squad.index,
                        .unit = squad.unit,
                        .alive = squad.alive,
                        .is_hero = squad.is_hero,
                        .fighting = squad.fighting,
-                       .centre = {ToFloat(squad.centre.x), ToFloat(squad.centre.y)}});
+                       .centre = {ToFloat(squad.centre.x), ToFloat(squad.centre.y)},
+                       .morale = squad.status.morale,
+                       .routing = squad.status.routing,
+                       .order = static_cast<uint32_t>(squad.status.order),
+                       .stance = StanceNumber(squad.status.stance),
+                       .facing = ToFloat(squad.status.facing.Degrees()),
+                       .formation = static_cast<uint32_t>(squad.formation),
+                       .destination = {ToFloat(squad.goal.x), ToFloat(squad.goal.y)}});
     }
     answer.Write(items);
   });
@@ -120,7 +128,7 @@ phalanx_status phalanx_get_banners(phalanx_client* client, phalanx_list* banners
     const OutList<phalanx_banner> answer(banners);
     const Pack& pack = handle.pack();
     std::vector<phalanx_banner> items;
-    for (const SquadBanner& banner : handle.client.Banners()) {
+    for (const SquadBanner& banner : handle.feed->Banners()) {
       if (banner.unit >= pack.units.size()) continue;
       items.push_back({.id = banner.id,
                        .squad = banner.squad == SquadBanner::kNotOwn ? PHALANX_NONE : banner.squad,
@@ -142,7 +150,7 @@ phalanx_status phalanx_get_hero(phalanx_client* client, phalanx_hero* hero) {
   return WithClient(client, [&](Handle& handle) {
     const OutStruct answer(hero, "the hero");
     const HeroStatus own = LivingHero(handle);
-    phalanx_hero out{.agent = HeroName(handle.client),
+    phalanx_hero out{.agent = HeroName(handle.client()),
                      .unit = own.unit,
                      .steered = own.steered,
                      .yaw = ToFloat(own.yaw.Degrees()),
@@ -160,7 +168,7 @@ phalanx_status phalanx_get_buffs(phalanx_client* client, phalanx_list* buffs) {
   return WithClient(client, [&](Handle& handle) {
     const OutList<phalanx_buff> answer(buffs);
     LivingHero(handle);
-    const State& state = handle.client.prediction()->state();
+    const State& state = handle.client().prediction()->state();
     const Clock clock = state.clock();
     std::vector<phalanx_buff> items;
     items.reserve(kMaxBuffsPerAgent);
@@ -184,7 +192,7 @@ phalanx_status phalanx_get_column(phalanx_client* client, const char* column, ui
         pack_data.shown, [&](uint32_t shown) { return columns[shown].name == name; });
     if (index == pack_data.shown.end()) RefuseName("game's column with an audience called", name);
     const ColumnView& view = columns[*index];
-    const std::vector<uint8_t> rows = RowsOf(handle.client, view, {agent});
+    const std::vector<uint8_t> rows = RowsOf(handle, view, {agent});
     Require(rows.size() >= view.stride(), PHALANX_ERROR_ABSENT,
             "the client has no value of that column for that agent");
     std::vector<double> items;
@@ -229,6 +237,20 @@ phalanx_status phalanx_translate(phalanx_client* client, const char* key, const 
     NonNull(key, "the key");
     NonNull(text, "the place for the text");
     handle.pack();
-    *text = handle.KeepString(handle.client.art().Translate(key, handle.language));
+    *text = handle.KeepString(handle.feed->art().Translate(key, handle.language));
+  });
+}
+
+phalanx_status phalanx_get_file(phalanx_client* client, const char* path, const uint8_t** bytes,
+                                uint64_t* size) {
+  return WithClient(client, [&](Handle& handle) {
+    NonNull(path, "the path");
+    NonNull(bytes, "the place for the bytes");
+    NonNull(size, "the place for the size");
+    handle.pack();
+    const std::vector<uint8_t>* file = handle.feed->art().File(path);
+    Require(file != nullptr, PHALANX_ERROR_ABSENT, "the client's packs have no such file");
+    *bytes = file->data();
+    *size = file->size();
   });
 }

@@ -38,7 +38,7 @@ phalanx_status phalanx_get_resources(phalanx_client* client, phalanx_list* stock
   return WithClient(client, [&](Handle& handle) {
     const OutList<double> answer(stocks);
     handle.pack();
-    const SlotEconomy economy = handle.client.economy();
+    const SlotEconomy economy = handle.feed->economy();
     answer.Write(std::vector<double>(economy.stocks.begin(), economy.stocks.end()));
   });
 }
@@ -47,9 +47,9 @@ phalanx_status phalanx_get_actions(phalanx_client* client, phalanx_list* actions
   return WithClient(client, [&](Handle& handle) {
     const OutList<phalanx_action> answer(actions);
     const Pack& pack = handle.pack();
-    const SlotEconomy economy = handle.client.economy();
+    const SlotEconomy economy = handle.feed->economy();
     const auto seconds_until = [&](Tick tick) {
-      return static_cast<float>(std::max<int64_t>(tick - handle.client.tick(), 0)) /
+      return static_cast<float>(std::max<int64_t>(tick - Tick{handle.feed->Standing().tick}, 0)) /
              static_cast<float>(pack.rate().per_second);
     };
     std::vector<phalanx_action> items;

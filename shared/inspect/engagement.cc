@@ -26,12 +26,14 @@ Fixed ShareOfLiving(const Agents& agents, const auto& counts) {
 
 Fixed MovingShare(const State& state) {
   const Bodies& bodies = state.Get<Bodies>();
-  return ShareOfLiving(state.Get<Agents>(), [&](uint32_t row) { return !Within(bodies.velocity[row], kSlowestWalk); });
+  return ShareOfLiving(state.Get<Agents>(),
+                       [&](uint32_t row) { return !Within(bodies.velocity[row], kSlowestWalk); });
 }
 
 Fixed HandToHandShare(const State& state) {
   const Intents& intents = state.Get<Intents>();
-  return ShareOfLiving(state.Get<Agents>(), [&](uint32_t row) { return intents.stance[row] == Stance::kFighting; });
+  return ShareOfLiving(state.Get<Agents>(),
+                       [&](uint32_t row) { return intents.stance[row] == Stance::kFighting; });
 }
 
 Fixed EngagedShare(const State& state) {

@@ -85,6 +85,7 @@ struct SceneMissile {
   Float3 velocity{};
   bool fiery = false;  // It leaves a buff of fire.
   uint16_t def = 0;    // Its row of the projectiles table.
+  uint64_t id = 0;     // A hash of its launch, so the same throughout its flight.
 };
 
 // A radial force, from the moment that it threw somebody.

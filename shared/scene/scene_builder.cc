@@ -11,6 +11,7 @@
 #include "sim/core/match_state.h"
 #include "sim/core/registry.h"
 #include "sim/core/source_type.h"
+#include "state/hash_bytes.h"
 
 namespace phalanx {
 namespace {
@@ -25,6 +26,17 @@ bool LeavesFire(const Pack& pack, const ProjectileDef& projectile) {
 }
 
 }  // namespace
+
+uint64_t FlightId(Tick start, Vec3 from, Vec3 course) {
+  const std::array values = {static_cast<int32_t>(start.count),
+                             from.x.raw,
+                             from.y.raw,
+                             from.z.raw,
+                             course.x.raw,
+                             course.y.raw,
+                             course.z.raw};
+  return HashBytes({reinterpret_cast<const uint8_t*>(values.data()), sizeof values});
+}
 
 void ReadRenderInputs(const State& state, uint32_t row, AgentInstance& instance) {
   const auto& inputs = state.Get<RenderInputs>();
@@ -58,6 +70,8 @@ void SceneBuilder::Begin(const Pack& pack, const Art& art, TickTime time) {
       blast_radius_.push_back(radial ? ToFloat(def.radius) : 0);
     }
   }
+  time_ = time;
+  streamed_agents_ = {};
   meshes_->Update(art, scene_);
   scene_.seconds = (time.tick.count + double{ToFloat(time.fraction)}) / pack.rate().per_second;
   scene_.missiles.clear();

@@ -21,6 +21,12 @@ class Registry;
 
 class InstanceSorter;
 
+// What an engine needs to animate a mesh of its own.
+struct AgentMotion {
+  Pose pose;
+  Vec2 velocity;
+};
+
 // Turns a world or a client into a Scene, once a frame. It needs no graphics library, and in a
 // steady battle it allocates nothing for its instances. A result lasts until the next call, and no
 // longer than the pack and the art.
@@ -48,6 +54,11 @@ class SceneBuilder {
   // Build notes who is dying. This does so for a tick that is not drawn, which may be any of the
   // battle's.
   void NoteDeaths(const World& world);
+
+  // The motion of an instance of the scene that was last built, from the same world or client.
+  // Nothing for an actor or a corpse.
+  std::optional<AgentMotion> MotionOf(const World& world, uint32_t id) const;
+  std::optional<AgentMotion> MotionOf(const Client& client, uint32_t id) const;
 
   const Scene& scene() const { return scene_; }
   // Null until there is a pack.
@@ -85,6 +96,8 @@ class SceneBuilder {
 
   // In stream_scene.cc.
   void AddStream(const Client& client, std::span<const SeenAgent> agents, InstanceSorter& sorter);
+  Pose StreamedPose(const Client& client, const SeenAgent& agent, const StreamAnimation& gait,
+                    Detail detail) const;
   void AddStreamEffects(const Client& client, std::span<const SeenAgent> agents);
   void GuessFog(const Client& client, std::span<const SeenAgent> agents);
 
@@ -97,7 +110,10 @@ class SceneBuilder {
   Transforms before_;
   Transforms after_;
   NetTime tick_seen_{};  // When a lockstep client's newest tick was first drawn.
+  TickTime time_;        // Of the scene.
   StreamAnimator animator_;
+  std::span<const SeenAgent> streamed_agents_;  // The client's, sorted by alias.
+  std::span<const StreamAnimation> streamed_gaits_;
   Cutscene cutscene_;
   Tick fog_tick_ = Tick::Never();
   std::optional<uint8_t> fog_team_;
@@ -110,6 +126,8 @@ class SceneBuilder {
 };
 
 inline Float3 ToFloats(Vec3 v) { return {ToFloat(v.x), ToFloat(v.y), ToFloat(v.z)}; }
+
+uint64_t FlightId(Tick start, Vec3 from, Vec3 course);
 
 // The render inputs, health and flags of the agent in a row.
 void ReadRenderInputs(const State& state, uint32_t row, AgentInstance& instance);

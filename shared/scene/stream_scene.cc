@@ -41,6 +41,8 @@ void SceneBuilder::AddStream(const Client& client, std::span<const SeenAgent> ag
   const TickTime time = client.DrawnTime();
   const std::span<const StreamAnimation> gaits =
       animator_.Update(pack, sets, agents, client.role().ticks_per_update, time);
+  streamed_agents_ = agents;
+  streamed_gaits_ = gaits;
   const std::vector<SquadSummary> squads = client.Squads();
   const bool knows_squads = client.role().slot && client.role().protocol >= 2;
   const uint32_t left_out = client.Hero() ? client.hero_alias() : 0;
@@ -83,16 +85,7 @@ void SceneBuilder::AddStream(const Client& client, std::span<const SeenAgent> ag
       continue;
     }
     const auto detail = static_cast<Detail>(level);
-    const BlendStack stack = agent.pose && pack.units[agent.unit].matcher
-                                 ? client.DrawnStack(agent.alias)
-                                 : BlendStack{};
-    const Transition& transition = gaits[i].transition;
-    const Pose pose =
-        stack.clips[0]
-            ? SampleMatchedPose(pack, sets, {agent.unit}, stack, transition, time.tick,
-                                time.fraction, detail)
-            : SamplePose(sets, {agent.unit}, gait, transition, time.tick, time.fraction, detail);
-    meshes_->SetPose(pose, detail, instance);
+    meshes_->SetPose(StreamedPose(client, agent, gaits[i], detail), detail, instance);
   }
   SetStructures(client.structures());
   AddStreamEffects(client, agents);
@@ -107,6 +100,17 @@ void SceneBuilder::AddStream(const Client& client, std::span<const SeenAgent> ag
   if (RestartFog(time.tick, client.role().team, kGuessedSquare)) GuessFog(client, agents);
 }
 
+Pose SceneBuilder::StreamedPose(const Client& client, const SeenAgent& agent,
+                                const StreamAnimation& gait, Detail detail) const {
+  const Pack& pack = *client.pack();
+  const BlendStack stack =
+      agent.pose && pack.units[agent.unit].matcher ? client.DrawnStack(agent.alias) : BlendStack{};
+  return stack.clips[0] ? SampleMatchedPose(pack, meshes_->sets(), {agent.unit}, stack,
+                                            gait.transition, time_.tick, time_.fraction, detail)
+                        : SamplePose(meshes_->sets(), {agent.unit}, gait.locomotion,
+                                     gait.transition, time_.tick, time_.fraction, detail);
+}
+
 void SceneBuilder::AddStreamEffects(const Client& client, std::span<const SeenAgent> agents) {
   const auto [tick, fraction] = client.DrawnTime();
   const TickRate rate = scene_.pack->rate();
@@ -115,8 +119,9 @@ void SceneBuilder::AddStreamEffects(const Client& client, std::span<const SeenAg
     const std::optional<Vec3> at = shot.At(tick, fraction, rate, gravity);
     if (!at || shot.def >= fiery_.size()) continue;
     const Vec3 step = *shot.At(tick, 1_fx, rate, gravity) - *shot.At(tick, 0_fx, rate, gravity);
-    scene_.missiles.push_back(
-        {ToFloats(*at), ToFloats(step * rate.per_second), fiery_[shot.def] != 0, shot.def});
+    scene_.missiles.push_back({ToFloats(*at), ToFloats(step * rate.per_second),
+                               fiery_[shot.def] != 0, shot.def,
+                               FlightId(shot.start, shot.from, shot.to)});
   }
   for (const SeenAgent& agent : agents) {
     const RootMotionTrack& root_motion = agent.root_motion;

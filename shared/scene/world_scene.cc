@@ -257,7 +257,8 @@ void SceneBuilder::AddWorldEffects(const World& world, Fixed fraction,
     const Vec3 at = shot.After(seconds, gravity);
     if (shot.team != team && !is_seen(at.xy())) continue;
     scene_.missiles.push_back({ToFloats(at), ToFloats(shot.velocity - Vec3{.z = gravity * seconds}),
-                               fiery_[shot.def.index] != 0, shot.def.index});
+                               fiery_[shot.def.index] != 0, shot.def.index,
+                               FlightId(shot.launched, shot.from, shot.velocity)});
   }
   Vec3 last_aim{.z = -kMaxHeight};
   for (const Source& source : world.Get<Sources>().pool) {

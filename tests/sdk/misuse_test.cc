@@ -24,8 +24,13 @@ TEST(Misuse, TheStructsKeepTheSizesThatWereReleased) {
                           sizeof(phalanx_instance), sizeof(phalanx_batch), sizeof(phalanx_figure),
                           sizeof(phalanx_projectile), sizeof(phalanx_gate), sizeof(phalanx_cue)}),
               testing::ElementsAreArray(
-                  {24, 64, 80, 16, 28, 56, 40, 28, 88, 12, 92, 128, 44, 24, 160, 28, 20, 40}));
-  EXPECT_EQ(offsetof(phalanx_input, face_aim), 24) << "its size in release 1.0";
+                  {24, 96, 96, 16, 28, 56, 40, 60, 88, 12, 92, 128, 44, 24, 176, 40, 20, 48}));
+  EXPECT_THAT((std::array{offsetof(phalanx_options, send), offsetof(phalanx_standing, phase),
+                          offsetof(phalanx_input, face_aim), offsetof(phalanx_squad, morale),
+                          offsetof(phalanx_figure, name), offsetof(phalanx_projectile, reserved),
+                          offsetof(phalanx_cue, id)}),
+              testing::ElementsAre(64, 80, 24, 28, 160, 28, 40))
+      << "their sizes in release 1.0";
 }
 
 // Every function that needs a loaded client, each with sound arguments or with null ones.

@@ -11,8 +11,7 @@ inline Tick LeadInTo(Tick tick, TickRate rate) {
   return tick + -std::min<int64_t>(tick.count, rate.Ticks(ToFixed(SceneBlast::kSeconds)));
 }
 
-// A replay or, without one, a scenario that plays by itself. A scenario has no keyframes, so a
-// seek in it may take many updates, and one backwards starts from the first tick.
+// A replay, or a scenario that plays by itself, as the viewer shows it.
 class RecordedSession final : public Session {
  public:
   RecordedSession(std::unique_ptr<World> world, std::optional<Replay> replay, Art art,
@@ -25,32 +24,23 @@ class RecordedSession final : public Session {
   // the next frames.
   void AwaitCorpses();
 
-  uint64_t hash() const { return world_->hash(); }
+  uint64_t hash() const { return player_.world().hash(); }
 
   absl::Status Update(double seconds) override;
   const Scene& Build(const SceneCamera& lens) override;
   const Presentation& Present() override;
   std::vector<InspectedPart> Inspect(uint32_t id) override;
   const Art& art() const override { return art_; }
-  PlaybackControls* playback() override { return &playback_; }
+  PlaybackControls* playback() override { return &player_.controls(); }
 
  private:
-  // A battle that stands still shows its tick, and not the one before.
-  static constexpr double kAlmostATick = 0.99;
-
-  bool is_at_end() const { return replay_ ? world_->tick() >= playback_.last : world_->ended(); }
-  absl::Status Advance();
-  absl::Status Seek(Tick tick);
-  absl::Status Play(double seconds);
+  void AfterTick(const World& world);
   void Report(double seconds = 0);
   void Scout(int64_t agent_ticks);
 
-  std::unique_ptr<World> world_;
-  std::optional<Replay> replay_;
+  ReplayPlayer player_;
   std::optional<CorpseScout> scout_;  // With a replay.
   Art art_;
-  PlaybackControls playback_;
-  double fraction_ = kAlmostATick;
 };
 
 }  // namespace phalanx::viewer

@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <cctype>
 
-#include "host/keys.h"
 #include "join/token_fetcher.h"
+#include "launch/keys.h"
 #include "net/udp.h"
 #include "program/installation.h"
 #include "viewer/play/uplink.h"

@@ -1,13 +1,13 @@
 #include "viewer/play/session.h"
 
 #include "launch/scenario.h"
+#include "local/opponents.h"
 #include "lua/script_host.h"
 #include "net/crypto.h"
 #include "program/log.h"
 #include "replay/playback.h"
 #include "sim/agents/agents.h"
 #include "viewer/play/live_session.h"
-#include "viewer/play/opponents.h"
 #include "viewer/play/recorded_session.h"
 
 namespace phalanx::viewer {
@@ -15,7 +15,7 @@ namespace {
 
 // A replay holds only the hashes of its art, which another machine's cache will lack.
 absl::StatusOr<Art> ArtOfReplay(const Replay& replay, const Registry& registry) {
-  ArtPacks packs = ArtPacks::InCache(replay.start.art);
+  ArtPacks packs = ArtInCache(replay.start.art);
   const auto is_there = [&](uint64_t hash) { return packs.store->Find(hash).has_value(); };
   if (!packs.hashes.empty() && std::ranges::all_of(packs.hashes, is_there)) return packs.Open();
   ArtPacks standard;
@@ -82,8 +82,9 @@ absl::StatusOr<std::unique_ptr<Session>> OpenScenario(const ViewerOptions& optio
   const Tick tick{options.tick.value_or(0)};
   if (!options.is_headless()) {
     while (world->tick() < tick && !world->ended()) ScriptHost().Advance(*world);
-    return PlayLive(HostLocally(std::move(world), std::move(packs), slot.value_or(0), options),
-                    options, registry, machine);
+    PHALANX_ASSIGN_OR_RETURN(
+        auto uplink, HostLocally(std::move(world), std::move(packs), slot.value_or(0), options));
+    return PlayLive(std::move(uplink), options, registry, machine);
   }
   PHALANX_ASSIGN_OR_RETURN(Art art, packs.Open());
   auto session =

@@ -7,6 +7,7 @@
 
 #include "client/presenter.h"
 #include "io/status.h"
+#include "local/replay_player.h"
 #include "scene/hero_status.h"
 #include "scene/scene_builder.h"
 #include "stream/slot_economy.h"
@@ -36,16 +37,6 @@ struct SessionStatus {
   uint64_t bytes_received = 0;
   uint64_t corrections = 0;
   float round_trip_ms = 0;
-};
-
-// The playback controls of a replay, or of a scenario that plays by itself.
-struct PlaybackControls {
-  Tick first;
-  Tick last;
-  bool paused = false;
-  float speed = 1;
-  std::optional<Tick> seek;     // Where to be after the next update.
-  std::optional<uint16_t> fog;  // The slot to see as.
 };
 
 // A battle that is being watched: a live match or a recording.

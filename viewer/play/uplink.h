@@ -34,7 +34,7 @@ absl::StatusOr<std::unique_ptr<Uplink>> JoinServer(const ViewerOptions& options)
 
 // Hosts a battle on a thread of its own, with a bot in every slot that has neither the player nor a
 // commander. It opens no socket.
-std::unique_ptr<Uplink> HostLocally(std::unique_ptr<World> world, ArtPacks art, uint16_t slot,
-                                    const ViewerOptions& options);
+absl::StatusOr<std::unique_ptr<Uplink>> HostLocally(std::unique_ptr<World> world, ArtPacks art,
+                                                    uint16_t slot, const ViewerOptions& options);
 
 }  // namespace phalanx::viewer

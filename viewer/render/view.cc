@@ -5,6 +5,8 @@
 #include <glm/ext/matrix_clip_space.hpp>
 #include <glm/ext/matrix_transform.hpp>
 
+#include "scene/picking.h"
+#include "scene/team_colours.h"
 #include "sim/content/pack.h"
 #include "sim/nav/terrain.h"
 
@@ -12,27 +14,6 @@ namespace phalanx::viewer {
 namespace {
 
 constexpr float kFurthest = 20000;
-
-struct NamedColour {
-  std::string_view name;
-  uint32_t rgb;
-};
-constexpr std::array<NamedColour, kMaxTeams> kTeamColours = {{{"red", 0xD8322A},
-                                                              {"blue", 0x2F6FE4},
-                                                              {"yellow", 0xF2C230},
-                                                              {"purple", 0x9048D0},
-                                                              {"orange", 0xF07F22},
-                                                              {"cyan", 0x2CC6D8},
-                                                              {"white", 0xEEEEEE},
-                                                              {"green", 0x27A844},
-                                                              {"pink", 0xF27CB4},
-                                                              {"black", 0x34343C},
-                                                              {"brown", 0x8A5A30},
-                                                              {"teal", 0x17877F},
-                                                              {"lime", 0xA8DC32},
-                                                              {"navy", 0x223A8C},
-                                                              {"maroon", 0x80203A},
-                                                              {"grey", 0x8C9096}}};
 
 // Straight down, north is up.
 glm::vec3 UpFor(glm::vec3 forward) {
@@ -42,8 +23,7 @@ glm::vec3 UpFor(glm::vec3 forward) {
 }  // namespace
 
 float GroundHeight(const Terrain& terrain, glm::vec2 at) {
-  at = glm::clamp(at, 0.F, ToFloat(kMaxMapSize));
-  return ToFloat(terrain.GroundAt(terrain.Confine({ToFixed(at.x), ToFixed(at.y)})));
+  return HeightUnder(terrain, at.x, at.y);
 }
 
 std::optional<glm::vec3> PaintColour(const Pack& pack, Cell cell) {
@@ -53,24 +33,7 @@ std::optional<glm::vec3> PaintColour(const Pack& pack, Cell cell) {
   return glm::vec3(red, green, blue) / 255.F;
 }
 
-glm::vec3 TeamColour(const Pack& pack, size_t team) {
-  // Teams with other names take, in order, the colours that nobody is named after.
-  const auto named = [&](size_t row) {
-    const std::string_view name = row < pack.teams.size() ? pack.Read(pack.teams[row].name) : "";
-    return std::ranges::find(kTeamColours, name, &NamedColour::name);
-  };
-  auto colour = named(team);
-  if (colour == kTeamColours.end()) {
-    size_t to_skip = 0;
-    for (size_t row = 0; row < team; ++row) to_skip += named(row) == kTeamColours.end() ? 1 : 0;
-    colour = kTeamColours.begin();
-    while (colour + 1 != kTeamColours.end() &&
-           (pack.Find(pack.teams, colour->name) || to_skip-- > 0)) {
-      ++colour;
-    }
-  }
-  return glm::vec3(colour->rgb >> 16, colour->rgb >> 8 & 255, colour->rgb & 255) / 255.F;
-}
+glm::vec3 TeamColour(const Pack& pack, size_t team) { return ToGlm(ColourOfTeam(pack, team)); }
 
 View::View(glm::vec3 eye, glm::vec3 look, float fov, Extent size)
     : eye_(eye),
@@ -103,14 +66,7 @@ glm::vec3 View::GroundUnder(glm::vec2 pixel, const Terrain& terrain) const {
   pixel -= glm::vec2(size_.width, size_.height) / 2.F;
   const glm::vec3 ray =
       glm::normalize(ahead * focal_length_ + right * pixel.x + glm::cross(ahead, right) * pixel.y);
-  // Each step is safe over any slope that can be walked.
-  glm::vec3 at = eye_;
-  for (int step = 0; step < 400 && glm::distance(at, eye_) < kFurthest / 4; ++step) {
-    const float above = at.z - GroundHeight(terrain, at);
-    if (above < 0.01F) break;
-    at += ray * above * 0.7F;
-  }
-  return {at.x, at.y, GroundHeight(terrain, at)};
+  return ToGlm(MarchToGround(terrain, {{eye_.x, eye_.y, eye_.z}, {ray.x, ray.y, ray.z}}).point);
 }
 
 }  // namespace phalanx::viewer

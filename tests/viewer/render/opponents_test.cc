@@ -1,4 +1,4 @@
-#include "viewer/play/opponents.h"
+#include "local/opponents.h"
 
 #include <gmock/gmock.h>
 

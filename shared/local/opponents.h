@@ -6,7 +6,7 @@
 
 #include "sim/content/pack.h"
 
-namespace phalanx::viewer {
+namespace phalanx {
 
 // The pack of a local match, with the standard commander in each player slot that has none and is
 // not of the player's team. A spectator has no slot, so then every team gets one. It is the same
@@ -14,4 +14,4 @@ namespace phalanx::viewer {
 std::shared_ptr<const Pack> WithStandardOpponents(std::shared_ptr<const Pack> pack,
                                                   std::optional<uint16_t> player_slot);
 
-}  // namespace phalanx::viewer
+}  // namespace phalanx

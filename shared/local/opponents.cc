@@ -1,6 +1,6 @@
-#include "viewer/play/opponents.h"
+#include "local/opponents.h"
 
-namespace phalanx::viewer {
+namespace phalanx {
 
 std::shared_ptr<const Pack> WithStandardOpponents(std::shared_ptr<const Pack> pack,
                                                   std::optional<uint16_t> player_slot) {
@@ -14,4 +14,4 @@ std::shared_ptr<const Pack> WithStandardOpponents(std::shared_ptr<const Pack> pa
   return commanded;
 }
 
-}  // namespace phalanx::viewer
+}  // namespace phalanx

@@ -1,0 +1,98 @@
+// The roster, chat and pings, and how the match and its teams stand.
+
+#include "c_api/handle.h"
+#include "scene/team_colours.h"
+
+namespace phalanx::c_api {
+namespace {
+
+static_assert(PHALANX_ENDING_LAST_TEAM == static_cast<int>(Ending::kLastTeam) &&
+              PHALANX_ENDING_SCRIPT == static_cast<int>(Ending::kScript));
+
+void SendChat(Handle& handle, uint32_t audience, ChatLine line) {
+  Require(audience <= PHALANX_TO_TEAM, PHALANX_ERROR_ARGUMENT, "there is no such audience");
+  line.to_team = audience == PHALANX_TO_TEAM;
+  handle.slot();
+  Require(handle.client().role().protocol >= 2, PHALANX_ERROR_ABSENT,
+          "a server of release 1.0 has no chat");
+  Require(handle.client().Say(line), PHALANX_ERROR_WRONG_ORDER, "the client is not connected");
+}
+
+}  // namespace
+}  // namespace phalanx::c_api
+
+using namespace phalanx;         // NOLINT(google-build-using-namespace)
+using namespace phalanx::c_api;  // NOLINT(google-build-using-namespace)
+
+phalanx_status phalanx_set_ready(phalanx_client* client, uint32_t ready) {
+  return WithClient(client, [&](Handle& handle) { handle.client().SetReady(ready != 0); });
+}
+
+phalanx_status phalanx_get_players(phalanx_client* client, phalanx_list* players) {
+  return WithClient(client, [&](Handle& handle) {
+    const OutList<phalanx_player> answer(players);
+    const Pack& pack = handle.pack();
+    const Client* own = handle.client_if_any();
+    if (own == nullptr) return;
+    std::vector<phalanx_player> items;
+    for (const auto& [slot, player] : own->roster().players()) {
+      if (slot >= pack.slots.size()) continue;
+      items.push_back({handle.KeepString(player.name), slot, pack.slots[slot].team.index,
+                       player.ready, player.connected});
+    }
+    answer.Write(items);
+  });
+}
+
+phalanx_status phalanx_say(phalanx_client* client, uint32_t audience, const char* text) {
+  return WithClient(client, [&](Handle& handle) {
+    const std::string plain = PlainLine(NonNull(text, "the text"));
+    Require(!plain.empty() && plain.size() <= ChatLine::kMaxBytes, PHALANX_ERROR_ARGUMENT,
+            "a line of chat has from 1 to 256 bytes");
+    SendChat(handle, audience, {.text = plain});
+  });
+}
+
+phalanx_status phalanx_ping(phalanx_client* client, uint32_t audience, float x, float y) {
+  return WithClient(client, [&](Handle& handle) {
+    const double most = ToFloat(kMaxMapSize);
+    SendChat(handle, audience, {.ping = Vec2{FixedOf(x, most, "x"), FixedOf(y, most, "y")}});
+  });
+}
+
+phalanx_status phalanx_get_match(phalanx_client* client, phalanx_match* match) {
+  return WithClient(client, [&](Handle& handle) {
+    const OutStruct answer(match, "the match");
+    const Settings& settings = handle.pack().settings[0];
+    const auto seconds_until = [&](Tick tick) {
+      return static_cast<float>(std::max<int64_t>(tick - Tick{handle.feed->Standing().tick}, 0)) /
+             static_cast<float>(settings.tick_rate);
+    };
+    const Tick respawn = handle.feed->respawn_due();
+    answer.Write(
+        {.ending = static_cast<uint32_t>(handle.feed->result().value_or(MatchResult{}).ending),
+         .seconds_left = seconds_until(Tick{} + int64_t{settings.time_limit} * settings.tick_rate),
+         .respawn_seconds = respawn == Tick::Never() ? -1 : seconds_until(respawn)});
+  });
+}
+
+phalanx_status phalanx_get_teams(phalanx_client* client, phalanx_list* teams) {
+  return WithClient(client, [&](Handle& handle) {
+    const OutList<phalanx_team> answer(teams);
+    const Pack& pack = handle.pack();
+    std::vector<TeamFigures> figures = handle.feed->result().value_or(MatchResult{}).teams;
+    figures.resize(pack.teams.size());
+    std::vector<phalanx_team> items;
+    items.reserve(figures.size());
+    for (const auto& [alive, kills, losses, damage] : figures) {
+      const auto [red, green, blue] = ColourOfTeam(pack, items.size());
+      items.push_back({{red, green, blue},
+                       handle.builder.scene().strength[items.size()],
+                       alive,
+                       kills,
+                       losses,
+                       damage});
+    }
+    answer.Write(items);
+  });
+}

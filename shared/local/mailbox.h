@@ -1,0 +1,33 @@
+#pragma once
+
+#include <mutex>
+#include <utility>
+#include <vector>
+
+#include "net/datagram.h"
+
+namespace phalanx {
+
+// Datagrams from one thread to another. Like a socket's buffer, it drops what is not read.
+class Mailbox {
+ public:
+  void Post(const Address& from, std::span<const uint8_t> bytes) {
+    const std::scoped_lock lock(mutex_);
+    if (letters_.size() < kMostLetters) letters_.push_back({from, {bytes.begin(), bytes.end()}});
+  }
+
+  void Deliver(const DatagramSink& receive) {
+    std::unique_lock lock(mutex_);
+    const auto letters = std::exchange(letters_, {});
+    lock.unlock();
+    for (const auto& [from, bytes] : letters) receive(from, bytes);
+  }
+
+ private:
+  static constexpr size_t kMostLetters = 8192;
+
+  std::mutex mutex_;
+  std::vector<std::pair<Address, std::vector<uint8_t>>> letters_;
+};
+
+}  // namespace phalanx
