@@ -18,5 +18,8 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 add_executable(c-client c-client/main.c c-client/join.c)
 target_link_libraries(c-client PRIVATE Phalanx::client $<$<PLATFORM_ID:Windows>:ws2_32>)
 
+add_executable(c-host c-host/main.c)
+target_link_libraries(c-host PRIVATE Phalanx::client)
+
 enable_testing()
 add_subdirectory(valour)
