@@ -75,17 +75,18 @@ absl::Status LocalHost::Open() {
     PHALANX_ASSIGN_OR_RETURN(recorder_, Recorder::Create(options_.replay_path, options_.if_exists,
                                                          *world_, Recording()));
   }
-  HostOptions hosting{.token_key = RandomKey(),
-                      .public_addresses = {public_address_},
-                      .min_players = options_.min_players,
-                      .waits_for_ready = options_.waits_for_ready,
-                      .background = std::launch::deferred,
-                      .journal = recorder_.get(),
-                      .log = options_.log,
-                      .art_store = options_.art.store,
-                      // With terms, the players of a saved game have no claim on their slots.
-                      .ledger = {.terms = MatchTerms{.id = SecureRandom64(), .created = now()},
-                                 .phase = Phase::kLobby}};
+  HostOptions hosting;
+  hosting.token_key = RandomKey();
+  hosting.public_addresses = {public_address_};
+  hosting.min_players = options_.min_players;
+  hosting.waits_for_ready = options_.waits_for_ready;
+  hosting.background = std::launch::deferred;
+  hosting.journal = recorder_.get();
+  hosting.log = options_.log;
+  hosting.art_store = options_.art.store;
+  // With terms, the players of a saved game have no claim on their slots.
+  hosting.ledger.terms = {.id = SecureRandom64(), .created = now()};
+  hosting.ledger.phase = Phase::kLobby;
   if (!serves_others()) hosting.timeout_seconds = -1;
   for (const uint64_t hash : options_.art.hashes) {
     if (options_.art.store && options_.art.store->Find(hash)) hosting.art.push_back(hash);

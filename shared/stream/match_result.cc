@@ -44,7 +44,7 @@ MatchResult ReadResult(const wire::Result& message) {
   if (message.ending() <= static_cast<uint8_t>(Ending::kScript))
     result.ending = static_cast<Ending>(message.ending());
   for (uint32_t team = 0;
-       team < std::min<uint32_t>(flatbuffers::VectorLength(message.teams()), kMaxTeams); ++team) {
+       team < std::min<size_t>(flatbuffers::VectorLength(message.teams()), kMaxTeams); ++team) {
     const wire::TeamFigures& sent = *message.teams()->Get(team);
     result.teams.push_back({sent.alive(), sent.kills(), sent.losses(), sent.damage()});
   }
