@@ -9,6 +9,7 @@ foreach(case
     AStreamedPlayerOrdersSquadsAndSteersTheHero
     ARightDragFormsALineAndKeysSplitAndMerge
     AButtonSetsTheStance
+    APlayerChatsInTheLobbyAndSaysReady
     AScenarioIsHostedAgainstBots
     AReplayScrubsBothWays
     AWatchedScenarioReturnsToItsTickAfterEachChange

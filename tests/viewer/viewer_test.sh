@@ -168,6 +168,20 @@ case $2 in
     await 'the stance' has_command '"stance".*"squad":0.*hold_fire'
     quit_viewer
     ;;
+  APlayerChatsInTheLobbyAndSaysReady)
+    start_server --min-players 1 --wait-for-ready
+    start_viewer --join "$url" --mode streamed --slot red-1 --camera 50,50,60,90,89
+    await 'the match' grep 'in the match' viewer.log
+    # Each of these letters is also a key: B would turn auto-battle on.
+    xdotool key Return type 'b %s %n ##x!'
+    xdotool key BackSpace Tab Return
+    await 'the chat' grep -F 'says to all: b %s %n ##x' server.log
+    if grep -E 'x!|battle begins' server.log; then fail 'a letter stayed, or the lobby did not wait'; fi
+    xdotool key F4
+    await 'the first ticks' mean_is hero 'y == 20'
+    if has_command auto_battle; then fail 'a letter of the chat gave an order'; fi
+    quit_viewer
+    ;;
   AScenarioIsHostedAgainstBots)
     start_viewer drill.toml
     await 'the match' grep 'in the match' viewer.log

@@ -46,6 +46,7 @@ Viewer::Viewer(Session& session, const ViewerOptions& options)
   AddActionPanel(ui_);
   AddStoryPanels(ui_);
   AddDirectionPanels(ui_);
+  AddLobbyPanels(ui_);
   AddToolPanels(ui_);
   controls_.camera.Follow(options.follow);
   if (!options.camera.empty()) controls_.camera.Place(options.camera);
@@ -54,9 +55,9 @@ Viewer::Viewer(Session& session, const ViewerOptions& options)
 }
 
 absl::Status Viewer::OpenPanels() {
-  std::vector<std::string> usual = {"banners", "strength", "minimap", "cards",
-                                    "skills",  "stances",  "actions", "messages",
-                                    "status",  "portrait", "markers"};
+  std::vector<std::string> usual = {"banners", "strength", "minimap",  "cards",  "skills",
+                                    "stances", "actions",  "messages", "status", "portrait",
+                                    "markers", "lobby",    "chat"};
   if (session_.playback() != nullptr && !options_.is_headless()) usual.emplace_back("replay");
   for (const std::string& name : options_.panels.value_or(usual)) {
     if (name != "none" && !windows_.Open(name))
@@ -95,8 +96,15 @@ void Viewer::Press(int key) {
     windows_.Toggle(std::array{"help", "network", "inspector"}[key - key::kF1]);
   } else if (key == 'N') {
     windows_.Toggle("banners");
-  } else if (key == key::kEnter) {
+  } else if (key == key::kEnter && (ui_.presentation.can_skip || !session_.status().slot)) {
     session_.Skip();
+  } else if (key == key::kEnter) {
+    windows_.Open("chat");
+    ui_.chat.Open();
+  } else if (key == 'Y' && session_.status().slot && session_.scene().pack != nullptr) {
+    const Terrain& terrain = *session_.scene().terrain;
+    const glm::vec3 at = ui_.view.GroundUnder(input_.mouse, terrain);
+    session_.Say({.to_team = true, .ping = terrain.Confine({ToFixed(at.x), ToFixed(at.y)})});
   } else {
     controls_.Press(key);
   }
@@ -137,9 +145,14 @@ void Viewer::Update(const Input& input, Extent size, float seconds) {
   ui_.clock += seconds;
   ui_.shift = input.shift;
   if (std::exchange(language_, ui_.language) != ui_.language) windows_.Reload();
-  for (const int key : input.pressed) Press(key);
+  if (ui_.chat.is_open()) {
+    if (const std::optional<ChatLine> line = ui_.chat.Type(input)) session_.Say(*line);
+    input_.pressed.clear();
+    input_.held.clear();
+  }
+  for (const int key : input_.pressed) Press(key);
   if (session_.scene().pack != nullptr)
-    controls_.Update(input, ImGui::GetIO().WantCaptureMouse, ui_.view, seconds);
+    controls_.Update(input_, ImGui::GetIO().WantCaptureMouse, ui_.view, seconds);
 
   if (const absl::Status status = session_.Update(seconds); !status.ok() && status_.ok()) {
     status_ = status;
@@ -173,7 +186,7 @@ void Viewer::Draw(GLuint framebuffer) {
   }
   // ImGui shows a window that fits its contents only from its second frame, and a picture has one.
   for (int pass = options_.is_headless() && ImGui::GetFrameCount() == 0 ? 3 : 1; pass-- > 0;) {
-    canvas_.Begin(input_, ui_.view.size(), seconds_, session_.art());
+    canvas_.Begin(input_, ui_.view.size(), seconds_, session_.art(), PlayersText(ui_));
     DrawOverlay(ui_);
     windows_.Draw([this](std::string_view panel) {
       return session_.scene().pack != nullptr &&

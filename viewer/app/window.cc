@@ -39,20 +39,18 @@ class Listener {
                        [](GLFWwindow* from, int key, int /*scan*/, int action, int modifiers) {
                          if (action != GLFW_REPEAT) Of(from).Note(false, key, action, modifiers);
                        });
+    glfwSetCharCallback(window, [](GLFWwindow* from, unsigned letter) {
+      Of(from).strokes_.push_back({.letter = letter});
+    });
   }
 
   // Keys and clicks keep their order, so a key that follows a click acts on what was selected.
   Input Next() {
     glfwPollEvents();
-    for (; !strokes_.empty() && !strokes_.front().is_click; strokes_.pop_front()) {
-      const Stroke& key = strokes_.front();
-      input_.held.erase(key.code);
-      if (!key.down) continue;
-      input_.held.insert(key.code);
-      input_.pressed.push_back(key.code);
-    }
-    const bool has_arrived = !strokes_.empty() && input_.mouse == strokes_.front().at;
-    input_.mouse = strokes_.empty() ? mouse_ : strokes_.front().at;
+    TakeKeys();
+    const bool has_click = !strokes_.empty() && strokes_.front().is_click;
+    const bool has_arrived = has_click && input_.mouse == strokes_.front().at;
+    input_.mouse = has_click ? strokes_.front().at : mouse_;
     // A click waits for a frame in which the panels have seen where the mouse is.
     if (has_arrived) {
       const Stroke click = strokes_.front();
@@ -65,6 +63,7 @@ class Listener {
     // A tap that fell within one frame is held for that frame.
     input.held.insert(input.pressed.begin(), input.pressed.end());
     input_.pressed.clear();
+    input_.typed.clear();
     input_.wheel = 0;
     return input;
   }
@@ -76,7 +75,22 @@ class Listener {
     bool down;
     int modifiers;
     glm::vec2 at;
+    char32_t letter;  // In place of all the above, for typed text.
   };
+
+  // A key that edits text is the last of its frame, so that it follows the letters before it.
+  void TakeKeys() {
+    while (!strokes_.empty() && !strokes_.front().is_click) {
+      const Stroke stroke = strokes_.front();
+      strokes_.pop_front();
+      if (stroke.letter != 0) input_.typed += stroke.letter;
+      input_.held.erase(stroke.code);
+      if (!stroke.down) continue;
+      input_.held.insert(stroke.code);
+      input_.pressed.push_back(stroke.code);
+      if (stroke.code == key::kEnter || stroke.code == key::kBackspace) return;
+    }
+  }
 
   static Listener& Of(GLFWwindow* window) {
     return *static_cast<Listener*>(glfwGetWindowUserPointer(window));

@@ -89,6 +89,11 @@ class MinimapPanel final : public UiPanel {
       list.PathLineTo(place(ui_.view.GroundUnder(corner * screen, *scene().terrain)));
     list.PathStroke(IM_COL32(255, 255, 255, 190), ImDrawFlags_Closed, Pixels(1));
 
+    for (const HeardLine& heard : ui_.session.heard()) {
+      if (const std::optional<Vec2> ping = heard.line.ping)
+        DrawPing(list, place({ToFloat(ping->x), ToFloat(ping->y)}), heard, Pixels(14));
+    }
+
     Hotspot(0, {6, 6}, size);
     const ImVec2 mouse = ImGui::GetIO().MousePos;
     const glm::vec2 at =

@@ -24,6 +24,7 @@ constexpr std::array kFontFiles = {"/usr/share/fonts/truetype/wqy/wqy-microhei.t
 Canvas::Canvas() {
   ImGui::CreateContext();
   ImGui::GetIO().IniFilename = nullptr;
+  players_letters_.AddRanges(ImGui::GetIO().Fonts->GetGlyphRangesDefault());
   glBindVertexArray(*array_);
   glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, *indices_);
   glBindBuffer(GL_ARRAY_BUFFER, *vertices_);
@@ -42,8 +43,7 @@ ImTextureID Canvas::IdOf(GLuint texture) {
 void Canvas::BuildFonts(const Art& art) {
   ImFontAtlas& atlas = *ImGui::GetIO().Fonts;
   atlas.Clear();
-  ImFontGlyphRangesBuilder wanted;
-  wanted.AddRanges(atlas.GetGlyphRangesDefault());
+  ImFontGlyphRangesBuilder wanted = players_letters_;
   wanted.AddText(AllUiStrings().c_str());
   for (const auto& [name, table] : art.languages())
     wanted.AddText(std::string(table.AllText()).c_str());
@@ -96,12 +96,16 @@ void Canvas::SetStyle() const {
     colours[part] = {0.9F, 0.74F, 0.36F, 1};
 }
 
-void Canvas::Begin(const Input& input, Extent size, float seconds, const Art& art) {
+void Canvas::Begin(const Input& input, Extent size, float seconds, const Art& art,
+                   const std::string& players_text) {
   ImGuiIO& io = ImGui::GetIO();
   io.DisplaySize = {static_cast<float>(size.width), static_cast<float>(size.height)};
   const float fit = std::min(io.DisplaySize.x / 1280, io.DisplaySize.y / 720);
   const float scale = std::clamp(std::floor(fit * 8) / 8, 0.5F, 3.F);
-  if (scale != scale_ || languages_ != art.languages().size()) {
+  const ImVector<ImU32> had = players_letters_.UsedChars;
+  players_letters_.AddText(players_text.c_str());
+  if (scale != scale_ || languages_ != art.languages().size() ||
+      !std::ranges::equal(had, players_letters_.UsedChars)) {
     scale_ = scale;
     languages_ = art.languages().size();
     BuildFonts(art);

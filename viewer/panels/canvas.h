@@ -21,8 +21,9 @@ class Canvas {
   Canvas(const Canvas&) = delete;
   ~Canvas() { ImGui::DestroyContext(); }
 
-  // The art's languages say which characters the fonts need.
-  void Begin(const Input& input, Extent size, float seconds, const Art& art);
+  // The art's languages and the players' text say which characters the fonts need.
+  void Begin(const Input& input, Extent size, float seconds, const Art& art,
+             const std::string& players_text);
   void End(GLuint framebuffer);
 
   // Pixels for each unit of a layout that is 720 high.
@@ -43,6 +44,7 @@ class Canvas {
   GlTexture glyphs_;
   float scale_ = 0;
   size_t languages_ = 0;
+  ImFontGlyphRangesBuilder players_letters_;  // All so far, and those that every font has.
 };
 
 }  // namespace phalanx::viewer

@@ -64,7 +64,7 @@ class HelpPanel final : public UiPanel {
   }
 
   void Draw() override {
-    constexpr std::array<std::pair<const char*, const char*>, 21> kKeys = {
+    constexpr std::array<std::pair<const char*, const char*>, 22> kKeys = {
         {{"Arrows, wheel", "Pan, zoom"},
          {"Q E, PgUp PgDn, middle drag", "Turn, tilt"},
          {"Tab", "Follow the hero"},
@@ -82,7 +82,8 @@ class HelpPanel final : public UiPanel {
          {"Space, F, 1 to 6", "Jump, dash, skills"},
          {"Shift + 1 to 6, U", "Show a skill's path, face the mouse"},
          {"B", "Auto-battle"},
-         {"Enter", "Skip a cutscene"},
+         {"Enter", "Chat, or skip a cutscene"},
+         {"Y, F4", "Ping for the team, ready"},
          {"Space   ,  .   [  ]", "Replay: pause, step, speed"},
          {"Home, O", "Replay: restart, fog"},
          {"Esc, F2, F3", "Menu, network, inspector"}}};

@@ -3,6 +3,7 @@
 #include <string>
 
 #include "viewer/panels/canvas.h"
+#include "viewer/play/chat_entry.h"
 #include "viewer/play/controls.h"
 #include "viewer/render/portraits.h"
 #include "viewer/render/renderer.h"
@@ -19,6 +20,7 @@ struct UiContext {
   const Canvas& canvas;
   std::string language;
   PortraitStyle portraits;
+  ChatEntry chat;
 
   // Of this frame.
   View view;
@@ -71,10 +73,17 @@ void AddSquadPanels(UiContext& ui);
 void AddActionPanel(UiContext& ui);
 void AddStoryPanels(UiContext& ui);
 void AddDirectionPanels(UiContext& ui);
+void AddLobbyPanels(UiContext& ui);
 void AddToolPanels(UiContext& ui);
 
 // The newest message that has a portrait, or null.
 const DisplayLine* NewestSpokenLine(const Presentation& shown);
+
+// The names and the chat that are showing, which the fonts must cover.
+std::string PlayersText(const UiContext& ui);
+
+// A ring that spreads from a ping for a few seconds. `size` is its largest radius, in pixels.
+void DrawPing(ImDrawList& list, ImVec2 at, const HeardLine& ping, float size);
 
 // What lies between the battle and the panels: the fade and the selection's box.
 void DrawOverlay(const UiContext& ui);

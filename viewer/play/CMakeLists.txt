@@ -1,3 +1,4 @@
 phalanx_library(viewer_play
   PUBLIC phalanx_inspect phalanx_launch phalanx_local phalanx_viewer_render
   PRIVATE phalanx_autoplay phalanx_bake phalanx_host phalanx_join phalanx_lua phalanx_replay)
+target_include_directories(phalanx_viewer_play SYSTEM PRIVATE ${PHALANX_UTFCPP_INCLUDE})

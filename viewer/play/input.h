@@ -3,6 +3,7 @@
 #include <array>
 #include <glm/vec2.hpp>
 #include <set>
+#include <string>
 #include <vector>
 
 namespace phalanx::viewer {
@@ -12,6 +13,7 @@ namespace key {
 inline constexpr int kEscape = 256;
 inline constexpr int kEnter = 257;
 inline constexpr int kTab = 258;
+inline constexpr int kBackspace = 259;
 inline constexpr int kRight = 262;
 inline constexpr int kLeft = 263;
 inline constexpr int kDown = 264;
@@ -22,6 +24,7 @@ inline constexpr int kHome = 268;
 inline constexpr int kF1 = 290;
 inline constexpr int kF2 = 291;
 inline constexpr int kF3 = 292;
+inline constexpr int kF4 = 293;
 inline constexpr int kLeftShift = 340;
 inline constexpr int kRightShift = 344;
 }  // namespace key
@@ -37,6 +40,7 @@ struct Input {
   bool control = false;
   std::set<int> held;
   std::vector<int> pressed;
+  std::u32string typed;  // It comes before any Enter or Backspace among those.
 
   bool HoldsShift() const {
     return held.contains(key::kLeftShift) || held.contains(key::kRightShift);

@@ -33,6 +33,7 @@ ClientOptions LiveSession::MakeClientOptions(Machine machine) {
                 std::ranges::replace(text, '_', ' ');
                 notices_.push_back(std::move(text));
               },
+          .on_chat = [this](const ChatLine& line) { heard_.push_back({line}); },
           .on_notice = [this](const std::string& text) { notices_.push_back(text); },
           .packs = std::make_shared<PackStore>(uplink_->pack_folder()),
           .wants_art = true};
@@ -62,6 +63,10 @@ absl::Status LiveSession::Update(double seconds) {
 }
 
 void LiveSession::Report(double seconds) {
+  constexpr double kHeardSeconds = 20;
+  for (HeardLine& heard : heard_) heard.age += seconds;
+  std::erase_if(heard_, [](const HeardLine& heard) { return heard.age > kHeardSeconds; });
+
   using Phase = SessionStatus::Phase;
   const ClientState state = client_.state();
   const Prediction* prediction = client_.prediction();

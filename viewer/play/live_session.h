@@ -28,6 +28,13 @@ class LiveSession final : public Session {
     return client_.PreviewSkill(skill, aim);
   }
   void Look(const Camera& camera) override { client_.Look(camera); }
+  void Say(const ChatLine& line) override {
+    if (!client_.Say(line)) Notify("Chat is not available");
+  }
+  void SetReady(bool ready) override { client_.SetReady(ready); }
+  const Roster* roster() const override {
+    return client_.role().protocol >= 2 ? &client_.roster() : nullptr;
+  }
   const World* world() const override {
     return client_.role().lockstep ? client_.world() : nullptr;
   }

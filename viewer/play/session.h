@@ -39,6 +39,11 @@ struct SessionStatus {
   float round_trip_ms = 0;
 };
 
+struct HeardLine {
+  ChatLine line;
+  double age = 0;  // In seconds.
+};
+
 // A battle that is being watched: a live match or a recording.
 class Session {
  public:
@@ -57,6 +62,10 @@ class Session {
   virtual void Steer(const HeroInput& /*input*/) {}
   virtual std::vector<Vec3> PreviewSkill(uint32_t /*skill*/, Vec2 /*aim*/) { return {}; }
   virtual void Look(const Camera& /*camera*/) {}
+  virtual void Say(const ChatLine& /*line*/) {}
+  virtual void SetReady(bool /*ready*/) {}
+  // Null unless it is a live match under protocol 2.
+  virtual const Roster* roster() const { return nullptr; }
   // Null for a live match.
   virtual PlaybackControls* playback() { return nullptr; }
   // The world that orders go to. Null unless this is a lockstep client.
@@ -69,6 +78,8 @@ class Session {
   const Scene& scene() const { return builder_.scene(); }
   const Inspector& inspector() const { return inspector_; }
   const UnitMeshes* meshes() const { return builder_.meshes(); }
+  // The chat and pings of the last seconds, oldest first.
+  const std::vector<HeardLine>& heard() const { return heard_; }
   // Adds a notice of the viewer's own, in English. The panel that shows it translates it.
   void Notify(std::string text) { notices_.push_back(std::move(text)); }
   // The notices since the last call.
@@ -91,6 +102,7 @@ class Session {
   BannerTracker banner_tracker_;
   SessionStatus status_;
   std::vector<std::string> notices_;
+  std::vector<HeardLine> heard_;
 };
 
 // The player slot that --slot names, if it names one.
