@@ -69,17 +69,16 @@ PHALANX_API const char* phalanx_last_error(void);
 
 // ---- Connecting ----
 
-enum { PHALANX_NO_ART = 1 };  // Download no figures or languages. Every unit is then a plain pawn.
-
-// The last 4,000 that phalanx_draw saw die stay in the batches, with no health. From version 2.
-enum { PHALANX_KEEP_BODIES = 2 };
-
-// A timeline waits for what phalanx_get_assets lists, and a cutscene is black until then. From
-// version 2.
-enum { PHALANX_LOADS_ASSETS = 4 };
-
-// There is no token callback: answer PHALANX_EVENT_WANTS_TOKEN in your own time. From version 2.
-enum { PHALANX_TOKEN_LATER = 8 };
+// All but the first are from version 2.
+enum {
+  PHALANX_NO_ART = 1,  // Download no figures or languages. Every unit is then a plain pawn.
+  // The last 4,000 that phalanx_draw saw die stay in the batches, with no health.
+  PHALANX_KEEP_BODIES = 2,
+  // A timeline waits for what phalanx_get_assets lists, and a cutscene is black until then.
+  PHALANX_LOADS_ASSETS = 4,
+  // There is no token callback: answer PHALANX_EVENT_WANTS_TOKEN in your own time.
+  PHALANX_TOKEN_LATER = 8,
+};
 
 enum { PHALANX_LOG_INFO = 0, PHALANX_LOG_WARNING = 1 };
 

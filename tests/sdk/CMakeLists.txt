@@ -1,4 +1,4 @@
-phalanx_test(sdk phalanx_bake phalanx_c_api phalanx_host phalanx_launch phalanx_testing)
+phalanx_test(sdk phalanx_bake phalanx_c_api phalanx_host phalanx_launch phalanx_replay phalanx_testing)
 target_compile_definitions(sdk_test PRIVATE
   PHALANX_GOLDEN_REPLAYS="${PROJECT_SOURCE_DIR}/tests/golden/replays"
   VALOUR_MOD="${PROJECT_SOURCE_DIR}/examples/valour/mod")

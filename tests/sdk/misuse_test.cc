@@ -44,8 +44,28 @@ std::vector<phalanx_status> CallEach(phalanx_client* client, bool with_nulls) {
   auto hero = Sized<phalanx_hero>();
   auto frame = Sized<phalanx_frame>();
   auto figure = Sized<phalanx_figure>();
+  auto match = Sized<phalanx_match>();
+  auto agent = Sized<phalanx_agent>();
+  auto pick = Sized<phalanx_pick>();
   const char* text = nullptr;
-  return {phalanx_order(client, or_null("ready"), nullptr, 0, nullptr),
+  const std::array<float, 3> point{1, 1, 1};
+  float height = 0;
+  const uint8_t* bytes = nullptr;
+  uint64_t size = 0;
+  return {phalanx_get_players(client, list),
+          phalanx_say(client, PHALANX_TO_ALL, or_null("hello")),
+          phalanx_get_match(client, or_null(&match)),
+          phalanx_get_teams(client, list),
+          phalanx_get_height(client, 0, 0, or_null(&height)),
+          phalanx_get_file(client, or_null("path"), &bytes, &size),
+          phalanx_get_file(client, "path", &bytes, or_null(&size)),
+          phalanx_get_agents(client, 0, list),
+          phalanx_get_agent(client, 0, or_null(&agent)),
+          phalanx_pick_ray(client, or_null(point.data()), point.data(), &pick),
+          phalanx_pick_ray(client, point.data(), point.data(), or_null(&pick)),
+          phalanx_pick_box(client, 0, 0, 1, 1, list),
+          phalanx_get_figure_clips(client, 0, list),
+          phalanx_order(client, or_null("ready"), nullptr, 0, nullptr),
           phalanx_steer(client, or_null(&input)),
           phalanx_get_map(client, or_null(&map)),
           phalanx_get_squads(client, list),
