@@ -2,8 +2,6 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
-#include <sys/file.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -11,6 +9,8 @@
 #include <cerrno>
 #include <filesystem>
 #include <system_error>
+
+#include "io/system_file.h"
 
 namespace phalanx {
 namespace {
@@ -21,6 +21,7 @@ absl::Status Failed(std::string_view verb, const std::string& path, int error = 
   if (error == EEXIST) {
     return absl::AlreadyExistsError(fmt::format("{}: exists already; --force replaces it", path));
   }
+  if (error == EILSEQ) return BadInput(fmt::format("{}: the name is not UTF-8", path));
   if (error == EISDIR) return BadInput(fmt::format("{}: is a folder, not a file", path));
   if (error == ENOENT && verb == "read") {
     return absl::NotFoundError(fmt::format("{}: there is no such file", path));
@@ -29,43 +30,12 @@ absl::Status Failed(std::string_view verb, const std::string& path, int error = 
       fmt::format("{}: cannot {}: {}", path, verb, std::generic_category().message(error)));
 }
 
-// Devices and pipes, such as /dev/stdout, are written in place: there is nothing in them to lose.
-bool IsStream(const std::string& path) {
-  struct stat info{};
-  return stat(path.c_str(), &info) == 0 && (S_ISCHR(info.st_mode) || S_ISFIFO(info.st_mode));
-}
-
 absl::Status InUse(const std::string& path) {
   return IoFailure(fmt::format("{}: another process is writing it", path));
 }
 
-// The writer of a File holds its lock. A pipe is opened without waiting for its other end.
-bool IsBeingWritten(const std::string& path) {
-  const int descriptor = open(path.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC);
-  if (descriptor < 0) return false;
-  const bool is_locked = flock(descriptor, LOCK_SH | LOCK_NB) != 0 && errno == EWOULDBLOCK;
-  close(descriptor);
-  return is_locked;
-}
-
-// A new name survives a power cut only once its folder is synced. A folder that cannot be opened
-// for reading cannot be synced, and is left to the system.
 absl::Status SyncFolderOf(const std::string& path) {
-  const int folder = open((fs::path(path).parent_path() / ".").c_str(), O_RDONLY | O_CLOEXEC);
-  if (folder < 0) return absl::OkStatus();
-  const int error = fsync(folder) == 0 || errno == EINVAL ? 0 : errno;
-  close(folder);
-  return error == 0 ? absl::OkStatus() : Failed("write", path, error);
-}
-
-// Gives `temporary` the name `path` in one step, and returns an errno or zero.
-int Publish(const std::string& temporary, const std::string& path, IfExists if_exists) {
-  if (if_exists == IfExists::kRefuse) {
-    if (link(temporary.c_str(), path.c_str()) == 0) return 0;
-    if (errno == EEXIST) return EEXIST;
-    // Some file systems have no hard links. There the earlier check has to do.
-  }
-  return rename(temporary.c_str(), path.c_str()) == 0 ? 0 : errno;
+  return system_file::SyncFolderOf(path) ? absl::OkStatus() : Failed("write", path);
 }
 
 }  // namespace
@@ -85,10 +55,10 @@ absl::StatusOr<std::vector<uint8_t>> ReadFile(const std::string& path, uint64_t 
   size_t size = 0;
   while (true) {
     if (size == bytes.size()) bytes.resize(std::min<uint64_t>(size * 2 + 4096, max_size + 1));
-    const ssize_t count = read(file.descriptor_, bytes.data() + size, bytes.size() - size);
+    const int64_t count = system_file::Read(file.descriptor_, std::span(bytes).subspan(size));
     if (count == 0) break;
     if (count < 0 && errno != EINTR) return Failed("read", path);
-    size += std::max<ssize_t>(count, 0);
+    size += std::max<int64_t>(count, 0);
     if (size > max_size) return too_large();
   }
   bytes.resize(size);
@@ -97,47 +67,42 @@ absl::StatusOr<std::vector<uint8_t>> ReadFile(const std::string& path, uint64_t 
 
 absl::Status CheckWritable(const std::string& path, IfExists if_exists) {
   if (path.empty()) return BadInput("the name of the output file is empty");
-  if (IsStream(path)) return absl::OkStatus();
+  if (!system_file::IsValidName(path)) return Failed("write", path, EILSEQ);
+  if (system_file::IsStream(path)) return absl::OkStatus();
   std::error_code ignored;
   if (fs::is_directory(path, ignored)) return Failed("write", path, EISDIR);
   if (if_exists == IfExists::kRefuse && fs::exists(fs::symlink_status(path, ignored))) {
     return Failed("write", path, EEXIST);
   }
-  if (IsBeingWritten(path)) return InUse(path);
-  const fs::path folder = fs::path(path).parent_path() / ".";
-  return access(folder.c_str(), W_OK) == 0 ? absl::OkStatus() : Failed("write", path);
+  if (system_file::IsLocked(path)) return InUse(path);
+  return system_file::CanWriteInFolderOf(path) ? absl::OkStatus() : Failed("write", path);
 }
 
 absl::Status WriteFile(const std::string& path, std::span<const uint8_t> bytes, IfExists if_exists,
                        int permissions) {
   PHALANX_RETURN_IF_ERROR(CheckWritable(path, if_exists));
-  if (IsStream(path)) {
+  // A device or a pipe is written in place: there is nothing in it to lose.
+  if (system_file::IsStream(path)) {
     PHALANX_ASSIGN_OR_RETURN(const File stream, File::Create(path, if_exists));
     return stream.Append(bytes);
   }
 
   static std::atomic<int> writes = 0;
   const std::string temporary = fmt::format("{}.{}-{}.part", path, getpid(), writes++);
-  const File file(open(temporary.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, permissions),
-                  path);
+  const File file(system_file::Open(temporary, O_WRONLY | O_CREAT | O_EXCL, permissions), path);
   if (file.descriptor_ < 0) return Failed("write", path);
   absl::Status status = file.Append(bytes);
   if (status.ok()) status = file.Sync();
-  if (status.ok()) {
-    if (const int error = Publish(temporary, path, if_exists))
-      status = Failed("write", path, error);
-  }
-  unlink(temporary.c_str());
+  if (status.ok() && !system_file::Publish(temporary, path, if_exists == IfExists::kReplace))
+    status = Failed("write", path);
+  std::error_code ignored;
+  fs::remove(temporary, ignored);
   return status.ok() ? SyncFolderOf(path) : status;
 }
 
 absl::StatusOr<File> File::OpenToRead(const std::string& path) {
-  File file(open(path.c_str(), O_RDONLY | O_CLOEXEC), path);
+  File file(system_file::Open(path, O_RDONLY), path);
   if (file.descriptor_ < 0) return Failed("read", path, errno == ENOTDIR ? ENOENT : errno);
-  struct stat info{};
-  if (fstat(file.descriptor_, &info) == 0 && S_ISDIR(info.st_mode)) {
-    return Failed("read", path, EISDIR);
-  }
   return file;
 }
 
@@ -148,8 +113,8 @@ File File::InMemory(std::string name, std::vector<uint8_t> bytes) {
 }
 
 absl::StatusOr<File> File::Create(const std::string& path, IfExists if_exists) {
-  if (IsStream(path)) {
-    File stream(open(path.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC), path);
+  if (system_file::IsStream(path)) {
+    File stream(system_file::Open(path, O_WRONLY | O_APPEND), path);
     if (stream.descriptor_ < 0) return Failed("write", path);
     return stream;
   }
@@ -164,10 +129,10 @@ absl::StatusOr<File> File::OpenToAppend(const std::string& path, uint64_t bytes_
 }
 
 absl::StatusOr<File> File::OpenLocked(const std::string& path, int flags, uint64_t keep) {
-  File file(open(path.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC | flags, 0666), path);
-  if (file.descriptor_ < 0) return Failed("write", path);
-  if (flock(file.descriptor_, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) return InUse(path);
-  if (ftruncate(file.descriptor_, static_cast<off_t>(keep)) != 0) return Failed("write", path);
+  File file(system_file::Open(path, O_WRONLY | O_APPEND | flags), path);
+  if (file.descriptor_ < 0) return errno == EWOULDBLOCK ? InUse(path) : Failed("write", path);
+  if (!system_file::Lock(file.descriptor_)) return InUse(path);
+  if (!system_file::Truncate(file.descriptor_, keep)) return Failed("write", path);
   return file;
 }
 
@@ -189,9 +154,8 @@ File::~File() {
 
 absl::StatusOr<uint64_t> File::Size() const {
   if (memory_) return memory_->size();
-  struct stat info{};
-  if (fstat(descriptor_, &info) != 0) return Failed("read", path_);
-  return static_cast<uint64_t>(info.st_size);
+  if (const std::optional<uint64_t> size = system_file::Size(descriptor_)) return *size;
+  return Failed("read", path_);
 }
 
 absl::StatusOr<std::vector<uint8_t>> File::ReadAt(uint64_t offset, size_t size) const {
@@ -203,11 +167,11 @@ absl::StatusOr<std::vector<uint8_t>> File::ReadAt(uint64_t offset, size_t size) 
   std::vector<uint8_t> bytes(size);
   size_t done = 0;
   while (done < size) {
-    const ssize_t count =
-        pread(descriptor_, bytes.data() + done, size - done, static_cast<off_t>(offset + done));
+    const int64_t count =
+        system_file::ReadAt(descriptor_, std::span(bytes).subspan(done), offset + done);
     if (count == 0) break;
     if (count < 0 && errno != EINTR) return Failed("read", path_);
-    done += std::max<ssize_t>(count, 0);
+    done += std::max<int64_t>(count, 0);
   }
   bytes.resize(done);
   return bytes;
@@ -215,21 +179,17 @@ absl::StatusOr<std::vector<uint8_t>> File::ReadAt(uint64_t offset, size_t size) 
 
 absl::Status File::Append(std::span<const uint8_t> bytes) const {
   while (!bytes.empty()) {
-    const ssize_t count = write(descriptor_, bytes.data(), bytes.size());
+    const int64_t count = system_file::Write(descriptor_, bytes);
     if (count < 0 && errno != EINTR) return Failed("write", path_);
-    bytes = bytes.subspan(std::max<ssize_t>(count, 0));
+    bytes = bytes.subspan(std::max<int64_t>(count, 0));
   }
   return absl::OkStatus();
 }
 
-bool File::IsUnlinked() const {
-  struct stat info{};
-  return fstat(descriptor_, &info) == 0 && S_ISREG(info.st_mode) && info.st_nlink == 0;
-}
+bool File::IsUnlinked() const { return system_file::IsUnlinked(descriptor_); }
 
 absl::Status File::Sync() const {
-  // EINVAL means a device or pipe, which has nothing to sync.
-  return fdatasync(descriptor_) == 0 || errno == EINVAL ? absl::OkStatus() : Failed("write", path_);
+  return system_file::Sync(descriptor_) ? absl::OkStatus() : Failed("write", path_);
 }
 
 }  // namespace phalanx

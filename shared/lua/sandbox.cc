@@ -5,12 +5,12 @@
 #include <lualib.h>
 
 #include <algorithm>
-#include <clocale>
 #include <cstdlib>
 #include <ctime>
 #include <memory>
 #include <tuple>
 
+#include "lua/plain_locale.h"
 #include "lua/prelude.h"
 
 namespace phalanx {
@@ -22,23 +22,6 @@ constexpr int64_t kStepsOfFullCollection = 20'000;
 constexpr int64_t kMostComparisonsOfKey = 32;  // In sorting a table's keys.
 constexpr size_t kLargeBlock = size_t{64} << 10;
 constexpr int kHookEvents = LUA_MASKCOUNT | LUA_MASKCALL | LUA_MASKRET;
-
-// Lua compares strings and writes numbers by the thread's locale, which a game may have set.
-class PlainLocale {
- public:
-  PlainLocale() : before_(uselocale(Plain())) {}
-  PlainLocale(const PlainLocale&) = delete;
-  PlainLocale& operator=(const PlainLocale&) = delete;
-  ~PlainLocale() { uselocale(before_); }
-
- private:
-  static locale_t Plain() {
-    static auto* const plain = newlocale(LC_ALL_MASK, "C", nullptr);
-    return plain;
-  }
-
-  locale_t before_;
-};
 
 std::chrono::nanoseconds ThreadTime() {
   timespec time{};
