@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
-# Cross-builds the client library for Windows x64 and zips it. Then, under Wine, the C example is
-# built from that zip and plays on a Linux server in both modes. usage: windows.sh BIN_DIR [SECONDS]
+# Cross-builds the client library for Windows x64 and zips it. Then, under Wine, the C client is
+# built from that zip and plays on a Linux server in both modes, and the programs that host a match
+# must do as they do on Linux. usage: windows.sh BIN_DIR [SECONDS]
 set -euo pipefail
 cd "$(dirname "$0")/.."
 say() { printf 'windows: %s\n' "$*" >&2; }
@@ -10,12 +11,15 @@ fail() {
 }
 bin=$(realpath "$1")
 seconds=${2:-60}
+root=$PWD
 out=$PWD/build/windows
+trial=$out/trial
 prefix=$out/libraries
 toolchain=$PWD/cmake/mingw-x64.cmake
 triplet=x86_64-w64-mingw32
 cores=${CMAKE_BUILD_PARALLEL_LEVEL:-$(getconf _NPROCESSORS_ONLN)}
 name=phalanx-client-$("$bin/phalanx" --version | cut -d' ' -f2)-windows-x64
+c_options=(-std=c99 -O2 -Wall -Wextra -Werror -I"$trial/$name/include")
 # shellcheck source=scripts/windows_libraries.sh
 source scripts/windows_libraries.sh
 
@@ -29,7 +33,9 @@ build_library() {
   cmake --build "$out/client" -j "$cores" >&2
 }
 
-functions_of_header() { sed -n 's/^PHALANX_API .*[ *]\(phalanx_[a-z_]*\)(.*/\1/p' include/phalanx/client.h; }
+functions_of_header() {
+  tr '\n' ' ' <include/phalanx/client.h | grep -oP '(?<!#define )PHALANX_API [^(;]*\b\Kphalanx_\w+(?=\()'
+}
 
 # A DLL shows the header's functions and no others, and needs only what Windows has.
 check_library() {
@@ -63,16 +69,44 @@ make_zip() {
   say "made build/windows/$name.zip"
 }
 
-play_under_wine() {
-  local trial=$out/trial url mode players=()
+# Unpacks the zip as a game would, and stays in that folder.
+start_trial() {
   rm -rf "$trial"
   unzip -q "$out/$name.zip" -d "$trial"
-  "$triplet-gcc-posix" -std=c99 -O2 -Wall -Wextra -Werror -I"$trial/$name/include" \
-    examples/c-client/*.c "$trial/$name/lib/phalanx_client.lib" -lws2_32 \
-    -o "$trial/$name/bin/c-client.exe"
   cd "$trial"
-  export WINEPREFIX=$out/wine WINEDEBUG=-all WINEDLLOVERRIDES="mscoree,mshtml="
+  # Wine spells file names by the locale.
+  export WINEPREFIX=$out/wine WINEDEBUG=-all WINEDLLOVERRIDES="mscoree,mshtml=" LC_ALL=C.UTF-8
   wine wineboot >wine.log 2>&1
+}
+
+# compile_against_zip PROGRAM SOURCE...
+compile_against_zip() {
+  "$triplet-gcc-posix" "${c_options[@]}" "${@:2}" "$name/lib/phalanx_client.lib" -lws2_32 -o "$name/bin/$1.exe"
+}
+
+# host_on_both PROGRAM SOURCE SCENARIO [ARGUMENT...] runs a program on a build of the scenario, in an
+# empty folder for each system. Both must print the same and leave the same names, and every file
+# written under Wine must verify on Linux.
+host_on_both() {
+  local program=$1 replay
+  mkdir -p "$program"/{linux,wine}
+  "$bin/phalanx" content build "$3" -o "$program/packs" >"$program/build.log"
+  compile_against_zip "$program" "$2"
+  cc "${c_options[@]}" "$2" -L"$bin/../lib" -Wl,-rpath,"$bin/../lib" -lphalanx_client -o "$program/native"
+  (cd "$program/linux" && ../native ../packs "${@:4}" && ls) >"$program/linux.out" ||
+    fail 1 "$program failed on Linux"
+  (cd "$program/wine" && timeout 600 wine "$trial/$name/bin/$program.exe" ../packs "${@:4}" && ls) >"$program/wine.out" ||
+    fail 1 "$program failed under Wine"
+  diff --strip-trailing-cr "$program"/{linux,wine}.out || fail 1 "$program did otherwise under Wine"
+  cat "$program/linux.out"
+  for replay in "$program"/wine/*; do
+    "$bin/phalanx" replay verify "$replay" || fail 1 "$replay does not verify"
+  done
+}
+
+play_under_wine() {
+  local url mode players=()
+  compile_against_zip c-client "$root"/examples/c-client/*.c
   "$bin/phalanx-server" skirmish --seed 1 --listen 127.0.0.1:0 --http 127.0.0.1:0 --min-players 2 \
     >server.out 2>server.log &
   server=$!
@@ -103,4 +137,7 @@ build_library
 check_library "$out/client/bin/phalanx_client.dll"
 make_zip
 build_example_game
+start_trial
+host_on_both files_and_lua "$root/tests/windows/files_and_lua.c" "$root/tests/windows/drill.toml"
+host_on_both c-host "$root/examples/c-host/main.c" skirmish .
 play_under_wine

@@ -46,18 +46,57 @@ build_lz4() {
   make -C lib CC="$cc" AR="$triplet-ar" CFLAGS="$cflags" PREFIX="$prefix" BUILD_SHARED=no install
 }
 
-build_highway() {
+configure_library() {
   cmake -B out -G Ninja --toolchain "$toolchain" --install-prefix "$prefix" \
-    -DCMAKE_BUILD_TYPE=Release -DCMAKE_INSTALL_LIBDIR=lib -DBUILD_TESTING=OFF \
-    -DHWY_ENABLE_TESTS=OFF -DHWY_ENABLE_EXAMPLES=OFF -DHWY_ENABLE_CONTRIB=OFF
+    -DCMAKE_BUILD_TYPE=Release -DCMAKE_INSTALL_LIBDIR=lib -DBUILD_TESTING=OFF "$@"
+}
+
+build_highway() {
+  configure_library -DHWY_ENABLE_TESTS=OFF -DHWY_ENABLE_EXAMPLES=OFF -DHWY_ENABLE_CONTRIB=OFF
   cmake --build out -j "$cores" --target install
+}
+
+build_fmtlib() {
+  configure_library -DFMT_TEST=OFF -DFMT_DOC=OFF
+  cmake --build out -j "$cores" --target install
+}
+
+# Abseil installs only as a whole, so the parts in use get one archive and a package of their own.
+build_abseil() {
+  configure_library -DCMAKE_CXX_STANDARD=20 -DCMAKE_CXX_FLAGS_RELEASE='-O1 -DNDEBUG'
+  cmake --build out -j "$cores" --target statusor
+  mkdir -p "$prefix/lib/cmake/absl"
+  rm -f "$prefix/lib/libabsl.a"
+  find out/absl -name '*.obj' -exec "$triplet-ar" qcs "$prefix/lib/libabsl.a" {} +
+  find absl \( -name '*.h' -o -name '*.inc' \) -exec cp --parents -t "$prefix/include" {} +
+  cat >"$prefix/lib/cmake/absl/abslConfig.cmake" <<TEXT
+foreach(part status statusor strings)
+  add_library(absl::\${part} INTERFACE IMPORTED)
+  target_include_directories(absl::\${part} INTERFACE "$prefix/include")
+  target_link_libraries(absl::\${part} INTERFACE "$prefix/lib/libabsl.a" dbghelp)
+endforeach()
+TEXT
+}
+
+# As C++, like Debian's lua5.4-c++, and without the libraries that the sandbox never opens.
+# MinGW's own printf writes numbers as Linux does.
+build_lua5.4() {
+  cd src || return
+  rm lua.c luac.c linit.c liolib.c loslib.c loadlib.c ldblib.c lcorolib.c
+  touch lua5.4-deb-multiarch.h # Debian's luaconf.h includes it, for the paths of modules.
+  "$triplet-g++-posix" -x c++ -O2 -D__USE_MINGW_ANSI_STDIO=1 -c ./*.c
+  "$triplet-ar" rcs "$prefix/lib/liblua.a" ./*.o
+  cp lua.h luaconf.h lualib.h lauxlib.h lua5.4-deb-multiarch.h "$prefix/include"
+  printf 'Name: Lua\nDescription: Lua\nVersion: 5.4\nLibs: -L%s -llua\nCflags: -I%s\n' \
+    "$prefix/lib" "$prefix/include" >"$prefix/lib/pkgconfig/lua5.4-c++.pc"
+  cd ..
 }
 
 # Fills the prefix, and gathers the licences that must go with the DLL.
 build_libraries() {
   local cc=$triplet-gcc-posix cflags='-O2 -Wa,-muse-unaligned-vector-move' package
   mkdir -p "$prefix/include" "$prefix/licences"
-  for package in libsodium libzstd lz4 highway; do
+  for package in libsodium libzstd lz4 highway fmtlib abseil lua5.4; do
     [[ ! -f $prefix/licences/$package.txt ]] || continue
     say "building $package"
     # In the background, as a subshell that is tested directly would run on past a failure.
@@ -69,8 +108,10 @@ build_libraries() {
     wait $! || fail 3 "$package did not build; see $out/$package.log"
   done
   # These are only headers, so the host's will do.
-  ln -sf /usr/include/{asio,asio.hpp,flatbuffers,utf8cpp,xxhash.h} "$prefix/include"
-  for package in libasio-dev libflatbuffers-dev libutfcpp-dev libxxhash-dev mingw-w64-common; do
+  ln -sf /usr/include/{asio,asio.hpp,flatbuffers,nlohmann,utf8cpp,xxhash.h} "$prefix/include"
+  cp -r /usr/share/cmake/nlohmann_json "$prefix/lib/cmake/"
+  for package in libasio-dev libflatbuffers-dev libutfcpp-dev libxxhash-dev nlohmann-json3-dev \
+    mingw-w64-common; do
     cp "/usr/share/doc/$package/copyright" "$prefix/licences/$package.txt"
   done
 }
