@@ -8,10 +8,15 @@ import subprocess
 import sys
 import tempfile
 import unittest
+import urllib.error
 from collections.abc import Callable
 from ctypes import c_double, c_uint32
 from pathlib import Path
+from typing import Any
 
+import binding
+import host
+import listen
 import play
 from load.server import Server
 from load.stack import ROOT
@@ -23,6 +28,8 @@ GAME_LIBRARY = str(BUILT / "libvalour_client.so")
 FORD = str(ROOT / "examples/valour/mod/scenarios/ford.toml")
 MODES = ["lockstep", "streamed"]
 ABSENT = -6
+# Only the standard library and the script's own folder.
+PLAIN_PYTHON = [sys.executable, "-B", "-E", "-S"]
 
 # With no fog, a server that is open to all also takes lockstep clients.
 QUIET = """
@@ -42,14 +49,14 @@ def token_from(server: Server, mode: str, slot: str) -> Callable[[], bytes]:
     return lambda: base64.b64decode(server.ask("/v1/join", {"mode": mode, "slot": slot})[1]["token"])
 
 
-def valour_by_team(client: play.Client) -> dict[int, list[float]]:
+def valour_by_team(client: binding.Client) -> dict[int, list[float]]:
     """What the client is told of the living agents that it draws."""
     told: dict[int, list[float]] = {}
     for agent in client.agents():
         values = told.setdefault(agent.team, [])
         try:
             values += client.get("column", c_double, b"valour", c_uint32(agent.agent))
-        except play.PhalanxError as error:
+        except binding.PhalanxError as error:
             assert error.args[1] == ABSENT, error
     return told
 
@@ -70,16 +77,75 @@ class Stock(unittest.TestCase):
 
     def test_python_with_only_ctypes_marches_a_squad_in_both_modes(self) -> None:
         for mode in MODES:
-            code, said = run(sys.executable, "-I", play.__file__, LIBRARY, self.server.url, mode)
+            code, said = run(*PLAIN_PYTHON, play.__file__, LIBRARY, self.server.url, mode)
             self.assertEqual(code, 0, said)
             start, end = map(float, re.findall(r"y = ([\d.]+)", said))
             self.assertAlmostEqual(end - start, 9.5, delta=1)
 
     def test_the_library_exports_the_header_and_nothing_else(self) -> None:
         header = (ROOT / "include/phalanx/client.h").read_text()
-        declared = set(re.findall(r"^PHALANX_API .*[ *](phalanx_\w+)\(", header, re.MULTILINE))
+        declared = set(re.findall(r"^PHALANX_API [^(]*\b(phalanx_\w+)\(", header, re.MULTILINE))
         for library in (LIBRARY, GAME_LIBRARY):
             self.assertEqual(set(run("nm", "-Dj", "--defined-only", library)[1].split()), declared)
+
+
+class Hosting(unittest.TestCase):
+    """Matches in the examples' own processes."""
+
+    def setUp(self) -> None:
+        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+        self.replay = self.folder / "battle.phr"
+
+    def build(self, scenario: str | Path) -> Path:
+        code, said = run(STOCK / "phalanx", "content", "build", scenario, "-o", self.folder / "packs")
+        self.assertEqual(code, 0, said)
+        return self.folder / "packs"
+
+    def build_quiet(self, settings: str) -> Path:
+        (self.folder / "quiet.toml").write_text(f"rules = 2\n{settings}\n{QUIET}")
+        return self.build(self.folder / "quiet.toml")
+
+    def verified(self) -> Any:
+        code, said = run(STOCK / "phalanx", "replay", "verify", self.replay, "--json")
+        self.assertEqual(code, 0, said)
+        return json.loads(said)
+
+    def test_the_c_host_plays_a_battle_whose_replay_verifies(self) -> None:
+        code, said = run(BUILT / "c-host", self.build("skirmish"), self.folder)
+        self.assertEqual(code, 0, said)
+        self.assertIn(self.verified()["hash"], said)
+
+    def test_python_hosts_a_battle_and_steps_it_to_its_end(self) -> None:
+        code, said = run(
+            *PLAIN_PYTHON, host.__file__, LIBRARY, self.build_quiet("time_limit = 60"), self.replay
+        )
+        self.assertEqual(code, 0, said)
+        counts = [int(count) for count in re.findall(r"(\d+) agents in sight", said)]
+        self.assertEqual(counts[0], 122)
+        self.assertLess(counts[-1], 122)
+        self.assertIn(f"hash {self.verified()['hash']}", said)
+
+    def test_bots_join_a_python_listen_server_that_keeps_the_fog(self) -> None:
+        command = [
+            *PLAIN_PYTHON,
+            listen.__file__,
+            LIBRARY,
+            str(self.build_quiet("time_limit = 3\nfog = true")),
+        ]
+        server = self.enterContext(subprocess.Popen([*command, "0", "2"], stdout=subprocess.PIPE, text=True))
+        self.addCleanup(server.kill)
+        assert server.stdout
+        url = server.stdout.readline().split()[-1]
+        with self.assertRaises(urllib.error.HTTPError) as refusal:
+            play.request_token(url, "lockstep")
+        with refusal.exception as answer:
+            self.assertIn("fog", json.load(answer)["error"])
+
+        bots = [STOCK / "phalanx-client-sim", "--join", url, "--lockstep", "0", "--streamed", "2", "--json"]
+        report = json.loads(subprocess.run(bots, capture_output=True, timeout=60, check=True).stdout)
+        self.assertEqual([report[key] for key in ("connected", "last_tick")], [2, 90])
+        self.assertIn("ended at tick 90", server.communicate(timeout=30)[0])
+        self.assertEqual(server.returncode, 0)
 
 
 class Valour(unittest.TestCase):
@@ -100,23 +166,25 @@ class Valour(unittest.TestCase):
                 self.rally(self.serve(), red_mode, blue_mode)
 
     def rally(self, server: Server, red_mode: str, blue_mode: str) -> None:
-        red = play.Client(GAME_LIBRARY, token_from(server, red_mode, "red-1"), "rallied")
-        blue = play.Client(GAME_LIBRARY, token_from(server, blue_mode, "blue-1"), "rallied")
-        heard: dict[play.Client, list[tuple[bytes, float]]] = {red: [], blue: []}
+        red = binding.Client.connect(GAME_LIBRARY, token_from(server, red_mode, "red-1"), "rallied")
+        blue = binding.Client.connect(GAME_LIBRARY, token_from(server, blue_mode, "blue-1"), "rallied")
+        heard: dict[binding.Client, list[tuple[bytes, float]]] = {red: [], blue: []}
 
         def until(holds: Callable[[], bool]) -> None:
             def look() -> bool:
                 blue.call("poll")
                 for client, events in heard.items():
-                    events.extend((one.name, one.values[1]) for one in client.get("events", play.Event))
-                return blue.standing().state == play.PLAYING and holds()
+                    events.extend((one.name, one.values[1]) for one in client.get("events", binding.Event))
+                return blue.standing().state == binding.PLAYING and holds()
 
             red.play_until(look)
 
         until(lambda: valour_by_team(red) == {0: [10] * 61, 1: []})
         until(lambda: valour_by_team(blue) == {0: [], 1: [10] * 61})
-        until(lambda: len(red.get("squads", play.Squad)) == 2)
-        red.order("rally", squad=next(one.squad for one in red.get("squads", play.Squad) if not one.is_hero))
+        until(lambda: len(red.get("squads", binding.Squad)) == 2)
+        red.order(
+            "rally", squad=next(one.squad for one in red.get("squads", binding.Squad) if not one.is_hero)
+        )
         until(lambda: sum(valour_by_team(red)[0]) == 10 and len(heard[red]) >= 60)
         later = red.standing().tick + 15
         until(lambda: blue.standing().tick > later)
@@ -142,8 +210,8 @@ class Valour(unittest.TestCase):
     def test_the_stock_library_is_told_which_extension_it_lacks(self) -> None:
         server = self.serve()
         for mode, slot in zip(MODES, ["red-1", "blue-1"], strict=True):
-            client = play.Client(LIBRARY, token_from(server, mode, slot))
-            with self.assertRaisesRegex(play.PhalanxError, "the server has the extension valour 1"):
+            client = binding.Client.connect(LIBRARY, token_from(server, mode, slot))
+            with self.assertRaisesRegex(binding.PhalanxError, "the server has the extension valour 1"):
                 client.play_until(lambda: True)
             client.call("destroy")
 
