@@ -20,8 +20,19 @@ triplet=x86_64-w64-mingw32
 cores=${CMAKE_BUILD_PARALLEL_LEVEL:-$(getconf _NPROCESSORS_ONLN)}
 name=phalanx-client-$("$bin/phalanx" --version | cut -d' ' -f2)-windows-x64
 c_options=(-std=c99 -O2 -Wall -Wextra -Werror -I"$trial/$name/include")
-# shellcheck source=scripts/windows_libraries.sh
-source scripts/windows_libraries.sh
+cc=$triplet-gcc-posix cxx=$triplet-g++-posix ar=$triplet-ar
+cflags=(-O2 '-Wa,-muse-unaligned-vector-move')
+cmake_options=(--toolchain "$toolchain")
+# shellcheck source=scripts/static_libraries.sh
+source scripts/static_libraries.sh
+
+fill_prefix() {
+  build_libraries libsodium libzstd lz4 highway fmtlib abseil lua5.4
+  copy_licences mingw-w64-common
+  # These are only headers, so the host's will do.
+  ln -sf /usr/include/{asio,asio.hpp,flatbuffers,nlohmann,utf8cpp,xxhash.h} "$prefix/include"
+  cp -r /usr/share/cmake/nlohmann_json "$prefix/lib/cmake/"
+}
 
 cross_configure() {
   PKG_CONFIG_LIBDIR=$prefix/lib/pkgconfig cmake -G Ninja --log-level=WARNING --toolchain "$toolchain" \
@@ -31,10 +42,6 @@ cross_configure() {
 build_library() {
   cross_configure -B "$out/client" -DCMAKE_INCLUDE_PATH=/include -DPHALANX_CLIENT_ONLY=ON -DPHALANX_WERROR=ON
   cmake --build "$out/client" -j "$cores" >&2
-}
-
-functions_of_header() {
-  tr '\n' ' ' <include/phalanx/client.h | grep -oP '(?<!#define )PHALANX_API [^(;]*\b\Kphalanx_\w+(?=\()'
 }
 
 # A DLL shows the header's functions and no others, and needs only what Windows has.
@@ -81,7 +88,7 @@ start_trial() {
 
 # compile_against_zip PROGRAM SOURCE...
 compile_against_zip() {
-  "$triplet-gcc-posix" "${c_options[@]}" "${@:2}" "$name/lib/phalanx_client.lib" -lws2_32 -o "$name/bin/$1.exe"
+  "$cc" "${c_options[@]}" "${@:2}" "$name/lib/phalanx_client.lib" -lws2_32 -o "$name/bin/$1.exe"
 }
 
 # host_on_both PROGRAM SOURCE SCENARIO [ARGUMENT...] runs a program on a build of the scenario, in an
@@ -132,7 +139,7 @@ play_under_wine() {
 }
 
 mkdir -p "$out"
-build_libraries
+fill_prefix
 build_library
 check_library "$out/client/bin/phalanx_client.dll"
 make_zip

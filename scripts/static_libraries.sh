@@ -1,6 +1,7 @@
 # shellcheck shell=bash
-# Debian has no MinGW builds of the client's libraries, so they are compiled from its source
-# packages. Sourced by windows.sh, which sets `out`, `prefix` and `triplet`.
+# Compiles the client library's dependencies from Debian's source packages, as Debian has no MinGW
+# builds of them and few archives that a shared library can hold. Sourced by windows.sh and
+# linux_library.sh, which set `out`, `prefix`, `cores`, `cc`, `cxx`, `ar`, `cflags` and `cmake_options`.
 # shellcheck disable=SC2154
 
 # A machine seldom has deb-src lines, so apt gets a private list: one for each Debian suite in use.
@@ -32,22 +33,22 @@ unpack() {
 build_libsodium() {
   autoreconf -fi
   ./configure --host="$triplet" --prefix="$prefix" --disable-shared --disable-ssp --enable-minimal \
-    CC="$cc" CFLAGS="$cflags"
+    CC="$cc" CFLAGS="${cflags[*]}"
   make -j "$cores" install
 }
 
 build_libzstd() {
-  make -C lib -j "$cores" CC="$cc" AR="$triplet-ar" CFLAGS="$cflags" PREFIX="$prefix" \
+  make -C lib -j "$cores" CC="$cc" AR="$ar" CFLAGS="${cflags[*]}" PREFIX="$prefix" \
     LIBDIR="$prefix/lib" ZSTD_NO_ASM=1 ZSTD_LEGACY_SUPPORT=0 ZSTD_LIB_DICTBUILDER=0 \
     install-static install-includes install-pc
 }
 
 build_lz4() {
-  make -C lib CC="$cc" AR="$triplet-ar" CFLAGS="$cflags" PREFIX="$prefix" BUILD_SHARED=no install
+  make -C lib CC="$cc" AR="$ar" CFLAGS="${cflags[*]}" PREFIX="$prefix" BUILD_SHARED=no install
 }
 
 configure_library() {
-  cmake -B out -G Ninja --toolchain "$toolchain" --install-prefix "$prefix" \
+  cmake -B out -G Ninja "${cmake_options[@]}" --install-prefix "$prefix" \
     -DCMAKE_BUILD_TYPE=Release -DCMAKE_INSTALL_LIBDIR=lib -DBUILD_TESTING=OFF "$@"
 }
 
@@ -67,7 +68,7 @@ build_abseil() {
   cmake --build out -j "$cores" --target statusor
   mkdir -p "$prefix/lib/cmake/absl"
   rm -f "$prefix/lib/libabsl.a"
-  find out/absl -name '*.obj' -exec "$triplet-ar" qcs "$prefix/lib/libabsl.a" {} +
+  find out/absl \( -name '*.o' -o -name '*.obj' \) -exec "$ar" qcs "$prefix/lib/libabsl.a" {} +
   find absl \( -name '*.h' -o -name '*.inc' \) -exec cp --parents -t "$prefix/include" {} +
   cat >"$prefix/lib/cmake/absl/abslConfig.cmake" <<TEXT
 foreach(part status statusor strings)
@@ -84,19 +85,19 @@ build_lua5.4() {
   cd src || return
   rm lua.c luac.c linit.c liolib.c loslib.c loadlib.c ldblib.c lcorolib.c
   touch lua5.4-deb-multiarch.h # Debian's luaconf.h includes it, for the paths of modules.
-  "$triplet-g++-posix" -x c++ -O2 -D__USE_MINGW_ANSI_STDIO=1 -c ./*.c
-  "$triplet-ar" rcs "$prefix/lib/liblua.a" ./*.o
+  "$cxx" -x c++ "${cflags[@]}" -D__USE_MINGW_ANSI_STDIO=1 -c ./*.c
+  "$ar" rcs "$prefix/lib/liblua.a" ./*.o
   cp lua.h luaconf.h lualib.h lauxlib.h lua5.4-deb-multiarch.h "$prefix/include"
   printf 'Name: Lua\nDescription: Lua\nVersion: 5.4\nLibs: -L%s -llua\nCflags: -I%s\n' \
     "$prefix/lib" "$prefix/include" >"$prefix/lib/pkgconfig/lua5.4-c++.pc"
   cd ..
 }
 
-# Fills the prefix, and gathers the licences that must go with the DLL.
+# build_libraries PACKAGE... fills the prefix, and gathers the licences that must go with the library.
 build_libraries() {
-  local cc=$triplet-gcc-posix cflags='-O2 -Wa,-muse-unaligned-vector-move' package
-  mkdir -p "$prefix/include" "$prefix/licences"
-  for package in libsodium libzstd lz4 highway fmtlib abseil lua5.4; do
+  local package
+  mkdir -p "$prefix"/{include,lib/pkgconfig,licences}
+  for package in "$@"; do
     [[ ! -f $prefix/licences/$package.txt ]] || continue
     say "building $package"
     # In the background, as a subshell that is tested directly would run on past a failure.
@@ -107,11 +108,17 @@ build_libraries() {
     ) 3>&2 >"$out/$package.log" 2>&1 &
     wait $! || fail 3 "$package did not build; see $out/$package.log"
   done
-  # These are only headers, so the host's will do.
-  ln -sf /usr/include/{asio,asio.hpp,flatbuffers,nlohmann,utf8cpp,xxhash.h} "$prefix/include"
-  cp -r /usr/share/cmake/nlohmann_json "$prefix/lib/cmake/"
-  for package in libasio-dev libflatbuffers-dev libutfcpp-dev libxxhash-dev nlohmann-json3-dev \
-    mingw-w64-common; do
+  copy_licences libasio-dev libflatbuffers-dev libutfcpp-dev libxxhash-dev nlohmann-json3-dev
+}
+
+# For installed packages whose code ends up in the library.
+copy_licences() {
+  local package
+  for package in "$@"; do
     cp "/usr/share/doc/$package/copyright" "$prefix/licences/$package.txt"
   done
+}
+
+functions_of_header() {
+  tr '\n' ' ' <include/phalanx/client.h | grep -oP '(?<!#define )PHALANX_API [^(;]*\b\Kphalanx_\w+(?=\()'
 }
