@@ -45,14 +45,14 @@ check_library() {
 # host_with LIBRARY_FOLDER plays a small battle that uses files, packs and Lua.
 host_with() (
   cd "$(mktemp -d -p "$out/trial")"
-  LD_LIBRARY_PATH=$1 ../files_and_lua ../packs
+  LD_LIBRARY_PATH=$1 ../files_and_lua
 )
 
 try_library() {
   local shipped ordinary
   rm -rf "$out/trial"
   mkdir "$out/trial"
-  "$build/bin/phalanx" content build tests/windows/drill.toml -o "$out/trial/packs" >/dev/null
+  "$build/bin/phalanx" content build tests/windows/drill.toml -o "$out/trial/数据" >/dev/null
   "$cc" -Iinclude tests/windows/files_and_lua.c "$library" -o "$out/trial/files_and_lua"
   shipped=$(host_with "$out/$name/lib")
   ordinary=$(host_with "$build/lib")

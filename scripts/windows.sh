@@ -91,18 +91,18 @@ compile_against_zip() {
   "$cc" "${c_options[@]}" "${@:2}" "$name/lib/phalanx_client.lib" -lws2_32 -o "$name/bin/$1.exe"
 }
 
-# host_on_both PROGRAM SOURCE SCENARIO [ARGUMENT...] runs a program on a build of the scenario, in an
-# empty folder for each system. Both must print the same and leave the same names, and every file
+# host_on_both PROGRAM SOURCE SCENARIO BUILD [ARGUMENT...] builds a scenario, and runs a program in
+# an empty folder beside the build on each system. Both must print the same and leave the same names, and every file
 # written under Wine must verify on Linux.
 host_on_both() {
   local program=$1 replay
   mkdir -p "$program"/{linux,wine}
-  "$bin/phalanx" content build "$3" -o "$program/packs" >"$program/build.log"
+  "$bin/phalanx" content build "$3" -o "$program/$4" >"$program/build.log"
   compile_against_zip "$program" "$2"
   cc "${c_options[@]}" "$2" -L"$bin/../lib" -Wl,-rpath,"$bin/../lib" -lphalanx_client -o "$program/native"
-  (cd "$program/linux" && ../native ../packs "${@:4}" && ls) >"$program/linux.out" ||
+  (cd "$program/linux" && ../native "${@:5}" && ls) >"$program/linux.out" ||
     fail 1 "$program failed on Linux"
-  (cd "$program/wine" && timeout 600 wine "$trial/$name/bin/$program.exe" ../packs "${@:4}" && ls) >"$program/wine.out" ||
+  (cd "$program/wine" && timeout 600 wine "$trial/$name/bin/$program.exe" "${@:5}" && ls) >"$program/wine.out" ||
     fail 1 "$program failed under Wine"
   diff --strip-trailing-cr "$program"/{linux,wine}.out || fail 1 "$program did otherwise under Wine"
   cat "$program/linux.out"
@@ -145,6 +145,6 @@ check_library "$out/client/bin/phalanx_client.dll"
 make_zip
 build_example_game
 start_trial
-host_on_both files_and_lua "$root/tests/windows/files_and_lua.c" "$root/tests/windows/drill.toml"
-host_on_both c-host "$root/examples/c-host/main.c" skirmish .
+host_on_both files_and_lua "$root/tests/windows/files_and_lua.c" "$root/tests/windows/drill.toml" 数据
+host_on_both c-host "$root/examples/c-host/main.c" skirmish packs ../packs .
 play_under_wine

@@ -8,6 +8,7 @@
 #include <nlohmann/json.hpp>
 
 #include "assets/pack_store.h"
+#include "io/path.h"
 #include "state/field.h"
 
 namespace phalanx {
@@ -59,7 +60,7 @@ PackEntry EntryIn(const nlohmann::json& json) {
 
 bool IsPackFolder(const std::string& folder) {
   std::error_code error;
-  return fs::is_regular_file(ManifestPath(folder), error);
+  return fs::is_regular_file(PathOf(ManifestPath(folder)), error);
 }
 
 absl::StatusOr<Manifest> ReadManifest(const std::string& folder) {
@@ -84,11 +85,11 @@ absl::StatusOr<FolderChanges> WritePackFolder(std::span<const SealedPack> packs,
                                               const std::string& folder, IfExists if_exists) {
   std::error_code error;
   const absl::StatusOr<Manifest> old = ReadManifest(folder);
-  if (fs::exists(folder, error) && !fs::is_directory(folder, error))
+  if (fs::exists(PathOf(folder), error) && !fs::is_directory(PathOf(folder), error))
     return BadInput(folder + ": is a file, and a build is a folder");
-  if (!old.ok() && if_exists == IfExists::kRefuse && !fs::is_empty(folder, error) && !error)
+  if (!old.ok() && if_exists == IfExists::kRefuse && !fs::is_empty(PathOf(folder), error) && !error)
     return BadInput(folder + ": holds something other than a build; use --force to build there");
-  fs::create_directories(folder, error);
+  fs::create_directories(PathOf(folder), error);
   if (error) return IoFailure(folder + ": cannot make the folder: " + error.message());
 
   const auto path_of = [&](uint64_t hash) { return folder + "/" + PackFileName(hash); };
@@ -109,13 +110,13 @@ absl::StatusOr<FolderChanges> WritePackFolder(std::span<const SealedPack> packs,
     status = WriteFile(ManifestPath(folder), AsBytes(text), IfExists::kReplace);
   if (!status.ok()) {
     for (const uint64_t hash : changes.written) {
-      if (!was_listed(hash)) fs::remove(path_of(hash), error);
+      if (!was_listed(hash)) fs::remove(PathOf(path_of(hash)), error);
     }
     return status;
   }
   for (const PackEntry& entry : old.value_or(Manifest())) {
     const auto is_same = [&](const SealedPack& pack) { return pack.entry.hash == entry.hash; };
-    if (std::ranges::none_of(packs, is_same) && fs::remove(path_of(entry.hash), error))
+    if (std::ranges::none_of(packs, is_same) && fs::remove(PathOf(path_of(entry.hash)), error))
       changes.removed.push_back(entry.hash);
   }
   return changes;

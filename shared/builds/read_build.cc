@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <filesystem>
-
 #include "assets/pack_parts.h"
 #include "builds/pack_folder.h"
 #include "io/spelling.h"
@@ -17,7 +15,7 @@ absl::StatusOr<const PackEntry*> FindBuilt(const Manifest& manifest, const std::
   const PackEntry* last = nullptr;
   for (const PackEntry& entry : manifest) {
     if (entry.kind != PackKind::kScenario) continue;
-    known.push_back(std::filesystem::path(entry.name).filename().string());
+    known.push_back(entry.name.substr(entry.name.rfind('/') + 1));
     last = &entry;
     if (known.back() == wanted || PackFileName(entry.hash) == wanted) return last;
   }

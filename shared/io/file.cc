@@ -10,6 +10,7 @@
 #include <filesystem>
 #include <system_error>
 
+#include "io/path.h"
 #include "io/system_file.h"
 
 namespace phalanx {
@@ -70,8 +71,8 @@ absl::Status CheckWritable(const std::string& path, IfExists if_exists) {
   if (!system_file::IsValidName(path)) return Failed("write", path, EILSEQ);
   if (system_file::IsStream(path)) return absl::OkStatus();
   std::error_code ignored;
-  if (fs::is_directory(path, ignored)) return Failed("write", path, EISDIR);
-  if (if_exists == IfExists::kRefuse && fs::exists(fs::symlink_status(path, ignored))) {
+  if (fs::is_directory(PathOf(path), ignored)) return Failed("write", path, EISDIR);
+  if (if_exists == IfExists::kRefuse && fs::exists(fs::symlink_status(PathOf(path), ignored))) {
     return Failed("write", path, EEXIST);
   }
   if (system_file::IsLocked(path)) return InUse(path);
@@ -96,7 +97,7 @@ absl::Status WriteFile(const std::string& path, std::span<const uint8_t> bytes, 
   if (status.ok() && !system_file::Publish(temporary, path, if_exists == IfExists::kReplace))
     status = Failed("write", path);
   std::error_code ignored;
-  fs::remove(temporary, ignored);
+  fs::remove(PathOf(temporary), ignored);
   return status.ok() ? SyncFolderOf(path) : status;
 }
 

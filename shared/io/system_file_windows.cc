@@ -10,6 +10,7 @@
 #include <filesystem>
 #include <system_error>
 
+#include "io/path.h"
 #include "io/system_file.h"
 
 namespace phalanx::system_file {
@@ -49,12 +50,12 @@ int Open(const std::string& path, int flags, int /*permissions*/) {
                             : (flags & O_CREAT) != 0 ? OPEN_ALWAYS
                                                      : OPEN_EXISTING;
   const HANDLE handle = CreateFileW(
-      fs::path(path).c_str(), writes ? GENERIC_WRITE | FILE_READ_ATTRIBUTES : GENERIC_READ,
+      PathOf(path).c_str(), writes ? GENERIC_WRITE | FILE_READ_ATTRIBUTES : GENERIC_READ,
       writes ? kWriterShares : kReaderShares, nullptr, disposition, FILE_ATTRIBUTE_NORMAL, nullptr);
   if (!Succeeded(handle != INVALID_HANDLE_VALUE)) {
     const int error = errno;
     std::error_code ignored;
-    errno = fs::is_directory(path, ignored) ? EISDIR : error;
+    errno = fs::is_directory(PathOf(path), ignored) ? EISDIR : error;
     return -1;
   }
   const int descriptor =
@@ -119,7 +120,7 @@ bool IsStream(const std::string& /*path*/) { return false; }
 
 // Access lists are too intricate to foretell, so this finds only a missing folder.
 bool CanWriteInFolderOf(const std::string& path) {
-  return _waccess((fs::path(path).parent_path() / ".").c_str(), 0) == 0;
+  return _waccess((PathOf(path).parent_path() / ".").c_str(), 0) == 0;
 }
 
 // NTFS journals its names, and has no call to sync a folder.
@@ -127,7 +128,7 @@ bool SyncFolderOf(const std::string& /*path*/) { return true; }
 
 bool Publish(const std::string& from, const std::string& to, bool may_replace) {
   const DWORD flags = MOVEFILE_WRITE_THROUGH | (may_replace ? MOVEFILE_REPLACE_EXISTING : 0);
-  return Succeeded(MoveFileExW(fs::path(from).c_str(), fs::path(to).c_str(), flags));
+  return Succeeded(MoveFileExW(PathOf(from).c_str(), PathOf(to).c_str(), flags));
 }
 
 }  // namespace phalanx::system_file

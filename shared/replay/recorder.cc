@@ -3,6 +3,7 @@
 #include <filesystem>
 
 #include "io/background.h"
+#include "io/path.h"
 #include "sim/content/pack.h"
 #include "sim/core/match_state.h"
 
@@ -34,7 +35,8 @@ absl::Status CheckResumable(const Replay& replay) {
 }  // namespace
 
 absl::StatusOr<std::optional<Replay>> ReadUnfinished(const std::string& path) {
-  if (std::error_code error; !std::filesystem::exists(path, error) && !error) return std::nullopt;
+  if (std::error_code error; !std::filesystem::exists(PathOf(path), error) && !error)
+    return std::nullopt;
   Replay::Ending broken_start = Replay::Ending::kDamaged;
   absl::StatusOr<Replay> replay = ReadReplay(path, &broken_start);
   if (absl::IsDataLoss(replay.status()) && broken_start == Replay::Ending::kCut) {

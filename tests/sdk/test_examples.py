@@ -12,7 +12,6 @@ import urllib.error
 from collections.abc import Callable
 from ctypes import c_double, c_uint32
 from pathlib import Path
-from typing import Any
 
 import binding
 import host
@@ -105,15 +104,17 @@ class Hosting(unittest.TestCase):
         (self.folder / "quiet.toml").write_text(f"rules = 2\n{settings}\n{QUIET}")
         return self.build(self.folder / "quiet.toml")
 
-    def verified(self) -> Any:
-        code, said = run(STOCK / "phalanx", "replay", "verify", self.replay, "--json")
+    def verified_ending(self) -> str:
+        """The replay's last tick and that tick's hash, as a pattern."""
+        code, said = run(STOCK / "phalanx", "replay", "verify", self.replay)
         self.assertEqual(code, 0, said)
-        return json.loads(said)
+        info = json.loads(run(STOCK / "phalanx", "replay", "info", self.replay, "--json")[1])
+        return f"at tick {info['ticks']},? with hash {info['hash']}"
 
     def test_the_c_host_plays_a_battle_whose_replay_verifies(self) -> None:
         code, said = run(BUILT / "c-host", self.build("skirmish"), self.folder)
         self.assertEqual(code, 0, said)
-        self.assertIn(self.verified()["hash"], said)
+        self.assertRegex(said, "ended " + self.verified_ending())
 
     def test_python_hosts_a_battle_and_steps_it_to_its_end(self) -> None:
         code, said = run(
@@ -123,7 +124,7 @@ class Hosting(unittest.TestCase):
         counts = [int(count) for count in re.findall(r"(\d+) agents in sight", said)]
         self.assertEqual(counts[0], 122)
         self.assertLess(counts[-1], 122)
-        self.assertIn(f"hash {self.verified()['hash']}", said)
+        self.assertRegex(said, self.verified_ending())
 
     def test_bots_join_a_python_listen_server_that_keeps_the_fog(self) -> None:
         command = [

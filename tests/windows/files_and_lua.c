@@ -1,6 +1,6 @@
 // Exercises the parts of the library that differ on Windows: file names, locks and Lua's locale.
 // scripts/windows.sh runs it on both systems, in an empty folder, and compares what it prints.
-// usage: files_and_lua BUILD_FOLDER
+// It finds the build of drill.toml at kBuild, as Windows would not pass that name to main as UTF-8.
 
 #include <inttypes.h>
 #include <locale.h>
@@ -11,6 +11,7 @@
 
 #define CHECK(holds) Check(holds, #holds)
 
+static const char kBuild[] = "../数据";
 static const char kReplay[] = "战役 é.phr";
 static const char kSave[] = "сохранение.phr";
 static int lua_lines = 0;
@@ -63,15 +64,14 @@ static void CheckLoads(uint64_t hash) {
   CHECK(phalanx_host_destroy(host) == PHALANX_OK);
 }
 
-int main(int argc, char** argv) {
-  CHECK(argc == 2);
+int main(void) {
 #ifdef _WIN32
   CHECK(setlocale(LC_ALL, "German") != NULL);
 #endif
   const char point = *localeconv()->decimal_point;
   phalanx_host *host = NULL, *second = NULL;
   phalanx_host_options options = {
-      .size = sizeof options, .build = argv[1], .seed = 1, .record = kReplay, .log = Log};
+      .size = sizeof options, .build = kBuild, .seed = 1, .record = kReplay, .log = Log};
   CHECK(phalanx_host_create(&options, &host) == PHALANX_OK);
   CHECK(phalanx_host_step(host, 30) == PHALANX_OK);
   CHECK(lua_lines == 1 && *localeconv()->decimal_point == point);

@@ -47,8 +47,12 @@ namespace Phalanx
         public ReadOnlySpan<ActionState> GetActions() =>
             actions.Fill(handle, 0, static (c, _, list) => Native.phalanx_get_actions(c, list));
 
-        public ReadOnlySpan<Buff> GetBuffs() =>
-            buffs.Fill(handle, 0, static (c, _, list) => Native.phalanx_get_buffs(c, list));
+        /// <summary>Its hero's. There are none without a living hero.</summary>
+        public ReadOnlySpan<Buff> GetBuffs()
+        {
+            handle.Found(buffs.TryFill(handle, 0, static (c, _, list) => Native.phalanx_get_buffs(c, list), out var found));
+            return found;
+        }
 
         /// <summary>Each cell's kind of ground, in the map's order. It is empty where nothing is painted.</summary>
         public ReadOnlySpan<byte> GetGround()

@@ -118,7 +118,7 @@ static class Battles
     {
         using var host = new Host(new HostOptions { Build = build, Flags = HostFlags.NoCommanders });
         using Client client = host.Join();
-        Until(client, () => host.Step(), () => Drawn(client) == Agents && client.GetStanding().ArtMissing == 0, "the art");
+        Until(client, () => host.Step(), () => IsComplete(client), "the hero and the art");
         Expect(Api.LibraryVersion >= Api.Version, "a library as new as the binding");
         Map map = client.GetMap();
         Expect(map.Columns * map.CellSize == 160 && map.Walls.IsEmpty && client.GetGround().IsEmpty, "an open map");
@@ -176,7 +176,7 @@ static class Battles
             ParallelFor = jobs => { for (int i = 0; i < jobs.Count; ++i) jobs.Run(i); },
         });
         using Client client = host.Join();
-        Until(client, () => host.Step(), () => Drawn(client) == Agents, "the armies");
+        Until(client, () => host.Step(), () => IsComplete(client), "the hero and the art");
         var hold = new[] { ("squad", 0.0) };
         long AllocatedIn(int frames)
         {
@@ -247,6 +247,9 @@ static class Battles
         client.Draw();
         return client.GetBatches().ToArray().Sum(batch => (int)batch.Count);
     }
+
+    static bool IsComplete(Client client) =>
+        Drawn(client) == Agents && client.TryGetHero(out _) && client.GetStanding().ArtMissing == 0;
 
     static bool Heard(Client client, EventKind kind, Func<ClientEvent, bool> matches) =>
         client.GetEvents().ToArray().Any(one => one.Kind == kind && matches(one));

@@ -66,6 +66,10 @@ def evaluate_in_c(expressions: list[str]) -> dict[str, str]:
 
 class Dotnet(unittest.TestCase):
     runtime = [os.environ["DOTNET"], str(BUILT / "dotnet/Tests.exe")]
+    folder: Path
+    scenario: Path
+    build: Path
+    description: list[list[str]]
 
     @classmethod
     def setUpClass(cls) -> None:
@@ -98,7 +102,9 @@ class Dotnet(unittest.TestCase):
         for owner, name, offset, kind in self.described("member"):
             member = RENAMED_MEMBERS.get((c_name(owner), fold(name)), fold(name))
             members.setdefault(c_name(owner), []).append((member, offset, kind))
-        places = [f"offsetof(phalanx_{s}, {name})" for s, body in STRUCTS.items() for name, _ in members_of(body)]
+        places = [
+            f"offsetof(phalanx_{s}, {name})" for s, body in STRUCTS.items() for name, _ in members_of(body)
+        ]
         in_c = evaluate_in_c(places + [f"sizeof(phalanx_{struct})" for struct in STRUCTS])
         self.assertEqual(len(STRUCTS), len(re.findall(r"struct \w+ \{", HEADER)))
         for struct, body in STRUCTS.items():
