@@ -92,8 +92,8 @@ compile_against_zip() {
 }
 
 # host_on_both PROGRAM SOURCE SCENARIO BUILD [ARGUMENT...] builds a scenario, and runs a program in
-# an empty folder beside the build on each system. Both must print the same and leave the same names, and every file
-# written under Wine must verify on Linux.
+# an empty folder beside the build on each system. Both must print the same and leave the same
+# names, and every file written under Wine must verify on Linux.
 host_on_both() {
   local program=$1 replay
   mkdir -p "$program"/{linux,wine}
