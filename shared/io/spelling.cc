@@ -45,7 +45,9 @@ std::string Suggest(std::string_view name, std::span<const std::string> known) {
   const std::string* nearest = nullptr;
   size_t least = (folded.size() + 1) / 3 + 1;
   for (const std::string& candidate : known) {
-    const size_t distance = EditDistance(folded, FoldName(candidate.substr(0, kLongestName)));
+    // An imported clip's name starts with its model's, as in "knight/Cheer".
+    const std::string whole = FoldName(candidate.substr(0, kLongestName));
+    const size_t distance = whole.ends_with("/" + folded) ? 0 : EditDistance(folded, whole);
     if (distance < least) {
       least = distance;
       nearest = &candidate;

@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include <algorithm>
 #include <cmath>
 #include <deque>
 
@@ -62,7 +63,8 @@ TEST(Hosting, ACommanderLeadsAnEmptySlotUnlessItIsTurnedOff) {
     game.options.flags = flags;
     phalanx_client* spectator = game.Join(nullptr, PHALANX_JOIN_SPECTATE | PHALANX_JOIN_LOCKSTEP);
     game.Run(600);
-    return ListOf<phalanx_squad>(phalanx_get_squads, spectator).back().centre[0];
+    const auto squads = ListOf<phalanx_squad>(phalanx_get_squads, spectator);
+    return std::ranges::max(squads, {}, &phalanx_squad::alive).centre[0];
   };
   EXPECT_NEAR(east_after_a_while(PHALANX_NO_COMMANDERS), 280, 1);
   EXPECT_LT(east_after_a_while(0), 270);
@@ -167,9 +169,10 @@ TEST(Hosting, AClientPlaysThroughTheGamesOwnTransportAndClock) {
                                StructOf<phalanx_grant>(phalanx_host_admit, game.host, &join).token),
             PHALANX_OK);
   ASSERT_TRUE(game.RunUntilPlaying());
-  ASSERT_EQ(phalanx_order(client, "surrender", nullptr, 0, nullptr), PHALANX_OK);
+  const std::array<phalanx_argument, 3> west{{{"squad", 0}, {"x", 8}, {"y", 40}}};
+  ASSERT_EQ(phalanx_order(client, "move", west.data(), 3, nullptr), PHALANX_OK);
   ASSERT_TRUE(game.RunUntil([&] { return StandingOf(client).state == PHALANX_FINISHED; }));
-  EXPECT_EQ(StandingOf(client).winner, 1);
+  EXPECT_NEAR(ListOf<phalanx_squad>(phalanx_get_squads, client)[0].centre[0], 8, 1);
   EXPECT_EQ(StandingOf(client).hashes_checked, game.standing().tick);
   EXPECT_EQ(game.standing().port, 0);
   EXPECT_THAT(relay.log, ElementsAre("connecting", "loading", "playing", "the match is over"));

@@ -138,23 +138,24 @@ TEST(Misuse, AShortBufferIsLeftAloneAndALongerStructIsZeroed) {
   Table table(ClientMode::kLockstep);
   ASSERT_TRUE(table.RunUntil(PHALANX_PLAYING));
   constexpr uint32_t kUntouched = 0xABABABAB;
-  std::array<std::array<uint32_t, 9>, 3> room;  // A squad is seven of these.
+  std::array<std::array<uint32_t, 17>, 3>
+      room;  // A squad is 15 of these, and was 7 in release 1.0.
   std::memset(room.data(), 0xAB, sizeof room);
 
   phalanx_list list{room.data(), sizeof room[0], 1};
   EXPECT_EQ(phalanx_get_squads(table.client, &list), PHALANX_ERROR_SHORT_BUFFER);
   EXPECT_EQ(list.count, 2);
-  list = {room.data(), sizeof(phalanx_squad) - 1, 3};
+  list = {room.data(), offsetof(phalanx_squad, morale) - 1, 3};
   EXPECT_EQ(phalanx_get_squads(table.client, &list), PHALANX_ERROR_SIZE);
   EXPECT_THAT(room, Each(Each(kUntouched)));
 
   list = {room.data(), sizeof room[0], 3};
   EXPECT_EQ(phalanx_get_squads(table.client, &list), PHALANX_OK);
   EXPECT_EQ(room[0][2] + room[1][2], 11);  // Those alive.
-  EXPECT_EQ(room[1][7] | room[1][8], 0);
+  EXPECT_EQ(room[1][15] | room[1][16], 0);
   EXPECT_THAT(room[2], Each(kUntouched));
 
-  phalanx_standing standing{.size = sizeof standing - 1, .state = 77};
+  phalanx_standing standing{.size = offsetof(phalanx_standing, phase) - 1, .state = 77};
   EXPECT_EQ(phalanx_get_standing(table.client, &standing), PHALANX_ERROR_SIZE);
   EXPECT_EQ(standing.state, 77);
   const phalanx_input unsized{};

@@ -109,7 +109,7 @@ class Hosting(unittest.TestCase):
         code, said = run(STOCK / "phalanx", "replay", "verify", self.replay)
         self.assertEqual(code, 0, said)
         info = json.loads(run(STOCK / "phalanx", "replay", "info", self.replay, "--json")[1])
-        return f"at tick {info['ticks']},? with hash {info['hash']}"
+        return f"at tick {info['ticks']},? with hash {info['tick_hash']}"
 
     def test_the_c_host_plays_a_battle_whose_replay_verifies(self) -> None:
         code, said = run(BUILT / "c-host", self.build("skirmish"), self.folder)

@@ -9,6 +9,11 @@
 namespace phalanx {
 namespace {
 
+TEST_F(Tool, UnderRules2AReplaysInfoHasTheFullHashThatItsRunPrinted) {
+  const Result run = Phalanx("run skirmish --ticks 20 --record r.phr --json");
+  EXPECT_EQ(Phalanx("replay info r.phr --json")["hash"], run["hash"]);
+}
+
 TEST_F(Tool, ABattleRunsToAWinnerAndItsReplayVerifiesAndSeeks) {
   const Result run =
       Phalanx("run s.toml --record r.phr --state end.csv --expect-winner red --json");

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdlib>
 #include <map>
 #include <numeric>
 #include <span>
@@ -70,6 +71,37 @@ class Simplifier {
       const bool has_holes = figure.vertices[level[i]].extra[0] != 0;
       if (double_sided[level[i]] && (has_holes || open[PieceOf(level[i])]))
         level.insert(level.end(), {level[i], level[i + 2], level[i + 1]});
+    }
+  }
+
+  // Welding leaves a corner on either side of a UV seam, and a triangle that spans a seam smears
+  // the texture between. So each takes the vertices at its three positions whose UVs are closest.
+  void Unweld(const Figure& figure, std::vector<uint32_t>& level) const {
+    constexpr size_t kMostChoices = 8;
+    const auto apart = [&](uint32_t a, uint32_t b) {
+      const auto [u, v] = figure.vertices[a].uv;
+      return std::abs(u - figure.vertices[b].uv[0]) + std::abs(v - figure.vertices[b].uv[1]);
+    };
+    std::vector<std::vector<uint32_t>> choices(points_.size());
+    for (size_t i = 0; i < closed_.size(); ++i) {
+      std::vector<uint32_t>& known = choices[closed_[i]];
+      const auto is_alike = [&](uint32_t other) { return apart(other, triangles_[i]) == 0; };
+      if (known.size() < kMostChoices && std::ranges::none_of(known, is_alike))
+        known.push_back(triangles_[i]);
+    }
+    const auto spread = [&](std::array<uint32_t, 3> corners) {
+      return apart(corners[0], corners[1]) + apart(corners[1], corners[2]) +
+             apart(corners[2], corners[0]);
+    };
+    for (size_t i = 0; i < level.size(); i += 3) {
+      std::array best = {level[i], level[i + 1], level[i + 2]};
+      for (const uint32_t a : choices[level[i]]) {
+        for (const uint32_t b : choices[level[i + 1]]) {
+          for (const uint32_t c : choices[level[i + 2]])
+            best = std::ranges::min(best, {a, b, c}, {}, spread);
+        }
+      }
+      std::ranges::copy(best, &level[i]);
     }
   }
 
@@ -170,6 +202,7 @@ void BuildLevels(const std::vector<uint32_t>& triangles, const std::vector<bool>
   std::array levels = {simplifier.Level(kFarBudget), simplifier.Level(kMiddleBudget), triangles};
   for (size_t i = 0; i < levels.size(); ++i) {
     std::vector<uint32_t>& level = levels[i];
+    if (level != triangles) simplifier.Unweld(figure, level);
     simplifier.AddBackFaces(figure, double_sided, level);
     meshopt_optimizeVertexCache(level.data(), level.data(), level.size(), points.size());
     const Slice<uint32_t> run = figure.indices.AppendAll(level);

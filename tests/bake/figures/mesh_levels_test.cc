@@ -12,10 +12,10 @@ class TriangleSoup {
  public:
   TriangleSoup() { figure_.head[0].size = {2_fx, 2_fx, 2_fx}; }
 
-  void Add(std::initializer_list<std::array<double, 3>> corners) {
+  void Add(std::initializer_list<std::array<double, 3>> corners, uint16_t u = 0) {
     for (const auto& corner : corners) {
       triangles_.push_back(figure_.vertices.rows());
-      figure_.vertices.emplace_back();
+      figure_.vertices.push_back({.uv = {u, 0}});
       FigureTexel& texel = figure_.texels.emplace_back();
       for (size_t axis = 0; axis < 3; ++axis)
         texel.position[axis] = static_cast<uint16_t>(std::lround(corner[axis] * 32767));
@@ -32,12 +32,22 @@ class TriangleSoup {
     EXPECT_GT(figure_.levels[0].indices, 30);
   }
 
+  int FarTrianglesAcrossSeams() const {
+    int count = 0;
+    const auto u = [&](uint32_t i) {
+      return figure_.vertices[figure_.indices[figure_.levels[0].first_index + i]].uv[0];
+    };
+    for (uint32_t i = 0; i < figure_.levels[0].indices; i += 3)
+      count += u(i) != u(i + 1) || u(i) != u(i + 2) ? 1 : 0;
+    return count;
+  }
+
  private:
   Figure figure_;
   std::vector<uint32_t> triangles_;
 };
 
-TEST(MeshLevels, AFlatShadedSurfaceIsReduced) {
+TEST(MeshLevels, AFlatShadedSurfaceIsReducedWithoutSmearingItsPalette) {
   TriangleSoup hill;
   const auto at = [](int x, int y) {
     return std::array{x / 8.0, y / 8.0, 1 + std::sin(x / 2.0) * std::cos(y / 2.0) / 2};
@@ -45,10 +55,11 @@ TEST(MeshLevels, AFlatShadedSurfaceIsReduced) {
   for (int x = 0; x < 16; ++x) {
     for (int y = 0; y < 16; ++y) {
       hill.Add({at(x, y), at(x + 1, y), at(x + 1, y + 1)});
-      hill.Add({at(x, y), at(x + 1, y + 1), at(x, y + 1)});
+      hill.Add({at(x, y), at(x + 1, y + 1), at(x, y + 1)}, 60000);
     }
   }
   hill.ExpectReduced();
+  EXPECT_EQ(hill.FarTrianglesAcrossSeams(), 0);
 }
 
 TEST(MeshLevels, ManyLongSeparateStrandsAreReduced) {

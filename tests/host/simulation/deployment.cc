@@ -124,7 +124,7 @@ Deployment::Member& Deployment::AddMember(JoinRequest request, uint32_t protocol
                                   auto bytes) { network_.Send(member.node, to, bytes); },
           .patience = 60s,
           .on_tick =
-              [this](const World& world) { seen_.emplace(world.tick().count, world.hash()); },
+              [this](const World& world) { seen_.emplace(world.tick().count, world.tick_hash()); },
           .protocols = {.latest = protocol}},
       now());
   return member;

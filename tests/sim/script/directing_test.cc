@@ -116,6 +116,16 @@ TEST(Directing, MistakesHaveTheirLines) {
   EXPECT_THAT(errors("hide_groups = ['gaurds']"), HasSubstr("did you mean 'guards'?"));
 }
 
+TEST(Say, APortraitIdlesInPlaceOfAClipThatItsUnitLacks) {
+  Mission mission(
+      "on start\nsay mage, 'One', clip=slash_low\nsay swordsman, 'Two', clip=slash_low\nend");
+  const auto& portraits = mission.Run(2).battle->Get<Scripts>().portraits;
+  ASSERT_EQ(portraits.size(), 2);
+  EXPECT_FALSE(portraits[0].clip);
+  EXPECT_TRUE(portraits[1].clip);
+  EXPECT_THAT(mission.faults, ElementsAre(HasSubstr("has no 'slash_low'")));
+}
+
 TEST(Say, APortraitLastsAsLongAsItsMessageAndHasItsAddresseesColour) {
   Mission mission(
       "on start\nmessage 'Plain', seconds=3\nsay mage, 'Hold', to=blue, seconds=1, zoom=4\nend");

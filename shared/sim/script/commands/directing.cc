@@ -1,6 +1,7 @@
 // The script commands that direct a scene: chosen clips, portraits, markers and coming timelines.
 
 #include "sim/agents/bodies.h"
+#include "sim/animation/animation_sets.h"
 #include "sim/nav/terrain.h"
 #include "sim/script/commands/standard_commands.h"
 #include "sim/script/markers.h"
@@ -26,6 +27,17 @@ void ScriptStopAnimating(ScriptCall& /*call*/, Troops& troops) {
   troops.StopAnimating([](const Montage& /*montage*/, Ref<Clip> /*clip*/) { return true; });
 }
 
+// A figure has only the clips of its unit's animation set, so with any other the portrait idles.
+Ref<Clip> PortraitClip(ScriptCall& call) {
+  const Ref<Clip> clip = call.RowOf<Clip>(5);
+  const auto& slots = call.state.Get<AnimationSets>().Of(call.RowOf<Unit>(0)).slots;
+  if (!clip || std::ranges::count(slots, clip, &AnimationSets::Slot::clip) > 0) return clip;
+  call.Report(ScriptReport::Kind::kWarning,
+              "say: the unit has no '" + std::string(call.pack.Read(call.pack.clips[clip].name)) +
+                  "' in its animation set");
+  return {};
+}
+
 void ScriptSpeak(ScriptCall& call) {
   if (!ShowMessage(call, 1, call.state.clock().After(call.Number(3, 6_fx)))) return;
   Scripts& scripts = call.state.Get<Scripts>();
@@ -38,7 +50,7 @@ void ScriptSpeak(ScriptCall& call) {
                                .zoom = call.Number(8, 2.5_fx),
                                .unit = call.RowOf<Unit>(0),
                                .team = team ? team : Ref<Team>::At(0),
-                               .clip = call.RowOf<Clip>(5)});
+                               .clip = PortraitClip(call)});
 }
 
 // Removes the marker that has the addressee and the id in two arguments, and gives a blank of it.
