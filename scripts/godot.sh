@@ -1,0 +1,124 @@
+#!/usr/bin/env bash
+# Builds the Godot add-on and its sample in build/godot, zips the add-on, and plays the sample by
+# script. $GODOT names a Godot 4 editor; without it, one is fetched.
+# usage: godot.sh BUILD_DIR [STEP...]
+# The steps are build, zip, tidy, play, join, export and pictures, which are the default, and bench.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+say() { printf 'godot: %s\n' "$*" >&2; }
+fail() {
+  say "$2"
+  exit "$1"
+}
+bin=$(realpath "$1/bin")
+library=$(realpath "$1/lib/libphalanx_client.so")
+shift
+out=$PWD/build/godot
+project=$out/project
+addon=$project/addons/phalanx
+flags=(-std=c11 -Wall -Wextra -Wconversion -Werror -Iinclude -isystem "$out/include")
+
+if [[ -z ${GODOT:-} ]]; then
+  GODOT=$out/engine/godot
+  [[ -x $GODOT ]] || { say "fetching Godot" && scripts/fetch_godot.sh "$out/engine"; }
+fi
+GODOT=$(command -v "$GODOT") || fail 2 "\$GODOT is not a program"
+GODOT=$(realpath "$GODOT")
+# The editor's settings and the sample's replays stay out of the user's home.
+export XDG_DATA_HOME=$out/home XDG_CONFIG_HOME=$out/home XDG_CACHE_HOME=$out/home
+export GODOT_SILENCE_ROOT_WARNING=1
+on_screen=(xvfb-run -a "$GODOT" --audio-driver Dummy --resolution 960x540)
+
+# Godot goes on after an error in a script or a shader, and exits with 0.
+strictly() {
+  timeout 600 "$@" 2>&1 | tee "$out/log" | { grep -vE '^(Godot Engine|.{0,8}\[|$)' || true; } ||
+    fail 1 "this failed: $*"
+  ! grep -q 'ERROR' "$out/log" || fail 1 "this logged an error: $*"
+}
+
+step_build() {
+  rm -rf "$project"
+  mkdir -p "$out/include" "$addon/bin"
+  cp -r integrations/godot/{addons,checks,sample,project.godot,export_presets.cfg} "$project"
+  (cd "$out/include" && "$GODOT" --headless --dump-gdextension-interface >/dev/null)
+  strip -o "$addon/bin/libphalanx_client.so.1" "$library"
+  cc "${flags[@]}" -O2 -s -shared -fPIC -fvisibility=hidden integrations/godot/extension/*.c \
+    "$addon/bin/libphalanx_client.so.1" -lm -Wl,-z,defs,-rpath,\$ORIGIN -o "$addon/bin/libphalanx_godot.so"
+  rm -rf "$out/content"
+  cp -r content "$out/content"
+  rm "$out/content/scenarios"/{field,march,melee}.toml # The benchmarks.
+  "$bin/phalanx" content build "$out/content" -o "$addon/standard_build" >/dev/null
+  cp LICENSE docs/godot.md "$addon"
+  strictly "$GODOT" --headless --path "$project" --import
+}
+
+step_zip() {
+  local name
+  name=phalanx-godot-$("$bin/phalanx" --version | cut -d' ' -f2)-linux-$(uname -m).zip
+  rm -f "$out/$name"
+  (cd "$project" && zip -qr "$out/$name" addons)
+  say "made build/godot/$name"
+}
+
+step_tidy() {
+  clang-tidy-19 --quiet integrations/godot/extension/*.c -- "${flags[@]}" 2>/dev/null ||
+    fail 1 "clang-tidy found faults"
+}
+
+step_play() {
+  strictly "$GODOT" --headless --fixed-fps 30 --path "$project" --script res://checks/single_player.gd
+}
+
+step_join() {
+  local mode url
+  for mode in streamed lockstep; do
+    say "joining as a $mode client"
+    (cd "$out" && exec "$bin/phalanx-server" "$addon/standard_build/skirmish" --listen 127.0.0.1:0 \
+      --http 127.0.0.1:0 --min-players 2 --threads 1 --seed 1 --record server.phr --force) \
+      >"$out/server.log" 2>&1 &
+    server=$!
+    trap 'kill "$server"' EXIT
+    until url=$(grep -om1 'http://127.0.0.1:[0-9]*' "$out/server.log"); do
+      kill -0 "$server" || fail 1 "the server stopped: $(cat "$out/server.log")"
+      sleep 0.2
+    done
+    strictly "$GODOT" --headless --max-fps 30 --path "$project" --script res://checks/server.gd -- "$url" "$mode"
+    trap - EXIT
+    kill "$server"
+    wait "$server" || true
+  done
+}
+
+# With no export templates, the editor's program runs the exported archive, beside the libraries.
+step_export() {
+  rm -rf "$out/exported"
+  mkdir -p "$out/exported/addons/phalanx"
+  strictly "$GODOT" --headless --path "$project" --export-pack Linux "$out/exported/game.pck"
+  cp -r "$addon/bin" "$out/exported/addons/phalanx"
+  (cd "$out/exported" &&
+    strictly "$GODOT" --headless --fixed-fps 30 --main-pack game.pck --script res://checks/single_player.gd)
+}
+
+step_pictures() {
+  "$bin/phalanx" run "$addon/standard_build/skirmish" --ticks 900 --record "$out/skirmish.phr" --force >/dev/null
+  local renderer
+  for renderer in gl_compatibility forward_plus; do
+    strictly "${on_screen[@]}" --rendering-method "$renderer" --fixed-fps 30 --path "$project" \
+      --script res://checks/picture.gd -- "$out/skirmish.phr" \
+      "$out/$renderer-near.png" 900 120,52,26,60,28 -1 "$out/$renderer-far.png" 300 120,80,200,90,45 0
+  done
+}
+
+step_bench() {
+  "$bin/phalanx" content build field --agents 50000 -o "$out/field" >/dev/null
+  "$bin/phalanx" run "$out/field" --ticks 360 --record "$out/field.phr" --force >/dev/null
+  strictly "${on_screen[@]}" --fixed-fps 60 --path "$project" --script res://checks/benchmark.gd -- \
+    "$out/field.phr" "$out/field"
+}
+
+(($#)) || set -- build zip tidy play join export pictures
+for step; do
+  declare -F "step_$step" >/dev/null || fail 2 "there is no step '$step'"
+  say "$step"
+  "step_$step"
+done
