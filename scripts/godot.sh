@@ -49,6 +49,9 @@ step_build() {
   rm "$out/content/scenarios"/{field,march,melee}.toml # The benchmarks.
   "$bin/phalanx" content build "$out/content" -o "$addon/standard_build" >/dev/null
   cp LICENSE docs/godot.md "$addon"
+  # A headless editor that has just found an extension crashes as it exits.
+  mkdir "$project/.godot"
+  echo res://addons/phalanx/phalanx.gdextension >"$project/.godot/extension_list.cfg"
   strictly "$GODOT" --headless --path "$project" --import
 }
 
@@ -99,14 +102,22 @@ step_export() {
     strictly "$GODOT" --headless --fixed-fps 30 --main-pack game.pck --script res://checks/single_player.gd)
 }
 
-step_pictures() {
-  "$bin/phalanx" run "$addon/standard_build/skirmish" --ticks 900 --record "$out/skirmish.phr" --force >/dev/null
+# SCENARIO TICK CAMERA FOG_SLOT RENDERER...
+photograph() {
   local renderer
-  for renderer in gl_compatibility forward_plus; do
+  "$bin/phalanx" run "$addon/standard_build/$1" --ticks $(($2 + 300)) --record "$out/$1.phr" --force >/dev/null
+  for renderer in "${@:5}"; do
     strictly "${on_screen[@]}" --rendering-method "$renderer" --fixed-fps 30 --path "$project" \
-      --script res://checks/picture.gd -- "$out/skirmish.phr" \
-      "$out/$renderer-near.png" 900 120,52,26,60,28 -1 "$out/$renderer-far.png" 300 120,80,200,90,45 0
+      --script res://checks/picture.gd -- "$out/$1.phr" "$out/$1-$renderer.png" "$2" "$3" "$4"
   done
+}
+
+step_pictures() {
+  photograph demo 150 50,40,22,50,28 0 gl_compatibility forward_plus
+  photograph skirmish 300 120,80,200,90,45 0 gl_compatibility forward_plus
+  photograph siege 1500 170,120,130,20,35 -1 gl_compatibility
+  photograph horde 600 50,100,60,30,35 -1 gl_compatibility
+  strictly "${on_screen[@]}" --fixed-fps 30 --path "$project" --script res://checks/play_picture.gd -- "$out"
 }
 
 step_bench() {

@@ -138,6 +138,7 @@ func chat_shows(text: String) -> bool:
 
 ## Selects the rearmost squad, draws it up along a line behind the army, and checks its places.
 func check_line() -> void:
+	expect(camera.focus.distance_to(battle.hero.position) < 30, "the camera is over the army")
 	var back := camera.along_ground(Vector2(0, -1))
 	var right := camera.along_ground(Vector2.RIGHT)
 	await drag(MOUSE_BUTTON_LEFT, Vector2(2, 2), Vector2(root.size) - Vector2(2, 2))

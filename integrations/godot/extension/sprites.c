@@ -25,10 +25,10 @@ static float Clamp(float value, float low, float high) {
 static void Project(const phalanx_figure* figure, const SpriteSheet* sheet, int pose, int column,
                     Corner* corners) {
   const int tilt_index = column / kYaws;
-  const float yaw = (float)(column % kYaws) * 6.2831853F / kYaws;
+  const float yaw = (float)(column % kYaws) * 6.2831853F / (float)kYaws;
   const float tilt = ((float)tilt_index + 0.5F) * kTiltStep;
   const float turn[] = {cosf(yaw), sinf(yaw), cosf(tilt), sinf(tilt)};
-  const float scale = kCellSide / sheet->side;
+  const float scale = (float)kCellSide / sheet->side;
   const uint16_t* texel =
       figure->texels + (size_t)figure->sprite_frames[pose] * figure->vertex_count * 4;
   for (uint32_t i = 0; i < figure->vertex_count; ++i, texel += 4) {
@@ -39,8 +39,8 @@ static void Project(const phalanx_figure* figure, const SpriteSheet* sheet, int 
     const float east = at[0] * turn[0] - at[1] * turn[1];
     const float north = at[0] * turn[1] + at[1] * turn[0];
     const float up = at[2] - sheet->centre;
-    corners[i] = (Corner){kCellSide / 2.F + east * scale,
-                          kCellSide / 2.F - (up * turn[2] + north * turn[3]) * scale,
+    corners[i] = (Corner){(float)kCellSide / 2 + east * scale,
+                          (float)kCellSide / 2 - (up * turn[2] + north * turn[3]) * scale,
                           up * turn[3] - north * turn[2], Clamp(0.7F + 0.2F * at[2], 0.7F, 1)};
   }
 }
@@ -53,8 +53,10 @@ static void PaintPixel(Cell* cell, int x, int y, const uint32_t* indices, const 
   float colour[3] = {vertex->colour[0], vertex->colour[1], vertex->colour[2]};
   if (figure->colours != NULL) {
     float uv[2] = {0};
-    for (int i = 0; i < 6; ++i)
-      uv[i % 2] += shares[i / 2] * (float)vertices[indices[i / 2]].uv[i % 2];
+    for (int i = 0; i < 3; ++i) {
+      uv[0] += shares[i] * (float)vertices[indices[i]].uv[0];
+      uv[1] += shares[i] * (float)vertices[indices[i]].uv[1];
+    }
     const size_t column = (size_t)(Clamp(uv[0] / 65535, 0, 1) * (float)(figure->colours_width - 1));
     const size_t row = (size_t)(Clamp(uv[1] / 65535, 0, 1) * (float)(figure->colours_height - 1));
     const uint8_t* texel = figure->colours + (row * figure->colours_width + column) * 4;

@@ -17,7 +17,7 @@ var error: Label
 
 
 func _ready() -> void:
-	color = Color(0.09, 0.11, 0.14)
+	color = Color(0.24, 0.3, 0.36)
 	set_anchors_and_offsets_preset(PRESET_FULL_RECT)
 	var column := VBoxContainer.new()
 	column.custom_minimum_size.x = 560

@@ -4,9 +4,12 @@ extends Control
 
 const REFRESH_SECONDS := 0.2
 const KEYS := "Drag: select   Right click: move   Right drag: line   WASD: hero   Enter: chat"
-const ENDINGS: PackedStringArray = [
-	"", "The last team standing", "Nobody is left", "Time ran out", ""
-]
+const ENDINGS: Dictionary[int, String] = {
+	PhalanxClient.ENDING_NONE: "The match was stopped",
+	PhalanxClient.ENDING_LAST_TEAM: "One team is left",
+	PhalanxClient.ENDING_NOBODY_LEFT: "Nobody is left",
+	PhalanxClient.ENDING_TIME_LIMIT: "Time ran out",
+}
 
 @export var battle: PhalanxBattle
 
@@ -132,8 +135,8 @@ func _describe_match() -> String:
 	var state := battle.client.get_match()
 	if state.is_empty() or battle.standing.error:
 		return battle.standing.error
-	if state.ending != PhalanxClient.ENDING_NONE:
-		return ENDINGS[state.ending] if state.ending < ENDINGS.size() else ""
+	if battle.standing.phase == PhalanxClient.ENDED:
+		return ENDINGS.get(state.ending, "")
 	var parts: PackedStringArray = [PhalanxWidgets.clock(state.seconds_left)]
 	var stocks := battle.client.get_resources()
 	for row: int in stocks.size():

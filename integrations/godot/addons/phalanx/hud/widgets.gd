@@ -8,7 +8,7 @@ static func label(parent: Node, text: String = "", font_size: int = 0) -> Label:
 	var made := Label.new()
 	made.auto_translate_mode = Node.AUTO_TRANSLATE_MODE_DISABLED
 	made.text = text
-	made.add_theme_constant_override("outline_size", 4)
+	made.add_theme_constant_override("outline_size", 7)
 	made.add_theme_color_override("font_outline_color", Color(0, 0, 0, 0.8))
 	if font_size > 0:
 		made.add_theme_font_size_override("font_size", font_size)

@@ -14,13 +14,15 @@ var yaw := 90.0
 var pitch := 45.0
 var is_following := false
 
+var _awaits_army := false
+
 
 func _ready() -> void:
 	PhalanxActions.add_defaults()
 	far = 12000
 	process_priority = -1  # The battle culls by where the camera is in this frame.
 	physics_interpolation_mode = PHYSICS_INTERPOLATION_MODE_OFF
-	battle.started.connect(_frame_army)
+	battle.started.connect(_frame_map)
 
 
 func _unhandled_input(event: InputEvent) -> void:
@@ -41,6 +43,8 @@ func _unhandled_input(event: InputEvent) -> void:
 func _process(delta: float) -> void:
 	if not battle.is_started:
 		return
+	if _awaits_army:
+		_frame_army()
 	if battle.frame.get("camera_fov", 0.0) > 0:
 		_aim(battle.frame.camera_from, battle.frame.camera_look, battle.frame.camera_fov)
 		return
@@ -81,17 +85,22 @@ func _aim(eye: Vector3, look: Vector3, degrees: float) -> void:
 	battle.client.look(look, 60 + 2 * eye.distance_to(look))
 
 
-# Stands behind the player's army, or south of the whole map.
-func _frame_army() -> void:
-	var middle := Vector3(battle.map_size.x, 0, -battle.map_size.y) / 2
+func _frame_map() -> void:
 	is_following = false
-	focus = middle
+	focus = Vector3(battle.map_size.x, 0, -battle.map_size.y) / 2
 	yaw = 90
 	pitch = 45
 	distance = battle.map_size.length() * 0.7
+	_awaits_army = battle.standing.slot >= 0
+
+
+# Stands behind the player's army. A streamed client hears of its squads a little after the start.
+func _frame_army() -> void:
 	var squads := battle.client.get_squads()
-	if battle.standing.slot < 0 or squads.is_empty():
+	if squads.is_empty():
 		return
+	_awaits_army = false
+	var middle := Vector3(battle.map_size.x, 0, -battle.map_size.y) / 2
 	focus = Vector3.ZERO
 	for squad: Dictionary in squads:
 		focus += squad.centre / squads.size()

@@ -70,11 +70,14 @@ void fragment() {
 	vec3 base = linear(COLOR.rgb * ((packed & 2) != 0 ? texel.rgb : vec3(1.0)));
 	if ((packed & 1) != 0) {
 		base = team * (0.08 + 0.68 * sqrt(brightness(base)));
+	} else {
+		// Bright greys are steel, which would look like chalk at its full albedo.
+		base *= 1.0 - 0.55 * smoothstep(0.1, 0.4, min(base.r, min(base.g, base.b)));
 	}
 	// Legs stand in the shade of the crowd.
 	float open = mix(0.55, 1.0, smoothstep(0.0, 1.3, local.z));
 	ALBEDO = to_output(afflicted(base, elements, inputs.w) * open);
 	EMISSION = to_output(emitted(inputs.x, elements.y));
-	ROUGHNESS = 0.6;
+	ROUGHNESS = 0.5;
 	SPECULAR = 0.3;
 }

@@ -36,8 +36,8 @@ vec3 instance_vector(int index, int word) {
 			instance_float(index, word + 2));
 }
 
-Agent read_agent(int instance) {
-	int index = first_instance + instance;
+Agent read_agent(int id) {
+	int index = first_instance + id;
 	vec4 blend = instance_texel(index, 6);
 	vec4 state = instance_texel(index, 7);
 	uvec4 bytes = to_bytes(instance_texel(index, 8));

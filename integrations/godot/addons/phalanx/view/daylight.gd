@@ -13,6 +13,9 @@ var _weather := Vector2(-1, -1)
 
 func _ready() -> void:
 	basis = Basis.looking_at(Vector3(0.25, -0.6, -0.76))
+	# The Compatibility renderer adds a light with shadows to the rest in sRGB, which is much brighter.
+	if shadow_enabled and RenderingServer.get_current_rendering_method() == "gl_compatibility":
+		light_energy *= 0.27
 	_environment.background_mode = Environment.BG_COLOR
 	_environment.ambient_light_source = Environment.AMBIENT_SOURCE_COLOR
 	_environment.ambient_light_energy = 0.7
@@ -32,4 +35,4 @@ func _process(_delta: float) -> void:
 	_environment.ambient_light_color = HAZE * tint.lightened(0.2)
 	_environment.background_color = HAZE * tint
 	_environment.fog_light_color = HAZE * tint
-	_environment.fog_density = lerpf(0.0002, 0.008, weather.y)
+	_environment.fog_density = lerpf(0.00006, 0.008, weather.y)
