@@ -88,6 +88,8 @@ func refresh() -> void:
 	_status.text = _describe_match() if is_shown else ""
 	_messages.text = _describe_cues() if is_shown else _error
 	_army.text = _describe_army() if is_shown and not battle.is_replay else ""
+	for label: Label in [_status, _headline, _messages, _army]:
+		label.visible = label.text != ""
 	if is_shown:
 		_show_strengths()
 

@@ -41,5 +41,6 @@ void fragment() {
 	}
 	float dye = textureLod(sheet, UV + vec2(0.0, 0.5), detail.x).r;
 	vec3 colour = linear((plain.rgb + pow(team, vec3(1.0 / 2.2)) * dye) / plain.a) * 0.8;
+	colour *= 1.0 - 0.55 * smoothstep(0.1, 0.4, min(colour.r, min(colour.g, colour.b)));  // Steel.
 	ALBEDO = to_output(afflicted(mix(colour, team * 0.55, detail.y * 0.8), state.xyz, state.w));
 }

@@ -35,4 +35,4 @@ func _process(_delta: float) -> void:
 	_environment.ambient_light_color = HAZE * tint.lightened(0.2)
 	_environment.background_color = HAZE * tint
 	_environment.fog_light_color = HAZE * tint
-	_environment.fog_density = lerpf(0.00006, 0.008, weather.y)
+	_environment.fog_density = lerpf(0.00006, 0.002, weather.y)
