@@ -20,13 +20,16 @@ apt=(apt-get -qq -o "Dir::Etc::SourceList=$folder/apt/sources.list" -o Dir::Etc:
 for package in "$folder"/apt/archives/*.deb; do dpkg -x "$package" "$folder/root"; done
 rm -r "$folder/apt"
 
-# It needs a newer C library than this system's, and so the loader that came with it.
+# It needs the newer C library that came with it. The program itself must name that loader, because
+# the editor runs a game by starting its own file again.
+libraries=$folder/root/usr/lib/$(uname -m)-linux-gnu
+patchelf --set-interpreter "$(realpath "$libraries"/ld-linux*.so.?)" "$folder/root/usr/bin/godot"
+patchelf --force-rpath --set-rpath "$libraries:$libraries/pulseaudio" "$folder/root/usr/bin/godot"
+patchelf --remove-rpath "$libraries"/libpulse.so.0 # Its own path would override the program's.
 cat >"$folder/godot" <<'SCRIPT'
 #!/bin/sh
 root=$(dirname "$(realpath "$0")")/root
-libraries=$root/usr/lib/$(uname -m)-linux-gnu
-export LIBGL_DRIVERS_PATH="$libraries/dri" VK_DRIVER_FILES="$root/usr/share/vulkan/icd.d"
-exec "$libraries"/ld-linux*.so.? --library-path "$libraries:$libraries/pulseaudio" \
-  "$root/usr/bin/godot" "$@"
+export VK_DRIVER_FILES="$root/usr/share/vulkan/icd.d"
+exec "$root/usr/bin/godot" "$@"
 SCRIPT
 chmod +x "$folder/godot"

@@ -12,6 +12,7 @@ fail() {
 }
 bin=$(realpath "$1/bin")
 library=$(realpath "$1/lib/libphalanx_client.so")
+version=$("$bin/phalanx" --version | cut -d' ' -f2)
 shift
 out=$PWD/build/godot
 project=$out/project
@@ -36,14 +37,39 @@ strictly() {
   ! grep -q 'ERROR' "$out/log" || fail 1 "this logged an error: $*"
 }
 
+# The library of `./dev linux-library` runs on other systems too, and so comes first.
+build_for_linux() {
+  local packed=build/linux-library/phalanx-client-$version-linux-x86_64
+  if [[ -d $packed ]]; then
+    library=$packed/lib/libphalanx_client.so.1
+    cp -r "$packed/licences" "$addon"
+  else
+    say "with no ./dev linux-library first, the add-on needs this system's libraries"
+  fi
+  strip -o "$addon/bin/libphalanx_client.so.1" "$library"
+  cc "${flags[@]}" -O2 -s -shared -fPIC -fvisibility=hidden integrations/godot/extension/*.c \
+    "$addon/bin/libphalanx_client.so.1" -lm -Wl,-z,defs,-rpath,\$ORIGIN -o "$addon/bin/libphalanx_godot.so"
+}
+
+build_for_windows() {
+  local packed=build/windows/phalanx-client-$version-windows-x64
+  if [[ ! -d $packed ]]; then
+    say "with no ./dev windows first, the add-on is only for Linux"
+    return
+  fi
+  cp "$packed/bin/phalanx_client.dll" "$addon/bin"
+  cp -r "$packed/licences" "$addon"
+  x86_64-w64-mingw32-gcc-posix "${flags[@]}" -O2 -s -shared integrations/godot/extension/*.c \
+    "$packed/lib/phalanx_client.lib" -static -o "$addon/bin/phalanx_godot.dll"
+}
+
 step_build() {
   rm -rf "$project"
   mkdir -p "$out/include" "$addon/bin"
   cp -r integrations/godot/{addons,checks,sample,project.godot,export_presets.cfg} "$project"
   (cd "$out/include" && "$GODOT" --headless --dump-gdextension-interface >/dev/null)
-  strip -o "$addon/bin/libphalanx_client.so.1" "$library"
-  cc "${flags[@]}" -O2 -s -shared -fPIC -fvisibility=hidden integrations/godot/extension/*.c \
-    "$addon/bin/libphalanx_client.so.1" -lm -Wl,-z,defs,-rpath,\$ORIGIN -o "$addon/bin/libphalanx_godot.so"
+  build_for_linux
+  build_for_windows
   rm -rf "$out/content"
   cp -r content "$out/content"
   rm "$out/content/scenarios"/{field,march,melee}.toml # The benchmarks.
@@ -56,8 +82,7 @@ step_build() {
 }
 
 step_zip() {
-  local name
-  name=phalanx-godot-$("$bin/phalanx" --version | cut -d' ' -f2)-linux-$(uname -m).zip
+  local name=phalanx-godot-$version.zip
   rm -f "$out/$name"
   (cd "$project" && zip -qr "$out/$name" addons)
   say "made build/godot/$name"

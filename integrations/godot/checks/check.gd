@@ -145,11 +145,17 @@ func check_line() -> void:
 	var squads := battle.client.get_squads().filter(func(one: Dictionary) -> bool: return not one.is_hero)
 	expect(battle.selection.size() == squads.size(), "a drag selects all %d squads" % squads.size())
 	await press(KEY_H)
+	await frames(75)  # A streamed client hears of its squads once a second.
+	squads = battle.client.get_squads().filter(func(one: Dictionary) -> bool: return not one.is_hero)
 	squads.sort_custom(func(a: Dictionary, b: Dictionary) -> bool: return (a.centre - b.centre).dot(back) > 0)
 	var rearmost: Dictionary = squads[0]
 	var at := camera.unproject_position(battle.on_ground(rearmost.centre) + Vector3.UP)
 	await drag(MOUSE_BUTTON_LEFT, at, at)
 	expect(battle.selection == PackedInt32Array([rearmost.squad]), "a click selects one")
+	await press(KEY_V)
+	at = camera.unproject_position(battle.on_ground(rearmost.centre) + Vector3.UP * 4)
+	await drag(MOUSE_BUTTON_LEFT, at, at)
+	expect(battle.selection == PackedInt32Array([rearmost.squad]), "and so does one on its banner")
 
 	var middle: Vector3 = rearmost.centre + back * 12
 	camera.focus = middle

@@ -23,6 +23,9 @@ func run() -> void:
 	await press(KEY_ESCAPE)
 	expect(game.menu.visible and not battle.is_started, "Escape goes back to the menu")
 	await _check_replay(paused.tick, paused.hash)
+	await _check_building()
+	await _check_cutscene()
+	await _check_ending()
 	await _check_mistakes()
 
 
@@ -46,6 +49,47 @@ func _check_replay(tick: int, tick_hash: int) -> void:
 	await click(bar.fog_button)
 	await frames(2)
 	expect(battle.client.get_fog().has(0), "until a player's is chosen")
+	await press(KEY_ESCAPE)
+
+
+func _play(scenario: String) -> void:
+	await press(KEY_ESCAPE)
+	game.menu.scenarios.select(PhalanxBuildFolder.scenarios_of(battle.build).find(scenario))
+	await click(game.menu.play_button)
+	await eventually(scenario + " starts", is_drawn)
+	await frames(30)
+
+
+func _check_building() -> void:
+	await _play("horde")
+	var site := camera.focus + Vector3(15, 0, 0)
+	for button: Button in hud.action_panel.get_children():
+		if button.text.begins_with("Tower"):
+			await click(button)
+	await drag(MOUSE_BUTTON_LEFT, pixel_of(site), pixel_of(site))
+	var is_there := func(one: Dictionary) -> bool: return site.distance_to((one.from + one.to) / 2) < 3
+	var is_built := func() -> bool: return battle.client.get_structures().any(is_there)
+	await eventually("two clicks place a tower", is_built, 90)
+
+
+func _check_cutscene() -> void:
+	await _play("siege")
+	expect(camera.position.distance_to(battle.frame.camera_from) < 2, "a cutscene has the camera")
+	await press(KEY_BACKSPACE)
+	await eventually("Backspace skips it", func() -> bool: return battle.frame.camera_fov == 0, 60)
+
+
+func _check_ending() -> void:
+	await _play("demo")
+	var winners: Array[int] = []
+	battle.finished.connect(winners.append)
+	await press(KEY_V)
+	await press(KEY_G)
+	await eventually("arrows fly", func() -> bool: return battle.view.effects.projectile_count > 0)
+	battle.host.set_speed(8)
+	await eventually("red wins", func() -> bool: return winners == [0])
+	await frames(30)
+	expect(battle.view.crowd.count > 0 and winners.size() == 1, "the field stays in view")
 	await press(KEY_ESCAPE)
 
 

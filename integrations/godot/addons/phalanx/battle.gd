@@ -28,6 +28,8 @@ const PERSON_HEIGHT := 1.8
 ## A folder that [code]phalanx content build[/code] wrote.
 @export_dir var build := "res://addons/phalanx/standard_build"
 @export var scenario := "skirmish"
+## The slot to play, by name. By default, a free one of the team with the fewest players.
+@export var slot := ""
 @export var player_name := "player"
 ## Such as "zh". The default is English.
 @export var language := ""
@@ -74,7 +76,7 @@ func _exit_tree() -> void:
 
 
 ## Hosts [member scenario] in this process, with commanders in the other slots. The options are the
-## members of [code]phalanx_host_options[/code], and [code]slot[/code].
+## members of [code]phalanx_host_options[/code].
 func play(options: Dictionary = {}) -> bool:
 	leave()
 	var folder := PhalanxBuildFolder.open(build)
@@ -87,8 +89,7 @@ func play(options: Dictionary = {}) -> bool:
 		if hosting.has(key):
 			hosting[key] = ProjectSettings.globalize_path(str(hosting[key]))
 	host = PhalanxHost.new()
-	var role := {"name": player_name, "slot": options.get("slot", "")}
-	role.flags = PhalanxHost.JOIN_LOCKSTEP if options.get("lockstep", false) else 0
+	var role := {"name": player_name, "slot": slot}
 	_is_open = host.open(hosting) and host.join(client, role, _client_options())
 	return _is_open or _fail(host.get_error())
 
@@ -101,7 +102,8 @@ func join(url: String = "", request: Dictionary = {}) -> bool:
 	# A pack's hash is not cryptographic, so servers do not share a cache.
 	if url:
 		options.cache_folder = ProjectSettings.globalize_path("user://phalanx/cache/" + url.md5_text())
-		_tokens = PhalanxTokenFetcher.new(client, url, request.merged({"name": player_name}))
+		var role := {"name": player_name, "slot": slot} if slot else {"name": player_name}
+		_tokens = PhalanxTokenFetcher.new(client, url, request.merged(role))
 		add_child(_tokens)
 	_is_open = client.open(options)
 	return _is_open or _fail(client.get_error())

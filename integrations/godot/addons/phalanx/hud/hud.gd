@@ -13,6 +13,7 @@ const ENDINGS: Dictionary[int, String] = {
 
 @export var battle: PhalanxBattle
 
+var action_panel: PhalanxActionPanel
 var chat: PhalanxChat
 var lobby: PhalanxLobby
 var replay_bar: PhalanxReplayBar
@@ -28,7 +29,7 @@ var _since_refresh := 0.0
 
 
 func _ready() -> void:
-	PhalanxActions.add_defaults()
+	PhalanxKeys.add_defaults()
 	set_anchors_and_offsets_preset(PRESET_FULL_RECT)
 	mouse_filter = MOUSE_FILTER_IGNORE
 	add_child(_fade)
@@ -56,6 +57,8 @@ func _ready() -> void:
 	PhalanxWidgets.dock(self, chat, Vector2(0, 1), Vector2(10, -84))
 	lobby = PhalanxLobby.new(battle)
 	PhalanxWidgets.dock(self, lobby, Vector2(0.5, 0.5), Vector2.ZERO)
+	action_panel = PhalanxActionPanel.new(battle)
+	PhalanxWidgets.dock(self, action_panel, Vector2(1, 0), Vector2(-8, 8))
 	battle.failed.connect(_on_failed)
 	battle.started.connect(func() -> void: _error = "")
 	refresh()
@@ -80,6 +83,7 @@ func _process(delta: float) -> void:
 
 
 func refresh() -> void:
+	action_panel.refresh()
 	lobby.refresh()
 	replay_bar.refresh()
 	var is_shown := not battle.frame.is_empty()

@@ -18,7 +18,7 @@ var _awaits_army := false
 
 
 func _ready() -> void:
-	PhalanxActions.add_defaults()
+	PhalanxKeys.add_defaults()
 	far = 12000
 	process_priority = -1  # The battle culls by where the camera is in this frame.
 	physics_interpolation_mode = PHYSICS_INTERPOLATION_MODE_OFF
@@ -48,7 +48,7 @@ func _process(delta: float) -> void:
 	if battle.frame.get("camera_fov", 0.0) > 0:
 		_aim(battle.frame.camera_from, battle.frame.camera_look, battle.frame.camera_fov)
 		return
-	if not PhalanxActions.is_typing(get_viewport()):
+	if not PhalanxKeys.is_typing(get_viewport()):
 		_move_by_keys(delta)
 	if is_following and battle.hero:
 		focus = focus.lerp(battle.hero.position, 1 - exp(-delta * 12))
@@ -70,7 +70,7 @@ func _move_by_keys(delta: float) -> void:
 		&"phalanx_pan_left", &"phalanx_pan_right", &"phalanx_pan_back", &"phalanx_pan_ahead"
 	)
 	if battle.hero.is_empty() or battle.is_replay:
-		pan += PhalanxActions.steering()
+		pan += PhalanxKeys.steering()
 	if pan:
 		is_following = false
 		focus += along_ground(pan) * distance * delta

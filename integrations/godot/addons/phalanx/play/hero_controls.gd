@@ -10,7 +10,7 @@ var _pointer := Vector2.ZERO
 
 
 func _ready() -> void:
-	PhalanxActions.add_defaults()
+	PhalanxKeys.add_defaults()
 	process_priority = -1  # Before the battle's poll, which sends the input.
 
 
@@ -37,7 +37,7 @@ func _process(_delta: float) -> void:
 	var camera := get_viewport().get_camera_3d()
 	if battle.hero.is_empty() or battle.is_replay or not camera:
 		return
-	var keys := Vector2.ZERO if PhalanxActions.is_typing(get_viewport()) else PhalanxActions.steering()
+	var keys := Vector2.ZERO if PhalanxKeys.is_typing(get_viewport()) else PhalanxKeys.steering()
 	var right := camera.global_basis.x.slide(Vector3.UP).normalized()
 	var direction := right * keys.x + Vector3.UP.cross(right) * keys.y
 	# Any input takes the hero out of auto-battle, so none is sent while nothing changes.

@@ -21,7 +21,7 @@ var _formation := PhalanxClient.LINE
 
 
 func _ready() -> void:
-	PhalanxActions.add_defaults()
+	PhalanxKeys.add_defaults()
 	mouse_filter = MOUSE_FILTER_IGNORE
 	orders = PhalanxOrders.new(battle)
 
@@ -96,7 +96,10 @@ func _select(adds: bool) -> void:
 	var squads := battle.selection.duplicate() if adds else PackedInt32Array()
 	var picked := PackedInt32Array()
 	var agent: Dictionary = pick().get("instance", {})
-	if agent and not _is_drag():
+	var banner := battle.view.banners.squad_at(_pointer)
+	if banner >= 0 and not _is_drag():
+		picked.append(banner)
+	elif agent and not _is_drag():
 		if agent.team == battle.standing.team:
 			picked.append(agent.squad)
 	else:

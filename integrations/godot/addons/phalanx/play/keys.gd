@@ -1,4 +1,4 @@
-class_name PhalanxActions
+class_name PhalanxKeys
 extends RefCounted
 ## The default keys. An action that the project's input map already has keeps its own.
 
