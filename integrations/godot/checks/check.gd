@@ -145,7 +145,7 @@ func check_line() -> void:
 	var squads := battle.client.get_squads().filter(func(one: Dictionary) -> bool: return not one.is_hero)
 	expect(battle.selection.size() == squads.size(), "a drag selects all %d squads" % squads.size())
 	await press(KEY_H)
-	await frames(75)  # A streamed client hears of its squads once a second.
+	await frames(180)  # They take their places, and a stream's banners catch up.
 	squads = battle.client.get_squads().filter(func(one: Dictionary) -> bool: return not one.is_hero)
 	squads.sort_custom(func(a: Dictionary, b: Dictionary) -> bool: return (a.centre - b.centre).dot(back) > 0)
 	var rearmost: Dictionary = squads[0]
@@ -157,7 +157,8 @@ func check_line() -> void:
 	await drag(MOUSE_BUTTON_LEFT, at, at)
 	expect(battle.selection == PackedInt32Array([rearmost.squad]), "and so does one on its banner")
 
-	var middle: Vector3 = rearmost.centre + back * 12
+	# A squad gives way to another's goal, so the line is behind where the ally's horse will stand.
+	var middle: Vector3 = rearmost.centre + back * 24
 	camera.focus = middle
 	await frames(2)
 	await drag(MOUSE_BUTTON_RIGHT, pixel_of(middle - right * 8), pixel_of(middle + right * 8))
