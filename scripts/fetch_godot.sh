@@ -25,7 +25,10 @@ rm -r "$folder/apt"
 libraries=$folder/root/usr/lib/$(uname -m)-linux-gnu
 patchelf --set-interpreter "$(realpath "$libraries"/ld-linux*.so.?)" "$folder/root/usr/bin/godot"
 patchelf --force-rpath --set-rpath "$libraries:$libraries/pulseaudio" "$folder/root/usr/bin/godot"
-patchelf --remove-rpath "$libraries"/libpulse.so.0 # Its own path would override the program's.
+# These have paths of their own, which would override the program's.
+for library in "$libraries"/{libpulse.so.0,libpulse-simple.so.0,libLLVM.so.*}; do
+  patchelf --remove-rpath "$library"
+done
 cat >"$folder/godot" <<'SCRIPT'
 #!/bin/sh
 root=$(dirname "$(realpath "$0")")/root

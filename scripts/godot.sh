@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Builds the Godot add-on and its sample in build/godot, zips the add-on, and plays the sample by
 # script. $GODOT names a Godot 4 editor; without it, one is fetched.
-# usage: godot.sh BUILD_DIR [STEP...]
+# usage: godot.sh BIN_DIR [STEP...]
 # The steps are build, zip, tidy, play, join, export and pictures, which are the default, and bench.
 set -euo pipefail
 cd "$(dirname "$0")/.."
@@ -10,8 +10,7 @@ fail() {
   say "$2"
   exit "$1"
 }
-bin=$(realpath "$1/bin")
-library=$(realpath "$1/lib/libphalanx_client.so")
+bin=$(realpath "$1")
 version=$("$bin/phalanx" --version | cut -d' ' -f2)
 shift
 out=$PWD/build/godot
@@ -37,16 +36,11 @@ strictly() {
   ! grep -q 'ERROR' "$out/log" || fail 1 "this logged an error: $*"
 }
 
-# The library of `./dev linux-library` runs on other systems too, and so comes first.
 build_for_linux() {
   local packed=build/linux-library/phalanx-client-$version-linux-x86_64
-  if [[ -d $packed ]]; then
-    library=$packed/lib/libphalanx_client.so.1
-    cp -r "$packed/licences" "$addon"
-  else
-    say "with no ./dev linux-library first, the add-on needs this system's libraries"
-  fi
-  strip -o "$addon/bin/libphalanx_client.so.1" "$library"
+  [[ -d $packed ]] || fail 2 "there is no $packed: run ./dev linux-library"
+  cp "$packed/lib/libphalanx_client.so.1" "$addon/bin"
+  cp -r "$packed/licences" "$addon"
   cc "${flags[@]}" -O2 -s -shared -fPIC -fvisibility=hidden integrations/godot/extension/*.c \
     "$addon/bin/libphalanx_client.so.1" -lm -Wl,-z,defs,-rpath,\$ORIGIN -o "$addon/bin/libphalanx_godot.so"
 }
@@ -74,7 +68,8 @@ step_build() {
   cp -r content "$out/content"
   rm "$out/content/scenarios"/{field,march,melee}.toml # The benchmarks.
   "$bin/phalanx" content build "$out/content" -o "$addon/standard_build" >/dev/null
-  cp LICENSE docs/godot.md "$addon"
+  cp LICENSE "$addon"
+  grep -v '^!\[' docs/godot.md >"$addon/README.md"
   # A headless editor that has just found an extension crashes as it exits.
   mkdir "$project/.godot"
   echo res://addons/phalanx/phalanx.gdextension >"$project/.godot/extension_list.cfg"

@@ -1,5 +1,5 @@
 extends "check.gd"
-## Photographs the menu, and the knight running past a selected army. Its argument is a folder.
+## Photographs the menu, a selected army, the knight and a lobby. Its argument is a folder.
 
 
 func run() -> void:
@@ -18,6 +18,12 @@ func run() -> void:
 	hold_key(KEY_A, true)
 	await frames(27)
 	await _photograph("knight")
+	hold_key(KEY_A, false)
+	battle.scenario = "horde"
+	battle.slot = "blue-1"
+	game.menu.visible = not battle.play({"min_players": 2})
+	await frames(60)
+	await _photograph("lobby")
 
 
 func _photograph(subject: String) -> void:

@@ -70,6 +70,8 @@ func _check_building() -> void:
 	var is_there := func(one: Dictionary) -> bool: return site.distance_to((one.from + one.to) / 2) < 3
 	var is_built := func() -> bool: return battle.client.get_structures().any(is_there)
 	await eventually("two clicks place a tower", is_built, 90)
+	expect(battle.save("user://saved.phr") and battle.play({"load": "user://saved.phr"}), "it saves and loads")
+	await eventually("and the tower is still there", is_built, 90)
 
 
 func _check_cutscene() -> void:

@@ -123,6 +123,12 @@ func watch(path: String) -> bool:
 	return _is_open or _fail(client.get_error())
 
 
+## Saves a match that [method play] began, for its option [code]load[/code]. It replaces the file.
+## If it is false and there is a [member host], [method PhalanxHost.get_error] says why.
+func save(path: String) -> bool:
+	return host != null and host.save(ProjectSettings.globalize_path(path), PhalanxHost.REPLACE)
+
+
 ## Ends the match or the replay, and completes a recording.
 func leave() -> void:
 	var was_open := _is_open
