@@ -11,6 +11,7 @@ var _material: ShaderMaterial
 var _multimesh: MultiMesh
 var _places: Dictionary[int, Vector3] = {}
 var _banners := []
+var _next_banners := []
 
 
 func _init(view: PhalanxView) -> void:
@@ -19,8 +20,13 @@ func _init(view: PhalanxView) -> void:
 	_multimesh = PhalanxView.add_multimesh(self, QuadMesh.new(), _material, false, true).multimesh
 
 
-func refresh() -> void:
-	_banners = _battle.client.get_banners()
+## Reading hundreds of banners and placing them each take a millisecond, so they have a frame each.
+func read() -> void:
+	_next_banners = _battle.client.get_banners()
+
+
+func place_all() -> void:
+	_banners = _next_banners
 	# A stream reports squads only once a second, so its banners cover part of the way each time.
 	var easing := 0.0 if _battle.standing.lockstep else 0.65
 	var places: Dictionary[int, Vector3] = {}

@@ -21,6 +21,7 @@ var _team_colours := PackedVector3Array()
 var _map_version := -1
 var _fog_version := -1
 var _since_refresh := REFRESH_SECONDS
+var _are_banners_read := false
 
 
 func _init(shown: PhalanxBattle) -> void:
@@ -32,14 +33,18 @@ func _init(shown: PhalanxBattle) -> void:
 
 func update(delta: float) -> void:
 	_since_refresh += delta
-	if _since_refresh >= REFRESH_SECONDS:
+	if _are_banners_read:
+		_are_banners_read = false
 		_since_refresh = 0
+		banners.place_all()
+	elif _since_refresh >= REFRESH_SECONDS:
 		var map := battle.client.get_map()
 		if map.version != _map_version:
 			_load_map(map)
 		masonry.refresh()
-		banners.refresh()
-	banners.set_lag(1 - _since_refresh / REFRESH_SECONDS)
+		banners.read()
+		_are_banners_read = true
+	banners.set_lag(maxf(1 - _since_refresh / REFRESH_SECONDS, 0))
 	if battle.frame.fog_version != _fog_version:
 		_upload_fog()
 	if hero and battle.hero:
