@@ -96,6 +96,7 @@ step_join() {
   local mode url
   for mode in streamed lockstep; do
     say "joining as a $mode client"
+    : >"$out/server.log" # Or the last server's address may be read from it.
     (cd "$out" && exec "$bin/phalanx-server" "$addon/standard_build/skirmish" --listen 127.0.0.1:0 \
       --http 127.0.0.1:0 --min-players 2 --threads 1 --seed 1 --record server.phr --force) \
       >"$out/server.log" 2>&1 &
