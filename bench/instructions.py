@@ -22,9 +22,11 @@ def count(scenario: str) -> None:
         dumps = sorted(Path(folder).glob("tick.*"), key=lambda dump: int(dump.suffix[1:]))
         totals = [re.findall(r"^totals: (\d+)", dump.read_text(), re.MULTILINE)[0] for dump in dumps]
     ticks = sorted(map(int, totals[-result["ticks"] :]))
+    mean = sum(ticks) / len(ticks) / result["mean_alive"]
+    spread = ticks[len(ticks) * 99 // 100] / ticks[len(ticks) // 2]
     print(
-        f"{scenario}: {sum(ticks) / len(ticks) / result['mean_alive']:.0f} instructions a living agent and tick; "
-        f"the 99th-percentile tick takes {ticks[len(ticks) * 99 // 100] / ticks[len(ticks) // 2]:.2f} times the median"
+        f"{scenario}: {mean:.0f} instructions a living agent and tick; "
+        f"the 99th-percentile tick takes {spread:.2f} times the median"
     )
 
 

@@ -69,6 +69,9 @@ step_build() {
   rm "$out/content/scenarios"/{field,march,melee}.toml # The benchmarks.
   "$bin/phalanx" content build "$out/content" -o "$addon/standard_build" >/dev/null
   cp LICENSE "$addon"
+  mkdir "$addon/manual"
+  cp docs/{godot.md,godot.jpg,engines.md,hosting.md,reference.md} include/phalanx/client.h "$addon/manual"
+  touch "$addon/manual/.gdignore"
   grep -v '^!\[' docs/godot.md >"$addon/README.md"
   # A headless editor that has just found an extension crashes as it exits.
   mkdir "$project/.godot"

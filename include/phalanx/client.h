@@ -781,7 +781,7 @@ typedef struct phalanx_join {
   uint32_t size;
   uint32_t flags;
   const char* name;    // These three are optional.
-  const char* slot;    // By name. By default, a free one of the team with the fewest players.
+  const char* slot;    // By name. By default any free one, or failing that a team to watch.
   const char* rejoin;  // From an earlier grant, to have that role again.
 } phalanx_join;
 

@@ -1,6 +1,7 @@
 // A match in the caller's process.
 
 #include "c_api/handle.h"
+#include "io/path.h"
 #include "local/local_host.h"
 #include "local/opponents.h"
 #include "replay/playback.h"
@@ -16,7 +17,14 @@ std::optional<Address> AddressOrNone(const char* text, const char* name) {
   throw UsageError{PHALANX_ERROR_ARGUMENT, std::string(name) + ": " + error};
 }
 
-IfExists IfExistsOf(uint32_t flags) { return ReplaceIf((flags & PHALANX_REPLACE) != 0); }
+IfExists IfExistsOf(const char* path, uint32_t flags) {
+  if ((flags & PHALANX_REPLACE) != 0) return IfExists::kReplace;
+  if (std::error_code error;
+      path != nullptr && std::filesystem::is_regular_file(PathOf(path), error))
+    throw UsageError{PHALANX_ERROR_IO,
+                     std::string(path) + ": exists already; PHALANX_REPLACE replaces it"};
+  return IfExists::kRefuse;
+}
 
 LocalHostOptions HostingOf(const phalanx_host_options& options) {
   constexpr uint32_t kKnown = PHALANX_REPLACE | PHALANX_WAIT_FOR_READY | PHALANX_NO_COMMANDERS;
@@ -26,7 +34,7 @@ LocalHostOptions HostingOf(const phalanx_host_options& options) {
       .min_players = options.min_players,
       .waits_for_ready = (options.flags & PHALANX_WAIT_FOR_READY) != 0,
       .replay_path = TextOr(options.record),
-      .if_exists = IfExistsOf(options.flags),
+      .if_exists = IfExistsOf(options.record, options.flags),
       .listen = AddressOrNone(options.listen, "`listen`"),
       .public_address = AddressOrNone(options.public_address, "`public_address`")};
   Require(!hosting.listen || !hosting.listen->IsWildcard() || hosting.public_address,
@@ -62,6 +70,10 @@ std::unique_ptr<World> LoadedBattle(const phalanx_host_options& options, const R
                                     Machine machine, ArtPacks& art) {
   Require(options.scenario == nullptr && options.seed == 0, PHALANX_ERROR_ARGUMENT,
           "a saved game has its own scenario and seed");
+  std::error_code error;
+  Require(options.record == nullptr ||
+              !std::filesystem::equivalent(PathOf(options.load), PathOf(options.record), error),
+          PHALANX_ERROR_ARGUMENT, "`record` would write over the file that `load` names");
   const Replay saved = Checked(ReadReplay(options.load), PHALANX_ERROR_IO);
   Check(saved.CheckUndamaged(), PHALANX_ERROR_IO);
   art = {saved.start.art, std::make_shared<PackStore>(TextOr(options.build))};
@@ -176,7 +188,8 @@ phalanx_status phalanx_host_save(phalanx_host* host, const char* path, uint32_t 
   return WithHost(host, [&](LocalHost& match) {
     Require((flags & ~uint32_t{PHALANX_REPLACE}) == 0, PHALANX_ERROR_ARGUMENT,
             "the only flag for a save is PHALANX_REPLACE");
-    Check(match.Save(NonNull(path, "the path"), IfExistsOf(flags)), PHALANX_ERROR_IO);
+    NonNull(path, "the path");
+    Check(match.Save(path, IfExistsOf(path, flags)), PHALANX_ERROR_IO);
   });
 }
 

@@ -44,7 +44,10 @@ MatchFeed::MatchFeed(const FeedContext& context, std::shared_ptr<LocalLink> link
       link_(std::move(link)),
       transport_(link_ ? TransportFor(*link_) : TransportFor(context.options)),
       clock_(context.options),
-      client_(context.registry, MakeClientOptions(), now()) {}
+      client_(context.registry, MakeClientOptions(), now()) {
+  // A program that was compiled with 1.0's header cannot say that it is ready.
+  client_.SetReady(!link_ && context.options.size == FirstSize(&context.options));
+}
 
 NetTime MatchFeed::now() const { return link_ ? link_->now() : clock_.now(); }
 
@@ -59,6 +62,7 @@ ClientOptions MatchFeed::MakeClientOptions() {
   wiring.send = [this](const Address& to, std::span<const uint8_t> bytes) {
     transport_->Send(to, bytes);
   };
+  if (link_) wiring.patience = std::chrono::years(100);  // The host's time may leap.
   if (options.patience > 0) wiring.patience = NetTimeOf(options.patience);
   wiring.machine = context_.machine;
   const uint32_t usual = link_ ? kLocalMostTicks : kUsualMostTicks;

@@ -170,7 +170,8 @@ void Client::Predict(NetTime now) {
   clock.Update(now, connection_->channels.round_trip(), connection_->channels.round_trip_spread());
   if (!prediction_) return;
   prediction_->Smooth(elapsed);
-  if (!clock.is_running() || result_ || clock.ahead().tick <= input_tick_) return;
+  if (is_held()) controls_.buttons = 0;
+  if (!clock.is_running() || is_held() || result_ || clock.ahead().tick <= input_tick_) return;
   // After a long frame only the newest tick gets the input, as the others may be too late for it.
   input_tick_ = clock.ahead().tick;
   controls_.face_aim &= pack_->rules() > 1;  // Or the server would refuse the whole input.
@@ -285,7 +286,8 @@ Tick Client::tick() const {
 
 TickTime Client::DrawnTime() const {
   const bool running = has_pack() && connection_->clock->is_running() && !result_;
-  return running ? connection_->clock->behind() : TickTime{tick()};
+  if (!running || (is_held() && connection_->clock->behind().tick >= tick())) return {tick()};
+  return connection_->clock->behind();
 }
 
 const std::vector<SeenAgent>& Client::DrawnAgents() {

@@ -244,6 +244,10 @@ class Client {
   void OnLoaded();
   void DeliverEvents(const std::vector<ReceivedEvent>& events) const;
 
+  // Whether the server has said that it makes no ticks for now.
+  bool is_held() const {
+    return role_.protocol >= 2 && (phase() == Phase::kLobby || phase() == Phase::kPaused);
+  }
   bool has_pack() const { return connection_ && connection_->clock; }
 
   const Registry& registry_;

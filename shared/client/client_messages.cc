@@ -110,7 +110,11 @@ Failure Client::HandleMatchNews(const wire::ServerMessage& message) {
   } else if (const auto* result = message.body_as_Result()) {
     result_ = ReadResult(*result);
   } else if (const auto* roster = message.body_as_Roster()) {
+    const bool was_held = is_held();
     if (!roster_.Read(*roster)) return kMalformed;
+    // The arrivals from before a pause would put the server's clock ahead by its length.
+    if (was_held && !is_held() && has_pack())
+      connection_->clock.emplace(pack_->rate(), role_.ticks_per_update);
   } else if (const auto* said = message.body_as_Said()) {
     const std::optional<ChatLine> line = ReadSaid(*said);
     if (!line) return kMalformed;

@@ -135,8 +135,8 @@ bool Authority::Advance(NetTime now) {
   ++periods_;
 
   const auto is_over = [this] { return world_.ended() || world_.tick() >= options_.last_tick; };
-  const bool all_here = lobby.loaded >= options_.min_players &&
-                        (!options_.waits_for_ready || (lobby.loaded > 0 && lobby.unready == 0));
+  const bool all_here =
+      lobby.loaded >= options_.min_players && (!options_.waits_for_ready || lobby.all_ready);
   if (phase() == Phase::kLobby && (all_here || now - opened_ >= options_.longest_lobby)) {
     Enter(Phase::kRunning, "the battle begins");
   }

@@ -234,10 +234,10 @@ void Gateway::TakeRoll() {
   auto demand = std::make_shared<StreamDemand>();
   watching_.clear();
   status_.loaded = status_.counts.relays = 0;
-  status_.unready =
-      static_cast<uint32_t>(std::ranges::count_if(roster_.players(), [](const auto& entry) {
-        return entry.second.connected && !entry.second.ready;
-      }));
+  status_.all_ready =
+      !by_slot_.empty() && std::ranges::all_of(roster_.players(), [](const auto& entry) {
+        return entry.second.ready || !entry.second.connected;
+      });
   for (auto& [client, peer] : peers_) {
     if (peer.ticket.relay) {
       status_.counts.relays += peer.IsAdmitted() ? 1 : 0;

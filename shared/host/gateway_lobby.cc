@@ -60,7 +60,7 @@ bool Gateway::PassOn(Peer& speaker, const wire::Say& say, NetTime now) {
     return refuse("too many messages; that one was not sent");
   line->slot = *speaker.ticket.slot;
   line->name = PlainLine(speaker.ticket.name);
-  if (!line->text.empty()) {
+  if (!line->text.empty() && (options_.logs_team_chat || !line->to_team)) {
     options_.log(false, fmt::format("{} says to {}: {}", Quote(line->name),
                                     line->to_team ? "its team" : "all", line->text));
   }

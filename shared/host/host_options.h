@@ -61,6 +61,7 @@ struct HostOptions {
   // Where the gateway has a thread of its own, that thread calls these two as well.
   std::function<void(const DesyncReport&)> on_desync = [](const DesyncReport&) {};
   std::function<void(bool warning, const std::string&)> log = [](bool, const std::string&) {};
+  bool logs_team_chat = true;  // Not where the host is a player's.
 
   // The hashes of the match's art, for clients that ask, and where those packs are.
   std::vector<uint64_t> art;

@@ -139,9 +139,9 @@ struct StreamCapture {
 };
 
 struct GatewayStatus {
-  HostCounts counts;     // Those that are about connections and streams.
-  uint32_t loaded = 0;   // The clients that count towards ending the lobby.
-  uint32_t unready = 0;  // The connected players who have not said that they are ready.
+  HostCounts counts;       // Those that are about connections and streams.
+  uint32_t loaded = 0;     // The clients that count towards ending the lobby.
+  bool all_ready = false;  // A player is connected, and each has said that it is ready.
   bool finished = false;
   std::shared_ptr<const StreamDemand> demand = std::make_shared<StreamDemand>();
 };

@@ -83,6 +83,7 @@ absl::Status LocalHost::Open() {
   hosting.background = std::launch::deferred;
   hosting.journal = recorder_.get();
   hosting.log = options_.log;
+  hosting.logs_team_chat = false;
   hosting.art_store = options_.art.store;
   // With terms, the players of a saved game have no claim on their slots.
   hosting.ledger.terms = {.id = SecureRandom64(), .created = now()};

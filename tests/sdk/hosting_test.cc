@@ -37,6 +37,36 @@ TEST(Hosting, TimePassesAtItsSpeedAndNotInAPause) {
   EXPECT_EQ(StandingOf(client).desyncs, 0);
 }
 
+TEST(Hosting, APauseHoldsTheDrawnTimeAndTheHeroWhoRunsOnAtOnceAfterIt) {
+  for (const uint32_t mode : {0, int{PHALANX_JOIN_LOCKSTEP}}) {
+    LocalGame game;
+    phalanx_client* client = game.Join("red-1", mode);
+    ASSERT_TRUE(game.RunUntilPlaying());
+    const phalanx_input east{.size = sizeof east, .direction = {1, 0}};
+    ASSERT_EQ(phalanx_steer(client, &east), PHALANX_OK);
+    const auto after = [&](int ticks) {
+      game.Run(ticks);
+      return std::pair(StructOf<phalanx_frame>(phalanx_draw, client, nullptr).seconds,
+                       StructOf<phalanx_hero>(phalanx_get_hero, client).position[0]);
+    };
+    after(60);
+    ASSERT_EQ(phalanx_host_set_paused(game.host, 1), PHALANX_OK);
+    const auto [seconds, x] = after(15);
+    EXPECT_THAT(after(150),
+                testing::Pair(testing::DoubleNear(seconds, 0.04), testing::FloatNear(x, 0.05F)));
+    ASSERT_EQ(phalanx_host_set_paused(game.host, 0), PHALANX_OK);
+    EXPECT_THAT(after(30),
+                testing::Pair(testing::DoubleNear(seconds + 1, 0.3), testing::Gt(x + 3)));
+  }
+}
+
+TEST(Hosting, AClientJoinsAfterTheHostsTimeHasLeapt) {
+  LocalGame game;
+  game.Join("red-1");
+  ASSERT_EQ(phalanx_host_step(game.host, 3000), PHALANX_OK);
+  EXPECT_TRUE(game.RunUntil([&] { return game.standing().tick > 0; }));
+}
+
 TEST(Hosting, ALoadedGameGoesOnAsTheSavedOneDid) {
   LocalGame game;
   game.options.min_players = 0;
@@ -202,6 +232,10 @@ TEST(HostMisuse, BadOptionsNameTheirCause) {
   game.options.seed = 0;
   expect(PHALANX_ERROR_IO, "junk.phr", [&](auto& options) { options.load = junk.c_str(); });
   expect(PHALANX_ERROR_IO, "junk.phr", [&](auto& options) { options.record = junk.c_str(); });
+  expect(PHALANX_ERROR_ARGUMENT, "write over", [&](auto& options) {
+    options.load = options.record = junk.c_str();
+    options.flags = PHALANX_REPLACE;
+  });
   EXPECT_EQ(game.folder.Read("junk.phr"), "not a replay");
 }
 

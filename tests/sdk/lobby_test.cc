@@ -19,6 +19,8 @@ std::vector<std::string> ChatHeardBy(LocalGame& game, phalanx_client* client) {
 TEST(Lobby, ListsItsPlayersAndWaitsUntilAllAreReady) {
   LocalGame game;
   game.options.flags |= PHALANX_WAIT_FOR_READY;
+  game.Join(nullptr, PHALANX_JOIN_SPECTATE);
+  game.Run(60);
   phalanx_client* red = game.Join("red-1", 0, "Red");
   phalanx_client* blue = game.Join("blue-2", PHALANX_JOIN_LOCKSTEP, "Blue");
   ASSERT_TRUE(game.RunUntilPlaying());
@@ -73,6 +75,10 @@ TEST(Chat, PlayersTextIsOneLineOfValidTextInEventsAndTheLog) {
   EXPECT_THAT(ChatHeardBy(game, client), ElementsAre("a b: {} %s <b>   [2J\uFFFD 你好"));
   EXPECT_THAT(log, testing::Contains(testing::EndsWith("says to all: {} %s <b>   [2J\uFFFD 你好")));
   EXPECT_THAT(log, testing::Each(testing::Not(testing::HasSubstr("\n"))));
+  ASSERT_EQ(phalanx_say(client, PHALANX_TO_TEAM, "a secret"), PHALANX_OK);
+  game.Run(10);
+  EXPECT_THAT(log, testing::Each(testing::Not(testing::HasSubstr("a secret"))))
+      << "the host may be an enemy's";
 }
 
 TEST(Chat, IsLimitedToFiveAtOnceAndThenOneASecond) {

@@ -99,6 +99,7 @@ func _check_mistakes() -> void:
 	game.menu.replay.text = "res://addons/phalanx/standard_build/manifest.json"
 	await click(game.menu.watch_button)
 	expect(game.menu.visible and game.menu.error.text != "", "not a replay: " + game.menu.error.text)
+	expect(not battle.play({"recrod": ""}) and "recrod" in game.menu.error.text, game.menu.error.text)
 	battle.scenario = "nowhere"
 	expect(not battle.play() and "nowhere" in game.menu.error.text, game.menu.error.text)
 	battle.build = "res://sample"

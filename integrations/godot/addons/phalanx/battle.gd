@@ -23,6 +23,10 @@ signal selection_changed
 const DETAIL_PIXELS := Vector3(80, 36, 16)
 const PERSON_HEIGHT := 1.8
 
+const HOST_OPTIONS: PackedStringArray = [
+	"flags", "build", "scenario", "load", "seed", "record", "listen", "public_address", "min_players"
+]
+
 ## Whether to [method play] as soon as the node is ready.
 @export var autoplay := false
 ## A folder that [code]phalanx content build[/code] wrote.
@@ -79,6 +83,9 @@ func _exit_tree() -> void:
 ## members of [code]phalanx_host_options[/code].
 func play(options: Dictionary = {}) -> bool:
 	leave()
+	for key: String in options:
+		if key not in HOST_OPTIONS:
+			return _fail("play has no option '%s'; the choices are %s" % [key, ", ".join(HOST_OPTIONS)])
 	var folder := PhalanxBuildFolder.open(build)
 	if folder.error:
 		return _fail(folder.error)
