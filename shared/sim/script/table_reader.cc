@@ -51,8 +51,9 @@ ScriptType ScriptTypeOf(const Field& field) {
     case FieldType::kSlice:
       return ScriptType::kNothing;
     case FieldType::kRef: {
-      const auto* type = std::ranges::find(kRowTypes, field.table, TableOfType);
-      return type != kRowTypes.end() ? *type : ScriptType::kText;
+      const std::span<const ScriptType> row_types = kRowTypes;
+      const auto type = std::ranges::find(row_types, field.table, TableOfType);
+      return type != row_types.end() ? *type : ScriptType::kText;
     }
     default:
       return IsPointField(field) ? ScriptType::kPoint : ScriptType::kNumber;
