@@ -75,7 +75,8 @@ def take_turns() -> dict[str, list[Result]]:
 
 def main() -> None:
     usual = take_turns()
-    report("field", [bench("field", "--agents", 500_000, "--threads", 2)])
+    # At this size the usual warm-up ends with under a tenth engaged.
+    report("field", [bench("field", "--agents", 500_000, "--threads", 2, "--warm-up", 900)])
     points = []
     for scenario in ("field", "melee"):
         cost = median(result[COST] for result in usual[scenario])
