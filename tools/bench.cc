@@ -42,32 +42,6 @@ double MillisecondsSince(SteadyClock::time_point start) {
   return std::chrono::duration<double, std::milli>(SteadyClock::now() - start).count();
 }
 
-class SystemTimer final : public TickObserver {
- public:
-  struct Total {
-    std::string_view system;
-    double nanoseconds = 0;
-  };
-
-  void Starting(std::string_view system) override {
-    const SteadyClock::time_point now = SteadyClock::now();
-    if (running_ != nullptr)
-      running_->nanoseconds += std::chrono::duration<double, std::nano>(now - since_).count();
-    since_ = now;
-    running_ = nullptr;
-    if (system.empty()) return;
-    const auto known = std::ranges::find(totals_, system, &Total::system);
-    running_ = known != totals_.end() ? &*known : &totals_.emplace_back(Total{system});
-  }
-
-  const std::vector<Total>& totals() const { return totals_; }
-
- private:
-  std::vector<Total> totals_;  // In the order of the tick.
-  Total* running_ = nullptr;
-  SteadyClock::time_point since_;
-};
-
 // Adds up the time in which the work could use more than one thread.
 class ParallelTimer final : public ParallelFor {
  public:
@@ -98,6 +72,8 @@ class ParallelTimer final : public ParallelFor {
             {"most_speedup", std::move(speedups)}};
   }
 
+  double total() const { return total_; }
+
   void Restart() { *this = ParallelTimer(threads_); }
 
  private:
@@ -107,6 +83,39 @@ class ParallelTimer final : public ParallelFor {
   mutable double total_ = 0;
   mutable double beyond_two_ = 0;  // The part of it that had work for more than two cores.
   mutable std::array<double, kCores.size()> on_cores_{};
+};
+
+class SystemTimer final : public TickObserver {
+ public:
+  struct Total {
+    std::string_view system;
+    double milliseconds = 0;
+    double in_parallel = 0;  // The part of them that could use more than one thread.
+  };
+
+  explicit SystemTimer(const ParallelTimer& parallel) : parallel_(parallel) {}
+
+  void Starting(std::string_view system) override {
+    if (running_ != nullptr) {
+      running_->milliseconds += MillisecondsSince(since_);
+      running_->in_parallel += parallel_.total() - parallel_since_;
+    }
+    since_ = SteadyClock::now();
+    parallel_since_ = parallel_.total();
+    running_ = nullptr;
+    if (system.empty()) return;
+    const auto known = std::ranges::find(totals_, system, &Total::system);
+    running_ = known != totals_.end() ? &*known : &totals_.emplace_back(Total{system});
+  }
+
+  const std::vector<Total>& totals() const { return totals_; }
+
+ private:
+  const ParallelTimer& parallel_;
+  std::vector<Total> totals_;  // In the order of the tick.
+  Total* running_ = nullptr;
+  SteadyClock::time_point since_;
+  double parallel_since_ = 0;
 };
 
 // Measures the median time for which a snapshot stops the tick, and the snapshot's size in a
@@ -156,11 +165,12 @@ void WarmUpToContact(World& world) {
     Log(LogLevel::kWarning, "the armies have not met, so this does not time a fight");
 }
 
-// With `parallel`, it also estimates what more cores would give.
-Json Measure(World& world, uint32_t ticks, Recorder* recorder, const ParallelTimer* parallel) {
+// On one thread it also estimates what more cores would give.
+Json Measure(World& world, uint32_t ticks, Recorder* recorder, const ParallelTimer& parallel,
+             int threads) {
   const MatchStatus& status = world.Get<Match>().status[0];
   const MatchStatus before = status;
-  SystemTimer timer;
+  SystemTimer timer(parallel);
   ScriptHost scripts(LogScript);
   std::vector<Command> commands;
   std::vector<double> milliseconds;
@@ -189,8 +199,11 @@ Json Measure(World& world, uint32_t ticks, Recorder* recorder, const ParallelTim
       static_cast<double>(std::max<uint64_t>(status.agent_ticks - before.agent_ticks, 1));
   const uint32_t rows = world.columns().agents();
   Json systems = Json::object();
-  for (const SystemTimer::Total& total : timer.totals())
-    systems[total.system] = Rounded(total.nanoseconds / agent_ticks, 2);
+  Json serial = Json::object();
+  for (const SystemTimer::Total& total : timer.totals()) {
+    systems[total.system] = Rounded(total.milliseconds * 1e6 / agent_ticks, 2);
+    serial[total.system] = Rounded((total.milliseconds - total.in_parallel) * 1e6 / agent_ticks, 2);
+  }
   Json result = {
       {"agents", world.pack().AgentsAtStart()},
       {"mean_alive", std::llround(agent_ticks / static_cast<double>(milliseconds.size()))},
@@ -209,7 +222,10 @@ Json Measure(World& world, uint32_t ticks, Recorder* recorder, const ParallelTim
       {"memory_bytes_per_agent", Rounded(PeakMemoryBytes() / rows, 1)},
       {"hash", FormatHash(world.hash())},
       {"rules", world.pack().rules()}};
-  if (parallel != nullptr) result["scaling"] = parallel->Estimate(sum(milliseconds));
+  if (threads == 1) {
+    result["scaling"] = parallel.Estimate(sum(milliseconds));
+    result["scaling"]["serial_systems"] = std::move(serial);
+  }
   return result;
 }
 
@@ -272,7 +288,7 @@ absl::Status Bench(BenchOptions& options, const Registry& registry) {
   }
   parallel.Restart();
   const int threads = options.machine.threads();
-  Json result = Measure(world, options.ticks, recorder.get(), threads == 1 ? &parallel : nullptr);
+  Json result = Measure(world, options.ticks, recorder.get(), parallel, threads);
   if (recorder) PHALANX_RETURN_IF_ERROR(recorder->Finish(world));
   result["snapshot"] = MeasureSnapshot(world);
   result["threads"] = threads;
