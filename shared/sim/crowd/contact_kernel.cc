@@ -4,6 +4,8 @@
 #include <array>
 #include <bit>
 
+#include "sim/core/kept_lanes.h"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "sim/crowd/contact_kernel.cc"
 #include <hwy/foreach_target.h>
@@ -169,6 +171,30 @@ HWY_INLINE auto SquaresOf(Lanes twos) {
   return hn::RearrangeToOddPlusEven(sums, rest);
 }
 
+// Packs the lanes that a mask keeps to the front of vectors.
+class Compactor {
+ public:
+  HWY_INLINE explicit Compactor(hn::Mask<WideTag> kept) : kept_(kept) {}
+
+  HWY_INLINE size_t count() const { return hn::CountTrue(WideTag(), kept_); }
+
+  // Writes a whole vector.
+  HWY_INLINE void Store(hn::Vec<WideTag> values, int32_t* to) const {
+    const WideTag d;
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
+    hn::StoreU(hn::Compress(values, kept_), d, to);
+#else
+    std::array<uint8_t, 8> bits{};
+    hn::StoreMaskBits(d, kept_, bits.data());
+    const auto lanes = hn::LoadU(hn::Rebind<uint8_t, WideTag>(), kKeptLanes[bits[0]].data());
+    hn::StoreU(hn::TableLookupLanes(values, hn::IndicesFromVec(d, hn::PromoteTo(d, lanes))), d, to);
+#endif
+  }
+
+ private:
+  hn::Mask<WideTag> kept_;
+};
+
 // The runs of the index that a batch must scan: one for each query and strip.
 struct RunList {
   using Numbers = std::array<int32_t, kQueries * kMostStrips + kWide>;
@@ -223,13 +249,12 @@ HWY_INLINE void FindRuns(const ContactBatch& batch, ContactBody* HWY_RESTRICT se
                   hn::Set(d, static_cast<int32_t>(batch.cells.mask)));
       const auto first = hn::Add(base, west);
       const auto last = hn::Add(base, past_east);
-      const auto kept = hn::Lt(strip, past_north);
-      hn::StoreU(hn::Compress(query, kept), d, &runs.query[listed]);
-      hn::StoreU(hn::Compress(first, kept), d, &runs.first[listed]);
-      hn::StoreU(hn::Compress(last, kept), d, &runs.last[listed]);
-      hn::StoreU(hn::Compress(hn::Or(hn::ShiftLeft<16>(strip), own), kept), d,
-                 &runs.zero_reach[listed]);
-      listed += hn::CountTrue(d, kept);
+      const Compactor kept(hn::Lt(strip, past_north));
+      kept.Store(query, &runs.query[listed]);
+      kept.Store(first, &runs.first[listed]);
+      kept.Store(last, &runs.last[listed]);
+      kept.Store(hn::Or(hn::ShiftLeft<16>(strip), own), &runs.zero_reach[listed]);
+      listed += kept.count();
     }
   }
   runs.count = listed;
@@ -269,10 +294,10 @@ HWY_INLINE int32_t* FindPairs(const ContactBatch& batch, const ContactBody* selv
         const auto other = hn::LoadU(d, rows + first + lane);
         const auto in_strip = hn::Eq(hn::ShiftRight<16>(hn::BitCast(d, reach)), hn::Zero(d));
         const auto in_run = hn::And(hn::Lt(hn::Iota(d, lane), length), hn::Ne(other, own_row));
-        const auto touching =
-            hn::And(hn::And(in_strip, in_run), hn::Lt(SquaresOf(gap), SquaresOf(reach)));
-        hn::StoreU(hn::Compress(hn::Or(other, label), touching), d, pairs);
-        pairs += hn::CountTrue(d, touching);
+        const Compactor touching(
+            hn::And(hn::And(in_strip, in_run), hn::Lt(SquaresOf(gap), SquaresOf(reach))));
+        touching.Store(hn::Or(other, label), pairs);
+        pairs += touching.count();
       }
     };
     SpatialIndex::Run run{static_cast<uint32_t>(runs.first[index]),
