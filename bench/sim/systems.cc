@@ -100,7 +100,7 @@ army = [{ team = "red", unit = "swordsman", count = 10000, at = [150, 150], orde
   state.counters["ns_per_evaluation"] =
       stopwatch.milliseconds["trees"] * 1e6 / 10000 / static_cast<double>(state.iterations());
   state.counters["bytes_per_agent"] =
-      sizeof(TreeMemory::Memory) +
+      world.Get<TreeMemory>().row_bytes() +
       static_cast<double>(world.Get<TreeMemory>().pages.size() * sizeof(TreeMemoryPage)) / 10000;
 }
 

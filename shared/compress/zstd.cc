@@ -18,6 +18,24 @@ std::vector<uint8_t> Compress(std::span<const uint8_t> bytes, int level) {
   return {room.get(), room.get() + size};
 }
 
+void AppendCompressed(std::span<const uint8_t> bytes, int level, std::vector<uint8_t>& out) {
+  const std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> context(ZSTD_createCCtx(),
+                                                                     &ZSTD_freeCCtx);
+  if (!context) throw std::bad_alloc();
+  ZSTD_CCtx_setParameter(context.get(), ZSTD_c_compressionLevel, level);
+  // The system gives memory only to the part of this that is written.
+  out.reserve(out.size() + ZSTD_compressBound(bytes.size()) + ZSTD_CStreamOutSize());
+  ZSTD_inBuffer in{bytes.data(), bytes.size(), 0};
+  for (size_t pending = 1; pending != 0;) {
+    const size_t written = out.size();
+    out.resize(written + ZSTD_CStreamOutSize());
+    ZSTD_outBuffer room{out.data(), out.size(), written};
+    pending = ZSTD_compressStream2(context.get(), &room, &in, ZSTD_e_end);
+    if (ZSTD_isError(pending) != 0) throw std::bad_alloc();
+    out.resize(room.pos);
+  }
+}
+
 std::optional<uint64_t> ClaimedSize(std::span<const uint8_t> frame) {
   const uint64_t claimed = ZSTD_getFrameContentSize(frame.data(), frame.size());
   return claimed < ZSTD_CONTENTSIZE_ERROR ? std::optional(claimed) : std::nullopt;

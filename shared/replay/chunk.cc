@@ -41,12 +41,17 @@ absl::StatusOr<Chunk> Failed(Chunk chunk, uint64_t end, const File& file, uint64
 }  // namespace
 
 std::vector<uint8_t> MakeChunk(ChunkKind kind, uint32_t tick, std::span<const uint8_t> body) {
+  std::vector<uint8_t> chunk(sizeof(ChunkHead) + body.size());
+  std::ranges::copy(body, chunk.begin() + sizeof(ChunkHead));
+  WriteChunkHead(kind, tick, chunk);
+  return chunk;
+}
+
+void WriteChunkHead(ChunkKind kind, uint32_t tick, std::span<uint8_t> chunk) {
+  const std::span<const uint8_t> body = chunk.subspan(sizeof(ChunkHead));
   ChunkHead head{kind, static_cast<uint32_t>(body.size()), HashBytes(body), tick, 0};
   head.head_checksum = HeadChecksum(head);
-  std::vector<uint8_t> bytes(sizeof head + body.size());
-  std::memcpy(bytes.data(), &head, sizeof head);
-  std::ranges::copy(body, bytes.begin() + sizeof head);
-  return bytes;
+  std::memcpy(chunk.data(), &head, sizeof head);
 }
 
 absl::StatusOr<Chunk> ReadChunk(const File& file, uint64_t file_size, uint64_t offset) {

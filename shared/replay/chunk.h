@@ -38,6 +38,9 @@ static_assert(sizeof(ChunkHead) == 24);
 
 std::vector<uint8_t> MakeChunk(ChunkKind kind, uint32_t tick, std::span<const uint8_t> body);
 
+// Fills in the head of a chunk whose body is already in place after it.
+void WriteChunkHead(ChunkKind kind, uint32_t tick, std::span<uint8_t> chunk);
+
 struct Chunk {
   enum class State { kIntact, kCut, kDamaged };
 

@@ -48,8 +48,10 @@ void AddToDigest(std::span<const TickRecord> ticks, ReplayDigest& digest) {
 }  // namespace
 
 PackedKeyframe PackedKeyframe::Of(Tick tick, std::span<const uint8_t> snapshot) {
-  return {tick,
-          MakeChunk(ChunkKind::kKeyframe, tick.count, Compress(snapshot, kKeyframeCompression))};
+  std::vector<uint8_t> chunk(sizeof(ChunkHead));
+  AppendCompressed(snapshot, kKeyframeCompression, chunk);
+  WriteChunkHead(ChunkKind::kKeyframe, tick.count, chunk);
+  return {tick, std::move(chunk)};
 }
 
 ReplayEncoder::ReplayEncoder(const ReplayStart& start, Output output)

@@ -10,7 +10,7 @@
 #include "sim/combat/buffs.h"
 #include "sim/combat/combos.h"
 #include "sim/combat/damage.h"
-#include "sim/combat/effect_area.h"
+#include "sim/combat/effects.h"
 #include "sim/combat/morale.h"
 #include "sim/combat/projectiles.h"
 #include "sim/combat/skill_orders.h"
@@ -67,8 +67,6 @@ void AddSquadPlanning(Registry& registry) {
   registry.AddEvent<SquadNumberReused>(kRules);
 }
 
-}  // namespace
-
 void AddTactics(Registry& registry) {
   constexpr RulesRange kRules = SinceRules(2);
   registry.AddPart<SquadTactics>(Scope::kWorld, kRules);
@@ -78,6 +76,8 @@ void AddTactics(Registry& registry) {
   RegisterMorale(registry);
   RegisterCommanders(registry);
 }
+
+}  // namespace
 
 // The order of the parts is the order of their columns, which the hash covers, so a released
 // version's parts keep their order. A snapshot's checks run in it too, and each may rely on those
@@ -112,7 +112,7 @@ Registry StandardRegistry() {
   registry.AddPart<ReadyTicks, Cooldowns>(Scope::kHero, SinceRules(2));
   registry.AddPart<SkillQueue>(Scope::kHero);
   Combos::Register(registry);
-  registry.AddPackCheck(CheckEffectAreas);
+  RegisterEffects(registry);
   Projectiles::Register(registry);
   Vitals::Register(registry);
   RegisterDamage(registry);

@@ -85,7 +85,11 @@ class BufferAllocator final : public flatbuffers::Allocator {
   explicit BufferAllocator(std::vector<uint8_t>& buffer) : buffer_(buffer) {}
 
   uint8_t* allocate(size_t size) override {
-    if (buffer_.size() < size) buffer_ = std::vector<uint8_t>(size + size / 32);
+    if (buffer_.capacity() < size) {
+      buffer_ = std::vector<uint8_t>();  // The old memory goes before the new comes.
+      buffer_.reserve(size + size / 8);
+    }
+    buffer_.resize(size);
     return buffer_.data();
   }
   void deallocate(uint8_t* /*memory*/, size_t /*size*/) override {}
@@ -116,9 +120,11 @@ constexpr size_t kRoomForNames = size_t{64} << 10;
 }  // namespace
 
 std::vector<uint8_t> SaveColumns(const ColumnList& columns, ColumnFormat format) {
-  flatbuffers::FlatBufferBuilder builder(columns.Bytes() + kRoomForNames);
-  const std::span<const uint8_t> bytes = BuildColumns(columns, format, builder);
-  return {bytes.begin(), bytes.end()};
+  std::vector<uint8_t> buffer;
+  const std::span<const uint8_t> bytes = SaveColumns(columns, format, buffer);
+  std::memmove(buffer.data(), bytes.data(), bytes.size());
+  buffer.resize(bytes.size());
+  return buffer;
 }
 
 std::span<const uint8_t> SaveColumns(const ColumnList& columns, ColumnFormat format,

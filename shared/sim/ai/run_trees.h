@@ -56,8 +56,8 @@ void RunTrees(Mind& mind, AgentRange range, TreeMemory& tree_memory, TreeTrace& 
     if (mind.trace != nullptr) trace.woken = mind.woken;
 
     const Tree& tree = mind.pack.trees[unit.tree];
-    if (tree.memory <= sizeof(TreeMemory::Memory)) {
-      mind.memory = tree_memory.memory[row].data();
+    if (tree.memory <= tree_memory.row_bytes()) {
+      mind.memory = tree_memory.RowOf(row);
       mind.Run(trees.RootOf(tree));
     } else {
       RunPagedTree(mind, trees.RootOf(tree), tree, tree_memory);

@@ -24,7 +24,6 @@
 namespace phalanx {
 namespace {
 
-constexpr size_t kInline = sizeof(TreeMemory::Memory);
 constexpr size_t kPage = sizeof(TreeMemoryPage::bytes);
 
 void Think(const State& state, const Vision& vision, const SquadTactics& tactics,
@@ -69,9 +68,9 @@ void ClearTreeMemory(const Pack& pack, AgentRange range, const Agents& agents,
   const auto first = tree_memory.pages.begin() + (old.data() - tree_memory.pages.data());
   tree_memory.pages.erase(first, first + std::ssize(old));
   for (const uint32_t row : range) {
-    tree_memory.memory[row] = {};
+    std::fill_n(tree_memory.RowOf(row), tree_memory.row_bytes(), 0);
     const Ref<Tree> tree = pack.units[agents.unit[row]].tree;
-    for (size_t held = kInline; tree && held < pack.trees[tree].memory; held += kPage)
+    for (size_t held = tree_memory.row_bytes(); tree && held < pack.trees[tree].memory; held += kPage)
       tree_memory.pages.Stage({row});
   }
   tree_memory.pages.Commit();
@@ -104,7 +103,7 @@ Selection SelectThinkers(const Mind& mind, const ThinkSchedule& schedule, AgentR
 }
 
 void PrefetchThinker(const Mind& mind, const TreeMemory& tree_memory, uint32_t row) {
-  Prefetch(tree_memory.memory[row], mind.bodies.position[row], mind.intents.velocity[row],
+  Prefetch(*tree_memory.RowOf(row), mind.bodies.position[row], mind.intents.velocity[row],
            mind.skills.cast[row]);
   Prefetch(mind.bodies.z[row], mind.bodies.velocity[row], mind.intents.yaw[row],
            mind.intents.stance[row], mind.agents.id[row], mind.agents.squad[row],
@@ -129,16 +128,17 @@ void PrefetchTarget(const Mind& mind, const TreeMemory& tree_memory, uint32_t ro
 void RunPagedTree(Mind& mind, const Node& root, const Tree& tree, TreeMemory& tree_memory) {
   std::array<uint8_t, kMaxTreeMemory + kPage> whole;
   std::span<TreeMemoryPage> pages = tree_memory.pages.Of(mind.row);
-  const size_t count = (tree.memory - kInline + kPage - 1) / kPage;
+  const size_t in_row = tree_memory.row_bytes();
+  const size_t count = (tree.memory - in_row + kPage - 1) / kPage;
   if (pages.size() != count) return;  // Only in a forged snapshot.
-  std::memcpy(whole.data(), &tree_memory.memory[mind.row], kInline);
+  std::memcpy(whole.data(), tree_memory.RowOf(mind.row), in_row);
   for (size_t i = 0; i < count; ++i)
-    std::memcpy(&whole[kInline + i * kPage], &pages[i].bytes, kPage);
+    std::memcpy(&whole[in_row + i * kPage], &pages[i].bytes, kPage);
   mind.memory = whole.data();
   mind.Run(root);
-  std::memcpy(&tree_memory.memory[mind.row], whole.data(), kInline);
+  std::memcpy(tree_memory.RowOf(mind.row), whole.data(), in_row);
   for (size_t i = 0; i < count; ++i)
-    std::memcpy(&pages[i].bytes, &whole[kInline + i * kPage], kPage);
+    std::memcpy(&pages[i].bytes, &whole[in_row + i * kPage], kPage);
 }
 
 void RegisterTrees(Registry& registry) {

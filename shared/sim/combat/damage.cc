@@ -14,40 +14,68 @@
 namespace phalanx {
 namespace {
 
+// The tick's hits, and what each has done. They are sorted by their victims' ranges, so that the
+// ranges can take theirs in parallel, each in the order in which they came.
+struct HitsByRange {
+  struct Landing {
+    const Hit* hit;
+    Fixed damage;
+    bool kills = false;
+  };
+
+  std::vector<Landing> landings;
+  std::vector<uint32_t> order;
+  std::vector<uint32_t> starts;  // In `order`, by range.
+
+  explicit HitsByRange(const Setup& setup) { starts.reserve(setup.ranges() + 2); }
+
+  void Sort(const Events<Hit>& hits, uint32_t ranges) {
+    landings.clear();
+    starts.assign(ranges + 2, 0);
+    hits.ForEach([&](const Hit& hit) {
+      landings.push_back({&hit});
+      ++starts[hit.blow.victim / AgentRange::kSize + 2];
+    });
+    for (size_t range = 1; range < starts.size(); ++range) starts[range] += starts[range - 1];
+    order.resize(landings.size());
+    for (uint32_t i = 0; i < landings.size(); ++i)
+      order[starts[landings[i].hit->blow.victim / AgentRange::kSize + 1]++] = i;
+  }
+
+  std::span<const uint32_t> Of(uint32_t range) const {
+    return std::span(order).subspan(starts[range], starts[range + 1] - starts[range]);
+  }
+};
+
+void SortHits(const State& state, const Events<Hit>& hits, HitsByRange& sorted) {
+  sorted.Sort(hits, state.setup().ranges_in_use());
+}
+
 // Every blow of the tick lands before anyone dies, so two agents can kill each other.
-void LandHits(const Pack& pack, const AnimationSets& sets, const Squads& squads, Clock clock,
-              const Events<Hit>& hits, Agents& agents, Vitals& vitals, Skills& skills,
-              TreeMemory& tree_memory, Animations& animations, RenderInputs& inputs, Match& match,
-              Outbox<Death> deaths, Outbox<Wound> wounds) {
-  const bool scripted = !pack.script.triggers.empty();
-  const auto prefetch = [&](const Hit& hit) {
-    const uint32_t victim = hit.blow.victim;
+void LandHits(const Pack& pack, const AnimationSets& sets, Clock clock, AgentRange range,
+              HitsByRange& hits, Agents& agents, Vitals& vitals, Skills& skills,
+              TreeMemory& tree_memory, Animations& animations, RenderInputs& inputs) {
+  const auto prefetch = [&](uint32_t number) {
+    const uint32_t victim = hits.landings[number].hit->blow.victim;
     Prefetch(vitals.health[victim], inputs.glow[victim], tree_memory.woken[victim],
              skills.cast[victim]);
     PrefetchMontage(victim, animations);
   };
-  hits.ForEach(prefetch, [&](const Hit& hit) {
-    const Blow& blow = hit.blow;
-    const uint32_t victim = blow.victim;
+  ForEachPrefetched(hits.Of(range.first / AgentRange::kSize), prefetch, [&](uint32_t number) {
+    auto& [hit, damage, kills] = hits.landings[number];
+    const uint32_t victim = hit->blow.victim;
     Fixed& health = vitals.health[victim];
     if (health == 0_fx || (agents.status[victim] & status::kInvulnerable) != 0) return;
-    const Fixed damage = Fixed::FromRaw(std::min<int64_t>(health.raw, hit.damage));
+    damage = Fixed::FromRaw(std::min<int64_t>(health.raw, hit->damage));
     if (damage <= 0_fx) return;
     health -= damage;
-    if (scripted) wounds.Post({blow.by, victim, damage});
-    if (blow.by.squad.index < squads.squads.size()) {
-      Tally& tally =
-          match.tallies[match.TallyRow(squads.squads[blow.by.squad].slot.index, blow.by.unit)];
-      tally.damage += damage.raw;
-      tally.kills += health == 0_fx ? 1 : 0;
-    }
-    if (health == 0_fx) deaths.Post({agents.id[victim], blow.by});
-    if (blow.delivery == Delivery::kDose) return;
+    kills = health == 0_fx;
+    if (hit->blow.delivery == Delivery::kDose) return;
 
     inputs.glow[victim] = 255;
     tree_memory.woken[victim] = 1;
     const Ref<Skill> skill = skills.cast[victim].skill;
-    if (health == 0_fx || (skill && !pack.skills[skill].interruptible)) return;
+    if (kills || (skill && !pack.skills[skill].interruptible)) return;
     skills.Cancel(victim, agents);
     if (!PlayMontage(sets.Of(agents.unit[victim]), clock.now, victim, {Category::kHit},
                      animations) &&
@@ -55,6 +83,23 @@ void LandHits(const Pack& pack, const AnimationSets& sets, const Squads& squads,
       StopMontage(victim, animations);
     }
   });
+}
+
+void TallyHits(const Pack& pack, const Agents& agents, const Squads& squads,
+               const HitsByRange& hits, Match& match, Outbox<Death> deaths, Outbox<Wound> wounds) {
+  const bool scripted = !pack.script.triggers.empty();
+  for (const auto& [hit, damage, kills] : hits.landings) {
+    if (damage <= 0_fx) continue;
+    const Blow& blow = hit->blow;
+    if (scripted) wounds.Post({blow.by, blow.victim, damage});
+    if (blow.by.squad.index < squads.squads.size()) {
+      Tally& tally =
+          match.tallies[match.TallyRow(squads.squads[blow.by.squad].slot.index, blow.by.unit)];
+      tally.damage += damage.raw;
+      tally.kills += kills ? 1 : 0;
+    }
+    if (kills) deaths.Post({agents.id[blow.victim], blow.by});
+  }
 }
 
 void ApplyHeals(const Pack& pack, const Agents& agents, const Events<Heal>& heals, Vitals& vitals) {
@@ -69,13 +114,17 @@ void ApplyHeals(const Pack& pack, const Agents& agents, const Events<Heal>& heal
 
 void RegisterDamage(Registry& registry) {
   registry.AddPart<Counters>();
+  registry.AddPart<BlowBatches>(Scope::kWorld, SinceRules(2));
+  registry.AddPart<HitsByRange>();
   registry.AddEvent<Blow>();
   registry.AddEvent<Hit>();
   registry.AddEvent<Wound>();
   registry.AddEvent<Heal>();
 }
 
+const SystemFunction kSortHits = SystemFunction::Of<&SortHits>();
 const SystemFunction kLandHits = SystemFunction::Of<&LandHits>();
+const SystemFunction kTallyHits = SystemFunction::Of<&TallyHits>();
 const SystemFunction kApplyHeals = SystemFunction::Of<&ApplyHeals>();
 
 }  // namespace phalanx

@@ -8,6 +8,7 @@
 namespace phalanx {
 
 class Registry;
+enum class Arc : uint8_t;
 
 /// How a blow is dealt.
 enum class Delivery : uint8_t {
@@ -34,6 +35,7 @@ struct Blow {
 struct Hit {
   Blow blow;
   int64_t damage;
+  Arc arc{};  // The side of its victim that a blow by hand has struck, from rules 2.
 };
 
 // Event: a blow has taken health. It is posted only where a script may be listening.
@@ -52,7 +54,9 @@ struct Heal {
 
 void RegisterDamage(Registry& registry);
 
+extern const SystemFunction kSortHits;
 extern const SystemFunction kLandHits;
+extern const SystemFunction kTallyHits;
 extern const SystemFunction kApplyHeals;
 
 }  // namespace phalanx

@@ -17,21 +17,27 @@ uint64_t ToDecimal(Fixed value) {
          Fixed::kOne;
 }
 
-void ComputeDamage(const Pack& pack, const Counters& counters, const Agents& agents,
-                   const Buffs& buffs, const Bodies& bodies, const Squads& squads,
-                   const SquadTactics& tactics, Clock clock, const Events<Blow>& blows,
-                   Outbox<Hit> hits) {
+void ComputeDamage(const Pack& pack, const Machine& machine, const Counters& counters,
+                   const Agents& agents, const Buffs& buffs, const Bodies& bodies,
+                   const Squads& squads, const SquadTactics& tactics, Clock clock,
+                   const Events<Blow>& blows, BlowBatches& batches, Outbox<Hit> hits) {
   const Facings facings{pack, agents, bodies, squads, tactics};
   const auto prefetch = [&](const Blow& blow) {
     Prefetch(agents.squad[blow.victim], bodies.yaw[blow.victim]);
   };
-  blows.ForEach(prefetch, [&](const Blow& blow) {
-    const DamageTerms terms = RollDamageTerms(pack, counters, agents, buffs, clock.dice, blow);
-    if (terms.dodged) return;
-    const Fixed factor = facings.FactorOf(blow);
-    const Fixed damage = factor == 1_fx ? blow.damage : ExactBoost(blow.damage, {}, factor - 1_fx);
-    hits.Post({blow, ExactDamage(damage, terms)});
-  });
+  const auto compute = [&](std::span<const Blow> batch, Outbox<Hit> out) {
+    ForEachPrefetched(batch, prefetch, [&](const Blow& blow) {
+      const DamageTerms terms = RollDamageTerms(pack, counters, agents, buffs, clock.dice, blow);
+      if (terms.dodged) return;
+      const bool by_hand = blow.reach == Reach::kByHand;
+      const Arc arc = by_hand ? facings.ArcOf(blow.victim, blow.from) : Arc::kFront;
+      const Fixed factor = by_hand ? facings.FactorOf(blow, arc) : 1_fx;
+      const Fixed damage =
+          factor == 1_fx ? blow.damage : ExactBoost(blow.damage, {}, factor - 1_fx);
+      out.Post({blow, ExactDamage(damage, terms), arc});
+    });
+  };
+  batches.Run(machine, blows, compute, hits);
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 
 #include "sim/combat/buffs.h"
 #include "sim/combat/damage.h"
+#include "sim/core/event_batches.h"
 
 namespace phalanx {
 
@@ -37,6 +38,8 @@ int64_t ExactDamage(Fixed damage, const DamageTerms& terms);
 // An effect's damage or healing, with 1% more for each attribute point and `charge` as a share
 // more.
 Fixed ExactBoost(Fixed base, Fixed points, Fixed charge);
+
+using BlowBatches = EventBatches<Blow, Hit>;
 
 // Turns each Blow into a Hit.
 extern const SystemFunction kComputeDamage;

@@ -73,10 +73,8 @@ Arc Facings::ArcOf(uint32_t victim, Vec2 from) const {
       own, ArcOfOffset({offset.x / condition.half_depth, offset.y / condition.half_width}, 1_fx));
 }
 
-Fixed Facings::FactorOf(const Blow& blow) const {
-  if (blow.reach != Reach::kByHand) return 1_fx;
+Fixed Facings::FactorOf(const Blow& blow, Arc arc) const {
   const TacticsSettings& settings = pack.settings[0].tactics;
-  const Arc arc = ArcOf(blow.victim, blow.from);
   Fixed factor = arc == Arc::kFront   ? 1_fx
                  : arc == Arc::kFlank ? settings.flank_damage
                                       : settings.rear_damage;

@@ -25,8 +25,8 @@ struct Facings {
   // and one who routs has only a back.
   Arc ArcOf(uint32_t victim, Vec2 from) const;
 
-  // What direction, high ground and fatigue multiply a blow by.
-  Fixed FactorOf(const Blow& blow) const;
+  // What direction, high ground and fatigue multiply a blow by hand by.
+  Fixed FactorOf(const Blow& blow, Arc arc) const;
 };
 
 // Before effects apply: stops the missiles that meet a shield, turns a charge on braced spears

@@ -9,8 +9,7 @@
 #include "sim/combat/skills.h"
 #include "sim/content/arms.h"
 #include "sim/content/pack.h"
-#include "sim/core/state.h"
-#include "sim/core/system.h"
+#include "sim/core/registry.h"
 #include "sim/nav/terrain.h"
 #include "sim/root_motion/source_pool.h"
 #include "sim/spatial/spatial_index.h"
@@ -24,9 +23,10 @@ constexpr Fixed kReachSlack = 0.75_fx;
 // agents. Without the cap, a pile of casters would cost quadratic time.
 constexpr uint32_t kMostStruckInCell = 24;
 
-class EffectApplier : private EffectContext {
+class EffectApplier : private EffectContext, private EffectOutboxes {
  public:
-  explicit EffectApplier(const EffectContext& context) : EffectContext(context) {}
+  EffectApplier(const EffectContext& context, const EffectOutboxes& outboxes)
+      : EffectContext(context), EffectOutboxes(outboxes) {}
 
   void Apply(const Impact& impact) const {
     const Effect& effect = pack.effects[impact.effect];
@@ -119,15 +119,26 @@ class EffectApplier : private EffectContext {
 
 }  // namespace
 
-void ApplyImpacts(const EffectContext& context, Events<Impact>& impacts) {
-  const EffectApplier applier(context);
+void ApplyImpacts(const EffectContext& context, const Machine& machine, Events<Impact>& impacts,
+                  ImpactBatches& batches, const EffectOutboxes& posted) {
   const auto prefetch = [&](const Impact& impact) {
     PrefetchAgent(context.agents, context.bodies, impact.target);
     if (!impact.skill) return;
     PrefetchAgent(context.agents, context.bodies, impact.by.id);
     Prefetch(context.bodies.yaw[impact.caster]);
   };
-  impacts.Drain(prefetch, [&](const Impact& impact) { applier.Apply(impact); });
+  const auto apply = [&](std::span<const Impact> batch, auto... outboxes) {
+    const EffectApplier applier(context, {outboxes...});
+    ForEachPrefetched(batch, prefetch, [&](const Impact& impact) { applier.Apply(impact); });
+  };
+  batches.Run(machine, impacts, apply, posted.blows, posted.heals, posted.launches,
+              posted.buff_requests, posted.sources);
+  impacts.Clear();
+}
+
+void RegisterEffects(Registry& registry) {
+  registry.AddPackCheck(CheckEffectAreas);
+  registry.AddPart<ImpactBatches>();
 }
 
 const SystemFunction kApplyEffects = SystemFunction::Of<&ApplyEffects<ExactBoost>>();

@@ -3,7 +3,7 @@
 #include <cstdint>
 
 #include "sim/agents/agents.h"
-#include "sim/core/events.h"
+#include "sim/core/event_batches.h"
 #include "sim/core/setup.h"
 
 namespace phalanx {
@@ -34,7 +34,9 @@ struct Impact {
 // How an attribute's points and a charge raise an effect's damage or healing.
 using BoostFormula = Fixed (*)(Fixed base, Fixed points, Fixed charge);
 
-// What effects read, and the events that they post.
+using ImpactBatches = EventBatches<Impact, Blow, Heal, Launch, BuffRequest, SourceRequest>;
+
+// What effects read.
 struct EffectContext {
   BoostFormula boost;
   const Pack& pack;
@@ -43,27 +45,34 @@ struct EffectContext {
   const Agents& agents;
   const Bodies& bodies;
   const Buffs& buffs;
-  Events<Blow>& blows;
-  Events<Heal>& heals;
-  Events<Launch>& launches;
-  Events<BuffRequest>& buff_requests;
-  Events<SourceRequest>& sources;
+};
+
+// What effects post.
+struct EffectOutboxes {
+  Outbox<Blow> blows;
+  Outbox<Heal> heals;
+  Outbox<Launch> launches;
+  Outbox<BuffRequest> buff_requests;
+  Outbox<SourceRequest> sources;
 };
 
 // Finds who receives each impact, and posts the blows, buffs and root-motion sources that follow.
-void ApplyImpacts(const EffectContext& context, Events<Impact>& impacts);
+// The impacts are then gone.
+void ApplyImpacts(const EffectContext& context, const Machine& machine, Events<Impact>& impacts,
+                  ImpactBatches& batches, const EffectOutboxes& posted);
 
 // The same as a system, for one rules version's formula.
 template <BoostFormula kBoost>
-void ApplyEffects(const Pack& pack, const Terrain& terrain, const SpatialIndex& index,
-                  const Agents& agents, const Bodies& bodies, const Buffs& buffs,
-                  Events<Impact>& impacts, Events<Blow>& blows, Events<Heal>& heals,
-                  Events<Launch>& launches, Events<BuffRequest>& buff_requests,
-                  Events<SourceRequest>& sources) {
-  ApplyImpacts({kBoost, pack, terrain, index, agents, bodies, buffs, blows, heals, launches,
-                buff_requests, sources},
-               impacts);
+void ApplyEffects(const Pack& pack, const Machine& machine, const Terrain& terrain,
+                  const SpatialIndex& index, const Agents& agents, const Bodies& bodies,
+                  const Buffs& buffs, Events<Impact>& impacts, ImpactBatches& batches,
+                  Outbox<Blow> blows, Outbox<Heal> heals, Outbox<Launch> launches,
+                  Outbox<BuffRequest> buff_requests, Outbox<SourceRequest> sources) {
+  ApplyImpacts({kBoost, pack, terrain, index, agents, bodies, buffs}, machine, impacts, batches,
+               {blows, heals, launches, buff_requests, sources});
 }
+
+void RegisterEffects(Registry& registry);
 
 extern const SystemFunction kApplyEffects;
 

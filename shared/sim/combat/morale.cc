@@ -51,10 +51,9 @@ void CountUp(uint8_t& count, int more) {
   count = static_cast<uint8_t>(std::min(count + more, 255));
 }
 
-void ShakeSquads(const Pack& pack, Clock clock, const Agents& agents, const Bodies& bodies,
+void ShakeSquads(const Pack& pack, Clock clock, const Agents& agents,
                  const Events<Hit>& hits, const Events<Death>& deaths, Squads& squads,
                  SquadTactics& tactics, Sightings& sightings) {
-  const Facings facings{pack, agents, bodies, squads, tactics};
   hits.ForEach([&](const Hit& hit) {
     const Blow& blow = hit.blow;
     const uint32_t team = agents.team[blow.victim];
@@ -63,7 +62,7 @@ void ShakeSquads(const Pack& pack, Clock clock, const Agents& agents, const Bodi
       return;
     SquadCondition& condition = tactics.squads[agents.squad[blow.victim].index];
     if (blow.reach == Reach::kByHand) {
-      CountUp(condition.side_blows, static_cast<int>(facings.ArcOf(blow.victim, blow.from)));
+      CountUp(condition.side_blows, static_cast<int>(hit.arc));
     } else {
       CountUp(condition.missile_hits, 1);
       sightings.Reveal(team, blow.by.squad.index, squads.squads[blow.by.squad], blow.from);
@@ -213,7 +212,6 @@ class MoraleJudge {
         if (&other == &squad || !Within(other.centre - squad.centre, kCompanyRadius)) continue;
         if (other.team == squad.team) {
           (other.routing ? company.routing_friends : company.friends) += other.alive;
-
         } else if (other.routing) {
           const auto theirs = static_cast<uint32_t>(*key);
           const Sighting seen = sightings_.Of(squad.team, theirs, other, tactics_.squads[theirs]);

@@ -15,19 +15,24 @@ namespace {
 constexpr Purpose kSpread("spread");
 constexpr Purpose kCover("cover");
 
-void LaunchProjectiles(const Pack& pack, const Rules& rules, const Terrain& terrain, Clock clock,
-                       const Agents& agents, const Bodies& bodies, const Buffs& buffs,
-                       const Events<Launch>& launches, Projectiles& projectiles) {
-  launches.ForEach([&](const Launch& launch) {
-    const uint32_t row = launch.by.id.index();
+using LaunchBatches = EventBatches<Launch, Projectile>;
 
-    const Fixed dexterity =
-        Max(0_fx, buffs.PointsOf(pack, agents, launch.by, Attribute::kDexterity));
-    projectiles.in_flight.push_back(
-        Shoot(pack, rules, terrain, clock, launch,
-              {bodies.At(row), agents.team[row], dexterity, launch.by.id.raw,
-               agents.IsAlive(launch.target) ? bodies.velocity[launch.target.index()] : Vec2{}}));
-  });
+void LaunchProjectiles(const Pack& pack, const Rules& rules, const Machine& machine,
+                       const Terrain& terrain, Clock clock, const Agents& agents,
+                       const Bodies& bodies, const Buffs& buffs, const Events<Launch>& launches,
+                       LaunchBatches& batches, Projectiles& projectiles) {
+  const auto shoot = [&](std::span<const Launch> batch, Outbox<Projectile> shots) {
+    for (const Launch& launch : batch) {
+      const uint32_t row = launch.by.id.index();
+      const Fixed dexterity =
+          Max(0_fx, buffs.PointsOf(pack, agents, launch.by, Attribute::kDexterity));
+      const Vec2 lead =
+          agents.IsAlive(launch.target) ? bodies.velocity[launch.target.index()] : Vec2{};
+      shots.Post(Shoot(pack, rules, terrain, clock, launch,
+                       {bodies.At(row), agents.team[row], dexterity, launch.by.id.raw, lead}));
+    }
+  };
+  batches.Run(machine, launches, shoot, Outbox<Projectile>(projectiles.in_flight));
 }
 
 // The projectiles that come down on this tick, and whom each strikes.
@@ -129,6 +134,7 @@ void Projectiles::Register(Registry& registry) {
   registry.AddPackCheck(CheckProjectiles);
   registry.AddPart<Projectiles>();
   registry.AddPart<Landings>();
+  registry.AddPart<LaunchBatches>();
   registry.AddEvent<Launch>();
 }
 

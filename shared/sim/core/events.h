@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "sim/core/prefetch.h"
@@ -15,6 +16,10 @@ class Outbox {
   explicit Outbox(std::vector<Event>& lane) : lane_(&lane) {}
   void Post(const Event& event) const { lane_->push_back(event); }
 
+  void PostAll(const std::vector<Event>& events) const {
+    lane_->insert(lane_->end(), events.begin(), events.end());
+  }
+
  private:
   std::vector<Event>* lane_;
 };
@@ -26,10 +31,14 @@ template <class Event>
 class Events {
  public:
   explicit Events(const Setup& setup) : setup_(setup), lanes_(setup.ranges() + 1) {
-    for (Lane& lane : lanes_) lane.events.reserve(AgentRange::kSize / 16);
+    lanes_.back().events.reserve(kUsualLane);
   }
 
-  Outbox<Event> outbox(uint32_t lane) { return Outbox<Event>(lanes_[lane].events); }
+  // Most types are posted only by serial systems, so a range's lane gets its room on first use.
+  Outbox<Event> outbox(uint32_t lane) {
+    lanes_[lane].events.reserve(kUsualLane);
+    return Outbox<Event>(lanes_[lane].events);
+  }
   void Post(const Event& event) { lanes_.back().events.push_back(event); }
 
   // What the same range posted in an earlier phase.
@@ -49,17 +58,15 @@ class Events {
     ForEachLane(*this, [&](const Lane& lane) { ForEachPrefetched(lane.events, prefetch, visit); });
   }
 
+  // Visits each lane's events as a whole.
+  void ForEachRun(const auto& visit) const {
+    ForEachLane(*this, [&](const Lane& lane) { visit(std::span(lane.events)); });
+  }
+
   // Visits and removes each event, those that `visit` itself posts included.
   void Drain(const auto& visit) {
-    Drain([](const Event& /*event*/) {}, visit);
-  }
-  void Drain(const auto& prefetch, const auto& visit) {
     ForEachLane(*this, [&](Lane& lane) {
-      for (size_t next = 0, asked = 0; next < lane.events.size(); ++next) {
-        while (asked < std::min(next + kPrefetchAhead, lane.events.size()))
-          prefetch(lane.events[asked++]);
-        visit(Event(lane.events[next]));
-      }
+      for (size_t next = 0; next < lane.events.size(); ++next) visit(Event(lane.events[next]));
       lane.events.clear();
     });
   }
@@ -75,11 +82,14 @@ class Events {
     });
   }
 
-  void BeginTick() {
+  void Clear() {
     ForEachLane(*this, [](Lane& lane) { lane.events.clear(); });
   }
+  void BeginTick() { Clear(); }
 
  private:
+  static constexpr size_t kUsualLane = AgentRange::kSize / 16;
+
   // A cache line each, as neighbouring lanes are written by different threads.
   struct alignas(64) Lane {
     std::vector<Event> events;

@@ -286,29 +286,24 @@ HWY_INLINE int32_t* FindPairs(const ContactBatch& batch, const ContactBody* selv
     const Lanes zero_reach = SplatBoth(runs.zero_reach[index]);
     const auto own_row = hn::Set(d, static_cast<int32_t>(own_rows[query]));
     const auto label = hn::ShiftLeft<kQueryShift>(hn::Set(d, runs.query[index]));
-    const auto scan = [&](size_t first, size_t last) HWY_ATTR {
-      const auto length = hn::Set(d, static_cast<int32_t>(last - first));
-      for (uint32_t lane = 0; lane < SpatialIndex::Circles::kPadding; lane += kWide) {
-        const Lanes reach = hn::Sub(LoadLanes(circles.reaches + first + lane), zero_reach);
-        const Lanes gap = hn::Sub(LoadLanes(circles.centres + first + lane), spot);
-        const auto other = hn::LoadU(d, rows + first + lane);
-        const auto in_strip = hn::Eq(hn::ShiftRight<16>(hn::BitCast(d, reach)), hn::Zero(d));
-        const auto in_run = hn::And(hn::Lt(hn::Iota(d, lane), length), hn::Ne(other, own_row));
-        const Compactor touching(
-            hn::And(hn::And(in_strip, in_run), hn::Lt(SquaresOf(gap), SquaresOf(reach))));
-        touching.Store(hn::Or(other, label), pairs);
-        pairs += touching.count();
-      }
-    };
     SpatialIndex::Run run{static_cast<uint32_t>(runs.first[index]),
                           static_cast<uint32_t>(runs.last[index])};
-    if (run.last - run.first > SpatialIndex::Circles::kPadding) [[unlikely]] {
-      for (run = ShortenRun(batch, own_rows[query], run);
-           run.last - run.first > SpatialIndex::Circles::kPadding;
-           run.first += SpatialIndex::Circles::kPadding)
-        scan(run.first, run.last);
-    }
-    scan(run.first, run.last);
+    if (run.last - run.first > SpatialIndex::kLongestRun) [[unlikely]]
+      run = ShortenRun(batch, own_rows[query], run);
+    // Most runs fit one vector, and an empty one is scanned too, so this seldom mispredicts.
+    do {
+      const Lanes reach = hn::Sub(LoadLanes(circles.reaches + run.first), zero_reach);
+      const Lanes gap = hn::Sub(LoadLanes(circles.centres + run.first), spot);
+      const auto other = hn::LoadU(d, rows + run.first);
+      const auto length = hn::Set(d, static_cast<int32_t>(run.last - run.first));
+      const auto in_strip = hn::Eq(hn::ShiftRight<16>(hn::BitCast(d, reach)), hn::Zero(d));
+      const auto in_run = hn::And(hn::Lt(hn::Iota(d, 0), length), hn::Ne(other, own_row));
+      const Compactor touching(
+          hn::And(hn::And(in_strip, in_run), hn::Lt(SquaresOf(gap), SquaresOf(reach))));
+      touching.Store(hn::Or(other, label), pairs);
+      pairs += touching.count();
+      run.first += kWide;
+    } while (run.first < run.last);
   }
   return pairs;
 }

@@ -2,7 +2,9 @@
 
 #include "sim/combat/damage_formula.h"
 #include "sim/combat/effects.h"
+#include "sim/combat/projectiles.h"
 #include "sim/core/system.h"
+#include "sim/root_motion/source_pool.h"
 
 namespace phalanx::legacy {
 namespace {

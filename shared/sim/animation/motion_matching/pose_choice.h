@@ -12,7 +12,7 @@ namespace phalanx {
 struct Agents;
 struct Bodies;
 struct Intents;
-struct TreeMemory;
+class TreeMemory;
 
 // One agent's search on the last tick, if it made one. It is not state, and watching changes no
 // result.

@@ -266,7 +266,7 @@ tree = 'none'
       world.pack().databases[world.pack().Find(world.pack().databases, "engaged")].runs.first;
   world.Run(0.5);
   EXPECT_LT(run(), first);
-  world.Edit<TreeMemory>().memory[0] = {static_cast<uint8_t>(world.IdOf(1).raw + 1)};
+  *world.Edit<TreeMemory>().RowOf(0) = static_cast<uint8_t>(world.IdOf(1).raw + 1);
   world.Run(0.2);
   EXPECT_EQ(run(), first + 1);  // North is to its left.
   world.Edit<Bodies>().position[1] = Point(50, 46);
