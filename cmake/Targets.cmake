@@ -28,9 +28,9 @@ function(phalanx_configure_target target)
     list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/main.cc)
   endif()
   target_sources(${target} PRIVATE ${sources})
-  # Headers cost more than the code does, so sources are compiled a few at a time. One that sets a
+  # Headers cost more than the code does, so sources are compiled many at a time. One that sets a
   # library's switches, or includes itself, stays apart.
-  set_target_properties(${target} PROPERTIES UNITY_BUILD ${PHALANX_UNITY} UNITY_BUILD_BATCH_SIZE 8)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${PHALANX_UNITY} UNITY_BUILD_BATCH_SIZE 20)
   foreach(source IN LISTS sources)
     file(STRINGS ${source} switches REGEX "^#define " LIMIT_COUNT 1)
     if(switches)
@@ -85,7 +85,7 @@ function(phalanx_test name)
   # The work is done in the libraries, and GoogleTest's macros are slow to optimise.
   target_compile_options(${name}_test PRIVATE $<$<CONFIG:Release>:-O1>)
   set_target_properties(${name}_test PROPERTIES
-    RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests UNITY_BUILD_BATCH_SIZE 4)
+    RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests UNITY_BUILD_BATCH_SIZE 8)
   gtest_discover_tests(${name}_test TEST_PREFIX ${name}. DISCOVERY_MODE PRE_TEST
     DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
     PROPERTIES ENVIRONMENT PHALANX_TEST_DATA=${PHALANX_TEST_DATA}

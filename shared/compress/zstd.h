@@ -11,7 +11,8 @@ namespace phalanx {
 // Makes one zstd frame that states its own size.
 std::vector<uint8_t> Compress(std::span<const uint8_t> bytes, int level = 1);
 
-// Appends such a frame to `out`. It takes only the memory that the frame fills, and never copies it.
+// Appends such a frame to `out`. It takes only the memory that the frame fills, and never copies
+// it.
 void AppendCompressed(std::span<const uint8_t> bytes, int level, std::vector<uint8_t>& out);
 
 // The size that a frame claims to hold, if it starts as one made by Compress does.

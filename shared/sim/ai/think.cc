@@ -70,7 +70,8 @@ void ClearTreeMemory(const Pack& pack, AgentRange range, const Agents& agents,
   for (const uint32_t row : range) {
     std::fill_n(tree_memory.RowOf(row), tree_memory.row_bytes(), 0);
     const Ref<Tree> tree = pack.units[agents.unit[row]].tree;
-    for (size_t held = tree_memory.row_bytes(); tree && held < pack.trees[tree].memory; held += kPage)
+    for (size_t held = tree_memory.row_bytes(); tree && held < pack.trees[tree].memory;
+         held += kPage)
       tree_memory.pages.Stage({row});
   }
   tree_memory.pages.Commit();

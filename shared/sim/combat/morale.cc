@@ -51,9 +51,9 @@ void CountUp(uint8_t& count, int more) {
   count = static_cast<uint8_t>(std::min(count + more, 255));
 }
 
-void ShakeSquads(const Pack& pack, Clock clock, const Agents& agents,
-                 const Events<Hit>& hits, const Events<Death>& deaths, Squads& squads,
-                 SquadTactics& tactics, Sightings& sightings) {
+void ShakeSquads(const Pack& pack, Clock clock, const Agents& agents, const Events<Hit>& hits,
+                 const Events<Death>& deaths, Squads& squads, SquadTactics& tactics,
+                 Sightings& sightings) {
   hits.ForEach([&](const Hit& hit) {
     const Blow& blow = hit.blow;
     const uint32_t team = agents.team[blow.victim];

@@ -1,27 +1,12 @@
 #include "sim/squads/route_planning.h"
 
 #include "sim/squads/closing.h"
+#include "sim/squads/place_matching.h"
 #include "sim/squads/squad_upkeep.h"
 #include "sim/squads/traffic.h"
 
 namespace phalanx {
 namespace {
-
-// Matches the living members, as they stand in a frame, with scratch.places.
-void MatchMembers(const SquadContext& context, const Squad& squad, const auto& local_position,
-                  const auto& assign) {
-  PlanningScratch& scratch = context.scratch;
-  scratch.points.clear();
-  for (const uint32_t row : squad.members()) {
-    if (context.agents.IsAlive(row)) scratch.points.push_back(local_position(row));
-  }
-  scratch.places.resize(scratch.points.size());
-  const std::span<const uint16_t> matches = scratch.matcher.Match(scratch.points, scratch.places);
-  context.navigation.work += 14 * static_cast<uint32_t>(matches.size());
-  for (size_t i = 0; const uint32_t row : squad.members()) {
-    if (context.agents.IsAlive(row)) assign(row, scratch.places[matches[i++]]);
-  }
-}
 
 void DrawShape(const SquadContext& context, Squad& squad) {
   MeasureSquad(context.agents, context.bodies, context.squads.place, squad);
@@ -33,37 +18,25 @@ void DrawShape(const SquadContext& context, Squad& squad) {
 
 // Gives each member the lane and the lead of a place in scratch.places.
 void DealLanes(const SquadContext& context, uint32_t number, const auto& local_position) {
+  const Squad& squad = context.squads.squads[number];
   const Fixed half_width = context.plans.plans[number].half_width;
-  MatchMembers(
-      context, context.squads.squads[number], local_position, [&](uint32_t row, Vec2 place) {
-        MemberProgress& progress = context.plans.members[row];
-        const Fixed lane =
-            half_width > 0_fx ? Clamp(place.y, -half_width, half_width) / half_width : 0_fx;
-        progress.lane = static_cast<int8_t>((lane * MemberProgress::kFullLane).Whole());
-        progress.lead = static_cast<int8_t>(std::clamp((place.x * 2).Whole(), -127, 127));
-      });
-}
-
-// One who is still in the corridor counts as standing in line behind its last bend, so the first
-// out take the furthest places.
-void MatchPlaces(const SquadContext& context, uint32_t number) {
-  Squad& squad = context.squads.squads[number];
-  const std::span<const Station> route = context.plans.RouteOf(context.plans.plans[number]);
-  const Vec2 ahead = Direction(squad.facing);
-  const auto local_position = [&](uint32_t row) {
-    const MemberProgress& progress = context.plans.members[row];
-    Vec2 at = context.bodies.position[row];
-    if (route.size() > 1 && progress.station < route.size() - 1) {
-      const Station& bend = route[route.size() - 2];
-      const Fixed behind = Clamp(RemainingOf(route, progress, at) - bend.remaining, 0_fx, 1000_fx);
-      at = bend.PointAt(progress.lane_share()) - route.back().ahead() * behind;
-    }
-    return ToLocal(at - squad.goal, ahead);
-  };
-  MatchMembers(context, squad, local_position, [&](uint32_t row, Vec2 place) {
-    context.squads.place[row] = FormationPlace::From(place);
-  });
-  MeasureSquad(context.agents, context.bodies, context.squads.place, squad);
+  PlanningScratch& scratch = context.scratch;
+  scratch.points.clear();
+  for (const uint32_t row : squad.members()) {
+    if (context.agents.IsAlive(row)) scratch.points.push_back(local_position(row));
+  }
+  scratch.places.resize(scratch.points.size());
+  const std::span<const uint16_t> matches = scratch.matcher.Match(scratch.points, scratch.places);
+  context.navigation.work += kWorkPerMatchedMember * static_cast<uint32_t>(matches.size());
+  for (size_t i = 0; const uint32_t row : squad.members()) {
+    if (!context.agents.IsAlive(row)) continue;
+    const Vec2 place = scratch.places[matches[i++]];
+    MemberProgress& progress = context.plans.members[row];
+    const Fixed lane =
+        half_width > 0_fx ? Clamp(place.y, -half_width, half_width) / half_width : 0_fx;
+    progress.lane = static_cast<int8_t>((lane * MemberProgress::kFullLane).Whole());
+    progress.lead = static_cast<int8_t>(std::clamp((place.x * 2).Whole(), -127, 127));
+  }
 }
 
 }  // namespace
@@ -135,16 +108,13 @@ void PlanPlaces(const SquadContext& context, uint32_t number, bool stays) {
   for (const Vec2 place : scratch.places)
     plan.extent = Max(plan.extent, Abs(place.x) + Abs(place.y));
   plan.extent = Min(plan.extent, 4000_fx);
-  MatchPlaces(context, number);
-}
-
-void RematchPlaces(const SquadContext& context, uint32_t number) {
-  context.scratch.places.clear();
-  for (const uint32_t row : context.squads.squads[number].members()) {
+  scratch.places.resize(squad.alive);
+  for (size_t i = 0; const uint32_t row : squad.members()) {
     if (context.agents.IsAlive(row))
-      context.scratch.places.push_back(context.squads.place[row].offset());
+      context.squads.place[row] = FormationPlace::From(scratch.places[i++]);
   }
-  MatchPlaces(context, number);
+  MeasureSquad(context.agents, context.bodies, context.squads.place, squad);
+  RematchPlaces(context, number);
 }
 
 void PlanRoute(const SquadContext& context, uint32_t number, Vec2 from) {

@@ -20,10 +20,7 @@ void PlanPlaces(const SquadContext& context, uint32_t number, bool stays);
 // and gives each member a lane in it.
 void PlanRoute(const SquadContext& context, uint32_t number, Vec2 from);
 
-// Deals the squad's places out again, by where its members are now, so that no two have to cross.
-void RematchPlaces(const SquadContext& context, uint32_t number);
-
-// The same for its lanes, so that a squad re-forms after a gap or a crowd has scattered it.
+// Deals the squad's lanes out again, so that it re-forms after a gap or a crowd has scattered it.
 void RematchLanes(const SquadContext& context, uint32_t number);
 
 // How far a member still has to go along its route, which is not empty.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <vector>
 
 #include "sim/agents/agents.h"
@@ -19,6 +20,14 @@ namespace phalanx {
 // and not timed, as it decides the tick on which a squad sets off.
 constexpr uint32_t kPlanningWorkPerSecond = 5'400'000;
 
+constexpr uint32_t kWorkPerMatchedMember = 14;
+
+// What one thread needs to match a squad's members with places.
+struct alignas(64) MatchingScratch {
+  PlaceMatcher matcher;
+  std::vector<Vec2> points, places;
+};
+
 // Scratch memory for planning, kept so that a steady tick allocates nothing.
 struct PlanningScratch {
   FormationShape shape;
@@ -28,7 +37,9 @@ struct PlanningScratch {
   std::vector<Vec2> points, places;
   std::vector<uint16_t> stations;
   std::vector<Congestion> congestion;
-  std::vector<uint32_t> hunters;  // By squad: the agents who are hunting it hand to hand.
+  std::vector<uint32_t> hunters;    // By squad: the agents who are hunting it hand to hand.
+  std::vector<uint32_t> unmatched;  // The squads that wait for MatchPlaces.
+  std::array<MatchingScratch, 32> matching;
 };
 
 class Structures;

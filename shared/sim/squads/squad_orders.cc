@@ -9,6 +9,7 @@
 #include "sim/squads/flight.h"
 #include "sim/squads/group_orders.h"
 #include "sim/squads/hunting.h"
+#include "sim/squads/place_matching.h"
 #include "sim/squads/reserves.h"
 #include "sim/squads/route_planning.h"
 #include "sim/squads/shooting.h"
@@ -475,15 +476,16 @@ class SquadOrders : private SquadContext {
   uint32_t limit_ = 0;
 };
 
-void FollowOrders(const Pack& pack, const Rules& rules, const Terrain& terrain,
-                  const Vision& vision, const SpatialIndex& index, const Bodies& bodies,
-                  const Intents& intents, Clock clock, Agents& agents, TreeMemory& memory,
-                  Navigation& navigation, Squads& squads, SquadPlans& plans,
+void FollowOrders(const Pack& pack, const Rules& rules, const Machine& machine,
+                  const Terrain& terrain, const Vision& vision, const SpatialIndex& index,
+                  const Bodies& bodies, const Intents& intents, Clock clock, Agents& agents,
+                  TreeMemory& memory, Navigation& navigation, Squads& squads, SquadPlans& plans,
                   PlanningScratch& scratch, Sightings& sightings, SquadTactics& tactics,
                   const Structures& structures) {
   const SquadContext context{pack,  terrain, index,  agents,    bodies,  clock, navigation, squads,
                              plans, scratch, vision, sightings, tactics, rules, structures};
   SquadOrders(context, intents, agents, memory).Run();
+  MatchPlaces(context, machine);
 }
 
 // A buff that transforms an agent runs this too, and must leave its squad's plan alone.

@@ -4,15 +4,17 @@
 
 #include "sim/agents/agents.h"
 #include "sim/agents/bodies.h"
-#include "sim/agents/squads.h"
 #include "sim/content/pack.h"
 #include "sim/core/registry.h"
+#include "sim/core/selection.h"
 #include "sim/structures/structures.h"
 
 namespace phalanx {
 namespace {
 
 constexpr Fixed kRedrawPeriod = 0.2_fx;
+constexpr int kSightBits = 5;
+static_assert(Viewsheds::kReach < 1 << kSightBits);
 constexpr int32_t kSpottingSquares = 2;  // Concealing ground is seen from no further than this.
 
 void RedrawFog(const State& state, Clock clock, Vision& vision) {
@@ -52,6 +54,8 @@ Vision::Vision(const Setup& setup) : square_size_(4_fx) {
   shadows_ = StructureShadows(squares_, square_size_, longest_sight_);
   lookouts_.resize(pack.teams.size());
   if (!pack.ground.empty()) FindConcealment(Terrain(setup));
+  observers_.resize(setup.ranges());
+  for (Observers& observers : observers_) observers.keys.reserve(AgentRange::kSize);
   best_sight_.resize(static_cast<size_t>(squares_.x) * squares_.y);
 }
 
@@ -59,10 +63,33 @@ void Vision::Declare(ColumnList& columns) {
   columns.Add("seen", seen, Rows::kFixed, Audience::kTeam);
 }
 
-void Vision::Redraw(const State& state, uint32_t team) {
-  if (seen.empty()) return;
+void Vision::ListObservers(const State& state, uint32_t team, uint32_t range) {
   const Agents& agents = state.Get<Agents>();
   const Bodies& bodies = state.Get<Bodies>();
+  const Terrain& terrain = state.Get<Terrain>();
+  const bool has_shadows = terrain.allows_structures();
+  const uint32_t first = range * AgentRange::kSize;
+  const Selection watchers({first, std::min(first + AgentRange::kSize, agents.rows())},
+                           [&](size_t row) {
+                             return static_cast<int>(agents.life[row] == Life::kAlive) &
+                                    static_cast<int>(agents.team[row] == team);
+                           });
+  std::array<uint32_t, AgentRange::kSize> keys;
+  size_t count = 0;
+  uint32_t last = UINT32_MAX;
+  for (const uint32_t row : watchers) {
+    Cell square = SquareAt(bodies.position[row]);
+    if (has_shadows) square = shadows_.ViewpointOf(terrain, bodies.position[row], square);
+    const uint32_t key = static_cast<uint32_t>(square.y * squares_.x + square.x) << kSightBits |
+                         sight_[agents.unit[row].index];
+    keys[count] = key;
+    count += std::exchange(last, key) != key ? 1 : 0;
+  }
+  observers_[range].keys.assign(keys.data(), keys.data() + count);
+}
+
+void Vision::Redraw(const State& state, uint32_t team) {
+  if (seen.empty()) return;
   const Terrain& terrain = state.Get<Terrain>();
   const Terrain& bare = terrain.WithoutStructures();
   const bool has_shadows = terrain.allows_structures();
@@ -71,16 +98,14 @@ void Vision::Redraw(const State& state, uint32_t team) {
 
   // Each occupied square is one observer, with the longest sight range in it. Zero marks an empty
   // square.
-  for (const Squad& squad : state.Get<Squads>().squads) {
-    if (squad.team != team) continue;
-    for (const uint32_t row : squad.members()) {
-      if (!agents.IsAlive(row)) continue;
-      Cell square = SquareAt(bodies.position[row]);
-      if (has_shadows) square = shadows_.ViewpointOf(terrain, bodies.position[row], square);
-      const uint32_t index = square.y * squares_.x + square.x;
+  const uint32_t ranges = state.setup().ranges_in_use();
+  state.machine().ForEach(ranges, [&](uint32_t range) { ListObservers(state, team, range); });
+  for (const Observers& observers : std::span(observers_).first(ranges)) {
+    for (const uint32_t key : observers.keys) {
+      const uint32_t index = key >> kSightBits;
       if (best_sight_[index] == 0) observed_.push_back(index);
       best_sight_[index] =
-          std::max(best_sight_[index], static_cast<uint8_t>(sight_[agents.unit[row].index] + 1));
+          std::max(best_sight_[index], static_cast<uint8_t>(key % (1U << kSightBits) + 1));
     }
   }
 

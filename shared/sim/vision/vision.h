@@ -57,6 +57,7 @@ class Vision {
   }
 
   CellRect SquaresOf(const Bounds& bounds, int32_t margin) const;
+  void ListObservers(const State& state, uint32_t team, uint32_t range);
   void Stamp(uint64_t* rows, Cell square, int32_t radius, const View& view,
              const View* unshadowed) const;
   void StartFromLookouts(const State& state, const Terrain& bare, uint32_t team);
@@ -71,6 +72,11 @@ class Vision {
   std::vector<uint8_t> sight_;       // By unit.
   std::vector<uint8_t> best_sight_;  // By square, while redrawing.
   std::vector<uint32_t> observed_;
+  // By range, while redrawing: a square above a sight, for each run of agents that shares both.
+  struct alignas(64) Observers {
+    std::vector<uint32_t> keys;
+  };
+  std::vector<Observers> observers_;
   std::vector<View> discs_;  // By radius.
 
   std::vector<uint64_t> concealed_;  // Laid out as one team's bits; empty if no ground conceals.
