@@ -26,20 +26,20 @@ constexpr Purpose kLuaSeed("lua");
 class LuaCall {
  public:
   LuaCall(const State& state, const PendingLuaCall& lua_call, std::vector<OwnedValue> known)
-      : variables(std::move(known)), state_(state), pack_(state.pack()), question_(lua_call) {}
+      : variables(std::move(known)), state_(state), pack_(state.pack()), pending_(lua_call) {}
 
   void Run(lua_State* lua) {
     Bind(lua);
-    const std::string name(pack_.script.Read(question_.function->label));
-    luaL_checkstack(lua, static_cast<int>(question_.arguments.size()) + LUA_MINSTACK, nullptr);
+    const std::string name(pack_.script.Read(pending_.function->label));
+    luaL_checkstack(lua, static_cast<int>(pending_.arguments.size()) + LUA_MINSTACK, nullptr);
     lua_getglobal(lua, name.c_str());
-    for (const ScriptValue argument : question_.arguments)
+    for (const ScriptValue argument : pending_.arguments)
       PushToLua(lua, pack_, ToOwned(state_.Get<Scripts>(), argument));
-    lua_call(lua, static_cast<int>(question_.arguments.size()), 1);
+    lua_call(lua, static_cast<int>(pending_.arguments.size()), 1);
     std::vector<OwnedValue> result;
-    if (const ScriptType type = question_.function->result; type != ScriptType::kNothing)
+    if (const ScriptType type = pending_.function->result; type != ScriptType::kNothing)
       result.push_back(TakeFromLua(lua, -1, pack_, {.type = type}, "its result"));
-    answers.push_back(AnswerCommand(question_.number, Answer::kReturn, result));
+    answers.push_back(AnswerCommand(pending_.number, Answer::kReturn, result));
   }
 
   std::vector<OwnedValue> variables;
@@ -107,7 +107,7 @@ class LuaCall {
     const ScriptVariable& variable = pack_.script.variables[row];
     variables[row] =
         TakeFromLua(lua, 3, pack_, {.type = variable.type}, pack_.script.Read(variable.label));
-    Command set = AnswerCommand(question_.number, Answer::kSet,
+    Command set = AnswerCommand(pending_.number, Answer::kSet,
                                 std::vector<OwnedValue>{{ScriptValue::Whole(row)}, variables[row]});
     // Only the last value counts, so a loop that assigns to a variable makes one command.
     const std::string prefix = set.text.substr(0, set.text.find(';') + 1);
@@ -132,7 +132,7 @@ class LuaCall {
     const std::vector<OwnedValue> values = {
         {{.type = ScriptType::kText}, "log"},
         {{.type = ScriptType::kText}, std::string(ValidUtf8Prefix(line))}};
-    return Add(lua, AnswerCommand(question_.number, Answer::kDo, values));
+    return Add(lua, AnswerCommand(pending_.number, Answer::kDo, values));
   }
 
   // The arguments come in order, or in one table by name.
@@ -155,7 +155,7 @@ class LuaCall {
       if (const Failure cause = CheckScriptArgument(pack_, parameter, values.back().value))
         RaiseInLua(lua, std::string(whose).append(" ").append(*cause));
     }
-    return Add(lua, AnswerCommand(question_.number, Answer::kDo, values));
+    return Add(lua, AnswerCommand(pending_.number, Answer::kDo, values));
   }
 
   // Replaces a table of named arguments with its values, in order.
@@ -188,7 +188,7 @@ class LuaCall {
 
   const State& state_;
   const Pack& pack_;
-  const PendingLuaCall& question_;
+  const PendingLuaCall& pending_;
 };
 
 }  // namespace

@@ -217,8 +217,8 @@ std::optional<std::string> LuaSandbox::Run(std::string_view name, std::string_vi
 }
 
 LuaInspection InspectLua(std::string_view source) {
-  LuaInspection survey;
-  const auto error = LuaSandbox().Run("file", source, 0, [&survey](lua_State* lua) {
+  LuaInspection inspection;
+  const auto error = LuaSandbox().Run("file", source, 0, [&inspection](lua_State* lua) {
     lua_pushglobaltable(lua);
     for (lua_pushnil(lua); lua_next(lua, -2) != 0; lua_pop(lua, 1)) {
       lua_Debug function{};
@@ -226,17 +226,17 @@ LuaInspection InspectLua(std::string_view source) {
       lua_pushvalue(lua, -1);
       lua_getinfo(lua, ">S", &function);
       if (std::string_view(function.short_src) == "file")
-        survey.functions.emplace_back(lua_tostring(lua, -2));
+        inspection.functions.emplace_back(lua_tostring(lua, -2));
     }
   });
-  std::ranges::sort(survey.functions);
-  survey.error = error.value_or("");
-  if (const size_t end = survey.error.find(": ");
-      survey.error.starts_with("file:") && end != std::string::npos) {
-    survey.line = static_cast<int>(std::strtol(survey.error.c_str() + 5, nullptr, 10));
-    survey.error.erase(0, end + 2);
+  std::ranges::sort(inspection.functions);
+  inspection.error = error.value_or("");
+  if (const size_t end = inspection.error.find(": ");
+      inspection.error.starts_with("file:") && end != std::string::npos) {
+    inspection.line = static_cast<int>(std::strtol(inspection.error.c_str() + 5, nullptr, 10));
+    inspection.error.erase(0, end + 2);
   }
-  return survey;
+  return inspection;
 }
 
 }  // namespace phalanx

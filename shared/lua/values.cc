@@ -2,8 +2,8 @@
 
 #include <lauxlib.h>
 #include <lua.h>
+#include <utf8.h>
 
-#include <bit>
 #include <cmath>
 
 #include "io/spelling.h"
@@ -118,18 +118,18 @@ class LuaReader {
 
 }  // namespace
 
-void PushToLua(lua_State* lua, const Pack& pack, const OwnedValue& loose) {
-  const ScriptValue value = loose.value;
+void PushToLua(lua_State* lua, const Pack& pack, const OwnedValue& owned) {
+  const ScriptValue value = owned.value;
   if (value.type == ScriptType::kNumber) {
     PushScriptNumber(lua, value.bits);
   } else if (value.type == ScriptType::kBool) {
     lua_pushboolean(lua, static_cast<int>(value.bits));
   } else if (value.type == ScriptType::kText) {
-    lua_pushlstring(lua, loose.text.data(), loose.text.size());
+    lua_pushlstring(lua, owned.text.data(), owned.text.size());
   } else if (value.type == ScriptType::kPhrase) {
     lua_newtable(lua);
     lua_Integer place = 0;
-    for (const OwnedValue& part : DecodeValues(loose.text).value_or(std::vector<OwnedValue>{})) {
+    for (const OwnedValue& part : DecodeValues(owned.text).value_or(std::vector<OwnedValue>{})) {
       lua_pushlstring(lua, part.text.data(), part.text.size());
       lua_rawseti(lua, -2, ++place);
     }
@@ -160,17 +160,7 @@ void RaiseInLua(lua_State* lua, const std::string& message) {
 
 std::string_view ValidUtf8Prefix(std::string_view text) {
   text = text.substr(0, kLongestScriptText);
-  size_t end = 0;
-  while (end < text.size()) {
-    const auto lead = static_cast<uint8_t>(text[end]);
-    const size_t length = lead < 0x80 ? 1 : std::countl_one(lead);
-    bool sound = (lead < 0x80 || (lead >= 0xC2 && lead <= 0xF4)) && end + length <= text.size();
-    for (size_t i = 1; sound && i < length; ++i)
-      sound = static_cast<uint8_t>(text[end + i]) >> 6 == 2;
-    if (!sound) break;
-    end += length;
-  }
-  return text.substr(0, end);
+  return text.substr(0, utf8::find_invalid(text.begin(), text.end()) - text.begin());
 }
 
 }  // namespace phalanx

@@ -10,7 +10,7 @@ struct lua_State;
 
 namespace phalanx {
 
-void PushToLua(lua_State* lua, const Pack& pack, const OwnedValue& loose);
+void PushToLua(lua_State* lua, const Pack& pack, const OwnedValue& owned);
 
 // Raises a Lua error, which begins with `whose`, unless the value at `index` is what is wanted.
 OwnedValue TakeFromLua(lua_State* lua, int index, const Pack& pack, const ScriptParameter& wanted,

@@ -177,13 +177,13 @@ class ScriptCompiler {
     const std::optional<std::string> text = ReadText(path, diagnostics_);
     if (!text) return;
     script_.file[0].lua_source = names_.AddText(*text);
-    const LuaInspection survey = InspectLua(*text);
-    if (!survey.error.empty())
-      return diagnostics_.Error(Place(path).AtLine(survey.line), survey.error);
+    const LuaInspection inspection = InspectLua(*text);
+    if (!inspection.error.empty())
+      return diagnostics_.Error(Place(path).AtLine(inspection.line), inspection.error);
     for (const auto& [line, name] : lua_functions_) {
-      if (std::ranges::count(survey.functions, name) > 0) continue;
+      if (std::ranges::count(inspection.functions, name) > 0) continue;
       errors_.emplace(line, fmt::format("{} has no global function {}{}", lua_path_, Quote(name),
-                                        Suggest(name, survey.functions)));
+                                        Suggest(name, inspection.functions)));
     }
   }
 
