@@ -137,12 +137,6 @@ Outcome PlayBattle(const std::shared_ptr<const Pack>& pack, uint64_t seed,
 
 double Damage(const Tally& tally) { return static_cast<double>(tally.damage) / Fixed::kOne; }
 
-Json EstimateJson(const Estimate& estimate) {
-  return {{"mean", Rounded(estimate.value, 4)},
-          {"low", Rounded(estimate.low, 4)},
-          {"high", Rounded(estimate.high, 4)}};
-}
-
 struct UnitEstimates {
   Estimate damage, kills, losses;
 };

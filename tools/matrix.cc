@@ -6,6 +6,7 @@
 #include <array>
 #include <cmath>
 
+#include "bake/read/as_double.h"
 #include "bake/scenario/bake.h"
 #include "builds/pack_folder.h"
 #include "io/spelling.h"
@@ -34,7 +35,7 @@ struct DuelResult {
   std::array<uint32_t, 2> alive;
 };
 
-double CostOf(const Unit& unit) { return static_cast<double>(unit.cost.raw) / Fixed::kOne; }
+double CostOf(const Unit& unit) { return AsDouble(unit.cost); }
 
 absl::StatusOr<Pack> BakeArena(const ScenarioChoice& choice, const Registry& registry) {
   PHALANX_ASSIGN_OR_RETURN(BakeOptions options, BakeOptionsFor(choice, registry));

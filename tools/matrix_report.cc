@@ -74,11 +74,6 @@ std::string MatrixTable(const UnitMatrix& matrix) {
 }
 
 Json MatrixJson(const UnitMatrix& matrix) {
-  const auto interval = [](const Estimate& estimate) -> Json {
-    return {{"mean", Rounded(estimate.value, 4)},
-            {"low", Rounded(estimate.low, 4)},
-            {"high", Rounded(estimate.high, 4)}};
-  };
   std::vector<Json> cells;
   ForEachMatchup(matrix, [&](const std::string& unit, const std::string& enemy, const Matchup& own,
                              const Matchup& other) {
@@ -92,8 +87,8 @@ Json MatrixJson(const UnitMatrix& matrix) {
                      {"draws", own.draws},
                      {"losses", own.losses},
                      {"score", Rounded(own.score(), 4)},
-                     {"win_share", interval(EstimateShare(own.wins, matrix.seeds))},
-                     {"survivors", interval(own.survivors)}});
+                     {"win_share", EstimateJson(EstimateShare(own.wins, matrix.seeds))},
+                     {"survivors", EstimateJson(own.survivors)}});
   });
   return {{"battles", matrix.battles()}, {"rules", matrix.rules},       {"budget", matrix.budget},
           {"units", matrix.units},       {"left_out", matrix.left_out}, {"matrix", cells}};

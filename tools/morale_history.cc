@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 #include <utility>
 
+#include "bake/read/as_double.h"
 #include "launch/summary.h"
 #include "sim/content/pack.h"
 #include "sim/world.h"
@@ -29,7 +30,7 @@ void MoraleHistory::Sample() {
     if (squad.is_hero) continue;
     Sums& sum = sums[squad.team];
     sum.alive += squad.alive;
-    sum.morale += static_cast<double>(squad.morale.raw) / Fixed::kOne * squad.alive;
+    sum.morale += AsDouble(squad.morale) * squad.alive;
     sum.routing += squad.routing ? squad.alive : 0;
   }
   for (size_t team = 0; team < morale_.size(); ++team) {

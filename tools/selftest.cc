@@ -30,12 +30,12 @@ struct RunMode {
   bool restores = false;
 };
 
-constexpr std::array kWays = {RunMode{"portable kernels", 1, Simd::kPortable},
-                              RunMode{"2 threads", 2},
-                              RunMode{"3 threads", 3},
-                              RunMode{"7 threads", 7},
-                              RunMode{"16 threads", 16},
-                              RunMode{"save and restore on every tick", 1, Simd::kAuto, true}};
+constexpr std::array kRunModes = {RunMode{"portable kernels", 1, Simd::kPortable},
+                                  RunMode{"2 threads", 2},
+                                  RunMode{"3 threads", 3},
+                                  RunMode{"7 threads", 7},
+                                  RunMode{"16 threads", 16},
+                                  RunMode{"save and restore on every tick", 1, Simd::kAuto, true}};
 
 class Selftest {
  public:
@@ -118,7 +118,7 @@ absl::Status RunSelftest(const SelftestOptions& options, const Registry& registr
 
   absl::Status status;
   std::vector<Json> checks;
-  for (const RunMode& mode : kWays) {
+  for (const RunMode& mode : kRunModes) {
     const Failure failure = test.Run(mode);
     if (failure) status.Update(CheckFailed(fmt::format("with {}, {}", mode.name, *failure)));
     checks.push_back({{"name", mode.name}, {"ok", !failure}, {"failure", failure}});

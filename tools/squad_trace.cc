@@ -5,6 +5,7 @@
 #include <map>
 #include <vector>
 
+#include "bake/read/as_double.h"
 #include "sim/agents/agents.h"
 #include "sim/agents/bodies.h"
 #include "sim/agents/squad_plans.h"
@@ -14,10 +15,8 @@
 namespace phalanx {
 namespace {
 
-double Decimal(Fixed value) { return static_cast<double>(value.raw) / Fixed::kOne; }
-
 std::string PointText(Vec2 point) {
-  return fmt::format("({:.1f}, {:.1f})", Decimal(point.x), Decimal(point.y));
+  return fmt::format("({:.1f}, {:.1f})", AsDouble(point.x), AsDouble(point.y));
 }
 
 // Rules 1 has no plans, and there `plan` is an empty one.
@@ -39,8 +38,8 @@ std::string OrderText(const Order& order, const OrderDetail& detail) {
   }
   if (detail.manoeuvre == Manoeuvre::kPatrol) text += " and back to " + PointText(detail.home);
   if (order.has_facing && detail.manoeuvre != Manoeuvre::kFallBack)
-    text += fmt::format(", facing {:.0f}", Decimal(order.facing.Degrees()));
-  if (detail.pace != 0_fx) text += fmt::format(", in step at {:.1f} m/s", Decimal(detail.pace));
+    text += fmt::format(", facing {:.0f}", AsDouble(order.facing.Degrees()));
+  if (detail.pace != 0_fx) text += fmt::format(", in step at {:.1f} m/s", AsDouble(detail.pace));
   return text;
 }
 
@@ -54,7 +53,7 @@ std::string QueueText(const TracedSquad& traced) {
 std::string GoalText(const TracedSquad& traced) {
   const Squad& squad = traced.squad;
   std::string text = fmt::format("{}, facing {:.0f}, in {}", PointText(squad.goal),
-                                 Decimal(squad.facing.Degrees()), NameOf(squad.formation));
+                                 AsDouble(squad.facing.Degrees()), NameOf(squad.formation));
   if (squad.formation == Formation::kLine || squad.formation == Formation::kLoose)
     text += fmt::format(" {} abreast", squad.width);
   if (traced.plan.target != SquadPlan::kNoTarget)
@@ -67,11 +66,11 @@ std::string RouteText(const TracedSquad& traced) {
   if (traced.plans == nullptr) return traced.squad.direct ? "straight" : "by flow field";
   if (traced.plan.stations == 0) return "straight";
   std::string text = fmt::format("{} stations, for a squad {:.1f} m wide", traced.plan.stations,
-                                 2 * Decimal(traced.plan.half_width));
+                                 2 * AsDouble(traced.plan.half_width));
   for (const Station& station : traced.plans->RouteOf(traced.plan)) {
     text += fmt::format("\n{:22}{:<18}{:>6.1f} m wide {:>7.1f} m from the end", "",
-                        PointText(station.PointAt(0_fx)), 2 * Decimal(station.half_width),
-                        Decimal(station.remaining));
+                        PointText(station.PointAt(0_fx)), 2 * AsDouble(station.half_width),
+                        AsDouble(station.remaining));
   }
   return text;
 }
@@ -84,10 +83,10 @@ std::string StageText(const TracedSquad& traced) {
     return traced.plan.rerouting ? "waiting for a new route" : "waiting for planning";
   // The plan's measure follows the route, and is kept up only while there is one.
   if (traced.plan.stations > 0) {
-    return fmt::format("marching, {:.1f} m to go by its route", Decimal(traced.plan.remaining));
+    return fmt::format("marching, {:.1f} m to go by its route", AsDouble(traced.plan.remaining));
   }
   return fmt::format("marching, {:.1f} m from its goal",
-                     Decimal(Length(squad.goal - squad.centre)));
+                     AsDouble(Length(squad.goal - squad.centre)));
 }
 
 // Counts the members by what they are doing. One member may count under several heads.
@@ -122,13 +121,13 @@ std::string ProgressText(const TracedSquad& traced) {
 
 // Rules 1 has no `condition`.
 std::string MoraleText(const Squad& squad, const SquadCondition* condition) {
-  std::string text = fmt::format("{:.0f}", Decimal(squad.morale));
+  std::string text = fmt::format("{:.0f}", AsDouble(squad.morale));
   if (squad.routing) text += ", routing";
   if (condition == nullptr) return text;
   if (condition->shattered) text += " for good";
   if (condition->is_flanked()) text += ", flanked";
   if (condition->under_fire) text += ", under fire";
-  text += fmt::format("; fatigue {:.0f}%", 100 * Decimal(condition->fatigue));
+  text += fmt::format("; fatigue {:.0f}%", 100 * AsDouble(condition->fatigue));
   if (condition->routs > 0) text += fmt::format("; routs {}", condition->routs);
   return text;
 }

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "bake/read/as_double.h"
 #include "lua/script_host.h"
 #include "replay/playback.h"
 #include "sim/agents/agents.h"
@@ -32,8 +33,6 @@ struct TraceOptions {
   bool poses = false;
 };
 
-double Real(Fixed value) { return static_cast<double>(value.raw) / Fixed::kOne; }
-
 // Prints the thought that the last tick traced, if there was one, and what came of it.
 void PrintThought(const World& world, uint32_t row) {
   const TreeTrace& trace = world.Get<TreeTrace>();
@@ -49,7 +48,7 @@ void PrintThought(const World& world, uint32_t row) {
   const Vec2 wanted = world.Get<Intents>().velocity[row];
   std::string outcome =
       fmt::format("{} at ({:.1f}, {:.1f}) m/s", NameOf(world.Get<Intents>().stance[row]),
-                  Real(wanted.x), Real(wanted.y));
+                  AsDouble(wanted.x), AsDouble(wanted.y));
   if (const AgentId target = world.Get<TreeMemory>().TargetOf(row))
     outcome += fmt::format(", target {}", target.raw);
   if (const Ref<Skill> skill = world.Get<Skills>().cast[row].skill)

@@ -59,6 +59,18 @@ absl::StatusOr<std::shared_ptr<const Pack>> CheckOwnRules(
                               choice.name, (*pack)->rules()));
 }
 
+// The scenario files in a content folder, in name order.
+std::vector<std::string> ScenariosIn(const std::string& folder) {
+  std::vector<std::string> paths;
+  std::error_code error;
+  for (fs::directory_iterator entry(folder + "/scenarios", error), end; entry != end;
+       entry.increment(error)) {
+    if (entry->path().extension() == ".toml") paths.push_back(entry->path().string());
+  }
+  std::ranges::sort(paths);
+  return paths;
+}
+
 // Warns once for each file, though a sweep or a server bakes it many times.
 void SuggestRulesKey(const std::string& scenario) {
   static std::mutex mutex;
@@ -139,17 +151,6 @@ absl::StatusOr<std::string> FindScenarioSource(const std::string& name,
   }
   return BadInput(fmt::format("{} is neither a file nor a standard scenario{}", Quote(name),
                               Suggest(name, known)));
-}
-
-std::vector<std::string> ScenariosIn(const std::string& folder) {
-  std::vector<std::string> paths;
-  std::error_code error;
-  for (fs::directory_iterator entry(folder + "/scenarios", error), end; entry != end;
-       entry.increment(error)) {
-    if (entry->path().extension() == ".toml") paths.push_back(entry->path().string());
-  }
-  std::ranges::sort(paths);
-  return paths;
 }
 
 absl::StatusOr<std::shared_ptr<const Pack>> LoadScenario(const ScenarioChoice& choice,

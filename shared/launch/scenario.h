@@ -56,9 +56,6 @@ absl::StatusOr<std::shared_ptr<const Pack>> LoadScenario(const ScenarioChoice& c
 // The file of a scenario that is given by its path or by a standard name.
 absl::StatusOr<std::string> FindScenarioSource(const std::string& name, const BakeOptions& options);
 
-// The scenario files in a content folder, in name order.
-std::vector<std::string> ScenariosIn(const std::string& folder);
-
 // The seed that the command line gives, or else the scenario's, or else `otherwise`.
 uint64_t ChooseSeed(std::optional<uint64_t> given, const Pack& pack, uint64_t otherwise);
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <nlohmann/json.hpp>
 #include <numeric>
 
 namespace phalanx {
@@ -48,6 +49,12 @@ double Percentile(std::vector<double> samples, double share) {
   std::ranges::sort(samples);
   const auto rank = static_cast<size_t>(std::ceil(share * static_cast<double>(samples.size())));
   return samples[std::clamp<size_t>(rank, 1, samples.size()) - 1];
+}
+
+Json EstimateJson(const Estimate& estimate) {
+  return {{"mean", Rounded(estimate.value, 4)},
+          {"low", Rounded(estimate.low, 4)},
+          {"high", Rounded(estimate.high, 4)}};
 }
 
 }  // namespace phalanx

@@ -8,6 +8,7 @@
 #include <nlohmann/json.hpp>
 
 #include "bake/models/glb_writer.h"
+#include "bake/read/as_double.h"
 
 namespace phalanx {
 namespace {
@@ -93,9 +94,8 @@ std::vector<uint8_t> PngOf(const Texture& texture) {
 }
 
 std::vector<uint8_t> Description(const Figure& figure, const Pack& pack, uint32_t rows) {
-  const auto metres = [](Fixed value) { return static_cast<double>(value.raw) / Fixed::kOne; };
   const auto in_file_axes = [&](Vec3 v) {
-    return std::array{metres(v.y), metres(v.z), metres(v.x)};
+    return std::array{AsDouble(v.y), AsDouble(v.z), AsDouble(v.x)};
   };
   nlohmann::ordered_json json = {{"format", kExportFormat},
                                  {"vertices", figure.vertices.size()},
@@ -112,7 +112,7 @@ std::vector<uint8_t> Description(const Figure& figure, const Pack& pack, uint32_
     if (!row) continue;
     json["clips"].push_back({{"name", figure.Read(clip.name)},
                              {"index", row.index},
-                             {"seconds", metres(pack.clips[row].seconds)},
+                             {"seconds", AsDouble(pack.clips[row].seconds)},
                              {"frame_rate", pack.clips[row].frame_rate},
                              {"first_frame", clip.first_frame},
                              {"frames", clip.frames}});

@@ -11,6 +11,7 @@
 #include "bake/motion_matching/pose_sampler.h"
 #include "bake/motion_matching/search_tree.h"
 #include "bake/motion_matching/shown_clips.h"
+#include "bake/read/as_double.h"
 #include "io/spelling.h"
 #include "sim/animation/motion_matching/pose_runs.h"
 
@@ -264,7 +265,7 @@ class DatabaseBaker {
     for (const Fixed speed : speeds) {
       if (speed == 0_fx || IsFull()) continue;
       Partner partner{
-          .clip = entry.partner, .take = TakeOf(entry.partner), .speed = speed.raw / 65536.0};
+          .clip = entry.partner, .take = TakeOf(entry.partner), .speed = AsDouble(speed)};
       if (entry.partner || entry.target != Vec2{})
         partner.start = Marker{}.Carry({WithZ(entry.target), entry.target_yaw});
 

@@ -5,6 +5,8 @@
 #include <glm/geometric.hpp>
 #include <glm/vec3.hpp>
 
+#include "bake/read/as_double.h"
+
 namespace phalanx {
 namespace {
 
@@ -49,7 +51,7 @@ ChannelSpread SpreadOf(std::span<const PoseReadings> poses, const PoseChannel& c
 double WeightOf(const Pack& pack, const PoseSchema& schema, const PoseChannel& channel) {
   double weight = channel.weight.raw;
   for (const PoseGroup& group : pack.pose_groups[schema.groups]) {
-    if (pack.Read(group.name) == pack.Read(channel.group)) weight *= group.weight.raw / 65536.0;
+    if (pack.Read(group.name) == pack.Read(channel.group)) weight *= AsDouble(group.weight);
   }
   return weight;
 }
