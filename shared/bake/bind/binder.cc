@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "bake/bind/field_value.h"
+#include "bake/bind/prices.h"
 #include "bake/bind/rules_choice.h"
 #include "bake/read/text.h"
 #include "io/spelling.h"
@@ -20,45 +21,6 @@ constexpr size_t kLongestText = 4096;
 
 int64_t PackRun(uint32_t first, size_t count) {
   return static_cast<int64_t>(uint64_t{count} << 32 | first);
-}
-
-// A price is written { gold = 50, wood = 5 }. In a cell it is "gold:50 wood:5", in which `=` may
-// stand for the colon, and spaces may stand round either.
-std::vector<SourceNode> PartsOfPrice(SourceNode source) {
-  if (source.kind != SourceNode::Kind::kTable) {
-    std::ranges::replace(source.text, '=', ':');
-    for (const char* loose : {" :", ": "}) {
-      for (size_t at = 0; (at = source.text.find(loose)) != std::string::npos;)
-        source.text.replace(at, 2, ":");
-    }
-    return FoldName(source.text) == "none" ? std::vector<SourceNode>() : ElementsOf(source);
-  }
-  std::vector<SourceNode> parts;
-  for (SourceNode& amount : source.items) {
-    SourceNode& part =
-        parts.emplace_back(SourceNode{.kind = SourceNode::Kind::kTable, .place = amount.place});
-    part.items.push_back(
-        SourceNode::Scalar("resource", std::exchange(amount.key, "amount"), amount.place));
-    part.items.push_back(std::move(amount));
-  }
-  return parts;
-}
-
-// Lists a table's members by their folded names. A table within it that stands for a record within
-// the record is opened, so that `finish = { mode = "set" }` is found as "finish.mode".
-void Flatten(const SourceNode& table, const std::string& prefix, std::span<const Field> fields,
-             std::vector<std::pair<std::string, const SourceNode*>>& members) {
-  for (const SourceNode& member : table.items) {
-    const std::string key = prefix + member.key;
-    const std::string inner = FoldName(key) + ".";
-    if (member.kind == SourceNode::Kind::kTable && std::ranges::any_of(fields, [&](const Field& f) {
-          return FoldName(f.name).starts_with(inner);
-        })) {
-      Flatten(member, key + ".", fields, members);
-    } else {
-      members.emplace_back(key, &member);
-    }
-  }
 }
 
 }  // namespace
@@ -141,20 +103,21 @@ Binder::Places Binder::BindRecord(const SourceNode& source, std::span<const Fiel
     diagnostics_.Error(source.place, "a table of keys and values belongs here");
     return places;
   }
-  std::vector<std::pair<std::string, const SourceNode*>> members;
-  Flatten(source, "", fields, members);
   std::vector<std::string> known = KeysOf(fields);
+  std::vector<SourceNode> members = CellsOf(source, known);
+  MergeAmountsIntoPrices(members, fields);
   known.insert(known.end(), others.begin(), others.end());
 
   std::map<std::string, const SourceNode*> given;
   std::string suggestions;
-  for (const auto& [key, member] : members) {
+  for (const SourceNode& member : members) {
     if (diagnostics_.full()) return places;
-    const std::string folded = FoldName(key);
-    given[folded] = member;
+    const std::string folded = FoldName(member.key);
+    given[folded] = &member;
     if (std::ranges::find(known, folded, FoldName) != known.end()) continue;
-    const std::string suggestion = Suggest(key, known);
-    diagnostics_.Error(member->place, fmt::format("there is no key {}{}", Quote(key), suggestion));
+    const std::string suggestion = Suggest(member.key, known);
+    diagnostics_.Error(member.place,
+                       fmt::format("there is no key {}{}", Quote(member.key), suggestion));
     suggestions += suggestion;
   }
 
@@ -183,13 +146,7 @@ void Binder::BindField(const SourceNode& source, const Field& field, uint8_t* re
     if (const auto value = ParseValue(source, field)) field.Write(record, 0, *value);
     return;
   }
-  std::vector<SourceNode> elements = ElementsOf(source);
-  // Where two values are needed, "3,4" cannot be one number.
-  if (elements.size() == 1 && Split(source.text, ',').size() == field.count) {
-    SourceNode spaced = source;
-    std::ranges::replace(spaced.text, ',', ' ');
-    elements = ElementsOf(spaced);
-  }
+  const std::vector<SourceNode> elements = ElementsOfVector(source, field.count);
   // A list may have fewer elements than the field holds; a vector must have them all.
   const bool can_be_short = field.type == FieldType::kRef || field.count > 4;
   if (elements.size() > field.count || (elements.size() < field.count && !can_be_short)) {
@@ -230,9 +187,13 @@ std::optional<int64_t> Binder::ParseReference(const SourceNode& source, const Fi
   if (const std::optional<uint32_t> row = Find(field.table, source.text)) return *row;
   const std::string folded = FoldName(source.text);
   if (!field.required && (folded.empty() || folded == "none")) return UINT16_MAX;
-  diagnostics_.Error(source.place,
-                     fmt::format("{} {} is not one of the {}{}", field.name, Quote(source.text),
-                                 field.table, Suggest(source.text, NamesIn(field.table))));
+  std::string advice = Suggest(source.text, NamesIn(field.table));
+  if (advice.empty() && field.table == Resource::kTable)
+    advice =
+        "; declare it in resources.csv, or in the scenario's `resource` list and check that "
+        "scenario";
+  diagnostics_.Error(source.place, fmt::format("{} {} is not one of the {}{}", field.name,
+                                               Quote(source.text), field.table, advice));
   return std::nullopt;
 }
 

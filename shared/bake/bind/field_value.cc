@@ -96,4 +96,28 @@ std::vector<SourceNode> ElementsOf(const SourceNode& source) {
   return elements;
 }
 
+std::vector<SourceNode> ElementsOfVector(const SourceNode& source, size_t count) {
+  std::vector<SourceNode> elements = ElementsOf(source);
+  if (elements.size() != 1 || Split(source.text, ',').size() != count) return elements;
+  SourceNode spaced = source;
+  std::ranges::replace(spaced.text, ',', ' ');
+  return ElementsOf(spaced);
+}
+
+std::vector<SourceNode> CellsOf(SourceNode row, std::span<const std::string> columns) {
+  std::vector<SourceNode> cells;
+  for (SourceNode& member : row.items) {
+    const auto is_within = [&](const std::string& column) {
+      return FoldName(column).starts_with(FoldName(member.key) + ".");
+    };
+    if (member.kind != SourceNode::Kind::kTable || std::ranges::none_of(columns, is_within)) {
+      cells.push_back(std::move(member));
+      continue;
+    }
+    for (SourceNode& inner : member.items) inner.key = member.key + "." + inner.key;
+    std::ranges::move(CellsOf(std::move(member), columns), std::back_inserter(cells));
+  }
+  return cells;
+}
+
 }  // namespace phalanx

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string_view>
 #include <vector>
 
@@ -18,5 +19,12 @@ absl::StatusOr<int64_t> ParseFieldValue(const Field& field, std::string_view tex
 
 // The elements of a list. A scalar, which is all that a cell can hold, is a list of its words.
 std::vector<SourceNode> ElementsOf(const SourceNode& source);
+
+// The same where `count` values are needed, so that "3,4" is two of them and not one number.
+std::vector<SourceNode> ElementsOfVector(const SourceNode& source, size_t count);
+
+// A row's members, as a spreadsheet has them. A table that stands for a record within the record is
+// opened, so `spawn = { count = 5 }` gives the cell "spawn.count" if that is one of the `columns`.
+std::vector<SourceNode> CellsOf(SourceNode row, std::span<const std::string> columns);
 
 }  // namespace phalanx

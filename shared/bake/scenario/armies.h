@@ -1,8 +1,5 @@
 #pragma once
 
-#include <cstdint>
-#include <optional>
-
 #include "bake/bind/binder.h"
 #include "sim/content/pack.h"
 
@@ -14,9 +11,5 @@ void BindArmies(const SourceNode& scenario, Binder& binder, Pack& pack, Diagnost
 
 // Gives each [[structure]] that names no slot to its team's first.
 void FindOwnersOfSites(Pack& pack);
-
-// Scales the armies so that, with the heroes, there are exactly `agents`, and scales their
-// positions to keep the density. Returns the factor by which lengths grew.
-std::optional<Fixed> ScaleArmies(uint32_t agents, Pack& pack, Diagnostics& diagnostics);
 
 }  // namespace phalanx

@@ -18,6 +18,7 @@
 #include "bake/scenario/map.h"
 #include "bake/scenario/overrides.h"
 #include "bake/scenario/resources.h"
+#include "bake/scenario/scaling.h"
 #include "bake/scenario/shown_units.h"
 #include "bake/scenario/warnings.h"
 #include "bake/scripts/mission.h"
@@ -40,8 +41,8 @@ struct ScenarioList {
 };
 
 // Slots and armies have defaults of their own to work out. Any other list needs only its line here.
-constexpr std::array kForces = {ScenarioList{"slot", Slot::kTable},
-                                ScenarioList{"army", Army::kTable}};
+constexpr std::array kArmyLists = {ScenarioList{"slot", Slot::kTable},
+                                   ScenarioList{"army", Army::kTable}};
 constexpr std::array kPlainLists = {ScenarioList{"gate", Gate::kTable},
                                     ScenarioList{"area", ScriptArea::kTable},
                                     ScenarioList{"structure", Site::kTable}};
@@ -58,7 +59,7 @@ std::vector<std::string> ContentTables(const Pack& pack) {
   }
   std::erase(names, Team::kTable);
   std::erase(names, Tree::kTable);
-  for (const ScenarioList& list : kForces) std::erase(names, list.table);
+  for (const ScenarioList& list : kArmyLists) std::erase(names, list.table);
   for (const ScenarioList& list : kPlainLists) std::erase(names, list.table);
   for (const ColumnView& table : tables) {
     for (const Field& field : table.fields) {
@@ -71,7 +72,7 @@ std::vector<std::string> ContentTables(const Pack& pack) {
 // A scenario's keys that are neither settings nor tables of content.
 std::vector<std::string> OtherScenarioKeys() {
   std::vector<std::string> keys = {"format", "content", "map", "script", "timelines"};
-  for (const ScenarioList& list : kForces) keys.emplace_back(list.key);
+  for (const ScenarioList& list : kArmyLists) keys.emplace_back(list.key);
   for (const ScenarioList& list : kPlainLists) keys.emplace_back(list.key);
   return keys;
 }
@@ -311,8 +312,9 @@ class Baker {
     StampPack(registry_, pack_);
     for (const Flaw& flaw : CheckPack(pack_, registry_)) {
       const Place otherwise = flaw.column == "map" ? map_place_.value_or(place_) : place_;
-      diagnostics_.Error(binder_.PlaceOf(flaw.column, flaw.row, flaw.field).value_or(otherwise),
-                         flaw.field.empty() ? flaw.cause : flaw.field + " " + flaw.cause);
+      const Place place = binder_.PlaceOf(flaw.column, flaw.row, flaw.field).value_or(otherwise);
+      const bool is_standard = IsInside(place.file(), options_.standard_content);
+      content_.history().Report(flaw, place, is_standard, pack_, diagnostics_);
     }
     PHALANX_RETURN_IF_ERROR(diagnostics_.ToStatus());
     MergeEqualRows(tables_, AnimationSet::kTable);
@@ -353,6 +355,20 @@ absl::StatusOr<Pack> BakeScenario(const std::string& path, const BakeOptions& op
     art->is_unit_shown = FindShownUnits(*pack);
   if (pack.ok() && by_default && options.on_default_rules) options.on_default_rules(path);
   return pack;
+}
+
+std::optional<std::string> FindScenarioUsing(const std::string& folder) {
+  Diagnostics reported_by_their_own_bakes;
+  for (const std::string& path : ScenariosToBake(folder, reported_by_their_own_bakes)) {
+    const std::optional<SourceNode> scenario = ReadScenario(path, reported_by_their_own_bakes);
+    const auto is_the_mod = [&](const SourceNode& mod) {
+      std::error_code error;
+      return std::filesystem::equivalent(
+          folder, ResolvePath(std::filesystem::path(path).parent_path().string(), mod.text), error);
+    };
+    if (scenario && std::ranges::any_of(scenario->EntriesOf("content"), is_the_mod)) return path;
+  }
+  return std::nullopt;
 }
 
 absl::StatusOr<Pack> BakeMod(const std::string& folder, const BakeOptions& options,

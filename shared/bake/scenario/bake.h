@@ -52,4 +52,8 @@ absl::StatusOr<Pack> BakeScenario(const std::string& path, const BakeOptions& op
 absl::StatusOr<Pack> BakeMod(const std::string& folder, const BakeOptions& options,
                              const Registry& registry, ArtSources* art = nullptr);
 
+// The first of a mod's scenarios whose `content` names that mod. The mod's rows may need what such
+// a scenario declares, such as resources, and then cannot be baked without it.
+std::optional<std::string> FindScenarioUsing(const std::string& folder);
+
 }  // namespace phalanx

@@ -49,14 +49,17 @@ std::vector<std::optional<BaseLink>> TakeBaseLinks(SourceNode& table, uint32_t r
   return links;
 }
 
-// The base's cells go first, so that the row's own "finish.mode" overrides an inherited `finish`.
-void InheritCells(const SourceNode& base, SourceNode& row) {
+// Gives the number of cells inherited. They go first, so that the row's own "price.gold" changes an
+// inherited price.
+size_t InheritCells(const SourceNode& base, SourceNode& row) {
   SourceNode merged{.kind = row.kind, .key = row.key, .place = row.place};
   for (const SourceNode& cell : base.items) {
     if (row.Find(cell.key) == nullptr) merged.items.push_back(cell);
   }
+  const size_t inherited = merged.items.size();
   std::ranges::move(row.items, std::back_inserter(merged.items));
   row = std::move(merged);
+  return inherited;
 }
 
 }  // namespace
@@ -84,9 +87,9 @@ std::vector<Inheritance> InheritFromBases(SourceNode& table, uint32_t rules,
       row = link->base;
     }
     for (; !path.empty(); path.pop_back()) {
-      const auto [row, base] = order.emplace_back(path.back());
-      InheritCells(table.items[base], table.items[row]);
-      marks[row] = Mark::kDone;
+      Inheritance& link = order.emplace_back(path.back());
+      link.cells = InheritCells(table.items[link.base], table.items[link.row]);
+      marks[link.row] = Mark::kDone;
     }
   }
   return order;

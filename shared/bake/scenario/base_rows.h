@@ -12,6 +12,7 @@ namespace phalanx {
 struct Inheritance {
   size_t row;
   size_t base;
+  size_t cells = 0;  // How many it inherited. They come first in the row.
 };
 
 // Gives each row of a table that names a `base` the cells of that row which it lacks, and removes

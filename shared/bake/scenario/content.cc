@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "bake/bind/field_value.h"
 #include "bake/bind/rules_choice.h"
 #include "bake/read/folder.h"
 #include "bake/read/table.h"
@@ -79,6 +80,7 @@ void Content::AddFolder(const std::string& folder, const Place& named_at) {
     diagnostics_.Error(named_at, fmt::format("there is no content folder {}", folder));
     return;
   }
+  in_standard_content_ = folders_.empty();
   folders_.push_back(listed);
   const size_t errors = diagnostics_.count();
   int files = AddDeclarations(listed);
@@ -183,6 +185,7 @@ std::vector<std::string> Content::ModelsOfUnits() const {
 
 void Content::TakeFrom(SourceNode& scenario) {
   ++layer_;
+  in_standard_content_ = false;
   for (const std::string& name : names_) {
     SourceNode* table = scenario.Find(name);
     if (table == nullptr) continue;
@@ -195,6 +198,17 @@ void Content::TakeFrom(SourceNode& scenario) {
   }
 }
 
+std::vector<std::string> Content::ColumnsOf(const std::string& table) const {
+  const PlainSchema* plain = plain_.Find(table);
+  std::vector<std::string> columns =
+      plain != nullptr ? plain->ColumnNames() : Binder::KeysOf(tables_.Find(table)->fields);
+  std::erase(columns, "name");
+  columns.insert(columns.begin(), "name");
+  if (table == "units") std::ranges::copy(units_.other_columns(), std::back_inserter(columns));
+  if (std::ranges::count(columns, "base") == 0) columns.emplace_back("base");
+  return columns;
+}
+
 void Content::AddFile(const std::string& table, const std::string& path) {
   files_read_.insert(path);
   if (ExtensionOf(path) == ".toml") {
@@ -204,14 +218,7 @@ void Content::AddFile(const std::string& table, const std::string& path) {
   }
   const std::optional<std::string> text = ReadText(path, diagnostics_);
   if (!text) return;
-  const PlainSchema* plain = plain_.Find(table);
-  std::vector<std::string> columns =
-      plain != nullptr ? plain->ColumnNames() : Binder::KeysOf(tables_.Find(table)->fields);
-  if (plain != nullptr) columns.emplace_back("name");
-  std::swap(columns.front(), *std::ranges::find(columns, "name"));
-  if (table == "units") std::ranges::copy(units_.other_columns(), std::back_inserter(columns));
-  if (std::ranges::count(columns, "base") == 0) columns.emplace_back("base");
-  std::vector<SourceNode> rows = ParseTable(*text, Place(path), columns, diagnostics_);
+  std::vector<SourceNode> rows = ParseTable(*text, Place(path), ColumnsOf(table), diagnostics_);
   if (pack_.rules() > 1 && EndsInTotals(rows, "name")) {
     diagnostics_.Error(rows.back().place,
                        "this looks like a row of totals; start it with # to leave it out, or give "
@@ -226,7 +233,8 @@ void Content::AddFile(const std::string& table, const std::string& path) {
 }
 
 void Content::AddRows(const std::string& table, std::vector<SourceNode> rows) {
-  std::vector<SourceNode>& all = rows_.Find(table)->items;
+  SourceNode& all = *rows_.Find(table);
+  const std::vector<std::string> columns = ColumnsOf(table);
   for (SourceNode& row : rows) {
     if (row.kind != SourceNode::Kind::kTable || row.Find("name") != nullptr) {
       diagnostics_.Error(
@@ -238,18 +246,35 @@ void Content::AddRows(const std::string& table, std::vector<SourceNode> rows) {
       diagnostics_.Error(row.place, fmt::format("{} cannot be an id", Quote(row.key)));
       continue;
     }
+    // So a layer or an heir that gives "spawn.count" keeps "spawn.unit", in TOML as in CSV.
+    row.items = CellsOf(row, columns);
     const auto [found, is_new] =
-        entries_.emplace(std::pair(table, FoldName(row.key)), Entry{all.size(), layer_, row.place});
+        entries_.emplace(std::pair(table, FoldName(row.key)),
+                         Entry{all.items.size(), layer_, row.place, in_standard_content_});
     Entry& entry = found->second;
     if (is_new) {
-      all.push_back(std::move(row));
+      all.items.push_back(std::move(row));
     } else if (entry.layer == layer_) {
       diagnostics_.Error(row.place, fmt::format("the id {} is already used at {}", Quote(row.key),
                                                 entry.place.ToString()));
     } else {
-      entry = {entry.row, layer_, row.place};
-      for (SourceNode& cell : row.items) all[entry.row].Set(std::move(cell));
+      entry = {entry.row, layer_, row.place, entry.is_standard};
+      OverrideRow(all, entry.row, std::move(row), entry.is_standard);
     }
+  }
+}
+
+void Content::OverrideRow(SourceNode& table, size_t row, SourceNode cells, bool is_standard) {
+  if (is_standard && cells.Find("base") != nullptr &&
+      tables_.Find(table.key)->Find("base") == nullptr) {
+    diagnostics_.Warn(cells.place, fmt::format("{} overrides a standard row, whose cells hide its "
+                                               "base's; a new row needs an id of its own",
+                                               Quote(cells.key)));
+  }
+  for (SourceNode& cell : cells.items) {
+    if (!in_standard_content_)
+      history_.NoteOverride(table, row, cell.key, cells.place, is_standard);
+    table.items[row].Set(std::move(cell));
   }
 }
 
@@ -265,6 +290,7 @@ void Content::ResolveBases(uint32_t rules) {
     for (const Inheritance& link : InheritFromBases(table, rules, diagnostics_)) {
       const SourceNode& row = table.items[link.row];
       const SourceNode& base = table.items[link.base];
+      history_.NoteInheritance(table, link);
       // A model is found by a row's name, which is not a cell.
       if (table.key == "clips") models_.ShareTake(row.key, base.key);
       if (table.key == "units" && set_of(row) == set_of(base))

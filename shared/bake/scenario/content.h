@@ -11,6 +11,7 @@
 #include "bake/read/diagnostics.h"
 #include "bake/read/source.h"
 #include "bake/scenario/plain_schemas.h"
+#include "bake/scenario/row_history.h"
 #include "bake/scenario/unit_columns.h"
 #include "bake/trees/tree_library.h"
 #include "state/column_list.h"
@@ -40,6 +41,13 @@ class Content {
   // A table's rows, as a table keyed by their names; or null.
   SourceNode* FindTable(std::string_view name) { return rows_.Find(name); }
 
+  // Records that `--set`, at `place`, has changed a cell of a row that FindTable gave.
+  void NoteOverride(const SourceNode& table, const SourceNode& row, const std::string& key,
+                    const Place& place) {
+    history_.NoteOverride(table, &row - table.items.data(), key, place, false);
+  }
+  const RowHistory& history() const { return history_; }
+
   const std::vector<std::string>& names() const { return names_; }
   const TreeLibrary& trees() const { return trees_; }
 
@@ -61,17 +69,21 @@ class Content {
   void BindRows(Binder& binder);
 
  private:
+  // The keys that a row may have. The first is "name".
+  std::vector<std::string> ColumnsOf(const std::string& table) const;
   void AddFile(const std::string& table, const std::string& path);
   int AddTrees(const std::string& trees, const std::string& folder);  // Returns the files read.
   int AddModels(const std::string& folder);
   int AddDeclarations(const std::string& folder);
   void AddRows(const std::string& table, std::vector<SourceNode> rows);
+  void OverrideRow(SourceNode& table, size_t row, SourceNode cells, bool is_standard);
 
   Pack& pack_;
   ColumnList& tables_;
   std::vector<std::string> names_;
   Diagnostics& diagnostics_;
   SourceNode rows_;
+  RowHistory history_;
   PlainSchemas plain_;
   UnitBinder units_{pack_, tables_};
   TreeLibrary trees_{diagnostics_};
@@ -84,9 +96,11 @@ class Content {
     size_t row;
     int layer;
     Place place;
+    bool is_standard;
   };
   std::map<std::pair<std::string, std::string>, Entry> entries_;  // By table and folded name.
   int layer_ = 0;
+  bool in_standard_content_ = false;
 };
 
 }  // namespace phalanx

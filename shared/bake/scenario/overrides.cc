@@ -41,25 +41,30 @@ void ApplyOverride(const std::string& setting, SourceNode& scenario, Content& co
   std::string key(path.back());
   path.pop_back();
 
-  SourceNode* parent = &scenario;
-  for (const std::string_view part : path) {
-    const bool at_top = parent == &scenario;
-    std::vector<std::string> known = at_top ? content.names() : std::vector<std::string>();
-    SourceNode* table = at_top ? content.FindTable(part) : nullptr;
-    SourceNode* inner = table != nullptr ? table : Enter(*parent, part, known);
-    // A spreadsheet's row has a column such as spawn.count in one cell.
-    if (inner == nullptr && path.size() == 3 && part.data() == path[2].data() &&
-        content.FindTable(path[0]) != nullptr) {
-      key = fmt::format("{}.{}", part, key);
+  SourceNode* table = path.empty() ? nullptr : content.FindTable(path[0]);
+  SourceNode* parent = table != nullptr ? table : &scenario;
+  const SourceNode* row = nullptr;
+  for (size_t i = table != nullptr ? 1 : 0; i < path.size(); ++i) {
+    std::vector<std::string> known = i == 0 ? content.names() : std::vector<std::string>();
+    SourceNode* inner = Enter(*parent, path[i], known);
+    // A row has a column such as spawn.count, or an amount such as price.gold, in one cell.
+    const bool is_cell = inner == nullptr || inner->kind == SourceNode::Kind::kList;
+    if (is_cell && parent == row && i + 1 == path.size()) {
+      key = fmt::format("{}.{}", path[i], key);
       break;
     }
-    parent = inner;
-    if (parent == nullptr) {
-      diagnostics.Error(place, fmt::format("there is no {}{}", Quote(part), Suggest(part, known)));
+    if (inner == nullptr) {
+      diagnostics.Error(
+          place, parent->Find(path[i]) != nullptr
+                     ? fmt::format("{} is written as one value, so it can only be set whole",
+                                   Quote(path[i]))
+                     : fmt::format("there is no {}{}", Quote(path[i]), Suggest(path[i], known)));
       return;
     }
+    if (parent == table) row = inner;
+    parent = inner;
   }
-  const bool names_a_row = path.size() == 1 && content.FindTable(path[0]) != nullptr;
+  const bool names_a_row = parent == table;
   const bool names_a_table =
       path.empty() && (content.FindTable(key) != nullptr || FoldName(key) == "content");
   if (parent->kind != SourceNode::Kind::kTable || names_a_row || names_a_table) {
@@ -67,6 +72,8 @@ void ApplyOverride(const std::string& setting, SourceNode& scenario, Content& co
                       "must name one value, as in units.archer.range=30 or army.1.count=500");
     return;
   }
+  if (row != nullptr)
+    content.NoteOverride(*table, *row, parent == row ? key : std::string(path[2]), place);
   parent->Set(SourceNode::Scalar(key, std::string(Trim(setting.substr(equals + 1))), place));
 }
 

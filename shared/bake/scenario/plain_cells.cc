@@ -6,7 +6,6 @@
 #include <cstdlib>
 
 #include "bake/bind/field_value.h"
-#include "bake/read/text.h"
 #include "io/spelling.h"
 #include "sim/script/value.h"
 
@@ -28,11 +27,7 @@ absl::StatusOr<int64_t> ParsePlainNumber(const SourceNode& cell, int64_t largest
 // A point is written as a vector is, or as in a script: (10, 20).
 absl::StatusOr<int64_t> ParsePlainPoint(SourceNode cell) {
   std::erase_if(cell.text, [](char c) { return c == '(' || c == ')'; });
-  std::vector<SourceNode> parts = ElementsOf(cell);
-  if (parts.size() == 1 && Split(cell.text, ',').size() == 2) {
-    std::ranges::replace(cell.text, ',', ' ');
-    parts = ElementsOf(cell);
-  }
+  const std::vector<SourceNode> parts = ElementsOfVector(cell, 2);
   if (parts.size() != 2) return BadInput("is not a point, which is two numbers such as 10 20");
   PHALANX_ASSIGN_OR_RETURN(const int64_t x, ParsePlainNumber(parts[0], 32'000 * kScriptOne));
   PHALANX_ASSIGN_OR_RETURN(const int64_t y, ParsePlainNumber(parts[1], 32'000 * kScriptOne));

@@ -36,7 +36,6 @@ class PlainSchemas {
   // columns. Gives the names of the new tables.
   std::vector<std::string> Declare(const SourceNode& tables);
 
-  const std::vector<PlainSchema>& all() const { return schemas_; }
   const PlainSchema* Find(std::string_view table) const;
 
  private:

@@ -17,11 +17,8 @@ UnitBinder::UnitBinder(const Pack& pack, ColumnList& tables) : units_(*tables.Fi
 
 void UnitBinder::Bind(SourceNode unit, uint32_t row, Binder& binder) const {
   for (ColumnView* table : added_) {
-    // A cell is a field, or a TOML table that holds fields such as "aura.radius".
     const auto is_added = [&](const SourceNode& cell) {
-      return std::ranges::any_of(table->fields, [&](const Field& field) {
-        return (FoldName(field.name) + ".").starts_with(FoldName(cell.key) + ".");
-      });
+      return std::ranges::count(Binder::KeysOf(table->fields), FoldName(cell.key), FoldName) > 0;
     };
     SourceNode own{.kind = SourceNode::Kind::kTable, .place = unit.place};
     std::ranges::copy_if(unit.items, std::back_inserter(own.items), is_added);

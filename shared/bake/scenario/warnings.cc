@@ -11,6 +11,7 @@
 #include "bake/bind/rules_choice.h"
 #include "bake/models/guess.h"
 #include "bake/models/model_settings.h"
+#include "bake/read/as_double.h"
 #include "bake/read/folder.h"
 #include "bake/read/toml.h"
 #include "io/spelling.h"
@@ -57,6 +58,8 @@ std::string CureForIgnored(const std::filesystem::path& path, const Content& con
   const ColumnView* later = tables.Find(FoldName(stem));
   if (later != nullptr && later->rules.first > rules && (is_folder || IsTableFile(path)))
     return NeedsRules(later->name, later->rules.first);
+  if (rules < 2 && FoldName(path.filename().string()) == "tables.toml")
+    return NeedsRules("tables.toml", 2);
   if (is_folder) {
     const auto near = std::ranges::find_if(
         content.names(), [&](const std::string& name) { return IsOneSlipFrom(stem, name); });
@@ -187,7 +190,7 @@ void WarnOfWideModels(const Pack& pack, const ModelLibrary& models,
     const glm::dvec3 size =
         SizeOfMeshes(*character->rig->model, character->meshes, character->rig->base);
     const double across = std::max(size.x, size.y);
-    const double body = 2.0 * pack.units[row].radius.raw / Fixed::kOne;
+    const double body = 2 * AsDouble(pack.units[row].radius);
     if (across <= kMostBodyWidths * body || across <= kMostHeights * size.z) continue;
     diagnostics.Warn(
         binder.PlaceOf("units", row, "radius").value_or(Place()),
