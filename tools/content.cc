@@ -1,5 +1,3 @@
-#include "tools/content.h"
-
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -33,17 +31,19 @@ struct ContentOptions {
   bool force = false;
 };
 
-// A mod's tables and art, and each of its scenarios.
-void CheckMod(const ScenarioChoice& choice, const Registry& registry, Diagnostics& diagnostics) {
-  const absl::StatusOr<BakeOptions> chosen = BakeOptionsFor(choice, registry);
-  diagnostics.Add(chosen.status());
-  if (!chosen.ok()) return;
-  const BakeOptions& options = *chosen;
+// Each of a mod's scenarios, and its tables and art: by themselves, if no scenario uses them.
+void CheckMod(ScenarioChoice choice, const Registry& registry, Diagnostics& diagnostics) {
+  choice.every_figure = true;
+  const absl::StatusOr<BakeOptions> options = BakeOptionsFor(choice, registry);
+  diagnostics.Add(options.status());
+  if (!options.ok()) return;
   const std::string& folder = choice.name;
-  ArtSources sources;
-  const absl::StatusOr<Pack> pack = BakeMod(folder, options, registry, &sources);
-  diagnostics.Add(pack.ok() ? BakeArt(*pack, sources, options).status() : pack.status());
-  diagnostics.Add(BakePacks(ScenariosToBake(folder, diagnostics), options, registry).status());
+  if (!FindScenarioUsing(folder)) {
+    ArtSources sources;
+    const absl::StatusOr<Pack> pack = BakeMod(folder, *options, registry, &sources);
+    diagnostics.Add(pack.ok() ? BakeArt(*pack, sources, *options).status() : pack.status());
+  }
+  diagnostics.Add(BakePacks(ScenariosToBake(folder, diagnostics), *options, registry).status());
 }
 
 // Opens every pack of a build, as a server or a client would.
@@ -211,7 +211,8 @@ void AddContent(Subcommand& parent, const Registry& registry) {
       {"phalanx content build my-mod -o packs", "phalanx content build gates.toml -o gates.pack"});
   build.Does([options, &registry] { return Build(*options, registry); });
 
-  AddCharacterCommands(parent, registry);
+  AddImport(parent);
+  AddExport(parent, registry);
 
   Subcommand nodes = parent.Add("nodes", "Print the tree nodes as a palette for Groot2");
   nodes.Examples({"phalanx content nodes > palette.xml"});

@@ -18,6 +18,8 @@ void AddDiff(Subcommand& parent, const Registry& registry);
 void AddReport(Subcommand& parent, const Registry& registry);
 void AddRewriting(Subcommand& parent, const Registry& registry);
 void AddContent(Subcommand& parent, const Registry& registry);
+void AddImport(Subcommand& parent);
+void AddExport(Subcommand& parent, const Registry& registry);
 void AddKeys(Subcommand& parent);
 
 }  // namespace phalanx

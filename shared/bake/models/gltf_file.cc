@@ -69,21 +69,21 @@ struct StridedRange {
   bool normalised;
 };
 
-std::vector<double> ReadRun(const StridedRange& run, int accessor) {
-  const size_t size = std::max(1, tinygltf::GetComponentSizeInBytes(run.type));
-  const size_t element = size * run.width;
-  const size_t stride = run.stride != 0 ? run.stride : element;
-  const size_t room = run.view.size();
-  if (run.offset > room || element > room - run.offset ||
-      run.count - 1 > (room - run.offset - element) / stride) {
+std::vector<double> ReadStrided(const StridedRange& range, int accessor) {
+  const size_t size = std::max(1, tinygltf::GetComponentSizeInBytes(range.type));
+  const size_t element = size * range.width;
+  const size_t stride = range.stride != 0 ? range.stride : element;
+  const size_t room = range.view.size();
+  if (range.offset > room || element > room - range.offset ||
+      range.count - 1 > (room - range.offset - element) / stride) {
     throw GltfError(fmt::format(
         "accessor {} is out of range: its {} elements from byte {} do not fit in its {} bytes",
-        accessor, run.count, run.offset, room));
+        accessor, range.count, range.offset, room));
   }
-  std::vector<double> values(run.count * run.width);
+  std::vector<double> values(range.count * range.width);
   for (size_t i = 0; i < values.size(); ++i) {
-    const size_t at = run.offset + i / run.width * stride + i % run.width * size;
-    values[i] = LoadComponent(&run.view[at], run.type, run.normalised);
+    const size_t at = range.offset + i / range.width * stride + i % range.width * size;
+    values[i] = LoadComponent(&range.view[at], range.type, range.normalised);
     if (!std::isfinite(values[i]))
       throw GltfError(fmt::format("accessor {} holds a value that is not a number", accessor));
   }
@@ -304,11 +304,11 @@ GltfFile::GltfFile(std::span<const uint8_t> bytes, const std::string& path,
     if (!diagnostics.ok()) throw GltfError("is not UTF-8 text, as glTF must be");
   }
   const std::span<const uint8_t> json = is_binary ? JsonChunk(bytes) : AsBytes(text);
-  JsonPrecheck screen;
-  nlohmann::json::sax_parse(json.begin(), json.end(), &screen);
+  JsonPrecheck precheck;
+  nlohmann::json::sax_parse(json.begin(), json.end(), &precheck);
 
   const std::string folder = std::filesystem::path(path).parent_path().string();
-  ExternalFiles external_files{folder.empty() ? "." : folder, imported, screen.references};
+  ExternalFiles external_files{folder.empty() ? "." : folder, imported, precheck.references};
   tinygltf::TinyGLTF reader;
   reader.SetFsCallbacks(external_files.AsCallbacks());
   reader.SetImageLoader(&KeepEncoded, nullptr);
@@ -353,7 +353,7 @@ std::vector<double> GltfFile::Read(int accessor, int width) const {
   numbers_read_ += data.count * wide;
   std::vector<double> values;
   if (data.bufferView >= 0) {
-    values = ReadRun(
+    values = ReadStrided(
         {View(data.bufferView), data.byteOffset, gltf_.bufferViews[data.bufferView].byteStride,
          data.count, wide, data.componentType, data.normalized},
         accessor);
@@ -365,13 +365,13 @@ std::vector<double> GltfFile::Read(int accessor, int width) const {
   const auto& at = data.sparse.indices;
   const auto& with = data.sparse.values;
   const auto size = [](auto number) { return static_cast<size_t>(number); };
-  const std::vector<double> places = ReadRun(
+  const std::vector<double> places = ReadStrided(
       {View(at.bufferView), size(at.byteOffset), 0, size(count), 1, at.componentType, false},
       accessor);
   const std::vector<double> changes =
-      ReadRun({View(with.bufferView), size(with.byteOffset), 0, size(count), wide,
-               data.componentType, data.normalized},
-              accessor);
+      ReadStrided({View(with.bufferView), size(with.byteOffset), 0, size(count), wide,
+                   data.componentType, data.normalized},
+                  accessor);
   for (size_t i = 0; i < places.size(); ++i) {
     if (places[i] < 0 || places[i] >= static_cast<double>(data.count))
       throw GltfError(fmt::format("accessor {} has a sparse index out of range", accessor));

@@ -7,6 +7,7 @@
 #include "bake/bind/binder.h"
 #include "bake/bind/field_value.h"
 #include "bake/models/guess.h"
+#include "bake/read/as_double.h"
 #include "io/spelling.h"
 
 namespace phalanx {
@@ -26,18 +27,12 @@ struct JointMapKeys {
   }
 };
 
-double RealOfKey(Fixed value) { return static_cast<double>(value.raw) / Fixed::kOne; }
-
 int FindMappedJoint(const Model& model, const std::string& name, std::string_view owner,
                     const Place& place, Diagnostics& diagnostics) {
   const int node = model.FindNode(name);
   if (node >= 0) return node;
-  std::vector<std::string> joints;
-  for (const ModelNode& known : model.nodes) {
-    if (known.is_joint) joints.push_back(known.name);
-  }
-  diagnostics.Error(
-      place, fmt::format("the {} has no joint {}{}", owner, Quote(name), Suggest(name, joints)));
+  diagnostics.Error(place, fmt::format("the {} has no joint {}{}", owner, Quote(name),
+                                       Suggest(name, model.JointNames())));
   return -1;
 }
 
@@ -107,18 +102,19 @@ std::optional<JointMap> JointMap::Read(const SourceNode& entry,
     if (from[part] >= 0) map.actor_joints_[part] = actor->nodes[from[part]].name;
   }
 
-  const double stands_at = RealOfKey(keys.stands_at);
+  const double stands_at = AsDouble(keys.stands_at);
   if (actor->is_capture && stands_at > actor->clips[0].seconds)
     return fail(fmt::format("stands_at is after the file's {:.3f} s", actor->clips[0].seconds));
   const LocalPose pose =
       actor->is_capture ? actor->Sample(actor->clips[0], stands_at) : actor->RestPose();
   const std::vector<glm::dmat4> standing =
       actor->Compose(pose.transforms, Transform{.scale = glm::dvec3(map.scale_)}.ToMatrix());
+  // A capture is turned to face ahead in each frame, while a model is taken to do so at rest.
+  if (!actor->is_capture) map.turn_ = -HeadingOfBody(standing, from);
   if (std::min(LegLength(standing, from), LegLength(character->rest, to)) < 1e-4)
     return fail("in the joint map, the legs have no length");
   map.retargeter_ = std::make_shared<const Retargeter>(
-      from, standing, character, to,
-      ArmStyle{RealOfKey(keys.arm_spread), RealOfKey(keys.arm_swing)});
+      from, standing, character, to, ArmStyle{AsDouble(keys.arm_spread), AsDouble(keys.arm_swing)});
   return map;
 }
 
@@ -132,8 +128,8 @@ std::optional<ModelClip> JointMap::Convert(std::shared_ptr<const Model> model, s
     actor[part] = FindMappedJoint(*model, actor_joints_[part], "clip's file", place, diagnostics);
     if (actor[part] < 0) return std::nullopt;
   }
-  const auto rig =
-      std::make_shared<const Rig>(model, RigSettings{.scale = scale_, .root = GuessRoot(*model)});
+  const auto rig = std::make_shared<const Rig>(
+      model, RigSettings{.scale = scale_, .turn = turn_, .root = GuessRoot(*model)});
   const Take take(rig, {model, &model->clips[clip]}, {.end = model->clips[clip].seconds});
   return retargeter_->Convert(take, actor);
 }

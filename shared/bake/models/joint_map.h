@@ -31,6 +31,7 @@ class JointMap {
   std::array<std::string, body::kParts> actor_joints_;  // Empty for a part that is left out.
   bool z_up_ = false;
   double scale_ = 1;  // Metres in one of the actor's units.
+  double turn_ = 0;   // Radians that bring the actor to face ahead.
   std::shared_ptr<const Retargeter> retargeter_;
 };
 

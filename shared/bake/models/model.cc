@@ -121,6 +121,14 @@ int Model::CountJoints() const {
   return static_cast<int>(std::ranges::count(nodes, true, &ModelNode::is_joint));
 }
 
+std::vector<std::string> Model::JointNames() const {
+  std::vector<std::string> names;
+  for (const ModelNode& node : nodes) {
+    if (node.is_joint) names.push_back(node.name);
+  }
+  return names;
+}
+
 LocalPose Model::RestPose() const {
   LocalPose pose;
   for (const ModelNode& node : nodes) {

@@ -123,6 +123,7 @@ struct Model {
   int FindNode(std::string_view name) const;
   const ModelClip* FindClip(std::string_view name) const;
   int CountJoints() const;
+  std::vector<std::string> JointNames() const;
 
   LocalPose RestPose() const;
   // A track holds its first and last values beyond its ends.

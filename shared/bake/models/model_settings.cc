@@ -12,7 +12,9 @@
 #include "bake/models/import.h"
 #include "bake/models/joint_map.h"
 #include "bake/models/loops.h"
+#include "bake/models/move_clip.h"
 #include "bake/models/standard/characters.h"
+#include "bake/read/as_double.h"
 #include "bake/read/text.h"
 #include "bake/read/toml.h"
 #include "io/file.h"
@@ -59,8 +61,6 @@ struct ClipKeys {
     f("speed", speed).Range(0.01_fx, 100_fx);
   }
 };
-
-double AsDouble(Fixed value) { return static_cast<double>(value.raw) / Fixed::kOne; }
 
 // The notifies that fall within a range of another clip, at their new times.
 SourceNode ShiftNotifies(const SourceNode& notifies, double start, double end, double speed) {
@@ -182,12 +182,8 @@ class SettingsReader {
     if (const SourceNode* root = settings_.Find("root")) {
       rig.root = model->FindNode(root->text);
       if (rig.root < 0) {
-        std::vector<std::string> joints;
-        for (const ModelNode& node : model->nodes) {
-          if (node.is_joint) joints.push_back(node.name);
-        }
         diagnostics_.Error(root->place, "the model has no joint " + Quote(root->text) +
-                                            Suggest(root->text, joints));
+                                            Suggest(root->text, model->JointNames()));
         return false;
       }
     }
@@ -395,26 +391,6 @@ class SettingsReader {
 std::optional<Character> ReadCharacter(const std::string& path, const std::string& folder,
                                        const Character* earlier, Diagnostics& diagnostics) {
   return SettingsReader(path, folder, diagnostics).Read(earlier);
-}
-
-std::optional<ModelClip> MoveClip(const ModelClip& clip, const Model& from, const Model& to,
-                                  std::string& missing) {
-  ModelClip moved{clip.name, clip.seconds};
-  for (const ModelTrack& track : clip.tracks) {
-    const ModelNode& node = from.nodes[track.node];
-    const int own = to.FindNode(node.name);
-    if (own < 0 && node.is_joint) {
-      missing = node.name;
-      return std::nullopt;
-    }
-    if (own < 0 || (track.path == ModelTrack::Path::kWeights &&
-                    node.morph_weights.size() != to.nodes[own].morph_weights.size())) {
-      continue;
-    }
-    moved.tracks.push_back(track);
-    moved.tracks.back().node = own;
-  }
-  return moved;
 }
 
 }  // namespace phalanx

@@ -72,6 +72,11 @@ double LegLength(const std::vector<glm::dmat4>& nodes, const Humanoid& humanoid)
   return length / 2;
 }
 
+double HeadingOfBody(const std::vector<glm::dmat4>& nodes, const Humanoid& humanoid) {
+  const glm::dvec3 left = HipLine(BodyPoseOf(nodes, humanoid));
+  return std::atan2(-left.x, left.y);
+}
+
 Retargeter::Retargeter(const Humanoid& actor, const std::vector<glm::dmat4>& standing,
                        std::shared_ptr<const Rig> character, const Humanoid& character_body,
                        ArmStyle arms)

@@ -43,4 +43,7 @@ class Retargeter {
 // The length of a body's legs, in the unit of its nodes' matrices.
 double LegLength(const std::vector<glm::dmat4>& nodes, const Humanoid& humanoid);
 
+// The way that a body's hips face, in radians to the left of ahead.
+double HeadingOfBody(const std::vector<glm::dmat4>& nodes, const Humanoid& humanoid);
+
 }  // namespace phalanx

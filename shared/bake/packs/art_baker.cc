@@ -11,8 +11,10 @@
 #include "assets/pack_store.h"
 #include "bake/figures/figure_baker.h"
 #include "bake/models/guess.h"
+#include "bake/models/move_clip.h"
 #include "bake/models/unit_clips.h"
 #include "bake/packs/cache.h"
+#include "bake/read/as_double.h"
 #include "bake/read/languages.h"
 #include "bake/roots/filters.h"
 #include "io/file.h"
@@ -50,6 +52,24 @@ std::optional<Take> SubstituteTake(const Character& character, std::string_view 
   return best != nullptr ? std::optional(WholeTake(character, *best)) : std::nullopt;
 }
 
+// All that a take's poses depend on, besides its rig. A row's name says nothing of that, as the row
+// may show the take of its `base`.
+std::string CacheKeyOf(const Take& take) {
+  const auto& [start, end, speed, mirror, loop, root_mode, close_seam] = take.settings();
+  std::string key =
+      fmt::format("{} {} {} {} {} {}", start, end, speed, mirror, NameOf(root_mode), close_seam);
+  const auto hash = [](const std::vector<float>& numbers) {
+    return HashBytes(std::span(reinterpret_cast<const uint8_t*>(numbers.data()),
+                               numbers.size() * sizeof(float)));
+  };
+  for (const ModelTrack& track : take.clip().tracks) {
+    key +=
+        fmt::format(" {} {} {} {} {}", track.node, static_cast<int>(track.path),
+                    static_cast<int>(track.interpolation), hash(track.times), hash(track.values));
+  }
+  return key;
+}
+
 class FigureMaker {
  public:
   FigureMaker(const Pack& pack, const ModelLibrary& models, const Character& character)
@@ -65,12 +85,12 @@ class FigureMaker {
     const Take* own = models_.FindTake(name);
     std::optional<Take> take =
         own != nullptr ? *own : SubstituteTake(character_, name, wanted.category);
-    if (take && &take->rig() != character_.rig.get()) take = Retarget(*take, name, diagnostics);
+    if (take && &take->rig() != character_.rig.get())
+      take = MoveToOwnJoints(*take, name, diagnostics);
     if (!take) return;
     cache_key_ +=
-        fmt::format(" {} {} {} {}", name, clip.seconds.raw, clip.frame_rate, take->clip().name);
-    clips_.push_back(
-        {name, static_cast<double>(clip.seconds.raw) / Fixed::kOne, clip.frame_rate, *take});
+        fmt::format(" {} {} {} {}", name, clip.seconds.raw, clip.frame_rate, CacheKeyOf(*take));
+    clips_.push_back({name, AsDouble(clip.seconds), clip.frame_rate, *take});
   }
 
   // The cache is a store of packs, plus one small file for each cache key that holds the hash of
@@ -97,9 +117,9 @@ class FigureMaker {
   }
 
  private:
-  // Retargets another model's clip onto this model's joints.
-  std::optional<Take> Retarget(const Take& take, const std::string& name,
-                               Diagnostics& diagnostics) {
+  // Puts another model's clip on this model's joints of the same names.
+  std::optional<Take> MoveToOwnJoints(const Take& take, const std::string& name,
+                                      Diagnostics& diagnostics) {
     std::string missing;
     std::optional<ModelClip> moved =
         MoveClip(take.clip(), take.model(), *character_.rig->model, missing);
@@ -114,15 +134,13 @@ class FigureMaker {
               Quote(name), Quote(missing)));
       return std::nullopt;
     }
-    const Character* lender = models_.Find(name.substr(0, name.find('/')), diagnostics);
-    cache_key_ += fmt::format(" {}", lender != nullptr ? lender->hash : 0);
     return Take(character_.rig, std::make_shared<ModelClip>(*std::move(moved)), take.settings());
   }
 
   const Pack& pack_;
   const ModelLibrary& models_;
   const Character& character_;
-  std::string cache_key_;  // The cache key: everything that the figure depends on.
+  std::string cache_key_;  // Everything that the figure depends on.
   std::vector<FigureClipSource> clips_;
   bool has_other_skeleton_ = false;
 };

@@ -7,11 +7,13 @@
 #include <nlohmann/json.hpp>
 #include <numbers>
 
+#include "bake/models/glb_writer.h"
 #include "bake/models/humanoid.h"
 #include "bake/models/import.h"
 #include "bake/models/loops.h"
 #include "bake/models/model_settings.h"
 #include "bake/models/retarget.h"
+#include "bake/models/standard/characters.h"
 #include "tests/bake/mod_fixture.h"
 
 namespace phalanx {
@@ -40,6 +42,11 @@ class Captures : public ModFixture {
     return ReadCharacter(folder_.Path(fmt::format("{}/models/{}.toml", mod, name)),
                          folder_.Path(mod), nullptr, diagnostics)
         .value();
+  }
+
+  void WriteModel(const std::string& name, const Model& model) const {
+    const std::vector<uint8_t> bytes = WriteGlb(model);
+    folder_.Write(name, std::string(bytes.begin(), bytes.end()));
   }
 
   bool CopyKnightAndActor() const {
@@ -142,6 +149,57 @@ TEST_F(Captures, FollowingTheManualPutsTheActorsStepsOnTheKnight) {
     if (!clip.name.starts_with("Male1") || !clip.take.settings().loop) continue;
     EXPECT_LT(SeamOf(clip.take), 0.05) << clip.name;
   }
+}
+
+Model StandardHero() { return ImportStandardModel("hero").value()->model; }
+
+TEST_F(Captures, AGltfActorThatFacesAsideWalksAheadOnTheCharacter) {
+  Model actor = StandardHero();
+  WriteModel("own.glb", actor);
+  actor.nodes[actor.FindNode("armature")].rest.rotation = glm::angleAxis(2.0, glm::dvec3(0, 0, 1));
+  actor.nodes[actor.FindNode("hips")].name = "pelvis";
+  WriteModel("actor.glb", actor);
+  Do("phalanx content import own.glb actor.glb -o mod --scale 1");
+  const Character character = Read("mod", "own");
+  const Take& own = TakeNamed(character, "walk");
+  const Take& take = TakeNamed(character, "actor_walk");
+  EXPECT_LT(glm::distance(take.MotionAt(1).position, glm::dvec3(1.5, 0, 0)), 0.02);
+  const int foot = own.model().FindNode("foot_l");
+  EXPECT_LT(glm::distance(take.JointsAt(0.3)[foot].position, own.JointsAt(0.3)[foot].position),
+            0.02);
+  EXPECT_THAT(Shell("phalanx content import actor.glb -o mod --name own --append").err,
+              HasSubstr("the character has a clip"));
+}
+
+TEST_F(Captures, ABvhWithTheModelsJointNamesIsRetargetedAllTheSame) {
+  WriteModel("own.glb", StandardHero());
+  std::string bvh =
+      "HIERARCHY\nROOT hips\n{\nOFFSET 0 95 0\nCHANNELS 3 Xposition Yposition Zposition\n";
+  for (const auto& [side, x] : {std::pair('l', 11), std::pair('r', -11)}) {
+    bvh += fmt::format(
+        "JOINT thigh_{0} {{ OFFSET {1} 0 0\nJOINT shin_{0} {{ OFFSET 0 -43 0\n"
+        "JOINT foot_{0} {{ OFFSET 0 -43 0 }} }} }}\n",
+        side, x);
+  }
+  folder_.Write("wait.bvh", bvh + "}\nMOTION\nFrames: 2\nFrame Time: 0.5\n0 95 0\n0 95 0\n");
+  Do("phalanx content import own.glb wait.bvh -o mod --scale 1");
+  const Take take = TakeNamed(Read("mod", "own"), "wait");
+  const int hips = take.model().FindNode("hips");
+  // By name alone, the file's 95 cm would be 95 of the model's metres.
+  EXPECT_NEAR(take.JointsAt(0)[hips].position.z, take.rig().rest[hips][3].z, 0.02);
+}
+
+TEST_F(Captures, TheCachedFigureFollowsAClipToAnotherBase) {
+  folder_.Write(
+      "mod/models/own.toml",
+      "file = 'standard:hero'\nclips.a.from = 'walk'\nclips.b = { from = 'walk', mirror = true }");
+  folder_.Write("mod/animations.toml", "own = { idle = ['own/a'], move = ['shown'] }");
+  folder_.Write("mod/units.csv", "id,animations\nown,own\n");
+  for (const char* base : {"a", "b"}) {
+    folder_.Write("mod/clips.csv", fmt::format("id,base\nshown,own/{}\n", base));
+    Do(fmt::format("PHALANX_CACHE=cache phalanx content export own --content mod -o {}", base));
+  }
+  EXPECT_TRUE(folder_.Read("a/positions.dds") != folder_.Read("b/positions.dds"));
 }
 
 TEST_F(Captures, AWrongJointMapIsNamed) {

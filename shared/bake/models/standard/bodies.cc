@@ -7,7 +7,7 @@ namespace {
 
 constexpr Paint kTeam{0xF2F2F2, true};
 constexpr Paint kTeamShade{0xA8A8A8, true};
-constexpr Paint kContactMargin{0xE0AC86};
+constexpr Paint kSkinTone{0xE0AC86};
 constexpr Paint kSteel{0xC4CCD6};
 constexpr Paint kMail{0x78808C};
 constexpr Paint kGold{0xE6B844};
@@ -27,7 +27,7 @@ glm::dvec3 InRight(double x, double y = 0, double z = 0) {
   return RestOf(kHandR) + glm::dvec3(x, y, z);
 }
 
-void AddUpperBody(MeshLofter& lofter, Paint coat, Paint sleeves, Paint skin = kContactMargin) {
+void AddUpperBody(MeshLofter& lofter, Paint coat, Paint sleeves, Paint skin = kSkinTone) {
   lofter.Add(kChest, coat, 8,
              {{{0, 0, 0.98}, 0.17, 0.125, kHips},
               {{0, 0, 1.12}, 0.175, 0.13, kHips, kChest},

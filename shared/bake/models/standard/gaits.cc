@@ -16,8 +16,8 @@ using RootPath = std::function<dvec3(double)>;
 
 dvec3 Yawed(dvec3 v, double yaw) { return glm::dquat(dvec3(0, 0, yaw)) * v; }
 
-double SpeedOn(const RootPath& course, double time) {
-  return glm::length(glm::dvec2(course(time + 0.01) - course(time - 0.01))) / 0.02;
+double SpeedOn(const RootPath& path, double time) {
+  return glm::length(glm::dvec2(path(time + 0.01) - path(time - 0.01))) / 0.02;
 }
 
 // Generates a procedural gait along any path. A planted foot stays fixed in the world, at the point
@@ -27,16 +27,16 @@ struct GaitGenerator {
   static constexpr double kLongestStance = 0.8;
 
   Stance guard;
-  RootPath course;
+  RootPath path;
   double cycle;                 // Seconds for two steps.
   double first_mid_stance = 0;  // The time of a mid-stance of the left foot.
 
   double HalfStance(double middle) const {
-    return std::min(0.3 * cycle, kLongestStance / 2 / std::max(SpeedOn(course, middle), 0.01));
+    return std::min(0.3 * cycle, kLongestStance / 2 / std::max(SpeedOn(path, middle), 0.01));
   }
 
   dvec3 Plant(double middle, double side) const {
-    const dvec3 at = course(middle);
+    const dvec3 at = path(middle);
     return at + Yawed({0, 0.12 * side, 0}, at.z);
   }
 
@@ -53,7 +53,7 @@ struct GaitGenerator {
     const dvec3 root = stance[kTravel];
     // In a run the foot mostly goes with the body, or it would trail out of the leg's reach.
     const double eased = glm::smoothstep(0.0, 1.0, swing);
-    const dvec3 carried = root + glm::mix(from - course(off), to - course(down), eased);
+    const dvec3 carried = root + glm::mix(from - path(off), to - path(down), eased);
     const double airborne = swing > 0 && swing < 1 ? std::min(stride / 2, 1.0) : 0;
     const dvec3 at = glm::mix(glm::mix(from, to, eased), carried, airborne) - root;
     const double lift = std::sin(pi * std::pow(swing, 0.75)) * std::min(0.1 * stride, 0.36);
@@ -63,15 +63,15 @@ struct GaitGenerator {
 
   Stance operator()(double time) const {
     Stance stance = guard;
-    stance[kTravel] = course(time);
+    stance[kTravel] = path(time);
     PlaceFoot(0, time, stance);
     PlaceFoot(1, time, stance);
-    const double speed = SpeedOn(course, time);
+    const double speed = SpeedOn(path, time);
     const double effort = std::min(speed / 1.5, 1.0);
     const double running = glm::smoothstep(1.8, 3.0, speed);
     const double beat = std::cos(4 * pi * (time - first_mid_stance) / cycle);
     const double reach = stance[kLeftFoot].x - stance[kRightFoot].x;
-    const dvec3 push = (course(time + 0.1) + course(time - 0.1) - 2.0 * course(time)) / 0.01;
+    const dvec3 push = (path(time + 0.1) + path(time - 0.1) - 2.0 * path(time)) / 0.01;
     const dvec3 lean = glm::clamp(Yawed({push.x, push.y, 0}, -stance[kTravel].z), -12.0, 12.0);
     // A walker is highest over the foot, and a runner lowest.
     stance[kShift] = {
@@ -135,8 +135,8 @@ std::vector<Motion> Locomotion(const Stance& guard, double size) {
   const double walk = 1.5 / size;
   const double sprint = 6 / size;
   std::vector<Motion> motions;
-  const auto add = [&](std::string name, double seconds, double cycle, RootPath course) {
-    motions.push_back({std::move(name), seconds, GaitGenerator{guard, std::move(course), cycle}});
+  const auto add = [&](std::string name, double seconds, double cycle, RootPath path) {
+    motions.push_back({std::move(name), seconds, GaitGenerator{guard, std::move(path), cycle}});
   };
   add("stand", 1, 1, Straight({0, 0, 0}));
   add("walk", 1, 1, Straight({walk, 0, 0}));

@@ -18,8 +18,8 @@ void MeshLofter::Add(int joint, Paint paint, int sides, const std::vector<Ring>&
     vertex.weights = {ring.half >= 0 ? 0.5F : 1.0F, ring.half >= 0 ? 0.5F : 0.0F};
     return static_cast<uint32_t>(mesh.vertices.size() - 1);
   };
-  const glm::dvec3 course = glm::normalize(rings.back().centre - rings.front().centre);
-  const glm::dvec3 sideways = std::abs(course.y) > 0.7 ? glm::dvec3(1, 0, 0) : glm::dvec3(0, 1, 0);
+  const glm::dvec3 axis = glm::normalize(rings.back().centre - rings.front().centre);
+  const glm::dvec3 sideways = std::abs(axis.y) > 0.7 ? glm::dvec3(1, 0, 0) : glm::dvec3(0, 1, 0);
 
   std::vector<uint32_t> last;
   const auto join = [&](const std::vector<uint32_t>& next) {
