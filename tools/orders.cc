@@ -161,8 +161,15 @@ absl::StatusOr<std::vector<TimedCommand>> ReadOrders(const std::string& path, co
   for (const std::string_view written : Split(text, '\n')) {
     place = place.AtLine(place.line() + 1);
     if (diagnostics.full()) break;
-    if (Trim(written).empty() || Trim(written).starts_with('#')) continue;
-    const absl::StatusOr<Json> line = ParseJson(Trim(written));
+    const std::string_view bare = Trim(written);
+    if (bare.empty() || bare.starts_with('#') || bare.starts_with("//")) continue;
+    if (bare.starts_with('[') || bare == "{") {
+      diagnostics.Error(place,
+                        "each line must be one JSON object, with no list round them and no line "
+                        "break within one");
+      break;  // Every line of such a file would be an error.
+    }
+    const absl::StatusOr<Json> line = ParseJson(bare);
     if (line.ok() && FindMember(*line, "refused") != nullptr) continue;
     absl::StatusOr<TimedCommand> order =
         line.ok() ? ParseOrder(*line, pack, resolved) : line.status();

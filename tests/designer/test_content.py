@@ -92,6 +92,10 @@ class Mods(Content):
         self.assertEqual(served["hash"], self.json_of(f"phalanx run {options} --mod a")["hash"])
         self.assertNotEqual(served["hash"], self.json_of(f"phalanx run {options}")["hash"])
 
+    def test_a_table_with_no_ids_is_told_the_manuals_heading(self) -> None:
+        self.write("a/units.csv", "health\n11\n")
+        self.refuses("phalanx run s.toml --mod a", "has no header row with the column 'id'")
+
     def test_every_subcommand_that_bakes_reads_the_mod(self) -> None:
         for command in ["run", "batch", "bench", "selftest", "trace --squad 0", "content check"]:
             self.refuses(f"phalanx {command} s.toml --mod gone", "--mod: there is no content folder gone")
@@ -117,6 +121,84 @@ class Mods(Content):
         self.write("a/scenarios/s.toml", SCENARIO + "content = ['..']\nunits.own.base = 'archer'")
         self.succeed("phalanx content check a --set time_limit=5 --set units.own.health=2")
         self.refuses("phalanx content check a --set time_limit=0", "time_limit '0'")
+
+
+class CellsWithParts(Content):
+    """A price, or a record such as `spawn`, is changed alike however its row was written."""
+
+    def setUp(self) -> None:
+        super().setUp()
+        self.write("s.toml", SCENARIO + "reserve = 99\nresource = [{ name = 'gold' }, { name = 'wood' }]\n")
+
+    def baked(self, file: str, text: str, options: str = "") -> str:
+        mod = f"m{len(list(self.folder.iterdir()))}"
+        self.write(f"{mod}/{file}", text)
+        return self.json_of(f"phalanx content build s.toml --mod {mod} {options} -o {mod}.pack")["hash"]
+
+    def test_set_changes_one_amount_of_a_price(self) -> None:
+        wanted = self.baked("actions.csv", "id,price\nhire,wood:5 gold:7\n")
+        for file, text in [
+            ("actions.csv", "id,price\nhire,wood:5 gold:50\n"),
+            ("actions.csv", "id,price\nhire,wood = 5\n"),
+            ("actions.toml", "hire.price = { wood = 5, gold = 50 }"),
+            ("actions.toml", "hire.price = [['wood', 5], ['gold', 50]]"),
+        ]:
+            self.assertEqual(self.baked(file, text, "--set actions.hire.price.gold=7"), wanted, text)
+        self.refuses("phalanx run s.toml --set structures.wall.price.glod=7", "did you mean 'gold'?")
+
+    def test_set_changes_one_amount_of_an_inherited_price(self) -> None:
+        rows = "id,base,price\na,,wood:5 gold:50\nb,a,\nc,b,wood:1\n"
+        self.assertEqual(
+            self.baked("actions.csv", rows, "--set actions.b.price.gold=7"),
+            self.baked("actions.csv", "id,price\na,wood:5 gold:50\nb,wood:5 gold:7\nc,wood:1\n"),
+        )
+
+    def test_an_heir_or_a_later_layer_keeps_the_other_cells_of_a_record(self) -> None:
+        wanted = self.baked("actions.csv", "id,spawn.unit,spawn.count\na,archer,20\nb,archer,5\n")
+        first = "a.spawn = { unit = 'archer', count = 20 }\n"
+        self.assertEqual(self.baked("actions.toml", first + "b = { base = 'a', spawn.count = 5 }"), wanted)
+        self.write("later/actions.toml", "b.spawn.count = 5")
+        self.assertEqual(self.baked("actions.toml", first + "b.spawn.unit = 'archer'", "--mod later"), wanted)
+
+    def test_a_list_in_one_cell_is_set_whole(self) -> None:
+        self.write("m/clips.csv", "id,seconds,notifies\njab,1,hit:0.5\n")
+        self.refuses("phalanx run s.toml --mod m --set clips.jab.notifies.1.at=0.2", "can only be set whole")
+
+    def test_a_mod_may_use_what_its_scenario_declares(self) -> None:
+        self.write("m/actions.csv", "id,price\nhire,gold:50\n")
+        self.refuses("phalanx content check m", "in the scenario's `resource` list")
+        self.write("m/waves.csv", "id,count\nfirst,3\n")
+        declarations = "content = ['..']\ntables.waves.count = 'number'"
+        self.write("m/scenarios/s.toml", self.read("s.toml") + declarations)
+        self.assertEqual(self.warnings("m"), [])
+        self.succeed("phalanx content export archer --content m -o archer")
+        self.write("m/actions.csv", "id,price\nhire,glod:50\n")
+        self.refuses("phalanx content check m", "m/actions.csv:2: resource 'glod'")
+
+
+class ErrorsOfMergedRows(Content):
+    def test_an_inherited_cell_is_reported_at_the_heir(self) -> None:
+        self.write("m/units.csv", "id,base,skills\ncaptain,hero,cleave\n")
+        self.refuses(
+            "phalanx content check m",
+            "m/units.csv:2: dash must be one of the unit's `skills`; 'captain' inherits `dash` from its base",
+        )
+        self.succeed("phalanx content check m --set units.captain.dash=none")
+
+    def test_a_cell_that_an_override_keeps_is_reported_at_the_override(self) -> None:
+        self.write("m/units.csv", "id,skills\nhero,cleave\n")
+        cause = "dash must be one of the unit's `skills`; 'hero' overrides the row at"
+        for rules in (1, 2):
+            self.refuses(f"phalanx run s.toml --mod m --rules {rules}", f"m/units.csv:2: {cause}")
+        self.refuses("phalanx run s.toml --set units.hero.skills=cleave", f"skills=cleave: {cause}")
+
+    def test_a_standard_row_that_an_override_breaks_names_the_override(self) -> None:
+        self.write("m/clips.csv", "id,notifies\nthrust,footstep:0.1\n")
+        self.refuses("phalanx run s.toml --mod m", "'thrust' of the clips, which m/clips.csv:2 overrides")
+
+    def test_a_base_on_a_standard_id_gets_a_warning(self) -> None:
+        self.write("m/units.csv", "id,base\nram,cavalry\n")
+        self.assertRegex(self.warnings("m")[0], "m/units.csv:2: 'ram' overrides a standard row")
 
 
 class Warnings(Content):
@@ -154,6 +236,11 @@ class Warnings(Content):
         self.assertEqual(self.warnings("s.toml --mod m"), [])
         self.assertRegex(self.warnings("s.toml --mod m --rules 1")[0], "terrain.csv: is ignored.*rules = 2")
 
+    def test_declarations_of_tables_are_said_to_be_ignored_under_rules_1(self) -> None:
+        self.write("m/units.csv", "id,health\narcher,71\n")
+        self.write("m/tables.toml", "waves.count = 'number'")
+        self.assertRegex(self.warnings("m --rules 1")[0], "tables.toml: is ignored.*rules = 2")
+
     def test_a_team_one_slip_from_another(self) -> None:
         slips = [("red", "rde"), ("red", "redd"), ("blue", "blu"), ("Green", "grean")]
         meant = [("red", "Red"), ("team1", "team2"), ("side_a", "side_b"), ("a", "b"), ("east", "west")]
@@ -180,13 +267,17 @@ class Orders(Content):
     def test_blank_lines_and_comments_are_skipped_and_still_counted(self) -> None:
         order = '{"tick": 2, "slot": "red", "command": "move", "squad": 0, "x": 5, "y": 5}\n'
         self.write("plain.jsonl", order)
-        self.write("noted.jsonl", f"# The retreat\r\n\r\n  # Now\n{order} \n")
+        self.write("noted.jsonl", f"# The retreat\r\n\r\n  # Now\n// Go\n{order} \n")
         run = "phalanx run s.toml --ticks 9"
         plain, noted = (self.json_of(f"{run} --orders {name}.jsonl")["hash"] for name in ("plain", "noted"))
         self.assertEqual(noted, plain)
         self.assertNotEqual(noted, self.json_of(run)["hash"])
         self.write("bad.jsonl", "# One\n\nthree\n")
         self.refuses(f"{run} --orders bad.jsonl", "bad.jsonl:3:")
+
+    def test_a_json_list_is_one_error_with_its_cure(self) -> None:
+        self.write("list.json", '[\n  {\n    "tick": 2\n  }\n]\n')
+        self.refuses("phalanx run s.toml --orders list.json", "phalanx: list.json:1: each line must be one")
 
 
 class Manual(Content):

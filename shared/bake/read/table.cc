@@ -107,12 +107,14 @@ DecimalMark InferMark(const std::vector<SourceNode>& rows, char separator) {
 
 std::vector<SourceNode> ParseTable(std::string_view text, const Place& file,
                                    std::span<const std::string> columns, Diagnostics& diagnostics) {
+  const std::string key =
+      Quote(columns[0] == "name" ? "id" : columns[0]);  // As the manual heads it.
   std::optional<Header> header = FindHeader(text, columns);
   if (!header) {
     diagnostics.Error(file,
                       fmt::format("has no header row with the column {}; cells are separated by "
                                   "commas, semicolons or tabs",
-                                  Quote(columns[0])));
+                                  key));
     return {};
   }
   const std::vector<std::string>& headings = header->row.cells;
@@ -146,7 +148,7 @@ std::vector<SourceNode> ParseTable(std::string_view text, const Place& file,
     }
     if (!aligned || record.items.empty()) continue;
     if (record.Find(columns[0]) == nullptr) {
-      diagnostics.Error(place, "the row has no 'id'");
+      diagnostics.Error(place, "the row has no " + key);
       continue;
     }
     rows.push_back(std::move(record));
