@@ -1,70 +1,43 @@
-// The commands `content import` and `content export`.
-
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <cmath>
 #include <filesystem>
 #include <nlohmann/json.hpp>
+#include <set>
 
-#include "assets/art.h"
-#include "bake/bind/rules_choice.h"
-#include "bake/figures/figure_export.h"
 #include "bake/models/import.h"
 #include "bake/models/joint_map_writer.h"
 #include "bake/models/model_settings.h"
+#include "bake/models/move_clip.h"
 #include "bake/models/settings_writer.h"
-#include "bake/packs/build.h"
 #include "bake/read/folder.h"
 #include "bake/read/text.h"
 #include "bake/read/toml.h"
 #include "io/spelling.h"
 #include "program/installation.h"
 #include "program/log.h"
-#include "sim/core/rules.h"
-#include "tools/content.h"
 #include "tools/options.h"
+#include "tools/tool.h"
+#include "tools/write_files.h"
 
 namespace phalanx {
 namespace {
 
 namespace fs = std::filesystem;
 
-struct CharacterOptions {
-  std::vector<std::string> models;  // Files to import.
-  std::string subject;              // The unit to export.
+struct ImportOptions {
+  std::vector<std::string> models;
   std::string output;
   std::string name;
   std::string meshes;
-  std::string rules;
-  std::vector<std::string> mods;
-  std::string from;
   double scale = 0;
   bool append = false;
   bool json = false;
   bool force = false;
 };
 
-// Writes nothing unless every file can be written. An existing file with the same contents is not
-// an error.
-absl::Status WriteFiles(std::vector<Asset> files, const fs::path& folder, bool force) {
-  std::error_code error;
-  std::erase_if(files, [&](const Asset& file) {
-    return ReadFile(folder / file.name, kMaxModelBytes).value_or(std::vector<uint8_t>()) ==
-           file.bytes;
-  });
-  for (const Asset& file : files) {
-    if (fs::exists(folder / file.name, error))
-      PHALANX_RETURN_IF_ERROR(CheckWritable(folder / file.name, ReplaceIf(force)));
-  }
-  for (const Asset& file : files) {
-    fs::create_directories((folder / file.name).parent_path(), error);
-    PHALANX_RETURN_IF_ERROR(WriteFile(folder / file.name, file.bytes, ReplaceIf(force)));
-  }
-  return absl::OkStatus();
-}
-
-absl::StatusOr<std::vector<std::string>> ChosenMeshes(const CharacterOptions& options,
+absl::StatusOr<std::vector<std::string>> ChosenMeshes(const ImportOptions& options,
                                                       const GuessedSettings& settings) {
   std::vector<std::string> meshes;
   if (options.meshes.empty()) return meshes;
@@ -101,7 +74,7 @@ struct ImportPlan {
   std::vector<GuessedJointMap> joint_maps;
 };
 
-void ReportImport(const ImportPlan& plan, const CharacterOptions& options) {
+void ReportImport(const ImportPlan& plan, const ImportOptions& options) {
   const GuessedSettings& settings = *plan.first;
   std::vector<Json> clips;
   for (const GuessedClip& clip : plan.clips) {
@@ -145,7 +118,7 @@ void ReportImport(const ImportPlan& plan, const CharacterOptions& options) {
   }
 }
 
-absl::StatusOr<std::string> NameOfImport(const CharacterOptions& options) {
+absl::StatusOr<std::string> NameOfImport(const ImportOptions& options) {
   std::string name =
       options.name.empty() ? fs::path(options.models[0]).stem().string() : options.name;
   for (char& c : name) {
@@ -170,19 +143,44 @@ void WarnOfStandardName(const std::string& name) {
   }
 }
 
-// Exporters such as Mixamo's give every file's only clip one name, which tells nothing of it.
-bool NeedsFileName(const Model& model, const std::string& settings) {
-  if (model.clips.size() != 1) return false;
-  const std::string& name = model.clips[0].name;
-  if (name.find("mixamo.com") != std::string::npos || FoldName(name) == "take001") return true;
+// The names under [clips] or [joint_maps] in the settings so far, folded.
+std::set<std::string> NamesInSettings(const ImportPlan& plan, std::string_view key) {
   Diagnostics reported_later;
-  const std::optional<SourceNode> so_far = ParseToml(settings, Place(), reported_later);
-  const SourceNode* clips = so_far ? so_far->Find("clips") : nullptr;
-  return clips != nullptr && clips->Find(name) != nullptr;
+  const SourceNode settings = ParseToml(plan.text, Place(), reported_later).value_or(SourceNode());
+  std::set<std::string> names;
+  if (const SourceNode* table = settings.Find(key)) {
+    for (const SourceNode& entry : table->items) names.insert(FoldName(entry.key));
+  }
+  return names;
 }
+
+// Exporters such as Mixamo's give every file's only clip one name, which tells nothing of it.
+bool NeedsFileName(const Model& model, const std::set<std::string>& taken) {
+  if (model.clips.size() != 1) return false;
+  const std::string name = FoldName(model.clips[0].name);
+  return name.find("mixamo.com") != std::string::npos || name == "take001" || taken.contains(name);
+}
+
+// Puts the file's name before those of its clips that are taken, unless it has been imported
+// before.
+absl::Status RenameTakenClips(const fs::path& source, bool is_new,
+                              const std::set<std::string>& taken, std::vector<GuessedClip>& clips) {
+  for (GuessedClip& clip : clips) {
+    if (!taken.contains(FoldName(clip.name))) continue;
+    if (is_new && clips.size() > 1) clip.name = source.stem().string() + "_" + clip.name;
+    if (taken.contains(FoldName(clip.name)))
+      return BadInput(fmt::format("{}: the character has a clip {} already", source.string(),
+                                  Quote(clip.name)));
+  }
+  return absl::OkStatus();
+}
+
+bool IsHumanoid(const Model& model) { return FaultOfHumanoid(model, GuessHumanoid(model)).empty(); }
 
 bool HasOtherSkeleton(const Model& model, const ImportPlan& plan) {
   if (!plan.character || plan.character->model->is_capture) return false;
+  // A BVH file's joints have no rotation at rest, and a model's do, so equal names are not enough.
+  if (model.is_capture && IsHumanoid(model) && IsHumanoid(*plan.character->model)) return true;
   std::string missing;
   return std::ranges::any_of(model.clips, [&](const ModelClip& clip) {
     return !MoveClip(clip, model, *plan.character->model, missing);
@@ -191,13 +189,10 @@ bool HasOtherSkeleton(const Model& model, const ImportPlan& plan) {
 
 // "actor", or else "actor_2" and so on.
 std::string UnusedJointMapName(const ImportPlan& plan) {
-  Diagnostics reported_later;
-  const std::optional<SourceNode> so_far = ParseToml(plan.text, Place(), reported_later);
-  const SourceNode* maps = so_far ? so_far->Find("joint_maps") : nullptr;
+  std::set<std::string> taken = NamesInSettings(plan, "joint_maps");
+  for (const GuessedJointMap& map : plan.joint_maps) taken.insert(FoldName(map.name()));
   std::string name = "actor";
-  for (int number = 2; (maps != nullptr && maps->Find(name) != nullptr) ||
-                       std::ranges::count(plan.joint_maps, name, &GuessedJointMap::name) > 0;
-       ++number)
+  for (int number = 2; taken.contains(FoldName(name)); ++number)
     name = fmt::format("actor_{}", number);
   return name;
 }
@@ -218,8 +213,7 @@ void MapJoints(GuessedSettings& actor, const std::string& file, ImportPlan& plan
 }
 
 // The first file is the model, unless the import appends. Any other gives only its clips.
-absl::Status AddToImport(const fs::path& source, const CharacterOptions& options,
-                         ImportPlan& plan) {
+absl::Status AddToImport(const fs::path& source, const ImportOptions& options, ImportPlan& plan) {
   PHALANX_ASSIGN_OR_RETURN(ImportedModel imported, ImportModel(source));
   const auto model = std::make_shared<const Model>(std::move(imported.model));
   for (int image = 0; image < std::ssize(model->images); ++image) {
@@ -230,10 +224,19 @@ absl::Status AddToImport(const fs::path& source, const CharacterOptions& options
     }
   }
   const bool retargets = HasOtherSkeleton(*model, plan);
-  const double own_scale = plan.first ? plan.first->rig.scale : options.scale;
-  const double scale = retargets ? 0 : own_scale;
-  GuessedSettings settings(model, scale,
-                           NeedsFileName(*model, plan.text) ? source.stem().string() : "");
+  if (!retargets && model->is_capture && plan.character && !plan.character->model->is_capture) {
+    Log(LogLevel::kWarning,
+        "{}: is not a humanoid's, so it goes onto the model by its joints' names; that needs the "
+        "model's unit and axes, and joints with no rotation at rest",
+        source.string());
+  }
+  const double own_scale = plan.character ? glm::length(plan.character->base[0]) : options.scale;
+  const std::set<std::string> taken = NamesInSettings(plan, "clips");
+  GuessedSettings settings(model, retargets ? 0 : own_scale,
+                           NeedsFileName(*model, taken) ? source.stem().string() : "");
+  const std::string copy = (fs::path(plan.name) / source.filename()).string();
+  const bool is_new = plan.text.find(TomlString(copy)) == std::string::npos;
+  PHALANX_RETURN_IF_ERROR(RenameTakenClips(source, is_new, taken, settings.clips));
 
   imported.external_files.insert(imported.external_files.begin(), source.filename().string());
   for (const std::string& file : imported.external_files) {
@@ -247,7 +250,6 @@ absl::Status AddToImport(const fs::path& source, const CharacterOptions& options
     }
   }
 
-  const std::string copy = (fs::path(plan.name) / source.filename()).string();
   if (retargets) MapJoints(settings, copy, plan);
   PHALANX_ASSIGN_OR_RETURN(
       const auto meshes, plan.first ? std::vector<std::string>() : ChosenMeshes(options, settings));
@@ -267,7 +269,7 @@ absl::Status AddToImport(const fs::path& source, const CharacterOptions& options
   return absl::OkStatus();
 }
 
-absl::Status Import(const CharacterOptions& options) {
+absl::Status Import(const ImportOptions& options) {
   if (options.output.empty()) return BadInput("content import needs -o DIR, a mod's folder");
   ImportPlan plan;
   PHALANX_ASSIGN_OR_RETURN(plan.name, NameOfImport(options));
@@ -276,9 +278,14 @@ absl::Status Import(const CharacterOptions& options) {
   Diagnostics diagnostics;
   if (options.append) {
     plan.text = ReadText(plan.path, diagnostics).value_or("");
-    Diagnostics reported_by_check;
-    if (const auto character = ReadCharacter(plan.path, options.output, nullptr, reported_by_check))
+    Diagnostics faults;
+    if (const auto character = ReadCharacter(plan.path, options.output, nullptr, faults)) {
       plan.character = character->rig;
+    } else if (diagnostics.ok()) {
+      Log(LogLevel::kWarning,
+          "the new clips are not retargeted, as the character cannot be read: {}",
+          faults.errors().front());
+    }
   }
   for (const std::string& source : options.models)
     PHALANX_RETURN_IF_ERROR(AddToImport(source, options, plan));
@@ -303,56 +310,12 @@ absl::Status Import(const CharacterOptions& options) {
   return absl::OkStatus();
 }
 
-absl::Status Export(const CharacterOptions& options, const Registry& registry) {
-  if (options.output.empty()) return BadInput("content export needs -o DIR");
-  PHALANX_ASSIGN_OR_RETURN(
-      const BakeOptions bake,
-      BakeOptionsFor({.rules = options.rules, .mods = options.mods, .every_figure = true},
-                     registry));
-  const std::string standard =
-      StandardContentFor(bake.standard_content, bake.rules.value_or(Rules::kLatest));
-  const std::string& from = options.from.empty() ? standard : options.from;
-  ArtSources sources;
-  std::error_code error;
-  PHALANX_ASSIGN_OR_RETURN(const Pack pack, fs::is_directory(from, error)
-                                                ? BakeMod(from, bake, registry, &sources)
-                                                : BakeScenario(from, bake, registry, &sources));
-  std::vector<std::string> units;
-  for (const Unit& unit : pack.units) units.emplace_back(pack.Read(unit.name));
-  const auto unit = std::ranges::find(units, FoldName(options.subject), FoldName);
-  if (unit == units.end()) {
-    return BadInput(fmt::format("there is no unit {}{}{}", Quote(options.subject),
-                                options.from.empty() ? " (name a mod with --content)" : "",
-                                Suggest(options.subject, units)));
-  }
-  PHALANX_ASSIGN_OR_RETURN(const std::vector<SealedPack> packs, BakeArt(pack, sources, bake));
-  Art art;
-  for (const SealedPack& sealed : packs) {
-    if (const Failure failure = art.AddPack(sealed.bytes)) return CheckFailed(*failure);
-  }
-  const Figure* figure = art.FigureOf(*unit);
-  if (figure == nullptr) return BadInput(Quote(*unit) + " has no model");
-  std::vector<Asset> files = ExportFigure(*figure, art.TextureOf(*figure), pack);
-  std::vector<Json> names;
-  names.reserve(files.size());
-  for (const Asset& file : files) names.emplace_back(file.name);
-  PHALANX_RETURN_IF_ERROR(WriteFiles(std::move(files), options.output, options.force));
-  if (options.json) {
-    PrintJson(
-        {{"files", names}, {"vertices", figure->vertices.size()}, {"frames", figure->frames()}});
-  } else {
-    fmt::print("{}: {} vertices in {} frames of {} clips; figure.json has the layout\n",
-               options.output, figure->vertices.size(), figure->frames(), figure->clips.size());
-  }
-  return absl::OkStatus();
-}
-
 }  // namespace
 
-void AddCharacterCommands(Subcommand& content, const Registry& registry) {
-  const auto options = std::make_shared<CharacterOptions>();
+void AddImport(Subcommand& parent) {
+  const auto options = std::make_shared<ImportOptions>();
   Subcommand in =
-      content.Add("import", "Copy a glTF or BVH model into a mod, and guess its settings");
+      parent.Add("import", "Copy a glTF or BVH model into a mod, and guess its settings");
   in.Texts(RequiredArgument("MODEL"), options->models,
            "A .gltf, .glb or .bvh file; further ones give their clips, retargeted if need be");
   in.Text({"-o,--output", "DIR"}, options->output, "The mod's folder");
@@ -367,18 +330,6 @@ void AddCharacterCommands(Subcommand& content, const Registry& registry) {
                "phalanx content import Run.bvh -o my-mod --name actor --append",
                "phalanx content import Knight.glb Stand.bvh Walk.bvh -o my-mod"});
   in.Does([options] { return Import(*options); });
-
-  Subcommand out = content.Add("export", "Write a unit's meshes and animation textures");
-  out.Text(RequiredArgument("UNIT"), options->subject, "A unit's id");
-  out.Text({"-o,--output", "DIR"}, options->output, "The folder to write");
-  out.Text({"--content", "PATH"}, options->from, "The mod or the scenario that has the unit");
-  AddModOption(out, options->mods);
-  AddRulesOption(out, options->rules);
-  AddJsonFlag(out, options->json);
-  AddForceFlag(out, options->force);
-  out.Examples({"phalanx content export archer -o archer",
-                "phalanx content export knight --content my-mod -o knight"});
-  out.Does([options, &registry] { return Export(*options, registry); });
 }
 
 }  // namespace phalanx
