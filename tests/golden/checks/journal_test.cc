@@ -1,6 +1,8 @@
-// Recordings that release 1.0 wrote must verify, seek and resume with the hashes that it gave.
+// Recordings that a release wrote must verify, seek and resume with the hashes that it gave.
 
 #include <gtest/gtest.h>
+
+#include <fstream>
 
 #include "lua/script_host.h"
 #include "replay/playback.h"
@@ -14,15 +16,22 @@
 namespace phalanx {
 namespace {
 
-// The journal is that of a server which was killed while bots of both kinds played. The hashes are
-// from release 1.0's `phalanx replay verify` and `phalanx run --from-tick`.
-constexpr Tick kLastTick{493};
-constexpr uint64_t kLastHash = 0x4d88bd28217b94e9;
-constexpr Tick kLaterTick{943};
-constexpr uint64_t kLaterHash = 0x3ec1c00cccb6a16d;
+// A release's journal is that of a server which was killed while bots of both kinds played. Beside
+// it are two ticks and their hashes, from that release's `phalanx replay verify` and `phalanx run
+// --from-tick`.
+struct Release {
+  const char* name;
+  const char* rules;
+};
 
-class GoldenRecording : public testing::Test {
+class GoldenRecording : public testing::TestWithParam<Release> {
  protected:
+  void SetUp() override {
+    std::ifstream file(folder_ / "journal.txt");
+    file >> last_tick_.count >> std::hex >> last_hash_;
+    ASSERT_TRUE(file >> std::dec >> later_tick_.count >> std::hex >> later_hash_);
+  }
+
   // Seeks to both ends, and to either side of the first keyframe.
   void ExpectToSeek(const std::string& path) const {
     SCOPED_TRACE(path);
@@ -35,29 +44,36 @@ class GoldenRecording : public testing::Test {
       const auto world = SeekTo(ReadReplayAround(path, tick).value(), tick, registry_);
       ASSERT_TRUE(world.ok()) << Message(world.status());
       EXPECT_EQ((*world)->tick(), tick);
-      EXPECT_EQ((*world)->hash(), whole.HashAt(tick));
+      EXPECT_EQ((*world)->tick_hash(), whole.HashAt(tick));
     }
   }
 
   const Registry registry_ = StandardRegistry();
-  const std::string journal_ = GoldenPath("release-1.0/journal.phr");
+  const std::filesystem::path folder_ = GoldenPath(GetParam().name);
+  const std::string journal_ = folder_ / "journal.phr";
+  Tick last_tick_, later_tick_;
+  uint64_t last_hash_ = 0, later_hash_ = 0;
 };
 
-TEST_F(GoldenRecording, AnUnfinishedJournalVerifiesAsFarAsItGoes) {
+INSTANTIATE_TEST_SUITE_P(Each, GoldenRecording,
+                         testing::Values(Release{"release-1.0", "rules-1"},
+                                         Release{"release-1.1", "rules-2"}));
+
+TEST_P(GoldenRecording, AnUnfinishedJournalVerifiesAsFarAsItGoes) {
   const Verification found = VerifyReplay(journal_, registry_).value();
   EXPECT_EQ(found.verdict, Verdict::kIncomplete) << found.message;
-  EXPECT_EQ(found.ticks, kLastTick);
-  EXPECT_EQ(found.hash, kLastHash);
+  EXPECT_EQ(found.ticks, last_tick_);
+  EXPECT_EQ(found.hash, last_hash_);
 }
 
-TEST_F(GoldenRecording, AnUnfinishedJournalSeeks) { ExpectToSeek(journal_); }
+TEST_P(GoldenRecording, AnUnfinishedJournalSeeks) { ExpectToSeek(journal_); }
 
-TEST_F(GoldenRecording, AFinishedReplaySeeksByItsKeyframes) {
+TEST_P(GoldenRecording, AFinishedReplaySeeksByItsKeyframes) {
   for (const char* name : {"clash.phr", "drill.phr", "keep.phr"})
-    ExpectToSeek(GoldenPath("replays/rules-1") / name);
+    ExpectToSeek(GoldenPath("replays") / GetParam().rules / name);
 }
 
-TEST_F(GoldenRecording, AnUnfinishedJournalResumesAndBecomesOneWholeReplay) {
+TEST_P(GoldenRecording, AnUnfinishedJournalResumesAndBecomesOneWholeReplay) {
   const ScratchFolder folder;
   const std::string path = folder.Path("journal.phr");
   std::filesystem::copy_file(journal_, path);
@@ -66,7 +82,7 @@ TEST_F(GoldenRecording, AnUnfinishedJournalResumesAndBecomesOneWholeReplay) {
   const std::unique_ptr<World> world = SeekTo(*replay, replay->last_tick(), registry_).value();
   const auto recorder = Recorder::Resume(*replay, {.journal = true}).value();
   ScriptHost scripts;
-  while (world->tick() < kLaterTick) {
+  while (world->tick() < later_tick_) {
     std::vector<Command> commands;
     scripts.Advance(*world, commands);
     recorder->Record(commands, *world);
@@ -75,8 +91,8 @@ TEST_F(GoldenRecording, AnUnfinishedJournalResumesAndBecomesOneWholeReplay) {
 
   const Verification found = VerifyReplay(path, registry_).value();
   EXPECT_EQ(found.verdict, Verdict::kOk) << found.message;
-  EXPECT_EQ(found.ticks, kLaterTick);
-  EXPECT_EQ(found.hash, kLaterHash);
+  EXPECT_EQ(found.ticks, later_tick_);
+  EXPECT_EQ(found.hash, later_hash_);
 }
 
 }  // namespace

@@ -1,6 +1,8 @@
-// Sources that release 1.0 baked must still bake, and play with the hashes that it gave.
+// Sources that a release baked must still bake, and play with the hashes that it gave.
 
 #include <gtest/gtest.h>
+
+#include <fstream>
 
 #include "launch/scenario.h"
 #include "lua/script_host.h"
@@ -13,13 +15,14 @@ namespace phalanx {
 namespace {
 
 // The players' commands come from the replay. The pack and Lua's answers are made afresh.
-void ExpectSourceToPlayAs(const std::filesystem::path& scenario, const Replay& replay) {
+void ExpectSourceToPlayAs(const std::filesystem::path& scenario, const Replay& replay,
+                          const std::string& rules = {}) {
   SCOPED_TRACE(scenario);
   const Registry registry = StandardRegistry();
-  const auto pack = LoadScenario({scenario}, registry);
+  const auto pack = LoadScenario({.name = scenario, .rules = rules}, registry);
   ASSERT_TRUE(pack.ok()) << Message(pack.status());
   World world(*pack, registry, ChooseSeed({}, **pack, 1));
-  ASSERT_EQ(world.hash(), replay.start.hash);
+  ASSERT_EQ(world.tick_hash(), replay.start.hash);
   ScriptHost scripts;
   for (const TickRecord& tick : replay.ticks) {
     std::vector<Command> commands = tick.commands;
@@ -37,35 +40,57 @@ TEST(GoldenSources, EachBattleBakesAndPlaysAsItsReplayOfRulesOne) {
   }
 }
 
+TEST(GoldenSources, EachBattleBakesAndPlaysAsItsReplayOfRulesTwo) {
+  const auto replays = EntriesOf(GoldenPath("replays/rules-2"));
+  ASSERT_EQ(replays.size(), 20);
+  for (const std::filesystem::path& path : replays) {
+    ExpectSourceToPlayAs(GoldenPath("battles") / path.filename().replace_extension(".toml"),
+                         ReadReplay(path).value(), "2");
+  }
+}
+
 // The mod's own names are ones that a later release is likely to want for its built-ins.
 TEST(GoldenSources, AModWrittenForTheFirstReleaseBakesAndPlaysAsItDid) {
   ExpectSourceToPlayAs(GoldenPath("release-1.0/mod/scenarios/crossing.toml"),
                        ReadReplay(GoldenPath("release-1.0/mod.phr")).value());
 }
 
-// The hash is that of release 1.0's `phalanx run NAME [--agents N] --ticks N --json`.
+// A line of a file in tests/golden/runs. The hash is what `phalanx run NAME --agents N --ticks N`
+// gave in the release that began those rules.
 struct StandardRun {
-  const char* name;
-  std::optional<uint32_t> agents;
-  uint32_t ticks;
-  uint64_t hash;
+  std::string rules;
+  std::string name;
+  uint32_t agents = 0;  // Or 0 for the scenario's own number.
+  uint32_t ticks = 0;
+  uint64_t hash = 0;
 };
 
-const StandardRun kStandardRuns[] = {
-    {"demo", {}, 600, 0x49becc9d392643bf},     {"skirmish", {}, 900, 0xb0d0788e82bce333},
-    {"siege", 3000, 1200, 0x61a7746fa499dced}, {"field", 5000, 400, 0xe9e89d7faf7bb4b2},
-    {"melee", 5000, 300, 0xa9ab61db20413529},
-};
+std::vector<StandardRun> StandardRuns() {
+  std::vector<StandardRun> runs;
+  for (uint32_t rules = 1; rules <= Rules::kLatest; ++rules) {
+    StandardRun run{std::to_string(rules)};
+    std::ifstream file(GoldenPath("runs/rules-" + run.rules + ".txt"));
+    while (file >> run.name >> std::dec >> run.agents >> run.ticks >> std::hex >> run.hash)
+      runs.push_back(run);
+  }
+  return runs;
+}
+
+TEST(GoldenSources, EveryStandardScenarioHasARunUnderEachRulesThatHaveIt) {
+  EXPECT_EQ(StandardRuns().size(), 5 + 8);
+}
 
 using GoldenStandardScenario = testing::TestWithParam<StandardRun>;
 
-INSTANTIATE_TEST_SUITE_P(Each, GoldenStandardScenario, testing::ValuesIn(kStandardRuns),
-                         [](const auto& run) { return std::string(run.param.name); });
+INSTANTIATE_TEST_SUITE_P(Each, GoldenStandardScenario, testing::ValuesIn(StandardRuns()),
+                         [](const auto& run) { return run.param.name + run.param.rules; });
 
-TEST_P(GoldenStandardScenario, GivesTheHashOfTheFirstReleaseUnderRulesOne) {
+TEST_P(GoldenStandardScenario, GivesTheHashOfTheReleaseThatBeganItsRules) {
   const StandardRun& run = GetParam();
   const Registry registry = StandardRegistry();
-  const auto pack = LoadScenario({.name = run.name, .agents = run.agents, .rules = "1"}, registry);
+  ScenarioChoice choice{.name = run.name, .rules = run.rules};
+  if (run.agents != 0) choice.agents = run.agents;
+  const auto pack = LoadScenario(choice, registry);
   ASSERT_TRUE(pack.ok()) << Message(pack.status());
   World world(*pack, registry, ChooseSeed({}, **pack, 1));
   ScriptHost scripts;
