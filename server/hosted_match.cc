@@ -91,8 +91,8 @@ void HostedMatch::SetTerms(const ServerOptions& server) {
   HostOptions& host = options();
   host.match_name =
       plan_.id.empty() ? std::filesystem::path(replay_path_).stem().string() : plan_.id;
-  host.waits_for_ready = server.wait_for_ready;
   if (resumed_) resumed_->Configure(host);
+  host.waits_for_ready |= server.wait_for_ready;
   if (host.from_matchmaker) return;
   host.from_matchmaker = plan_.from_matchmaker;
   if (server.lan) host.min_players = std::min(2U, world_->pack().slots.rows());

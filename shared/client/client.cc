@@ -219,6 +219,7 @@ void Client::SetReady(bool ready) {
 
 bool Client::Say(const ChatLine& line) {
   if (!connection_ || !connection_->welcomed || role_.protocol < 2) return false;
+  if (line.text.size() > ChatLine::kMaxBytes) return false;
   SendReliable(WriteSay(line));
   return true;
 }

@@ -120,7 +120,8 @@ class Client {
   uint32_t last_order() const { return static_cast<uint32_t>(counts_.orders); }
   // For a lobby that waits for its players. It outlasts a reconnect.
   void SetReady(bool ready);
-  // False unless it is connected under protocol 2. The speaker hears its own line as others do.
+  // False unless it is connected under protocol 2 and the text is within ChatLine::kMaxBytes. The
+  // speaker hears its own line as others do.
   bool Say(const ChatLine& line);
   // The direction and the aim hold until the next call. Each button is pressed once, on the next
   // tick.

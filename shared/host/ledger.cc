@@ -25,7 +25,7 @@ void Code(auto& io, auto& terms)
   requires std::same_as<std::decay_t<decltype(terms)>, MatchTerms>
 {
   io(terms.name, terms.id, terms.created, terms.min_players, terms.longest_lobby,
-     terms.last_tick.count, terms.from_matchmaker);
+     terms.last_tick.count, terms.from_matchmaker, terms.waits_for_ready);
 }
 
 void Code(auto& io, auto& holder)

@@ -26,6 +26,7 @@ struct MatchTerms {
   NetTime longest_lobby{};
   Tick last_tick;
   bool from_matchmaker = false;
+  bool waits_for_ready = false;
 
   bool operator==(const MatchTerms&) const = default;
 };

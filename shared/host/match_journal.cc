@@ -18,7 +18,8 @@ MatchJournal::MatchJournal(const World& world, const HostOptions& options, TickL
                     .min_players = options.min_players,
                     .longest_lobby = options.longest_lobby,
                     .last_tick = options.last_tick,
-                    .from_matchmaker = options.from_matchmaker};
+                    .from_matchmaker = options.from_matchmaker,
+                    .waits_for_ready = options.waits_for_ready};
   // A journal of release 1.0 has no phase. Its battle has begun if it has a tick.
   if (!changes_.phase) changes_.phase = world.tick() == Tick{} ? Phase::kLobby : Phase::kRunning;
   Commit();

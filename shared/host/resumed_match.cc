@@ -45,6 +45,7 @@ void ResumedMatch::Configure(HostOptions& options) const {
   options.min_players = ledger.terms->min_players;
   options.longest_lobby = ledger.terms->longest_lobby;
   options.last_tick = ledger.terms->last_tick;
+  options.waits_for_ready = ledger.terms->waits_for_ready;
   options.from_matchmaker = ledger.terms->from_matchmaker;
 }
 

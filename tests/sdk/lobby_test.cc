@@ -36,6 +36,31 @@ TEST(Lobby, ListsItsPlayersAndWaitsUntilAllAreReady) {
   EXPECT_GT(game.standing().tick, 0);
 }
 
+TEST(Lobby, AProgramThatWasCompiledWithTheFirstHeaderCountsAsReady) {
+  LocalGame game;
+  game.options.flags |= PHALANX_WAIT_FOR_READY;
+  game.options.listen = "127.0.0.1:0";
+  phalanx_client* watcher = game.Join(nullptr, PHALANX_JOIN_SPECTATE);
+  ASSERT_TRUE(game.RunUntilPlaying());
+  const auto join_over_udp = [&](const char* name, const char* slot, uint32_t size) {
+    const phalanx_options options{.size = size, .flags = PHALANX_TOKEN_LATER | PHALANX_NO_ART};
+    const phalanx_join join{sizeof join, 0, name, slot};
+    auto grant = Sized<phalanx_grant>();
+    phalanx_client* client = nullptr;
+    EXPECT_EQ(phalanx_host_admit(game.host, &join, &grant), PHALANX_OK);
+    EXPECT_EQ(phalanx_create(&options, &client), PHALANX_OK);
+    EXPECT_EQ(phalanx_give_token(game.Adopt(client), grant.token), PHALANX_OK);
+  };
+  // Release 1.0's options ended before `send`.
+  join_over_udp("Old", "red-1", offsetof(phalanx_options, send));
+  join_over_udp("New", "blue-2", sizeof(phalanx_options));
+  const auto players = [&] { return ListOf<phalanx_player>(phalanx_get_players, watcher); };
+  ASSERT_TRUE(game.RunUntil([&] { return players().size() == 2; }));
+  game.Run(30);
+  EXPECT_THAT(players(), ElementsAre(testing::FieldsAre(testing::StrEq("Old"), 0, 0, 1, 1),
+                                     testing::FieldsAre(testing::StrEq("New"), 3, 1, 0, 1)));
+}
+
 TEST(Chat, ATeamsLinesAndPingsReachNoEnemyOfEitherKindAndNoSpectator) {
   LocalGame game;
   phalanx_client* speaker = game.Join("red-1", 0, "Red");
