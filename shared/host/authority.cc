@@ -221,9 +221,9 @@ void Authority::ReportLateRefusals(std::span<const Command> commands) {
         static_cast<size_t>(std::ranges::count_if(commands.first(index), is_its_order));
     const bool is_order = is_its_order(commands[index]) &&
                           !Is(commands[index], CommandCode::kInput) && earlier < orders.size();
-    link_.Tell(news::Reply{*player->second.connection,
-                           ShareBytes(WriteMessage(wire::CreateRefused, commands[index].code,
-                                                   refusal, is_order ? orders[earlier] : 0))});
+    replies_.push_back({*player->second.connection,
+                        ShareBytes(WriteMessage(wire::CreateRefused, commands[index].code, refusal,
+                                                is_order ? orders[earlier] : 0))});
   }
 }
 
