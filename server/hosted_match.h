@@ -51,7 +51,7 @@ class HostedMatch final : public ServedMatch {
   void SetTerms(const ServerOptions& server);
   void SetOriginOptions();
   bool MakeTick(NetTime now) override;
-  void AnswerSnapshotWish() override { authority_->AnswerSnapshotWish(); }
+  void AnswerSnapshotRequest() override { authority_->AnswerSnapshotRequest(); }
   void WatchRecorder(NetTime now);
 
   MatchPlan plan_;

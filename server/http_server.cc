@@ -6,7 +6,6 @@
 #include <boost/asio/thread_pool.hpp>
 #include <optional>
 
-#include "join/http_client.h"
 #include "program/log.h"
 #include "program/threads.h"
 #include "server/http_listener.h"
@@ -92,20 +91,6 @@ void HttpServer::Stop() {
   state_->read_pool.reset();
   state_->join_pool.reset();
   state_->admin_pool.reset();
-}
-
-absl::Status ProbeHealth(const Address& address, bool https, const char* route) {
-  const Address own =
-      address.IsWildcard() ? Address::Loopback(address.family, address.port) : address;
-  const std::string url = fmt::format("{}://{}", https ? "https" : "http", own.ToString());
-  const HttpOrigin origin{https, own.Host(), own.port};
-  // The certificate names the public host, and the probe sends no secret.
-  const absl::StatusOr<HttpAnswer> answer = CallHttp({.server = origin,
-                                                      .path = route,
-                                                      .verifies_certificate = false,
-                                                      .patience = std::chrono::seconds(3)});
-  if (!answer.ok()) return CheckFailed("no server answers at " + url);
-  return answer->status == 200 ? absl::OkStatus() : CheckFailed(url + " says " + answer->body);
 }
 
 }  // namespace phalanx

@@ -25,7 +25,4 @@ class HttpServer {
   std::unique_ptr<State> state_;
 };
 
-// Asks the server that listens on `address`, on this computer, for /healthz or /readyz.
-absl::Status ProbeHealth(const Address& address, bool https, const char* route);
-
 }  // namespace phalanx

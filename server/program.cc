@@ -2,6 +2,7 @@
 #include "net/netcode_server.h"
 #include "phalanx/programs.h"
 #include "program/threads.h"
+#include "server/health_probe.h"
 #include "server/serve.h"
 
 namespace phalanx {
@@ -80,7 +81,9 @@ int RunServer(const Registry& registry, int argc, const char* const* argv, const
        ("phalanx-server --key-file server.key --listen 0.0.0.0:7777 --public-address "
         "203.0.113.7:7777"),
        "phalanx-server --relay http://origin:7780 --key-file server.key --delay 120 --open"});
-  line.Does([&] { return Serve(options, registry); });
+  line.Does([&] {
+    return options.probe || options.probe_ready ? ProbeHealth(options) : Serve(options, registry);
+  });
   return RunGame(line, registry, content, argc, argv);
 }
 

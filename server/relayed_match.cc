@@ -26,7 +26,7 @@ RelayedMatch::RelayedMatch(const ServerOptions& server, const ServerKeys& keys,
                  .send = [this](const Address& to, auto bytes) { socket_->Send(to, bytes); },
                  .delay = NetTime(static_cast<int64_t>(server.delay_seconds.value_or(0) * 1e6)),
                  .rules = rules,
-                 .log = LogNews,
+                 .log = LogHostLine,
                  .journal = journal_.get()},
                 machine) {}
 

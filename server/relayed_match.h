@@ -53,7 +53,7 @@ class RelayedMatch final : public ServedMatch {
   absl::Status fault() const;
   void ReportStandbyFault();
   bool MakeTick(NetTime now) override;
-  void AnswerSnapshotWish() override { follower_.AnswerSnapshotWish(); }
+  void AnswerSnapshotRequest() override { follower_.AnswerSnapshotRequest(); }
 
   UdpLoop& loop_;
   TokenFetcher tokens_;

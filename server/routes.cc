@@ -13,10 +13,6 @@
 namespace phalanx {
 namespace {
 
-// The loop publishes many times a second, so a report this old means that it is stuck.
-constexpr NetTime kStuckAfter = std::chrono::seconds(5);
-
-constexpr NetTime kLongestLoad = std::chrono::minutes(2);
 constexpr std::string_view kAdminRoutes = "/v1/admin/";
 
 // Guards against DNS rebinding. A web page can point its own name at 127.0.0.1 and so pass as
@@ -34,21 +30,6 @@ bool IsCrossOrigin(const HttpRequest& request) {
 }
 
 }  // namespace
-
-bool ServerReport::IsStuck(NetTime now) const {
-  return now - time > (loading ? kLongestLoad : kStuckAfter);
-}
-
-// A load balancer sends spectators to any relay that is ready, so a relay is only while it can take
-// one. An idle origin is ready for a matchmaker's match.
-const char* ServerReport::Unreadiness() const {
-  if (draining) return "it is draining";
-  if (phase == Phase::kEnded) return "the match has ended";
-  if (role == ServerRole::kOrigin) return nullptr;
-  if (role == ServerRole::kStandby) return in_sync ? nullptr : "this standby is not in sync";
-  if (!phase) return "this relay has no match to show yet";
-  return full ? "this relay is full" : nullptr;
-}
 
 void HttpRoutes::Publish(const ServerReport& report) {
   const std::scoped_lock lock(mutex_);
@@ -138,8 +119,8 @@ HttpResponse HttpRoutes::Get(const std::string& path, bool privileged, NetTime n
 
   const ServerReport report = Latest();
   if (report.IsStuck(now)) return HttpResponse::Error(503, "the tick is not advancing");
-  if (path == "/readyz" && report.Unreadiness() != nullptr)
-    return HttpResponse::Error(503, report.Unreadiness());
+  if (path == "/readyz" && report.WhyNotReady() != nullptr)
+    return HttpResponse::Error(503, report.WhyNotReady());
   return HttpResponse::Done();
 }
 
@@ -150,8 +131,8 @@ HttpResponse HttpRoutes::Join(const Json& body, bool admin, bool privileged, Net
   if (follows && !admin)
     return HttpResponse::Error(401, "following a match needs the admin token of its server");
   const ServerReport report = Latest();
-  if (report.role == ServerRole::kRelay && report.Unreadiness() != nullptr)
-    return HttpResponse::Error(409, report.Unreadiness());
+  if (report.role == ServerRole::kRelay && report.WhyNotReady() != nullptr)
+    return HttpResponse::Error(409, report.WhyNotReady());
   if (report.phase == Phase::kEnded) return HttpResponse::Error(409, "the match has ended");
   if (report.draining && join->rejoin.empty() && !follows)
     return HttpResponse::Error(409, "the server is draining, and takes only players who rejoin");

@@ -8,7 +8,7 @@
 
 #include "host/host_options.h"
 #include "server/metrics.h"
-#include "server/role.h"
+#include "server/server_report.h"
 #include "server/tick_request_queue.h"
 
 namespace phalanx {
@@ -21,28 +21,6 @@ struct AccessRules {
 
 // A request for the tick's thread that does nothing but wait for the journal.
 inline constexpr const char* kCommitRequest = "commit";
-
-// The server as the tick's thread last saw it.
-struct ServerReport {
-  std::optional<Phase> phase;  // None while it is idle.
-  ServerRole role = ServerRole::kOrigin;
-  bool draining = false;
-  bool full = false;     // It has as many clients as --max-clients allows.
-  bool in_sync = false;  // Of a standby.
-  uint32_t epoch = 0;    // Of an origin.
-  std::string match;
-  Tick tick;
-  uint64_t hash = 0;
-  uint64_t agents = 0;
-  HostCounts counts;
-  NetTime time{};
-  bool loading = false;  // The thread is baking a match or closing one, which may take a while.
-
-  std::string_view PhaseName() const { return phase ? NameOf(*phase) : "idle"; }
-  bool IsStuck(NetTime now) const;
-  // Why it is not ready for more clients, or null.
-  const char* Unreadiness() const;
-};
 
 // The server's HTTP interface, apart from sockets. Any thread may call it.
 class HttpRoutes {

@@ -10,7 +10,7 @@
 
 namespace phalanx {
 
-void LogNews(bool warning, const std::string& line) {
+void LogHostLine(bool warning, const std::string& line) {
   LogLine(warning ? LogLevel::kWarning : LogLevel::kInfo, line);
 }
 
@@ -26,7 +26,7 @@ void ServedMatch::Prepare(const Context& context) {
               .updates_per_second = server.update_hz,
               .stream_bytes_per_second = size_t{server.stream_kbit_s} * 1000 / 8,
               .observer = metrics_,
-              .log = LogNews,
+              .log = LogHostLine,
               .max_clients = server.max_clients,
               .send_burst = std::bind_front(&NetworkThread::SendBurst, network_),
               .streams = context.streams.Lend(&metrics_->stream_observer())};
@@ -52,7 +52,7 @@ void ServedMatch::Advance() {
   const bool ticked = MakeTick(start);
   const NetTime took = SteadyUnixTime() - start;
   const NetTime streaming = metrics_->TakeCaptureTime();
-  AnswerSnapshotWish();
+  AnswerSnapshotRequest();
   if (!ticked) return;
   metrics_->OnTick(took);
   using Milliseconds = std::chrono::duration<double, std::milli>;

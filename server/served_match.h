@@ -14,7 +14,7 @@
 namespace phalanx {
 
 // For HostOptions::log.
-void LogNews(bool warning, const std::string& line);
+void LogHostLine(bool warning, const std::string& line);
 
 // One match of a server, whatever makes its ticks. It owns the gateway, which the network thread
 // runs from OpenGateway to Close. Every other member is for the tick's thread.
@@ -77,7 +77,7 @@ class ServedMatch {
   void OpenGateway();
   // Makes the next tick if it is due, and says whether it did.
   virtual bool MakeTick(NetTime now) = 0;
-  virtual void AnswerSnapshotWish() = 0;
+  virtual void AnswerSnapshotRequest() = 0;
   // Prints the summary: as JSON with the members of `more`, or as text with the line `ending`.
   void PrintSummary(const Json& more, const std::string& ending) const;
 

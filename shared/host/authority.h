@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "host/command_queue.h"
+#include "host/input_queue.h"
 #include "host/match_journal.h"
 #include "host/publisher.h"
 #include "lua/script_host.h"
@@ -30,7 +31,7 @@ class Authority {
   void TakeRequests();
   // Makes the next tick if its time has come, and says whether it did.
   bool Advance(NetTime now);
-  bool AnswerSnapshotWish() { return publisher_.AnswerSnapshotWish(); }
+  bool AnswerSnapshotRequest() { return publisher_.AnswerSnapshotRequest(); }
 
   // Holds a running match, or lets a paused one go on. False in any other phase.
   bool SetPaused(bool paused);

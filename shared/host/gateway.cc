@@ -86,11 +86,11 @@ void Gateway::TakeNews(NetTime now) {
   standbys_.Serve(now);
   if (standbys_.in_sync() > 0 && !has_announced_standby_) AnnounceStandby();
   for (const TickNews& item : link_.TakeNews())
-    std::visit([&](const auto& one) { Hear(one, now); }, item);
+    std::visit([&](const auto& one) { OnNews(one, now); }, item);
 }
 
 // Lockstep peers are always busy.
-void Gateway::Hear(const news::TickMade& made, NetTime /*now*/) {
+void Gateway::OnNews(const news::TickMade& made, NetTime /*now*/) {
   tick_ = made.tick;
   lockstep_.OnFrame(made.frame);
   for (const uint32_t client : busy_) {
@@ -99,22 +99,22 @@ void Gateway::Hear(const news::TickMade& made, NetTime /*now*/) {
   }
 }
 
-void Gateway::Hear(const news::PeriodEnded& /*ended*/, NetTime /*now*/) {
+void Gateway::OnNews(const news::PeriodEnded& /*ended*/, NetTime /*now*/) {
   if (!std::exchange(displays_are_stale_, false)) return;
   for (auto& [client, peer] : peers_) displays_are_stale_ |= !SendScriptDisplay(peer, false);
 }
 
-void Gateway::Hear(const news::SnapshotTaken& taken, NetTime /*now*/) {
+void Gateway::OnNews(const news::SnapshotTaken& taken, NetTime /*now*/) {
   lockstep_.OnSnapshot(taken.message);
 }
 
-void Gateway::Hear(const news::WorldReplaced& replaced, NetTime /*now*/) {
+void Gateway::OnNews(const news::WorldReplaced& replaced, NetTime /*now*/) {
   tick_ = replaced.tick;
   lockstep_.ForgetSnapshot();
   for (auto& [client, peer] : peers_) peer.lockstep = {};
 }
 
-void Gateway::Hear(const news::Reply& reply, NetTime /*now*/) {
+void Gateway::OnNews(const news::Reply& reply, NetTime /*now*/) {
   if (Peer* peer = Find(reply.connection);
       peer != nullptr && peer->protocol >= reply.since_protocol) {
     peer->channels.SendReliable(reply.message);
@@ -122,7 +122,7 @@ void Gateway::Hear(const news::Reply& reply, NetTime /*now*/) {
   }
 }
 
-void Gateway::Hear(const news::PhaseChanged& changed, NetTime now) {
+void Gateway::OnNews(const news::PhaseChanged& changed, NetTime now) {
   const bool was_paused = std::exchange(phase_, changed).phase == Phase::kPaused;
   const bool pauses = changed.phase == Phase::kPaused;
   if (changed.phase == Phase::kEnded) ended_ = now;
@@ -139,7 +139,7 @@ void Gateway::Hear(const news::PhaseChanged& changed, NetTime now) {
   }
 }
 
-void Gateway::Hear(const news::BoardChanged& changed, NetTime /*now*/) {
+void Gateway::OnNews(const news::BoardChanged& changed, NetTime /*now*/) {
   board_ = changed.board;
   displays_are_stale_ = true;
 }
@@ -176,7 +176,7 @@ void Gateway::SendPhase(Peer& peer) {
 }
 
 void Gateway::ServeStreams(NetTime now) {
-  TakeRoll();
+  RecountPeers();
   const std::vector<Peer*> served = stream_.Serve(
       watching_, [this](ConnectionId connection) { return Find(connection); },
       phase_.phase == Phase::kRunning, now);
@@ -229,8 +229,8 @@ void Gateway::FlushBusyPeers(NetTime now) {
   }
 }
 
-void Gateway::TakeRoll() {
-  if (!std::exchange(roll_is_stale_, false)) return;
+void Gateway::RecountPeers() {
+  if (!std::exchange(peers_changed_, false)) return;
   auto demand = std::make_shared<StreamDemand>();
   watching_.clear();
   status_.loaded = status_.counts.relays = 0;
@@ -257,7 +257,7 @@ void Gateway::TakeRoll() {
 }
 
 void Gateway::Report(NetTime now) {
-  TakeRoll();
+  RecountPeers();
   status_.counts.clients = static_cast<uint32_t>(peers_.size());
   status_.counts.standbys = standbys_.in_sync();
   status_.counts.standby_drops = standbys_.drops();
@@ -300,7 +300,7 @@ void Gateway::Erase(uint32_t client) {
   if (peer.IsWatcher()) allocator_.SetWatchers(--watchers_);
   peers_.erase(client);
   busy_.erase(client);
-  roll_is_stale_ = true;
+  peers_changed_ = true;
 }
 
 Peer* Gateway::Find(ConnectionId connection) {

@@ -78,22 +78,22 @@ class Gateway final : private NetcodeServer::Listener {
   // In gateway_lobby.cc: the roster and chat.
   void SetReady(const Peer& peer, bool ready);
   void SendRosters(NetTime now);
-  bool PassOn(Peer& speaker, const wire::Say& say, NetTime now);
+  bool ForwardChat(Peer& speaker, const wire::Say& say, NetTime now);
 
   // In gateway.cc: the match's news, and sending.
-  void Hear(const news::TickMade& made, NetTime now);
-  void Hear(const news::PeriodEnded& ended, NetTime now);
-  void Hear(const news::SnapshotTaken& taken, NetTime now);
-  void Hear(const news::WorldReplaced& replaced, NetTime now);
-  void Hear(const news::Reply& reply, NetTime now);
-  void Hear(const news::PhaseChanged& changed, NetTime now);
-  void Hear(const news::BoardChanged& changed, NetTime now);
+  void OnNews(const news::TickMade& made, NetTime now);
+  void OnNews(const news::PeriodEnded& ended, NetTime now);
+  void OnNews(const news::SnapshotTaken& taken, NetTime now);
+  void OnNews(const news::WorldReplaced& replaced, NetTime now);
+  void OnNews(const news::Reply& reply, NetTime now);
+  void OnNews(const news::PhaseChanged& changed, NetTime now);
+  void OnNews(const news::BoardChanged& changed, NetTime now);
   bool SendScriptDisplay(Peer& peer, bool urgent);
   void AnnounceStandby();
   void SendPhase(Peer& peer);
   void FlushBusyPeers(NetTime now);
   void Transmit(Peer& peer, NetTime now);
-  void TakeRoll();
+  void RecountPeers();
   void Erase(uint32_t client);
   Peer* Find(ConnectionId connection);
 
@@ -120,7 +120,7 @@ class Gateway final : private NetcodeServer::Listener {
   // updates, so that thousands of them cost nothing in between.
   std::set<uint32_t> busy_;
   std::vector<Peer*> watching_;  // The streamed peers that have a camera.
-  bool roll_is_stale_ = false;   // `watching_`, and the status that follows from who is here.
+  bool peers_changed_ = false;   // So `watching_` and `status_` are out of date.
   bool displays_are_stale_ = false;
   bool is_pacing_ = false;
   bool has_announced_standby_ = false;

@@ -130,7 +130,7 @@ bool Gateway::Handle(Peer& peer, const wire::ClientMessage& message, NetTime now
   } else if (const auto* ready = message.body_as_Ready()) {
     SetReady(peer, ready->ready());
   } else if (const auto* say = message.body_as_Say()) {
-    return PassOn(peer, *say, now);
+    return ForwardChat(peer, *say, now);
   } else if (const auto* stored = message.body_as_Stored()) {
     return standbys_.OnStored(peer, stored->sequence());
   } else if (message.body_as_Promoted() != nullptr) {
@@ -208,7 +208,7 @@ void Gateway::Admit(Peer& peer, const wire::Hello& hello, NetTime now) {
         {ticket.slot, ticket.team}, peer.protocol, SubscribeTo(registry_, EventsOf(hello))});
     displays_are_stale_ |= !pack_.script.file.empty();
   }
-  roll_is_stale_ |= ticket.relay;
+  peers_changed_ |= ticket.relay;
   options_.log(false, fmt::format("{} joined ({})", Who(peer), Role(ticket, pack_)));
   if (ticket.slot) {
     by_slot_[*ticket.slot] = &peer;
@@ -242,7 +242,7 @@ bool Gateway::SendPacks(Peer& peer, const wire::Want& want) {
 }
 
 void Gateway::NoteProgress(Peer& peer, const wire::Progress& progress) {
-  roll_is_stale_ |= std::exchange(peer.stage, Peer::Stage::kPlaying) != Peer::Stage::kPlaying;
+  peers_changed_ |= std::exchange(peer.stage, Peer::Stage::kPlaying) != Peer::Stage::kPlaying;
   if (peer.ticket.mode == ClientMode::kStreamed) {
     const auto on_map = [](int32_t raw) { return Clamp({raw}, 0_fx, kMaxMapSize); };
     peer.streamed.camera = {{on_map(progress.camera_x()), on_map(progress.camera_y())},
@@ -283,7 +283,7 @@ void Gateway::Disconnect(Peer& peer, const std::string& reason, NetTime now) {
 }
 
 void Gateway::Release(Peer& peer, bool dropped, NetTime now) {
-  roll_is_stale_ = true;
+  peers_changed_ = true;
   by_player_.erase(peer.ticket.player);
   standbys_.Detach(peer);
   if (!peer.ticket.slot) return;

@@ -24,7 +24,7 @@ bool HearsLobby(const Peer& peer) {
 void Gateway::SetReady(const Peer& peer, bool ready) {
   if (!peer.ticket.slot) return;
   roster_.SetReady(*peer.ticket.slot, ready);
-  roll_is_stale_ |= phase_.phase == Phase::kLobby;
+  peers_changed_ |= phase_.phase == Phase::kLobby;
 }
 
 // A peer's next roster waits for its last to arrive, so that a slow link is not swamped.
@@ -48,7 +48,7 @@ void Gateway::SendRosters(NetTime now) {
 
 // Only players speak, as a watcher could tell them what the fog hides. Only players hear their
 // team, as anyone may ask to watch it. False if the message is malformed.
-bool Gateway::PassOn(Peer& speaker, const wire::Say& say, NetTime now) {
+bool Gateway::ForwardChat(Peer& speaker, const wire::Say& say, NetTime now) {
   std::optional<ChatLine> line = ReadSay(say);
   if (!line) return false;
   const auto refuse = [&](const char* why) {

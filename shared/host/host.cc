@@ -33,7 +33,7 @@ bool Host::Advance(NetTime now) {
 
 void Host::Flush(NetTime now) {
   gateway_.Turn(now);
-  if (authority_.AnswerSnapshotWish()) gateway_.Turn(now);
+  if (authority_.AnswerSnapshotRequest()) gateway_.Turn(now);
   Exchange(now);
 }
 

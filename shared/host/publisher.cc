@@ -101,8 +101,8 @@ void Publisher::Capture(ViewTeam view_team, const TeamDemand& demand) {
   link_.Offer(view_team, std::move(capture));
 }
 
-bool Publisher::AnswerSnapshotWish() {
-  if (!link_.TakeSnapshotWish()) return false;
+bool Publisher::AnswerSnapshotRequest() {
+  if (!link_.TakeSnapshotRequest()) return false;
   link_.Tell(news::SnapshotTaken{
       RunInBackground(options_.background, SnapshotMessage, world_.Save(), world_.tick_hash())});
   link_.wake()();

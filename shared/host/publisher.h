@@ -27,7 +27,7 @@ class Publisher {
   void EndPeriod();
 
   // Takes a snapshot if a lockstep client is waiting for one, and says whether it did.
-  bool AnswerSnapshotWish();
+  bool AnswerSnapshotRequest();
 
  private:
   struct Team {

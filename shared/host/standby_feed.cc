@@ -43,7 +43,7 @@ void StandbyFeed::Serve(NetTime now) {
   for (auto& [serial, standby] : standbys_) {
     if (standby.handover.valid() && IsReady(standby.handover))
       standby.peer->channels.SendBulk(std::exchange(standby.handover, {}).get());
-    Judge(standby, now);
+    UpdateHold(standby, now);
     if (standby.held_after) released = std::min(released, *standby.stored);
   }
   link_.Release(released);
@@ -65,7 +65,7 @@ void StandbyFeed::Send(const replication::Handover& handover, NetTime /*now*/) {
   found->second.sent = handover.sequence;
 }
 
-void StandbyFeed::Judge(Standby& standby, NetTime now) {
+void StandbyFeed::UpdateHold(Standby& standby, NetTime now) {
   const NetTime lag = standby.unstored.empty() ? NetTime{} : now - standby.unstored.front().second;
   if (!standby.held_after && standby.stored && lag < kPatience / 2 && now >= standby.next_hold)
     standby.held_after = link_.Hold();

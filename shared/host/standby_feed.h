@@ -50,7 +50,7 @@ class StandbyFeed {
 
   void Send(const replication::Entry& entry, NetTime now);
   void Send(const replication::Handover& handover, NetTime now);
-  void Judge(Standby& standby, NetTime now);
+  void UpdateHold(Standby& standby, NetTime now);
   void SetInSync(Standby& standby, bool in_sync);
 
   const HostOptions& options_;

@@ -184,7 +184,7 @@ class TickLink {
   void Offer(ViewTeam team, std::unique_ptr<StreamCapture> capture);
   std::unique_ptr<StreamCapture> TakeSpare();  // Null if there is none.
   std::vector<TickRequest> TakeRequests();
-  bool TakeSnapshotWish() { return wants_snapshot_.exchange(false); }
+  bool TakeSnapshotRequest() { return wants_snapshot_.exchange(false); }
   GatewayStatus status() const;
 
  private:

@@ -34,7 +34,7 @@ class Follower {
   void Configure(HostOptions& options) const;
   // From now on it tells a gateway of the match. Both arguments must outlive it.
   void Publish(const HostOptions& options, TickLink& link);
-  bool AnswerSnapshotWish() { return in_sync_ && publisher_->AnswerSnapshotWish(); }
+  bool AnswerSnapshotRequest() { return in_sync_ && publisher_->AnswerSnapshotRequest(); }
 
   // Ends a standby's following, and gives its world with every tick that has come. It may be null,
   // or behind the journal. The gateway must have gone, and only the destructor may follow.

@@ -20,7 +20,7 @@ bool Predicts(const TrackPredictor& predictor, const Track& track, Vec2 position
 }
 
 // Whether root motion that the track lacks has begun.
-bool Mounts(const Track& track, const AgentSample& truth) {
+bool HasNewRootMotion(const Track& track, const AgentSample& truth) {
   return truth.root_motion && (truth.root_motion.def != track.root_motion.def ||
                                truth.root_motion.begun != track.root_motion.begun);
 }
@@ -89,7 +89,7 @@ bool TrackHolds(const TrackPredictor& predictor, const Track& old, uint32_t alia
     return false;
   if (truth.glow > kGlowError && truth.glow > predictor.Glow(now.update - old.struck) + kGlowError)
     return false;
-  return !Mounts(old, truth) && Predicts(predictor, old, truth.position, precision, now);
+  return !HasNewRootMotion(old, truth) && Predicts(predictor, old, truth.position, precision, now);
 }
 
 Track UpdateTrack(const TrackPredictor& predictor, const Track& old, uint32_t alias,
@@ -118,9 +118,10 @@ Track UpdateTrack(const TrackPredictor& predictor, const Track& old, uint32_t al
   if (predictor.HasMatcher(track.unit) && !predictor.IsAccurate(track.pose, truth.clip, now.tick))
     track.pose = PoseTrackOf(truth.clip, now.tick);
 
-  const bool mounts = Mounts(track, truth);
-  if (known && !mounts && Predicts(predictor, track, truth.position, precision, now)) return track;
-  if (mounts || !truth.root_motion) track.root_motion = truth.root_motion;
+  const bool new_root_motion = HasNewRootMotion(track, truth);
+  if (known && !new_root_motion && Predicts(predictor, track, truth.position, precision, now))
+    return track;
+  if (new_root_motion || !truth.root_motion) track.root_motion = truth.root_motion;
   const bool root_moving = predictor.IsRunning(track.root_motion, now.tick);
   track.velocity = root_moving ? TrackPoint{} : ChooseVelocity(truth.position - before, precision);
   track.anchored = now.update;

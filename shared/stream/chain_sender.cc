@@ -31,7 +31,7 @@ std::span<const ChainPacket> ChainSender::Write(DeltaChains& chains,
                                                 const TrackPredictor& predictor,
                                                 const Request& request, Scratch& scratch) {
   ChainHeader header{.moment = chains.map().now(), .epoch = epoch_};
-  header.held_back = Survey(chains, predictor, request.camera, scratch);
+  header.held_back = CollectEntries(chains, predictor, request.camera, scratch);
   header.held_back |=
       FitBudget(chains, predictor, std::min(request.budget, kLargestBudget) * 8, scratch);
   for (const Entry& entry : scratch.entries) {
@@ -51,8 +51,8 @@ void ChainSender::Restart() {
 }
 
 // Merges the regions that the client holds with those now in view.
-bool ChainSender::Survey(DeltaChains& chains, const TrackPredictor& predictor, const Camera& camera,
-                         Scratch& scratch) const {
+bool ChainSender::CollectEntries(DeltaChains& chains, const TrackPredictor& predictor,
+                                 const Camera& camera, Scratch& scratch) const {
   const RegionMap& map = chains.map();
   const UpdateNumber now = map.now().update;
   scratch.in_view.assign((map.region_count() + 63) / 64, 0);

@@ -62,8 +62,8 @@ class ChainSender {
   using Held = Scratch::Held;
 
   // These two return whether they left anything for later.
-  bool Survey(DeltaChains& chains, const TrackPredictor& predictor, const Camera& camera,
-              Scratch& scratch) const;
+  bool CollectEntries(DeltaChains& chains, const TrackPredictor& predictor, const Camera& camera,
+                      Scratch& scratch) const;
   static bool FitBudget(DeltaChains& chains, const TrackPredictor& predictor, size_t bits,
                         Scratch& scratch);
   std::span<const ChainPacket> Pack(ChainHeader header, const Request& request, Scratch& scratch);

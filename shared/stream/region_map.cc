@@ -12,7 +12,7 @@ constexpr int32_t kSquareMetres = 16;
 // ...and leave it when they are this far from its middle on either axis.
 constexpr Fixed kStrayDistance = 24_fx;
 
-constexpr uint32_t kAllSeats = UINT32_MAX;
+constexpr uint32_t kAllEntries = UINT32_MAX;
 static_assert(RegionState::kEntries == 32);
 
 uint64_t SquareKey(uint8_t team, Vec2 position) {
@@ -46,7 +46,7 @@ void RegionMap::Update(Tick tick, std::vector<AgentSample> samples, UpdateNumber
     ReleaseEntries(id);
     if (IsEmpty(id)) empty_regions_.push_back(id);
   }
-  if (!homeless_.empty()) AssignRegions();
+  if (!unassigned_.empty()) AssignRegions();
   aliases_->Apply(alias_changes_);
   alias_changes_.clear();
 }
@@ -70,7 +70,7 @@ void RegionMap::Remember(uint32_t sample, UpdateNumber elapsed) {
   record.position = truth.position;
   record.sample = sample;
   record.seen = now_.update;
-  if (!record.in_region) homeless_.push_back(sample);
+  if (!record.in_region) unassigned_.push_back(sample);
 }
 
 void RegionMap::ReleaseEntries(uint32_t id) {
@@ -101,7 +101,7 @@ void RegionMap::ReleaseEntries(uint32_t id) {
       if (!HasStrayed(record.position, region.middle)) return Include(bounds, record.position);
       region.occupied &= ~(1U << entry);
       record.in_region = false;
-      homeless_.push_back(record.sample);
+      unassigned_.push_back(record.sample);
     });
   }
   bounds_[id] = bounds;
@@ -112,7 +112,7 @@ void RegionMap::AssignRegions() {
   // seen.
   std::vector<std::tuple<uint64_t, Fixed, Fixed, uint32_t>> newcomers;
   std::unordered_map<uint64_t, std::vector<uint32_t>> regions_with_room;  // By square.
-  for (const uint32_t sample : std::exchange(homeless_, {})) {
+  for (const uint32_t sample : std::exchange(unassigned_, {})) {
     const Vec2 at = samples_[sample].position;
     const uint64_t square = SquareKey(samples_[sample].team, at);
     newcomers.emplace_back(square, at.x, at.y, sample);
@@ -122,7 +122,7 @@ void RegionMap::AssignRegions() {
 
   for (uint32_t id = 0; id < region_count(); ++id) {
     const Region& region = regions_[id];
-    if (region.occupied == 0 || region.occupied == kAllSeats) continue;
+    if (region.occupied == 0 || region.occupied == kAllEntries) continue;
     const auto found = regions_with_room.find(SquareKey(region.team, region.middle));
     if (found != regions_with_room.end()) found->second.push_back(id);
   }
@@ -135,7 +135,7 @@ void RegionMap::AssignRegions() {
     region.occupied |= 1U << entry;
     region.rows[entry] = truth.id.index();
     Include(bounds_[candidates.back()], truth.position);
-    if (region.occupied == kAllSeats) candidates.pop_back();
+    if (region.occupied == kAllEntries) candidates.pop_back();
 
     AgentRecord& record = records_[truth.id.index()];
     record.in_region = true;

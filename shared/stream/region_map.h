@@ -109,7 +109,7 @@ class RegionMap {
   std::vector<Region> regions_;
   std::vector<Bounds> bounds_;  // By region.
   std::vector<uint32_t> empty_regions_;
-  std::vector<uint32_t> homeless_;  // The samples that are in no region, during an update.
+  std::vector<uint32_t> unassigned_;  // The samples that are in no region, during an update.
   uint32_t next_alias_ = 1;
   std::shared_ptr<AliasTable> aliases_;
   std::vector<AliasTable::Change> alias_changes_;

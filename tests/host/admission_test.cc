@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "host/command_queue.h"
+#include "host/input_queue.h"
 #include "host/slot_allocator.h"
 #include "launch/keys.h"
 #include "server/routes.h"

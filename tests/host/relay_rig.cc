@@ -85,7 +85,7 @@ void RelayRig::Step() {
     gateway.emplace(world(), options, link, network.AttachServer(receive), now);
   }
   if (gateway) {
-    follower.AnswerSnapshotWish();
+    follower.AnswerSnapshotRequest();
     gateway->Turn(now);
     if (gateway->IsFinished(now)) gateway->DisconnectAll(now);
   }

@@ -134,7 +134,7 @@ void SimulatedServer::StepFollower() {
         std::make_unique<Gateway>(*follower_->world(), relay_options_, *link_, Sender(), now);
   }
   if (!gateway_) return;
-  follower_->AnswerSnapshotWish();
+  follower_->AnswerSnapshotRequest();
   gateway_->Turn(now);
 }
 
