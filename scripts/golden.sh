@@ -1,10 +1,14 @@
 #!/usr/bin/env bash
-# Records the golden battles under the latest rules. Those of earlier rules stay as they are.
+# Records the golden battles under the latest rules, and the latest protocol unless that is
+# released. Those of earlier rules and protocols stay as they are.
 # usage: golden.sh BUILD_DIR
 set -euo pipefail
 cd "$(dirname "$0")/.."
 rules=$(sed -n 's/.*kLatest = \([0-9]*\);.*/\1/p' shared/sim/core/rules.h)
-released=1 # The latest rules version that a release has.
+# The latest rules version and the latest protocol that a release has.
+released=1
+released_protocol=1
+protocol=$(sed -n 's/.*kProtocolVersion = \([0-9]*\);.*/\1/p' shared/stream/protocol_range.h)
 if ((rules <= released)); then
   echo "golden: rules $rules are released, so their battles stay as they are. Raise Rules::kLatest first." >&2
   exit 2
@@ -30,3 +34,5 @@ for unit in swordsman spearman archer cavalry mage hero; do bare+=(--set "units.
 rm -rf "tests/golden/packs/rules-$rules"
 "$1/bin/phalanx" content build tests/golden/battles/mission.toml "${bare[@]}" -o "tests/golden/packs/rules-$rules"
 git status --short -- tests/golden
+
+if ((protocol > released_protocol)); then scripts/record_protocol.sh "$1"; fi

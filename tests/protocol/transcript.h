@@ -32,9 +32,4 @@ using Transcript = std::vector<Exchange>;
 std::vector<uint8_t> SaveTranscript(const Transcript& transcript);
 Transcript LoadTranscript(std::span<const uint8_t> file);
 
-// Removes what may differ between two runs of one protocol. Packs and snapshots are decompressed,
-// as their frames depend on the libraries' versions, and so a pack's hash becomes its number in
-// order of mention. A client's random session and its latest rules become zero.
-Transcript Normalised(Transcript transcript);
-
 }  // namespace phalanx::protocol

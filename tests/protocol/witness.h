@@ -5,6 +5,7 @@
 #include <string>
 
 #include "client/client.h"
+#include "relay/follower.h"
 #include "tests/protocol/transcript.h"
 
 namespace phalanx::protocol {
@@ -17,6 +18,9 @@ class Witness {
   void Attach(ClientOptions& options);
   // Notes what has changed since the last call.
   void Observe(const Client& client);
+  void Observe(const Follower& follower);
+  // Notes the ticks and the ledger of a standby's file.
+  void ObserveJournal(const std::string& path);
   // Notes the hero in a Hero message. The client's own copy has been predicted onwards.
   void ObserveHero(const Client& client, const Exchange& message);
 
@@ -25,6 +29,9 @@ class Witness {
  private:
   void NoteChange(const std::string& topic, const std::string& value);
   void ObserveStream(const Client& client);
+  // What protocol 2 adds.
+  void ObserveLobby(const Client& client);
+  void ObserveStreamOfProtocol2(const Client& client);
 
   std::string testimony_;
   std::string events_;

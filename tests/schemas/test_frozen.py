@@ -32,7 +32,7 @@ def breaks(frozen: str, live: str) -> list[str]:
 
 class Frozen(unittest.TestCase):
     def test_each_live_schema_only_adds_to_each_frozen_one(self) -> None:
-        frozen = sorted(HERE.glob("format-*/*.fbs"))
+        frozen = sorted(HERE.glob("*/*.fbs"))
         self.assertTrue(frozen)
         for path in frozen:
             with self.subTest(path.relative_to(HERE).as_posix()):

@@ -1,45 +1,20 @@
-#include "tests/protocol/plot.h"
+// The match that release 1.0 recorded. It never changes.
 
 #include <array>
 
 #include "phalanx/extension.h"
 #include "sim/match/player_commands.h"
-#include "sim/standard_registry.h"
+#include "tests/protocol/game.h"
+#include "tests/protocol/plot.h"
 
 namespace phalanx::protocol {
+namespace plot_1 {
 namespace {
+
+enum Part : uint8_t { kStreamedFetcher, kLockstepFetcher, kRed, kBlue, kLaggard };
 
 constexpr uint16_t kPlayersJoin = 600;
 constexpr uint32_t kAgents = 81;  // As many as the scenario has, so it is not scaled.
-constexpr uint16_t kTauntCode = 1024;
-
-struct Trophies {
-  Column<uint16_t> kills;
-
-  void Declare(ColumnList& columns) {
-    columns.Add("game_kills", kills, Rows::kAgents, Audience::kTeam);
-  }
-};
-
-struct Taunt {
-  AgentId agent;
-  Fixed volume;
-
-  void Describe(auto& f) const {
-    f("agent", agent);
-    f("volume", volume);
-  }
-};
-
-void CountKills(const Agents& agents, const Events<Death>& deaths, Trophies& trophies) {
-  deaths.ForEach([&](const Death& death) {
-    if (agents.IsAlive(death.killer.id)) ++trophies.kills[death.killer.id.index()];
-  });
-}
-
-void PostTaunt(State& state, const Command& command) {
-  state.Get<Events<Taunt>>().Post({state.Get<Agents>().id[0], {command.arguments[0]}});
-}
 
 // Turns every half second, and presses each button in turn.
 void SteerHero(Client& client, uint16_t step, Fixed east) {
@@ -56,7 +31,7 @@ void DirectRed(Client& client, uint16_t step) {
   if (step == 800) client.Order(MoveCommand(0, {4}, {40_fx, 45_fx}, Angle::FromDegrees(90_fx)));
   if (step == 900) client.Order(GateCommand(0, 0, true));
   if (step == 1000) client.Order(HoldCommand(0, {99}));
-  if (step == 1100) client.Order({.code = kTauntCode, .slot = 0, .arguments = {(-2.5_fx).raw}});
+  if (step == 1100) client.Order(TauntCommand(0, -2.5_fx));
   // From here the fight is far from the camera's centre, and so comes at coarse precision.
   if (step == 2200) client.Look({{10_fx, 30_fx}, 120_fx});
 }
@@ -69,43 +44,8 @@ void DirectBlue(Client& client, uint16_t step) {
   if (step == 2800) client.Order(SurrenderCommand(1));
 }
 
-}  // namespace
-
-Role RoleOf(uint8_t part) {
-  constexpr ClientMode kLockstep = ClientMode::kLockstep;
-  const std::array<Role, kParts> roles = {{
-      {{.name = "streamed fetcher", .spectate = true}, 1},
-      {{.name = "lockstep fetcher", .mode = kLockstep, .spectate = true}, 300},
-      {{.name = "red", .slot = "red-1"}, kPlayersJoin},
-      {{.name = "blue", .mode = kLockstep, .slot = "blue-1"}, kPlayersJoin},
-      {{.name = "laggard", .mode = kLockstep, .spectate = true}, kPlayersJoin},
-  }};
-  Role role = roles.at(part);
-  role.request.privileged = true;
-  return role;
-}
-
-const Registry& GameRegistry() {
-  static const Registry registry = [] {
-    Registry game = StandardRegistry();
-    game.AddExtension("trophies", 1);
-    game.AddPart<Trophies>();
-    game.AddEvent<Taunt>("game_taunt", Audience::kSeen);
-    game.AddSystem<&CountKills>("game_trophies", Step::kDamage);
-    game.AddCommand({.code = kTauntCode,
-                     .name = "game_taunt",
-                     .arguments = {{.name = "volume",
-                                    .type = Argument::Type::kFixed,
-                                    .min = (-9_fx).raw,
-                                    .max = (9_fx).raw}},
-                     .apply = PostTaunt});
-    return game;
-  }();
-  return registry;
-}
-
 std::unique_ptr<MatchRig> OpenMatch() {
-  const std::string scenario = PHALANX_TESTS_DIR "/protocol/protocol-1/match/match.toml";
+  const std::string scenario = PlotOfProtocol1().folder() + "/match/match.toml";
   return std::make_unique<MatchRig>(
       scenario, HostOptions{.min_players = 3, .art = {0x0123'4567'89AB'CDEF}}, 5,
       RigOptions{.recording = {.journal = true, .tick_patience = std::chrono::seconds(10)},
@@ -116,7 +56,6 @@ std::unique_ptr<MatchRig> OpenMatch() {
 
 void DirectHost(MatchRig& rig, uint16_t step) {
   if (step == 1800) rig.host->Kick("laggard", std::nullopt, "too slow", rig.now());
-  rig.Run(kStep);
 }
 
 // After a loss, deltas span several updates, and those have initial probabilities of their own.
@@ -129,14 +68,33 @@ ClientOptions OptionsOf(uint8_t part) {
           .events = {"game_taunt", "death", "notify"}};
 }
 
-void DirectClient(Client& client, uint8_t part, uint16_t step, NetTime now) {
+void DirectClient(Client& client, uint8_t part, uint16_t step) {
   if (part == kRed && step == kPlayersJoin) client.Look({{70_fx, 30_fx}, 150_fx});
   if (client.state() == ClientState::kPlaying) {
     if (part == kRed) DirectRed(client, step);
     if (part == kBlue) DirectBlue(client, step);
   }
-  client.Update(now);
-  if (part < kRed && client.pack() != nullptr) client.Close(now);
+}
+
+}  // namespace
+}  // namespace plot_1
+
+const Plot& PlotOfProtocol1() {
+  constexpr ClientMode kLockstep = ClientMode::kLockstep;
+  static const Plot plot = {
+      .protocol = 1,
+      .last_step = 3000,
+      .roles = {{{.name = "streamed fetcher", .spectate = true}, 1, true},
+                {{.name = "lockstep fetcher", .mode = kLockstep, .spectate = true}, 300, true},
+                {{.name = "red", .slot = "red-1"}, plot_1::kPlayersJoin},
+                {{.name = "blue", .mode = kLockstep, .slot = "blue-1"}, plot_1::kPlayersJoin},
+                {{.name = "laggard", .mode = kLockstep, .spectate = true}, plot_1::kPlayersJoin}},
+      .open_match = plot_1::OpenMatch,
+      .direct_host = plot_1::DirectHost,
+      .is_cut_off = plot_1::IsCutOff,
+      .options_of = plot_1::OptionsOf,
+      .direct_client = plot_1::DirectClient};
+  return plot;
 }
 
 }  // namespace phalanx::protocol
