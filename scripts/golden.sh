@@ -33,6 +33,25 @@ bare=()
 for unit in swordsman spearman archer cavalry mage hero; do bare+=(--set "units.$unit.model=none"); done
 rm -rf "tests/golden/packs/rules-$rules"
 "$1/bin/phalanx" content build tests/golden/battles/mission.toml "${bare[@]}" -o "tests/golden/packs/rules-$rules"
+
+# A standard scenario, its agents (0 for its own number) and the ticks to play.
+while read -r name agents ticks; do
+  options=(--ticks "$ticks" --json)
+  ((agents == 0)) || options+=(--agents "$agents")
+  echo "$name $agents $ticks $("$1/bin/phalanx" run "$name" "${options[@]}" | grep -oP '"hash":"\K\w+')"
+done >"tests/golden/runs/rules-$rules.txt" <<'RUNS'
+demo 0 600
+skirmish 0 2400
+siege 3000 1200
+field 5000 400
+melee 5000 300
+cannae 2000 2400
+march 5000 600
+horde 0 900
+RUNS
+
+release=$(grep -oP 'project\(Phalanx VERSION \K\d+\.\d+' CMakeLists.txt)
+scripts/record_journal.sh "$1/bin" "tests/golden/release-$release"
 git status --short -- tests/golden
 
 if ((protocol > released_protocol)); then scripts/record_protocol.sh "$1"; fi

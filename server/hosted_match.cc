@@ -121,7 +121,7 @@ uint64_t HostedMatch::Commit() {
 
 bool HostedMatch::MakeTick(NetTime now) {
   const bool ticked = authority_->Advance(now);
-  if (!ticked) recorder_->Settle();
+  if (!ticked) recorder_->CatchUp();
   WatchRecorder(now);
   return ticked;
 }

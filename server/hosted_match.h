@@ -34,7 +34,7 @@ class HostedMatch final : public ServedMatch {
   // Closes the replay too, unless the match goes on elsewhere.
   absl::Status Finish() override;
   uint64_t Commit() override;
-  bool IsCheckpointing() override { return !recorder_->Settle(); }
+  bool IsCheckpointing() override { return !recorder_->CatchUp(); }
   void NoteDraining() override { authority_->NoteDraining(); }
   HttpResponse Control(const std::string& name) override;
 

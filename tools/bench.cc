@@ -9,6 +9,7 @@
 #include <numeric>
 #include <utility>
 
+#include "bake/read/as_double.h"
 #include "inspect/engagement.h"
 #include "launch/summary.h"
 #include "lua/script_host.h"
@@ -139,8 +140,6 @@ double PeakMemoryBytes() {
   return 1024.0 * static_cast<double>(usage.ru_maxrss);
 }
 
-double ToDouble(Fixed share) { return static_cast<double>(share.raw) / Fixed::kOne; }
-
 void Skip(World& world, uint32_t ticks) {
   for (uint32_t i = 0; i < ticks && !world.ended(); ++i) ScriptHost().Advance(world);
 }
@@ -180,8 +179,8 @@ Json Measure(World& world, uint32_t ticks, Recorder* recorder, const ParallelTim
   ProgressBar progress("timing", ticks);
   for (uint32_t i = 0; i < ticks && !world.ended(); ++i) {
     if (i % world.pack().rate().per_second == 0)
-      engaged.push_back(ToDouble(EngagedShare(world.state())));
-    moving.push_back(ToDouble(MovingShare(world.state())));
+      engaged.push_back(AsDouble(EngagedShare(world.state())));
+    moving.push_back(AsDouble(MovingShare(world.state())));
     const std::clock_t processor_start = std::clock();
     const SteadyClock::time_point start = SteadyClock::now();
     commands.clear();

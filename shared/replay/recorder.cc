@@ -149,7 +149,7 @@ void Recorder::WaitForDisk() {
   if (!lagging_) lagging_ = !queue_.Drain(options_.tick_patience);
 }
 
-bool Recorder::Settle() {
+bool Recorder::CatchUp() {
   CollectKeyframeIfPacked();
   if (queue_.waiting_bytes() == 0) lagging_ = false;
   return !status().ok() || (!keyframe_.valid() && queue_.waiting_bytes() == 0);

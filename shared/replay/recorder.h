@@ -87,7 +87,7 @@ class Recorder {
 
   // Writes a keyframe that has been packed, without waiting for a tick. True once all that the
   // journal was given has been written, or never will be.
-  bool Settle();
+  bool CatchUp();
 
   // Writes the result, the index and the signature, and syncs the file.
   absl::Status Finish(const World& world);
