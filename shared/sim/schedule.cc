@@ -35,6 +35,7 @@
 #include "sim/legacy/countdown_cooldowns.h"
 #include "sim/legacy/flow_field_think.h"
 #include "sim/legacy/last_alive.h"
+#include "sim/legacy/morale.h"
 #include "sim/legacy/parallel_orders.h"
 #include "sim/legacy/rounded_damage.h"
 #include "sim/legacy/squad_orders.h"
@@ -141,6 +142,7 @@ void AddSchedule(Registry& registry) {
       {"damage",      kDamage,     kTallyHits,                   kWorld, kAll},
       {"damage",      kDamage,     kApplyHeals,                  kHero,  kAll},
       {"damage",      kDamage,     kDie,                         kWorld, kAll},
+      {"damage",      kDamage,     legacy::kShakeSquads,         kWorld, kOnly1},
       {"morale",      kDamage,     kShakeSquads,                 kWorld, kFrom2},
       {"squads",      kDamage,     kCloseRanks,                  kWorld, kFrom2},
       {"morale",      kDamage,     kJudgeMorale,                 kWorld, kFrom2},

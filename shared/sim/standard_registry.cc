@@ -26,6 +26,7 @@
 #include "sim/legacy/flow_field_think.h"
 #include "sim/legacy/narrow_bodies.h"
 #include "sim/legacy/nearest_target.h"
+#include "sim/legacy/overlapping_manners.h"
 #include "sim/legacy/parallel_orders.h"
 #include "sim/legacy/routes.h"
 #include "sim/legacy/squad_orders.h"
@@ -85,7 +86,6 @@ void AddTactics(Registry& registry) {
 Registry StandardRegistry() {
   Registry registry;
   registry.AddRules({.version = 2,
-                     .morale_for_wipeout = 0_fx,
                      .packs_rows = true,
                      .chains_transformations = true,
                      .hash_period = 16,

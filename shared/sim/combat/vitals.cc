@@ -16,7 +16,6 @@
 namespace phalanx {
 namespace {
 
-// Resource regenerates at 5 Hz, staggered across blocks of agents.
 constexpr Fixed kRegenerationPeriod = 0.2_fx;
 
 void FillVitals(const Pack& pack, AgentRange range, const Agents& agents, Vitals& vitals) {
@@ -43,10 +42,9 @@ void Regenerate(const Pack& pack, Clock clock, AgentRange range, const Agents& a
   });
 }
 
-void Die(const Pack& pack, const Rules& rules, const AnimationSets& sets, Squads& squads,
-         const Bodies& bodies, Clock clock, const Events<Death>& deaths, Agents& agents,
-         Skills& skills, Intents& intents, Animations& animations, Sources& sources, Match& match,
-         Outbox<SourceEnded> ended) {
+void Die(const Pack& pack, const AnimationSets& sets, const Squads& squads, const Bodies& bodies,
+         Clock clock, const Events<Death>& deaths, Agents& agents, Skills& skills, Intents& intents,
+         Animations& animations, Sources& sources, Match& match, Outbox<SourceEnded> ended) {
   deaths.ForEach([&](const Death& death) {
     const uint32_t row = death.victim.index();
     agents.life[row] = Life::kDying;
@@ -58,10 +56,8 @@ void Die(const Pack& pack, const Rules& rules, const AnimationSets& sets, Squads
       StopMontage(row, animations);
     }
     --match.alive[agents.team[row]];
-    Squad& squad = squads.squads[agents.squad[row]];
+    const Squad& squad = squads.squads[agents.squad[row]];
     ++match.tallies[match.TallyRow(squad.slot.index, agents.unit[row])].losses;
-    const Fixed shock = rules.morale_for_wipeout / pack.units[squad.unit].courage / squad.size;
-    if (!squad.is_hero) squad.morale = Max(0_fx, squad.morale - shock);
     const Fixed respawn = pack.slots[squad.slot].respawn;
     if (squad.is_hero && respawn != 0_fx)
       match.seats[squad.slot.index].respawn_due = clock.After(respawn);

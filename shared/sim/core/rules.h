@@ -17,13 +17,6 @@ struct Rules {
   Fixed dissolve_seconds = 1_fx;  // To appear, and for a body to vanish.
   Fixed corpse_seconds = 3_fx;    // From a death until the agent's row is free.
   Fixed wall_height = 4_fx;       // Metres, for projectiles to clear.
-  // These four are rules 1's morale. Later rules take theirs from the scenario's settings.
-  Fixed morale_for_wipeout = 120_fx;  // What losing every member would cost a squad of courage 1.
-  Fixed morale_recovery = 4_fx;       // A second.
-  Fixed rout_morale = 25_fx;
-  Fixed rally_morale = 60_fx;
-  Fixed brush_share = 0.5_fx;  // Of their width, that friends keep as they pass each other.
-  bool ranks_open = false;     // Whether friends who stand let movers pass in that way too.
 
   // Whether the tick and the hash leave out the rows that no agent has had yet, and spawning takes
   // the lowest free rows and old squads' numbers, so that those in use stay few.

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "sim/crowd/contacts.h"
 #include "sim/nav/wall_collision.h"
 
 namespace phalanx::legacy {
@@ -12,11 +11,6 @@ class NarrowBodies final : public WallCollision {
              bool /*may_fall*/) const override {
     return terrain.Slide(from, step, unit.radius);
   }
-};
-
-// Friends who meet head on overlap by half, and everyone waits for any friend whose back is turned.
-struct OverlappingManners : CrowdManners {
-  OverlappingManners() : CrowdManners{0.5_fx, 0_fx, 0_fx, kMaxTickRate, false} {}
 };
 
 }  // namespace phalanx::legacy

@@ -9,24 +9,13 @@
 #include "sim/agents/tree_memory.h"
 #include "sim/core/registry.h"
 #include "sim/legacy/formation.h"
+#include "sim/legacy/morale.h"
 #include "sim/legacy/routes.h"
 #include "sim/spatial/spatial_index.h"
 #include "sim/squads/squad_upkeep.h"
 
 namespace phalanx::legacy {
 namespace {
-
-// Gives back one review's worth of morale out of the fight. Returns whether the squad is routing.
-bool RecoverMorale(const Rules& rules, const SpatialIndex& index, Squad& squad) {
-  if (!squad.fighting || squad.routing)
-    squad.morale = Min(100_fx, squad.morale + rules.morale_recovery * kReviewPeriod);
-  squad.routing = squad.morale < (squad.routing ? rules.rally_morale : rules.rout_morale);
-  if (!squad.routing) return false;
-  const Neighbour* threat = index.Nearest(squad.centre, 60_fx, EnemiesOf(squad.team),
-                                          [](const Neighbour& /*other*/) { return true; });
-  if (threat != nullptr) squad.flight = AngleOf(squad.centre - threat->position);
-  return true;
-}
 
 // The budget for flow fields. It is counted in routes and not in time, as it decides the tick on
 // which a squad sets off.
@@ -40,7 +29,6 @@ class SquadOrders {
  public:
   SquadOrders(State& state, Clock clock)
       : clock_(clock),
-        rules_(state.rules()),
         terrain_(state.Get<Terrain>()),
         routes_(state.Get<Routes>()),
         index_(state.Get<SpatialIndex>()),
@@ -147,7 +135,7 @@ class SquadOrders {
   void Review(Squad& squad, uint32_t number) {
     squad.fighting = false;
     for (const uint32_t row : squad.members()) squad.fighting |= stances_[row] == Stance::kFighting;
-    if (RecoverMorale(rules_, index_, squad)) return;
+    if (RecoverMorale(index_, squad)) return;
     bool dress = squad.stage == Stage::kMarching && !squad.fighting &&
                  (Hunts(squad) || !Within(squad.goal - squad.anchor, 1_fx)) &&
                  clock_.Every(kDressPeriod, clock_.TurnOf(number));
@@ -241,7 +229,6 @@ class SquadOrders {
   }
 
   Clock clock_;
-  const Rules& rules_;
   const Terrain& terrain_;
   const Routes& routes_;
   const SpatialIndex& index_;
