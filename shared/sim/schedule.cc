@@ -50,6 +50,7 @@
 #include "sim/script/troops.h"
 #include "sim/spatial/spatial_index.h"
 #include "sim/squads/detours.h"
+#include "sim/squads/new_plans.h"
 #include "sim/squads/passing.h"
 #include "sim/squads/squad_orders.h"
 #include "sim/squads/squad_upkeep.h"

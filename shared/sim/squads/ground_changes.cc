@@ -6,6 +6,7 @@
 #include "sim/agents/squads.h"
 #include "sim/core/events.h"
 #include "sim/core/state.h"
+#include "sim/squads/group_orders.h"
 #include "sim/squads/squad_upkeep.h"
 
 namespace phalanx {
@@ -42,6 +43,24 @@ bool IsShortCut(const Squad& squad, const SquadPlan& plan, const Bounds& bounds)
 
 }  // namespace
 
+void FollowGates(const Pack& pack, const Terrain& terrain, Squads& squads, SquadPlans& plans) {
+  for (uint32_t gate = 0; gate < plans.known_gates.rows(); ++gate) {
+    if (plans.known_gates[gate] == terrain.gate_open[gate]) continue;
+    plans.known_gates[gate] = terrain.gate_open[gate];
+    const Vec2 middle = (pack.gates[gate].from + pack.gates[gate].to) / 2;
+    const Fixed size = Length(pack.gates[gate].to - pack.gates[gate].from);
+    for (uint32_t number = 0; number < squads.squads.rows(); ++number) {
+      Squad& squad = squads.squads[number];
+      SquadPlan& plan = plans.plans[number];
+      if (!Travels(squad)) continue;
+      const Fixed by_gate = Length(middle - squad.centre) / 2 + Length(squad.goal - middle) / 2;
+      const bool on_its_way =
+          squad.stage == Stage::kMarching && by_gate < plan.remaining / 2 + size / 2 + plan.extent;
+      if (on_its_way || (plan.cut_short && terrain.gate_open[gate] != 0)) Reroute(squad, plan);
+    }
+  }
+}
+
 void ChangeStructure(State& state, uint32_t row, const Structure& structure) {
   Structures& structures = state.Get<Structures>();
   const StructurePhase was =
@@ -67,9 +86,7 @@ void ChangeStructure(State& state, uint32_t row, const Structure& structure) {
     const auto loses = [&] {
       return squad.stage == Stage::kMarching && IsOnRoute(squad, plan, plans.RouteOf(plan), bounds);
     };
-    if (!was_its_breach && !(opens ? gains : loses())) continue;
-    squad.stage = Stage::kWaiting;
-    plan.rerouting = true;
+    if (was_its_breach || (opens ? gains : loses())) Reroute(squad, plan);
   }
 }
 

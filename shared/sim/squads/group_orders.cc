@@ -139,6 +139,12 @@ void TakeNextPlannedOrder(Squad& squad, SquadPlan& plan) {
   TakeNextOrder(squad);
 }
 
+void Reroute(Squad& squad, SquadPlan& plan) {
+  if (squad.stage == Stage::kWaiting) return;
+  squad.stage = Stage::kWaiting;
+  plan.rerouting = true;
+}
+
 void BodyOrders::Give(State& state, std::span<const uint32_t> squads,
                       const GroupOrder& group) const {
   Column<Squad>& all = state.Get<Squads>().squads;

@@ -43,4 +43,7 @@ void GivePlannedOrder(Squad& squad, SquadPlan& plan, const Order& order, const O
                       bool queue);
 void TakeNextPlannedOrder(Squad& squad, SquadPlan& plan);
 
+// Has a squad plan its way again, unless it is waiting to already.
+void Reroute(Squad& squad, SquadPlan& plan);
+
 }  // namespace phalanx

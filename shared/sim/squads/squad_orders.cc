@@ -7,12 +7,15 @@
 #include "sim/squads/breaching.h"
 #include "sim/squads/closing.h"
 #include "sim/squads/flight.h"
+#include "sim/squads/ground_changes.h"
 #include "sim/squads/group_orders.h"
+#include "sim/squads/heaps.h"
 #include "sim/squads/hunting.h"
 #include "sim/squads/place_matching.h"
 #include "sim/squads/reserves.h"
 #include "sim/squads/route_planning.h"
 #include "sim/squads/shooting.h"
+#include "sim/squads/squad_progress.h"
 #include "sim/squads/squad_upkeep.h"
 #include "sim/squads/stances.h"
 #include "sim/squads/traffic.h"
@@ -33,9 +36,12 @@ constexpr uint8_t kHeldUpTenths = 10;
 
 class SquadOrders : private SquadContext {
  public:
-  SquadOrders(const SquadContext& context, const Intents& intents, Agents& roster,
+  SquadOrders(const SquadContext& context, const Intents& intents, Agents& mutable_agents,
               TreeMemory& memory)
-      : SquadContext(context), intents_(intents), roster_(roster), woken_(memory.woken) {}
+      : SquadContext(context),
+        intents_(intents),
+        mutable_agents_(mutable_agents),
+        woken_(memory.woken) {}
 
   void Run() {
     // Work that a tick does beyond its budget is owed by the next.
@@ -44,7 +50,7 @@ class SquadOrders : private SquadContext {
     navigation.work = std::min(debt, kPlanningWorkPerSecond);
     // The scenario's own orders all start at once, so that no team starts first.
     limit_ = clock.now.count <= 1 ? UINT32_MAX : budget;
-    NoteGates();
+    FollowGates(pack, terrain, squads, plans);
     CountHunters(*this);
 
     const uint32_t count = squads.squads.rows();
@@ -71,14 +77,6 @@ class SquadOrders : private SquadContext {
   }
 
  private:
-  // What a review finds of a squad's members.
-  struct Roll {
-    Fixed mean_gap;  // To their places, or to the route's end along it.
-    Fixed worst_gap;
-    uint32_t in_corridor = 0;
-    uint32_t on_last_leg = 0;
-  };
-
   void PrefetchMembers(const Squad& squad) const {
     constexpr uint32_t kRowsInLine = 6;  // Of the widest of these columns.
     for (uint32_t row = squad.first; row < squad.members().last; row += kRowsInLine)
@@ -116,33 +114,7 @@ class SquadOrders : private SquadContext {
     plan.target = SquadPlan::kNoTarget;
     plan.breach = SquadPlan::kNoBreach;
     plans.SetRoute(plan, {});
-    Disband(roster_, squad);
-  }
-
-  static void Reroute(Squad& squad, SquadPlan& plan) {
-    if (squad.stage == Stage::kWaiting) return;
-    squad.stage = Stage::kWaiting;
-    plan.rerouting = true;
-  }
-
-  // A gate that moves concerns the squads whose way it could shorten or cut, and those that were
-  // kept out.
-  void NoteGates() {
-    for (uint32_t gate = 0; gate < plans.known_gates.rows(); ++gate) {
-      if (plans.known_gates[gate] == terrain.gate_open[gate]) continue;
-      plans.known_gates[gate] = terrain.gate_open[gate];
-      const Vec2 middle = (pack.gates[gate].from + pack.gates[gate].to) / 2;
-      const Fixed size = Length(pack.gates[gate].to - pack.gates[gate].from);
-      for (uint32_t number = 0; number < squads.squads.rows(); ++number) {
-        Squad& squad = squads.squads[number];
-        SquadPlan& plan = plans.plans[number];
-        if (!Travels(squad)) continue;
-        const Fixed by_gate = Length(middle - squad.centre) / 2 + Length(squad.goal - middle) / 2;
-        const bool on_its_way = squad.stage == Stage::kMarching &&
-                                by_gate < plan.remaining / 2 + size / 2 + plan.extent;
-        if (on_its_way || (plan.cut_short && terrain.gate_open[gate] != 0)) Reroute(squad, plan);
-      }
-    }
+    Disband(mutable_agents_, squad);
   }
 
   void SetOff(Squad& squad, SquadPlan& plan, uint32_t number) {
@@ -171,7 +143,7 @@ class SquadOrders : private SquadContext {
     if (Travels(squad) && squad.order.has_point) point = squad.order.point;
     if (!Travels(squad) && reshaping && std::exchange(plan.order.has_rally, false))
       point = plan.order.rally;
-    plan.spreading = !point && !reshaping && IsHeaped(squad);
+    plan.spreading = !point && !reshaping && IsHeaped(*this, squad);
     if (!point) plan.breach = SquadPlan::kNoBreach;
     if (!point && !reshaping) return Stand(squad, plan);
 
@@ -212,26 +184,6 @@ class SquadOrders : private SquadContext {
       if (agents.IsAlive(row))
         plan.extent = Clamp(Abs(place.x) + Abs(place.y), plan.extent, 4000_fx);
     }
-  }
-
-  // Of every `stride`th member, those who have a friend within so many radii.
-  uint32_t OverlappedOf(const Squad& squad, uint32_t stride, Fixed radii) const {
-    uint32_t overlapped = 0;
-    for (uint32_t row = squad.first; row < squad.members().last; row += stride) {
-      const auto is_other = [&](const Neighbour& other) { return other.row != row; };
-      overlapped += agents.IsAlive(row) && index.AnyWithin(bodies.position[row],
-                                                           pack.units[squad.unit].radius * radii,
-                                                           1U << squad.team, is_other)
-                        ? 1
-                        : 0;
-    }
-    return overlapped;
-  }
-
-  // Whether most of its members have less ground than their bodies cover.
-  bool IsHeaped(const Squad& squad) const {
-    const uint32_t stride = squad.size / 8U + 1;
-    return squad.alive >= 4 && OverlappedOf(squad, stride, 1.25_fx) * stride * 2 > squad.alive;
   }
 
   // Turns to its goal, unless that is near or nearly ahead: wheeling a formation takes time.
@@ -291,7 +243,7 @@ class SquadOrders : private SquadContext {
     if (plan.reserve_rank > 0) plan.held_up = squad.alive;
 
     if (plan.spreading) {
-      plan.spreading = !squad.fighting && OverlappedOf(squad, 1, 1.7_fx) > 0;
+      plan.spreading = !squad.fighting && !HasSpreadOut(*this, squad);
       Stand(squad, plan);
     }
     if (Hunts(squad) && squad.queued > 0 && !squad.order.enemy && !plan.diverted)
@@ -335,49 +287,19 @@ class SquadOrders : private SquadContext {
     return plan.breach != SquadPlan::kNoBreach;
   }
 
-  // Those who are cut off do not count, as nobody waits for them.
-  Roll CallRoll(const Squad& squad, const SquadPlan& plan) const {
-    const std::span<const Station> route = plans.RouteOf(plan);
-    const Vec2 ahead = Direction(squad.facing);
-    Roll roll;
-    int64_t total = 0;
-    for (const uint32_t row : squad.members()) {
-      const MemberProgress& progress = plans.members[row];
-      if (!agents.IsAlive(row) || progress.wayfinding == Wayfinding::kCutOff) continue;
-      const Vec2 at = bodies.position[row];
-      const bool in_corridor = progress.station + 1U < route.size();
-      const bool unplaced = !route.empty() && progress.station == MemberProgress::kUnplaced;
-      const Fixed gap =
-          in_corridor ? Max(RemainingOf(route, progress, at) + Fixed::Ratio(progress.lead, 2), 0_fx)
-                      : Length(squad.goal + ToWorld(squads.place[row].offset(), ahead) - at);
-      ++(in_corridor || unplaced ? roll.in_corridor : roll.on_last_leg);
-      total += gap.raw;
-      roll.worst_gap = Max(roll.worst_gap, gap);
-    }
-    roll.mean_gap =
-        Max(Fixed::FromRaw(total / std::max(roll.in_corridor + roll.on_last_leg, 1U)), 0_fx);
-    return roll;
-  }
-
   // Measures the squad's progress, drops its corridor once all are through, and looks for another
   // way while it is held up and is all on one side of the gap.
-  Roll FollowCorridor(Squad& squad, SquadPlan& plan, uint32_t number) {
-    const Roll roll = CallRoll(squad, plan);
-    const int64_t ticks = std::max<int64_t>(clock.now - plan.measured, 1);
-    plan.speed = Clamp(
-        Scale(Clamp(plan.remaining - roll.mean_gap, 0_fx, 100_fx), clock.rate.per_second, ticks),
-        0_fx, pack.units[squad.unit].speed);
-    plan.remaining = Min(roll.mean_gap, kLongestRoute * 2);
-    plan.measured = clock.now;
-    if (plan.stations == 0) return roll;
+  SquadProgress FollowCorridor(Squad& squad, SquadPlan& plan, uint32_t number) {
+    const SquadProgress progress = MeasureProgress(*this, number);
+    if (plan.stations == 0) return progress;
 
-    if (roll.on_last_leg > 0 && (roll.in_corridor == 0 || IsDue(1_fx, number)))
+    if (progress.on_last_leg > 0 && (progress.in_corridor == 0 || IsDue(1_fx, number)))
       RematchPlaces(*this, number);
-    if (roll.in_corridor == 0) {
+    if (progress.in_corridor == 0) {
       plans.SetRoute(plan, {});
       squad.direct = true;
     } else if (plan.held_up * 3 > squad.alive && !squad.fighting &&
-               squad.stage == Stage::kMarching && roll.on_last_leg == 0 &&
+               squad.stage == Stage::kMarching && progress.on_last_leg == 0 &&
                clock.now - plan.planned >= clock.rate.Ticks(kReroutePeriod) && HasBudget() &&
                (!StraddlesGap(*this, number) || IsStoppedByEnemy(*this, number))) {
       if (TurnsToBreach(squad, plan, number)) {
@@ -385,11 +307,11 @@ class SquadOrders : private SquadContext {
       } else {
         PlanRoute(*this, number, BackFromGap(*this, number, RouteOrigin(*this, squad, squad.goal)));
       }
-    } else if (plan.held_up == 0 && roll.on_last_leg == 0 &&
+    } else if (plan.held_up == 0 && progress.on_last_leg == 0 &&
                plan.speed * 4 > pack.units[squad.unit].speed * 3 && IsDue(kReroutePeriod, number)) {
       RematchLanes(*this, number);
     }
-    return roll;
+    return progress;
   }
 
   void Hunt(Squad& squad, SquadPlan& plan, uint32_t number) {
@@ -435,26 +357,26 @@ class SquadOrders : private SquadContext {
   }
 
   void March(Squad& squad, SquadPlan& plan, uint32_t number) {
-    const Roll roll = FollowCorridor(squad, plan, number);
-    if (squad.direct && !squad.fighting && roll.worst_gap > 1_fx && IsDue(1_fx, number) &&
-        (roll.mean_gap < plan.extent || IsDue(kReconsiderPeriod, number))) {
+    const SquadProgress progress = FollowCorridor(squad, plan, number);
+    if (squad.direct && !squad.fighting && progress.worst_gap > 1_fx && IsDue(1_fx, number) &&
+        (progress.mean_gap < plan.extent || IsDue(kReconsiderPeriod, number))) {
       RematchPlaces(*this, number);
     }
-    const bool about_there = roll.mean_gap < plan.extent * 2 + 8_fx;
+    const bool about_there = progress.mean_gap < plan.extent * 2 + 8_fx;
     if (squad.fighting || plan.reserve_rank > 0 || !about_there ||
-        roll.mean_gap < squad.best_gap - 0.3_fx) {
-      squad.best_gap = roll.mean_gap;
+        progress.mean_gap < squad.best_gap - 0.3_fx) {
+      squad.best_gap = progress.mean_gap;
       squad.due = clock.After(kArrivalPatience);
     }
     if (!about_there) return;
     const bool goes_on = squad.queued > 0 || PassesThrough(squad, plan);
     // A patrol turns back, so it first lets its tail through any gap.
-    const bool may_turn = plan.order.manoeuvre != Manoeuvre::kPatrol || roll.in_corridor == 0;
+    const bool may_turn = plan.order.manoeuvre != Manoeuvre::kPatrol || progress.in_corridor == 0;
     const Fixed left =
-        Min(roll.mean_gap, squad.direct ? Length(squad.goal - squad.anchor) : kLongestRoute);
-    const bool there = goes_on ? may_turn && left < kWaypointRadius : roll.worst_gap < 0.3_fx;
+        Min(progress.mean_gap, squad.direct ? Length(squad.goal - squad.anchor) : kLongestRoute);
+    const bool there = goes_on ? may_turn && left < kWaypointRadius : progress.worst_gap < 0.3_fx;
     const bool stuck = clock.now >= squad.due &&
-                       (goes_on ? may_turn && roll.on_last_leg > 0 : roll.in_corridor == 0);
+                       (goes_on ? may_turn && progress.on_last_leg > 0 : progress.in_corridor == 0);
     if (!there && !stuck) return;
 
     squad.stage = Stage::kArrived;
@@ -471,7 +393,7 @@ class SquadOrders : private SquadContext {
   }
 
   const Intents& intents_;
-  Agents& roster_;
+  Agents& mutable_agents_;
   Column<uint8_t>& woken_;
   uint32_t limit_ = 0;
 };
@@ -488,20 +410,8 @@ void FollowOrders(const Pack& pack, const Rules& rules, const Machine& machine,
   MatchPlaces(context, machine);
 }
 
-// A buff that transforms an agent runs this too, and must leave its squad's plan alone.
-void StartSquadPlans(const Pack& pack, const Terrain& terrain, Clock clock, AgentRange spawned,
-                     const Agents& agents, const Squads& squads, Navigation& navigation,
-                     SquadPlans& plans) {
-  const Unit& unit = pack.units[agents.unit[spawned.first]];
-  navigation.Prepare({terrain, unit, agents.team[spawned.first]});
-  if (terrain.allows_structures()) navigation.Prepare({terrain.WithoutStructures(), unit});
-  plans.plans.resize(squads.squads.size());
-  if (agents.since[spawned.first] == clock.now) plans.plans[agents.squad[spawned.first].index] = {};
-}
-
 }  // namespace
 
-const SystemFunction kStartSquadPlans = SystemFunction::Of<&StartSquadPlans>();
 const SystemFunction kFollowOrders = SystemFunction::Of<&FollowOrders>();
 
 }  // namespace phalanx

@@ -4,8 +4,6 @@
 
 namespace phalanx {
 
-// Gives new squads a plan, and builds the navigation graph that their unit needs.
-extern const SystemFunction kStartSquadPlans;
 // Carries squads through their orders: setting off, hunting, rerouting, arriving and taking up the
 // next. Each squad is reviewed twice a second. Planning has a budget of work for each tick, and
 // squads that it does not reach keep to their old course until their turn.
