@@ -146,7 +146,7 @@ void AddSchedule(Registry& registry) {
       {"damage",      kDamage,     legacy::kShakeSquads,         kWorld, kOnly1},
       {"morale",      kDamage,     kShakeSquads,                 kWorld, kFrom2},
       {"squads",      kDamage,     kCloseRanks,                  kWorld, kFrom2},
-      {"morale",      kDamage,     kJudgeMorale,                 kWorld, kFrom2},
+      {"morale",      kDamage,     kUpdateMorale,                kWorld, kFrom2},
       {"morale",      kDamage,     kBreakArmies,                 kWorld, kFrom2},
       {"morale",      kDamage,     kLeaveTheField,               kWorld, kFrom2},
       {"sources",     kDamage,     kApplySourceRequests,         kHero,  kAll},

@@ -21,7 +21,7 @@ struct SquadCondition {
   uint16_t attacker = kNobody;  // The squad that struck the last blow.
   uint8_t half_depth = 1;       // Metres from its centre to its front, as it stands.
   uint8_t half_width = 1;
-  uint8_t side_blows = 0;  // Since morale was last judged. One from behind counts twice.
+  uint8_t side_blows = 0;  // Since morale was last updated. One from behind counts twice.
   uint8_t missile_hits = 0;
   uint8_t routs = 0;
   SquadStance stance = SquadStance::kDefensive;

@@ -98,11 +98,12 @@ uint32_t LosingTeams(const Pack& pack, const Match& match) {
   return losing;
 }
 
-class MoraleJudge {
+class MoraleUpdater {
  public:
-  MoraleJudge(const Pack& pack, Clock clock, const Terrain& terrain, const SpatialIndex& index,
-              const Vision& vision, const SquadPlans& plans, const SquadGrid& grid,
-              const Match& match, const Sightings& sightings, Squads& squads, SquadTactics& tactics)
+  MoraleUpdater(const Pack& pack, Clock clock, const Terrain& terrain, const SpatialIndex& index,
+                const Vision& vision, const SquadPlans& plans, const SquadGrid& grid,
+                const Match& match, const Sightings& sightings, Squads& squads,
+                SquadTactics& tactics)
       : pack_(pack),
         settings_(pack.settings[0].tactics),
         clock_(clock),
@@ -125,7 +126,7 @@ class MoraleJudge {
   void MoveMorale(uint32_t number) const {
     Squad& squad = squads_[number];
     SquadCondition& condition = tactics_.squads[number];
-    // About the number of blows that a flank takes between two judgements.
+    // About the number of blows that a flank takes between two updates.
     const Fixed full = Fixed::Ratio(squad.alive, 50) + 1_fx;
     const Fixed exposure = Fixed::FromInt(std::exchange(condition.side_blows, 0)) / full;
     const Fixed fire = Fixed::FromInt(std::exchange(condition.missile_hits, 0)) / full;
@@ -238,11 +239,11 @@ class MoraleJudge {
 };
 
 // Every squad's morale moves before any routs, so the order of the squads favours no side.
-void JudgeMorale(const Pack& pack, Clock clock, const Terrain& terrain, const SpatialIndex& index,
-                 const Agents& agents, const Match& match, const Vision& vision,
-                 const SquadPlans& plans, const Sightings& sightings, SquadGrid& grid,
-                 Squads& squads, SquadTactics& tactics, TreeMemory& memory,
-                 Events<SquadRouted>& routs, Events<SquadRallied>& rallies) {
+void UpdateMorale(const Pack& pack, Clock clock, const Terrain& terrain, const SpatialIndex& index,
+                  const Agents& agents, const Match& match, const Vision& vision,
+                  const SquadPlans& plans, const Sightings& sightings, SquadGrid& grid,
+                  Squads& squads, SquadTactics& tactics, TreeMemory& memory,
+                  Events<SquadRouted>& routs, Events<SquadRallied>& rallies) {
   if (!clock.Every(kReviewPeriod, 0)) return;
   grid.keys.clear();
   for (uint32_t number = 0; number < squads.squads.rows(); ++number) {
@@ -252,9 +253,9 @@ void JudgeMorale(const Pack& pack, Clock clock, const Terrain& terrain, const Sp
                                    squad.centre.y.raw >> kCompanyShift, number));
   }
   std::sort(grid.keys.begin(), grid.keys.end());
-  const MoraleJudge judge(pack, clock, terrain, index, vision, plans, grid, match, sightings,
-                          squads, tactics);
-  for (const uint64_t key : grid.keys) judge.MoveMorale(static_cast<uint32_t>(key));
+  const MoraleUpdater updater(pack, clock, terrain, index, vision, plans, grid, match, sightings,
+                              squads, tactics);
+  for (const uint64_t key : grid.keys) updater.MoveMorale(static_cast<uint32_t>(key));
 
   for (const uint64_t key : grid.keys) {
     const auto number = static_cast<uint32_t>(key);
@@ -262,7 +263,7 @@ void JudgeMorale(const Pack& pack, Clock clock, const Terrain& terrain, const Sp
     SquadCondition& condition = tactics.squads[number];
     if (squad.is_hero) continue;
     const bool was_routing = squad.routing;
-    if (judge.Routs(number)) {
+    if (updater.Routs(number)) {
       squad.routing = true;
       squad.fighting = false;
       squad.morale = Min(squad.morale, pack.settings[0].tactics.rout_morale);
@@ -272,8 +273,8 @@ void JudgeMorale(const Pack& pack, Clock clock, const Terrain& terrain, const Sp
       routs.Post({number});
     }
     if (!squad.routing) continue;
-    condition.shattered = condition.shattered || judge.CanNeverRally(number);
-    if (was_routing && !condition.shattered && judge.Rallies(number)) {
+    condition.shattered = condition.shattered || updater.CanNeverRally(number);
+    if (was_routing && !condition.shattered && updater.Rallies(number)) {
       squad.routing = false;
       squad.reshaping = true;
       squad.facing = AngleOf(condition.threat - squad.centre);
@@ -301,6 +302,6 @@ void RegisterMorale(Registry& registry) {
 }
 
 const SystemFunction kShakeSquads = SystemFunction::Of<&ShakeSquads>();
-const SystemFunction kJudgeMorale = SystemFunction::Of<&JudgeMorale>();
+const SystemFunction kUpdateMorale = SystemFunction::Of<&UpdateMorale>();
 
 }  // namespace phalanx

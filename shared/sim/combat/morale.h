@@ -15,6 +15,6 @@ void RegisterMorale(Registry& registry);
 extern const SystemFunction kShakeSquads;
 
 // Twice a second, moves each squad's morale by its situation, and has squads rout and rally.
-extern const SystemFunction kJudgeMorale;
+extern const SystemFunction kUpdateMorale;
 
 }  // namespace phalanx

@@ -52,12 +52,6 @@ class Events {
     });
   }
 
-  // The same, for a `visit` that posts none of this type. `prefetch` sees each event a little
-  // earlier.
-  void ForEach(const auto& prefetch, const auto& visit) const {
-    ForEachLane(*this, [&](const Lane& lane) { ForEachPrefetched(lane.events, prefetch, visit); });
-  }
-
   // Visits each lane's events as a whole.
   void ForEachRun(const auto& visit) const {
     ForEachLane(*this, [&](const Lane& lane) { visit(std::span(lane.events)); });

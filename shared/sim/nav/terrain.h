@@ -194,14 +194,6 @@ class Terrain {
   }
   const Footprint& FootprintOf(uint32_t row) const { return footprints_[row]; }
 
-  // Whether structures are the only obstacles. Then a short line from a point that is not
-  // IsNearStructure needs no test.
-  bool has_only_structures() const { return has_only_structures_; }
-  bool IsNearStructure(Vec2 point) const {
-    return nearby_[(point.y.raw >> kBlockShift) * blocks_across_ + (point.x.raw >> kBlockShift)] !=
-           0;
-  }
-
   // The same map with no structures. It is not for parallel systems.
   const Terrain& WithoutStructures() const;
 
@@ -229,6 +221,11 @@ class Terrain {
   Fixed SlideAlong(bool north, Fixed step, Fixed half, Fixed z, Vec2 at) const;
   Vec2 RoundCorner(Vec2 at, Fixed half) const;
   bool Trace(Vec2 from, Vec2 to, uint8_t team) const;
+  bool IsNearStructure(Vec2 point) const {
+    return nearby_[(point.y.raw >> kBlockShift) * blocks_across_ + (point.x.raw >> kBlockShift)] !=
+           0;
+  }
+
   void ClearFootprints();
   void Cover(uint32_t row);
   void Uncover(uint32_t row);
@@ -255,6 +252,8 @@ class Terrain {
   std::vector<uint16_t> structure_at_;  // By cell.
   std::vector<uint16_t> nearby_;        // By block: the structures within kNearby of it.
   int32_t blocks_across_ = 0;
+  // Whether structures are the only obstacles. Then a short line from a point that is not
+  // IsNearStructure needs no test.
   bool has_only_structures_ = false;
   std::vector<CellRect> changes_;
   uint64_t forgotten_changes_ = 0;

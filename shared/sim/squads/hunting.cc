@@ -119,7 +119,7 @@ std::optional<Vec2> NamedPosition(const SquadContext& context, Squad& squad) {
   return std::nullopt;
 }
 
-std::optional<Vec2> QuarryPosition(const SquadContext& context, uint32_t number, Vec2 from,
+std::optional<Vec2> TargetPosition(const SquadContext& context, uint32_t number, Vec2 from,
                                    bool reconsider) {
   Squad& squad = context.squads.squads[number];
   SquadPlan& plan = context.plans.plans[number];
@@ -153,7 +153,7 @@ std::optional<Vec2> HuntedPosition(const SquadContext& context, uint32_t number,
   SquadPlan& plan = context.plans.plans[number];
   const SquadCondition& condition = context.tactics.squads[number];
   const bool was_searching = std::exchange(plan.searching, false);
-  const std::optional<Vec2> position = QuarryPosition(context, number, from, reconsider);
+  const std::optional<Vec2> position = TargetPosition(context, number, from, reconsider);
   if (position && condition.shoots &&
       !context.navigation.Connects(context.GridOf(squad), from, *position))
     return FindFiringPosition(context, number, from, *position).value_or(*position);

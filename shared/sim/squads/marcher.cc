@@ -374,8 +374,6 @@ bool Marcher::TakeDetour(Member& member, Vec2 destination) const {
   return false;
 }
 
-// A member makes do with where it is if it is stuck near its place, or if another stands there for
-// good.
 bool Marcher::HasNeighbourWithin(const Member& member, Fixed distance) const {
   const auto is_other = [&](const Neighbour& other) { return other.row != member.row; };
   return parts_.index.AnyWithin(member.here, distance, UINT32_MAX, is_other);
@@ -392,6 +390,8 @@ bool Marcher::WouldJostle(const Member& member, Vec2 gap) const {
                                 1U << member.squad.team, stands_there);
 }
 
+// A member makes do with where it is if it is stuck near its place, or if another stands there for
+// good.
 bool Marcher::ShouldSettle(const Member& member, Vec2 gap) const {
   if (member.squad.stage != Stage::kArrived || member.squad.fighting) return false;
   if (member.progress.stalled >= 3 * kPatienceTenths && Within(gap, 10_fx))

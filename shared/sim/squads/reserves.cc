@@ -111,14 +111,14 @@ bool LeavesFrontToOthers(const SquadContext& context, uint32_t number) {
 }
 
 // The enemy that a hunter could walk straight to, if that is close.
-std::optional<Vec2> QuarryInView(const SquadContext& context, uint32_t number) {
+std::optional<Vec2> TargetInView(const SquadContext& context, uint32_t number) {
   const Squad& squad = context.squads.squads[number];
   if (!Hunts(squad) || !Within(squad.goal - squad.centre, kClosingDistance)) return std::nullopt;
-  const std::optional<Vec2> quarry =
+  const std::optional<Vec2> target =
       KnownPosition(context, squad, context.plans.plans[number].target, squad.centre);
-  return quarry && Within(*quarry - squad.centre, kClosingDistance) &&
-                 context.GridOf(squad).CanWalk(squad.centre, *quarry)
-             ? quarry
+  return target && Within(*target - squad.centre, kClosingDistance) &&
+                 context.GridOf(squad).CanWalk(squad.centre, *target)
+             ? target
              : std::nullopt;
 }
 
@@ -149,9 +149,9 @@ void ReviewFront(const SquadContext& context, const Column<Stance>& stances, uin
   }
 
   const bool may_wait = !squad.fighting && squad.alive >= 8 && FightsHandToHand(context, number);
-  const std::optional<Vec2> quarry = QuarryInView(context, number);
+  const std::optional<Vec2> target = TargetInView(context, number);
   const Vec2 heading =
-      quarry ? Split(*quarry - squad.centre).direction : HeadingOf(context, squad, plan);
+      target ? Split(*target - squad.centre).direction : HeadingOf(context, squad, plan);
   const Vec2 spread = may_wait ? SpreadOf(context, squad, heading) : Vec2{};
   plan.reserve_rank =
       may_wait ? RankBehindFriends(context, stances, number,
@@ -159,12 +159,12 @@ void ReviewFront(const SquadContext& context, const Column<Stance>& stances, uin
                                    RightOf(heading) * spread.y)
                : 0;
   if ((plan.reserve_rank == 0 && plan.held_up == 0) ||
-      (!quarry && IsNearNarrowGap(context, number)))
+      (!target && IsNearNarrowGap(context, number)))
     return;
-  const Vec2 front = quarry.value_or(
+  const Vec2 front = target.value_or(
       context.terrain.Confine(squad.centre + heading * (spread.x + kReserveDistance * 2)));
   plan.open_flanks = FindOpenFlanks(context, front, heading);
-  if (plan.reserve_rank == 0 || plan.open_flanks == 0 || !quarry) return;
+  if (plan.reserve_rank == 0 || plan.open_flanks == 0 || !target) return;
 
   plan.reserve_rank = 0;
   context.plans.SetRoute(plan, {});

@@ -18,19 +18,6 @@ namespace {
 
 using Type = Argument::Type;
 
-Refusal CheckSquads(const State& state, const Command& command) {
-  const Column<Squad>& squads = state.Get<Squads>().squads;
-  const uint32_t first = command.arguments[0];
-  for (uint32_t number = first; number < first + command.arguments[1]; ++number) {
-    // One answer for another's squad and for none, so that asking counts nobody's squads.
-    if (number >= squads.rows() || squads[number].slot.index != command.player_slot())
-      return Refusal::kNotYours;
-    if (command.arguments[2] != 0 && squads[number].queued == Squad::kQueue)
-      return Refusal::kQueueFull;
-  }
-  return Refusal::kNone;
-}
-
 Refusal CheckAttack(const State& state, const Command& command) {
   const auto& [first, count, queue, x, y, enemy] = command.arguments;
   if ((x == Command::kAbsent) != (y == Command::kAbsent)) return Refusal::kOutOfRange;
@@ -39,7 +26,7 @@ Refusal CheckAttack(const State& state, const Command& command) {
                     state.pack().slots[command.player_slot()].team.index) {
     return Refusal::kNotAllowed;
   }
-  return CheckSquads(state, command);
+  return CheckSquadSelection(state, command);
 }
 
 std::vector<uint32_t> NamedSquads(const Command& command) {
@@ -87,7 +74,7 @@ void ApplyManoeuvre(State& state, const Command& command) {
 
 // Splitting and merging take effect at once, so they cannot be queued.
 Refusal CheckSplit(const State& state, const Command& command) {
-  if (const Refusal refusal = CheckSquads(state, command); refusal != Refusal::kNone)
+  if (const Refusal refusal = CheckSquadSelection(state, command); refusal != Refusal::kNone)
     return refusal;
   const auto can_split = [&](uint32_t squad) {
     return CanSplit(state, squad, command.arguments[3]);
@@ -103,7 +90,7 @@ void ApplySplit(State& state, const Command& command) {
 }
 
 Refusal CheckMerge(const State& state, const Command& command) {
-  if (const Refusal refusal = CheckSquads(state, command); refusal != Refusal::kNone)
+  if (const Refusal refusal = CheckSquadSelection(state, command); refusal != Refusal::kNone)
     return refusal;
   return command.arguments[2] == 0 && CanMerge(state, NamedSquads(command)) ? Refusal::kNone
                                                                             : Refusal::kNotAllowed;
@@ -113,7 +100,7 @@ void ApplyMerge(State& state, const Command& command) { MergeSquads(state, Named
 
 // A stance takes effect at once too.
 Refusal CheckStance(const State& state, const Command& command) {
-  const Refusal refusal = CheckSquads(state, command);
+  const Refusal refusal = CheckSquadSelection(state, command);
   return refusal == Refusal::kNone && command.arguments[2] != 0 ? Refusal::kNotAllowed : refusal;
 }
 
@@ -155,7 +142,16 @@ void ApplyPlain(State& state, const Command& command) {
 }  // namespace
 
 Refusal CheckSquadSelection(const State& state, const Command& command) {
-  return CheckSquads(state, command);
+  const Column<Squad>& squads = state.Get<Squads>().squads;
+  const uint32_t first = command.arguments[0];
+  for (uint32_t number = first; number < first + command.arguments[1]; ++number) {
+    // One answer for another's squad and for none, so that asking counts nobody's squads.
+    if (number >= squads.rows() || squads[number].slot.index != command.player_slot())
+      return Refusal::kNotYours;
+    if (command.arguments[2] != 0 && squads[number].queued == Squad::kQueue)
+      return Refusal::kQueueFull;
+  }
+  return Refusal::kNone;
 }
 
 std::vector<uint32_t> TakeOrderedSquads(State& state, const Command& command) {
@@ -174,7 +170,7 @@ std::vector<Argument> SquadArguments(const std::vector<Argument>& more) {
 void RegisterSquadCommands(Registry& registry) {
   const auto add = [&](CommandCode code, std::string_view name, const std::vector<Argument>& more,
                        void (*apply)(State&, const Command&),
-                       Refusal (*check)(const State&, const Command&) = CheckSquads) {
+                       Refusal (*check)(const State&, const Command&) = CheckSquadSelection) {
     registry.AddCommand({.code = static_cast<uint16_t>(code),
                          .name = name,
                          .arguments = SquadArguments(more),

@@ -9,7 +9,7 @@
 namespace phalanx {
 namespace {
 
-constexpr Fixed kGrudgeSeconds = 5_fx;
+constexpr Fixed kRetaliationSeconds = 5_fx;
 constexpr Fixed kOutOfRangeMargin = 12_fx;
 
 bool IsAtPost(const Squad& squad) {
@@ -64,13 +64,13 @@ bool Withdraw(const SquadContext& context, uint32_t number) {
 }
 
 // The squad to go for, other than an attacker.
-uint16_t QuarryOf(const SquadContext& context, uint32_t number, Vec2 post) {
+uint16_t SortieTargetOf(const SquadContext& context, uint32_t number, Vec2 post) {
   const Squad& squad = context.squads.squads[number];
   const SquadPlan& plan = context.plans.plans[number];
   if (context.tactics.squads[number].stance == SquadStance::kAggressive) {
     const Vec2 from = CentralMemberPosition(context.agents, context.bodies, squad);
     Ref<Squad> cut_off;  // The last that it found no way to.
-    const auto is_fair_game = [&](const Neighbour& other) {
+    const auto is_reachable = [&](const Neighbour& other) {
       if (context.agents.squad[other.row] == cut_off ||
           !context.vision.Sees(squad.team, other.position))
         return false;
@@ -80,7 +80,7 @@ uint16_t QuarryOf(const SquadContext& context, uint32_t number, Vec2 post) {
     };
     const Fixed sight = context.pack.units[squad.unit].sight;
     const Neighbour* enemy =
-        context.index.Nearest(squad.centre, sight, EnemiesOf(squad.team), is_fair_game);
+        context.index.Nearest(squad.centre, sight, EnemiesOf(squad.team), is_reachable);
     if (enemy == nullptr && context.tactics.squads[number].shoots)
       enemy = context.NearestSeenEnemy(squad, squad.centre, sight);
     return enemy != nullptr ? context.agents.squad[enemy->row].index : SquadPlan::kNoTarget;
@@ -110,30 +110,30 @@ bool ReviewStance(const SquadContext& context, uint32_t number, uint32_t fightin
   const bool holds_fire = condition.stance == SquadStance::kHoldFire;
   const bool replies = condition.shoots && (fighting * 2 > squad.alive || condition.in_melee) &&
                        plan.sortie == Sortie::kNone;
-  uint16_t quarry = SquadPlan::kNoTarget;
-  if (!holds_fire && !replies && condition.WasAttackedWithin(kGrudgeSeconds, context.clock) &&
+  uint16_t target = SquadPlan::kNoTarget;
+  if (!holds_fire && !replies && condition.WasAttackedWithin(kRetaliationSeconds, context.clock) &&
       context.SightingOf(squad, condition.attacker).is_known()) {
     const Fixed leash = condition.stance == SquadStance::kAggressive
                             ? kLongestRoute
                             : context.pack.settings[0].tactics.answer_leash;
     const Vec2 from = plan.sortie == Sortie::kNone ? RouteOrigin(context, squad, post) : post;
     if (IsWithinWalk(context, squad, from, condition.threat, leash)) {
-      quarry = condition.attacker;
+      target = condition.attacker;
     } else if (plan.sortie == Sortie::kNone && condition.under_fire && !condition.in_melee &&
                leash > 0_fx) {
       return Withdraw(context, number);
     }
   }
-  if (!holds_fire && !replies && quarry == SquadPlan::kNoTarget)
-    quarry = QuarryOf(context, number, post);
+  if (!holds_fire && !replies && target == SquadPlan::kNoTarget)
+    target = SortieTargetOf(context, number, post);
 
   const bool attacking = plan.sortie == Sortie::kAttacking;
-  if (quarry == SquadPlan::kNoTarget) {
+  if (target == SquadPlan::kNoTarget) {
     if (attacking) WalkToPost(squad, plan, post, plan.post_facing);
     return attacking;
   }
   if (!attacking) LeavePost(squad, plan, {.kind = OrderKind::kAttack}, Sortie::kAttacking, post);
-  plan.focus = quarry;
+  plan.focus = target;
   return !attacking;
 }
 

@@ -127,8 +127,7 @@ constexpr PortType kTreePorts[] = {kSlotPort,
 constexpr NodeType kCombatNodes[] = {
     {"FindTarget", NodeKind::kAction,
      "Keeps an agent that it sees and can reach, on foot or with a shot, in a variable, and fails "
-     "if "
-     "there is none. Its squad's order and stance say which enemies count",
+     "if there is none. Its squad's order and stance say which enemies count",
      FindTarget, kFindPorts, 0, 0, 0, 0, SinceRules(2)},
     {"Attack", NodeKind::kAction,
      "Closes with an agent and uses a skill on it until it dies; under a hold order it fails if "

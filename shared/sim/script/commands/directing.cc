@@ -38,7 +38,7 @@ Ref<Clip> PortraitClip(ScriptCall& call) {
   return {};
 }
 
-void ScriptSpeak(ScriptCall& call) {
+void ScriptSay(ScriptCall& call) {
   if (!ShowMessage(call, 1, call.state.clock().After(call.Number(3, 6_fx)))) return;
   Scripts& scripts = call.state.Get<Scripts>();
   const ScriptMessage& message = scripts.messages.back();
@@ -118,7 +118,7 @@ void RegisterDirectingCommands(Registry& registry) {
         {"tilt", kNumber, kOptional, -80, 80},
         {"zoom", kNumber, kOptional, 1, 10}},
        kNothing,
-       ScriptSpeak,
+       ScriptSay,
        SinceRules(2)},
       {"mark",
        "Points players at a place, in place of their marker with the same id",

@@ -24,7 +24,7 @@ void ScriptCancel(ScriptCall& call) {
   call.steps = scripts.runs.rows() / 16;
 }
 
-void ScriptSay(ScriptCall& call) {
+void ScriptShowMessage(ScriptCall& call) {
   ShowMessage(call, 0, call.state.clock().After(call.Number(2, 6_fx)));
 }
 
@@ -99,7 +99,7 @@ void RegisterMissionCommands(Registry& registry) {
        "Shows words to a team, a player or everyone, for 6 seconds by default",
        {{"words", kPhrase}, {"to", kTroops, kOptional}, {"seconds", kNumber, kOptional, 1, 3600}},
        kNothing,
-       ScriptSay},
+       ScriptShowMessage},
       {"objective",
        "Shows words until the next objective for the same people; \"\" clears it",
        {{"words", kPhrase}, {"to", kTroops, kOptional}},
