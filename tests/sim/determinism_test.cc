@@ -7,6 +7,7 @@
 #include "inspect/engagement.h"
 #include "program/threads.h"
 #include "sim/agents/squads.h"
+#include "sim/combat/projectiles.h"
 #include "sim/core/match_state.h"
 #include "sim/hero_step.h"
 #include "sim/standard_registry.h"
@@ -185,6 +186,24 @@ TEST(State, AForgedSnapshotIsRefusedOrRunsSafely) {
     }
   }
   EXPECT_GT(refused, 300);
+}
+
+TEST(State, ASnapshotWhoseNumbersWouldIndexPastAColumnIsRefused) {
+  const Pack pack = BakeStandard("melee", 60);
+  const auto verdict_on = [&](const auto& forge) {
+    Battle forged(pack);
+    forge(forged);
+    return Battle(pack).Restore(forged.Save());
+  };
+  const auto move_id = [](Battle& battle) { battle.Edit<Agents>().id[0] = {1'000'000}; };
+  const auto add_member = [](Battle& battle) { ++battle.Edit<Squads>().squads[0].alive; };
+  const auto add_shot = [](Battle& battle) {
+    battle.Edit<Projectiles>().in_flight.push_back(
+        {.by = AuthorOf(battle.Get<Agents>(), 0), .def = {0}, .team = kMaxTeams - 1});
+  };
+  EXPECT_THAT(verdict_on(move_id), Optional(HasSubstr("the id of another row")));
+  EXPECT_THAT(verdict_on(add_member), Optional(HasSubstr("does not match its agents")));
+  EXPECT_THAT(verdict_on(add_shot), Optional(HasSubstr("a projectile has no team")));
 }
 
 TEST(State, ASnapshotOfAnotherBattleIsRefused) {

@@ -29,6 +29,8 @@ Failure Agents::Check(const State& state) const {
     if (life[row] != Life::kAbsent && (!unit[row] || team[row] >= state.pack().teams.size())) {
       return "agent " + std::to_string(row) + " has no unit or no team";
     }
+    if (life[row] != Life::kAbsent && id[row].index() != row)
+      return "agent " + std::to_string(row) + " has the id of another row";
   }
   return std::nullopt;
 }

@@ -17,7 +17,8 @@ Failure Squads::Check(const State& state) const {
   if (squads.size() > kMaxSquads) return "there are too many squads";
   for (uint32_t index = 0; index < squads.rows(); ++index) {
     const Squad& squad = squads[index];
-    bool sound = squad.members().last <= agents.rows() && (!squad.is_hero || squad.size == 1) &&
+    bool sound = squad.members().last <= agents.rows() && squad.alive <= squad.size &&
+                 (!squad.is_hero || squad.size == 1) &&
                  squad.team == state.pack().slots[squad.slot].team.index;
     for (const uint32_t row : squad.members()) sound = sound && agents.squad[row].index == index;
     if (!sound) return "squad " + std::to_string(index) + " does not match its agents";

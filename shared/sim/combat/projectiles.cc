@@ -130,6 +130,13 @@ void Projectiles::Declare(ColumnList& columns) {
   columns.Add("in_flight", in_flight, Rows::kAny, Audience::kSeen);
 }
 
+Failure Projectiles::Check(const State& state) const {
+  for (const Projectile& shot : in_flight) {
+    if (shot.team >= state.pack().teams.size()) return "a projectile has no team";
+  }
+  return std::nullopt;
+}
+
 void Projectiles::Register(Registry& registry) {
   registry.AddPackCheck(CheckProjectiles);
   registry.AddPart<Projectiles>();

@@ -67,6 +67,7 @@ struct Projectiles {
   Column<Projectile> in_flight;  // In the order of their launches.
 
   void Declare(ColumnList& columns);
+  Failure Check(const State& state) const;
   static void Register(Registry& registry);
 };
 
