@@ -7,6 +7,7 @@
 #include "inspect/engagement.h"
 #include "program/threads.h"
 #include "sim/agents/squads.h"
+#include "sim/combat/damage.h"
 #include "sim/combat/projectiles.h"
 #include "sim/core/match_state.h"
 #include "sim/hero_step.h"
@@ -204,6 +205,23 @@ TEST(State, ASnapshotWhoseNumbersWouldIndexPastAColumnIsRefused) {
   EXPECT_THAT(verdict_on(move_id), Optional(HasSubstr("the id of another row")));
   EXPECT_THAT(verdict_on(add_member), Optional(HasSubstr("does not match its agents")));
   EXPECT_THAT(verdict_on(add_shot), Optional(HasSubstr("a projectile has no team")));
+}
+
+void DoseEveryRow(const Agents& agents, Outbox<Blow> blows) {
+  for (uint32_t row = 0; row < agents.rows(); ++row)
+    blows.Post({{.unit = {0}}, row, 1_fx, Delivery::kDose});
+}
+
+TEST(Registry, AGameMayDoseRowsThatHaveNeverHeldAnAgent) {
+  Registry registry = StandardRegistry();
+  registry.AddExtension("plague", 1);
+  registry.AddSystem<&DoseEveryRow>("plague", Step::kSkills);
+  const std::string scenario =
+      "reserve = 5000\nmap.size = [100, 100]\n" + ArmyOf("red", "swordsman", 1, 50, 50);
+  Battle battle(Bake(scenario, {}, registry), 1, {}, registry);
+  const double health = battle.HealthOf(0);
+  for (int tick = 0; tick < 3; ++tick) battle.Advance();
+  EXPECT_EQ(battle.HealthOf(0), health - 3);
 }
 
 TEST(State, ASnapshotOfAnotherBattleIsRefused) {

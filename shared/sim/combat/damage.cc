@@ -25,13 +25,13 @@ struct HitsByRange {
 
   std::vector<Landing> landings;
   std::vector<uint32_t> order;
-  std::vector<uint32_t> starts;  // In `order`, by range.
+  std::vector<uint32_t> starts;  // In `order`, by range. A game may strike a spare row too.
 
-  explicit HitsByRange(const Setup& setup) { starts.reserve(setup.ranges() + 2); }
+  explicit HitsByRange(const Setup& setup) : starts(setup.ranges() + 2) {}
 
-  void Sort(const Events<Hit>& hits, uint32_t ranges) {
+  void Sort(const Events<Hit>& hits) {
     landings.clear();
-    starts.assign(ranges + 2, 0);
+    std::ranges::fill(starts, 0);
     hits.ForEach([&](const Hit& hit) {
       landings.push_back({&hit});
       ++starts[hit.blow.victim / AgentRange::kSize + 2];
@@ -47,9 +47,7 @@ struct HitsByRange {
   }
 };
 
-void SortHits(const State& state, const Events<Hit>& hits, HitsByRange& sorted) {
-  sorted.Sort(hits, state.setup().ranges_in_use());
-}
+void SortHits(const Events<Hit>& hits, HitsByRange& sorted) { sorted.Sort(hits); }
 
 // Every blow of the tick lands before anyone dies, so two agents can kill each other.
 void LandHits(const Pack& pack, const AnimationSets& sets, Clock clock, AgentRange range,
