@@ -1,10 +1,17 @@
 #include "sim/agents/rows.h"
 
+#include "sim/agents/squads.h"
 #include "sim/content/pack.h"
 #include "sim/core/events.h"
 #include "sim/core/state.h"
 
 namespace phalanx {
+
+bool IsNewSquad(const Agents& agents, const Squads& squads, AgentRange spawned, Tick now) {
+  const Squad& squad = squads.squads[agents.squad[spawned.first]];
+  return agents.since[spawned.first] == now && agents.unit[spawned.first] == squad.unit &&
+         spawned.last - spawned.first == squad.size;
+}
 
 void ClearRow(State& state, uint32_t row) {
   Agents& agents = state.Get<Agents>();

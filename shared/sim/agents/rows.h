@@ -4,6 +4,8 @@
 
 namespace phalanx {
 
+struct Squads;
+
 // The event of a squad's coming to life. Like the next, it is posted only if there is a script.
 struct Spawned {
   Ref<Squad> squad;
@@ -20,6 +22,10 @@ struct Despawned {
   Ref<Unit> unit;
   Ref<Squad> squad;
 };
+
+// Whether the systems of Step::kSpawn are running for a new squad. They also run for an agent that
+// a buff has transformed, which can happen on the tick on which it has spawned.
+bool IsNewSquad(const Agents& agents, const Squads& squads, AgentRange spawned, Tick now);
 
 // Makes a row absent, by resetting it in every column of agents.
 void ClearRow(State& state, uint32_t row);

@@ -1,5 +1,6 @@
 #include "sim/combat/census.h"
 
+#include "sim/agents/rows.h"
 #include "sim/agents/squad_plans.h"
 #include "sim/combat/vitals.h"
 #include "sim/content/arms.h"
@@ -124,7 +125,7 @@ void StartConditions(const Pack& pack, Clock clock, AgentRange spawned, const Ag
                      const Squads& squads, SquadTactics& tactics, Sightings& sightings) {
   tactics.squads.resize(squads.squads.size());
   sightings.Resize(squads.squads.rows());
-  if (agents.since[spawned.first] != clock.now) return;
+  if (!IsNewSquad(agents, squads, spawned, clock.now)) return;
   const Ref<Squad> ref = agents.squad[spawned.first];
   const Squad& squad = squads.squads[ref];
   tactics.squads[ref.index] = {.front = squad.facing,

@@ -1,6 +1,7 @@
 #include "sim/squads/new_plans.h"
 
 #include "sim/agents/agents.h"
+#include "sim/agents/rows.h"
 #include "sim/agents/squad_plans.h"
 #include "sim/content/pack.h"
 #include "sim/nav/navigation.h"
@@ -16,7 +17,8 @@ void StartSquadPlans(const Pack& pack, const Terrain& terrain, Clock clock, Agen
   navigation.Prepare({terrain, unit, agents.team[spawned.first]});
   if (terrain.allows_structures()) navigation.Prepare({terrain.WithoutStructures(), unit});
   plans.plans.resize(squads.squads.size());
-  if (agents.since[spawned.first] == clock.now) plans.plans[agents.squad[spawned.first].index] = {};
+  if (IsNewSquad(agents, squads, spawned, clock.now))
+    plans.plans[agents.squad[spawned.first].index] = {};
 }
 
 }  // namespace

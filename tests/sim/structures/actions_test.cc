@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include "sim/agents/squad_plans.h"
 #include "sim/combat/buffs.h"
 #include "sim/combat/vitals.h"
 #include "sim/economy/economy.h"
@@ -154,6 +155,20 @@ actions = { one.upgrade.buff = "drill", two.upgrade.buff = "drill" })") +
   battle.Do(ActCommand(0, 0));
   battle.Do(ActCommand(0, 1));
   EXPECT_EQ(battle.Get<Buffs>().pool.at(0).stacks, 2);
+}
+
+TEST(Upgrades, RecruitsWhoAreTransformedAsTheyAppearKeepTheirRoute) {
+  Battle battle(Yard(R"(reserve = 12
+buffs.promote.becomes = "spearman"
+actions.promote.upgrade = { buff = "promote", units = ["swordsman"] }
+actions.train.spawn = { unit = "swordsman", count = 12, order = "attack" })") +
+                ArmyOf("red", "archer", 1, 20, 20, "order = 'hold'") +
+                ArmyOf("blue", "archer", 1, 180, 20, "order = 'hold'") +
+                SiteOf("wall", "red", 100, 0, 102, 80));
+  battle.Do(ActCommand(0, 0));
+  battle.Do(ActCommand(0, 1));
+  ASSERT_EQ(battle.Get<Agents>().unit[2], battle.pack().Find(battle.pack().units, "spearman"));
+  EXPECT_GT(battle.Get<SquadPlans>().plans.at(2).stations, 0U);
 }
 
 TEST(Spawning, NobodyWhoIsBoughtAppearsBeyondAWall) {
