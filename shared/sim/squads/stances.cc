@@ -13,9 +13,8 @@ constexpr Fixed kRetaliationSeconds = 5_fx;
 constexpr Fixed kOutOfRangeMargin = 12_fx;
 
 bool IsAtPost(const Squad& squad) {
-  return squad.queued == 0 &&
-         (squad.order.kind == OrderKind::kStop ||
-          (squad.order.kind == OrderKind::kMove && squad.stage == Stage::kArrived));
+  return squad.order.kind == OrderKind::kStop ||
+         (squad.order.kind == OrderKind::kMove && squad.stage == Stage::kArrived);
 }
 
 void LeavePost(Squad& squad, SquadPlan& plan, const Order& order, Sortie sortie, Vec2 post) {
@@ -101,6 +100,7 @@ bool ReviewStance(const SquadContext& context, uint32_t number, uint32_t fightin
   SquadPlan& plan = context.plans.plans[number];
   const SquadCondition& condition = context.tactics.squads[number];
   const Unit& unit = context.pack.units[squad.unit];
+  if (squad.queued > 0) return false;  // An order of its own would clear its player's queue.
   if (IsAtPost(squad)) plan.sortie = Sortie::kNone;
   if ((!IsAtPost(squad) && plan.sortie == Sortie::kNone) || !unit.tree || !unit.skills[0] ||
       unit.speed == 0_fx || (context.agents.status[squad.first] & status::kSteered) != 0)

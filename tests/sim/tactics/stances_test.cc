@@ -59,6 +59,18 @@ TEST(Stances, ThoseWhoHoldFireShootOnlyWhomTheyAreTold) {
   EXPECT_GT(DamageBy(battle, kRed), 0);
 }
 
+TEST(Stances, AnOrderThatIsQueuedOnASortieIsCarriedOut) {
+  Battle battle(Plain() + ArmyOf("red", "swordsman", 20, 95, 100, kStop + "stance = 'aggressive'") +
+                ArmyOf("blue", "spearman", 20, 135, 100, kHold));
+  battle.Run(3);
+  ASSERT_EQ(SquadOf(battle, 0).order.kind, OrderKind::kAttack);
+  const std::array commands = {StanceCommand(0, {0}, SquadStance::kDefensive),
+                               MoveCommand(0, {0, 1, true}, Point(60, 100))};
+  battle.Advance(commands);
+  battle.Run(25);
+  EXPECT_LT(Distance(SquadOf(battle, 0).centre, Point(60, 100)), 3);
+}
+
 TEST(Stances, AStanceCannotBeQueued) {
   const Battle battle(Plain() + kGuard);
   EXPECT_EQ(battle.Check(StanceCommand(0, {0, 1, true}, SquadStance::kHoldFire)),
