@@ -158,7 +158,10 @@ void FinishActions(State& state, const Pack& pack, Clock clock, Economy& economy
 }
 
 void DropLostActions(const Events<StructureFell>& falls, Economy& economy) {
+  uint32_t seen = 0;
   falls.ForEach([&](const StructureFell& fall) {
+    if (++seen <= economy.falls_handled) return;
+    economy.falls_handled = seen;
     const auto is_lost = [&](const PendingAction& pending) {
       return pending.structure == fall.row;
     };
@@ -261,6 +264,8 @@ void StartAction(State& state, const ActionOrder& order) {
   const Clock clock = state.clock();
   const PlayerAction& action = pack.actions[order.action];
   Economy& economy = state.Get<Economy>();
+  // A script may just have demolished a structure, whose row this action's own could take.
+  DropLostActions(state.Get<Events<StructureFell>>(), economy);
   for (uint32_t row = 0; row < pack.resources.rows(); ++row)
     economy.Give(order.slot, Ref<Resource>::At(row),
                  -PriceOf(pack, action, Ref<Resource>::At(row)));

@@ -70,7 +70,11 @@ class Economy {
   Column<PendingAction> pending;  // In the order in which they were ordered.
   Column<Recruits> recruits;
 
+  // How many of this tick's StructureFell events have lost their actions. It is not state.
+  uint32_t falls_handled = 0;
+
   explicit Economy(const Setup& setup);
+  void BeginTick() { falls_handled = 0; }
   void Declare(ColumnList& columns);
   Failure Check(const State& state) const;
 

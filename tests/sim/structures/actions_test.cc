@@ -148,6 +148,15 @@ TEST_F(Actions, PlacingIsDoneWhenTheStructureIsAndIsLostWithIt) {
   EXPECT_EQ(done(), 1);
 }
 
+TEST_F(Actions, PlacingIsNotLostWithAStructureThatFellEarlierInTheTick) {
+  battle.Do(ActCommand(0, kTower, Point(60, 40)));
+  DamageStructure(battle.mutable_state(), 2, INT32_MAX, {});
+  StartAction(battle.mutable_state(), {{0}, {kTower}, Point(60, 40)});
+  kDropLostActions.run(battle.mutable_state(), {}, /*lane=*/0);
+  battle.Run(30);
+  EXPECT_EQ(battle.Get<Economy>().RecordOf({0}, {kTower}).done, 1);
+}
+
 TEST(Upgrades, TwoActionsThatGiveOneBuffAddUp) {
   Battle battle(Yard(R"(buffs.drill = { stacking = "stack", max_stacks = 3, strength = 10 }
 actions = { one.upgrade.buff = "drill", two.upgrade.buff = "drill" })") +
