@@ -35,6 +35,7 @@
 #include "sim/legacy/countdown_cooldowns.h"
 #include "sim/legacy/flow_field_think.h"
 #include "sim/legacy/last_alive.h"
+#include "sim/legacy/morale.h"
 #include "sim/legacy/parallel_orders.h"
 #include "sim/legacy/rounded_damage.h"
 #include "sim/legacy/squad_orders.h"
@@ -49,6 +50,7 @@
 #include "sim/script/troops.h"
 #include "sim/spatial/spatial_index.h"
 #include "sim/squads/detours.h"
+#include "sim/squads/new_plans.h"
 #include "sim/squads/passing.h"
 #include "sim/squads/squad_orders.h"
 #include "sim/squads/squad_upkeep.h"
@@ -141,9 +143,10 @@ void AddSchedule(Registry& registry) {
       {"damage",      kDamage,     kTallyHits,                   kWorld, kAll},
       {"damage",      kDamage,     kApplyHeals,                  kHero,  kAll},
       {"damage",      kDamage,     kDie,                         kWorld, kAll},
+      {"damage",      kDamage,     legacy::kShakeSquads,         kWorld, kOnly1},
       {"morale",      kDamage,     kShakeSquads,                 kWorld, kFrom2},
       {"squads",      kDamage,     kCloseRanks,                  kWorld, kFrom2},
-      {"morale",      kDamage,     kJudgeMorale,                 kWorld, kFrom2},
+      {"morale",      kDamage,     kUpdateMorale,                kWorld, kFrom2},
       {"morale",      kDamage,     kBreakArmies,                 kWorld, kFrom2},
       {"morale",      kDamage,     kLeaveTheField,               kWorld, kFrom2},
       {"sources",     kDamage,     kApplySourceRequests,         kHero,  kAll},
