@@ -93,6 +93,8 @@ void Publisher::Capture(ViewTeam view_team, const TeamDemand& demand) {
   capture->update = ++team.updates;
   team.events.MoveTo(capture->events);
   capture->hidden = HiddenSquadsOf(world_.state());
+  capture->economies.clear();
+  capture->heroes.clear();
   for (const uint16_t slot : demand.slots) {
     capture->economies[slot] = WriteSlotEconomy(EconomyOf(world_.state(), slot));
     if (const PlayerSlotState& seat = world_.Get<Match>().seats[slot]; seat.hero)

@@ -90,7 +90,6 @@ void TickLink::PlaceReleasedCaptures() {
     if (!stale) continue;
     placed->events.MoveTo(stale->events);
     stale->events.MoveTo(placed->events);
-    stale->heroes.clear();
     spares_.push_back(std::move(stale));
   }
 }
@@ -102,7 +101,6 @@ std::unique_ptr<StreamCapture> TickLink::TakeCapture(ViewTeam team) {
 
 void TickLink::Recycle(std::unique_ptr<StreamCapture> capture) {
   capture->events.Clear();
-  capture->heroes.clear();
   const std::scoped_lock lock(mutex_);
   spares_.push_back(std::move(capture));
 }

@@ -97,8 +97,9 @@ void BuildContactBodies(const Pack& pack, const CrowdManners& manners, AgentRang
 }
 
 void FindLargestBody(const State& state, Contacts& contacts) {
-  contacts.largest_radius =
-      std::ranges::max(std::span(contacts.largest_in_range).first(state.setup().ranges_in_use()));
+  contacts.largest_radius = {};
+  for (uint32_t range = 0; range < state.setup().ranges_in_use(); ++range)
+    contacts.largest_radius = Max(contacts.largest_radius, contacts.largest_in_range[range]);
 }
 
 void FindContacts(const Machine& machine, const CrowdManners& manners, Clock clock,

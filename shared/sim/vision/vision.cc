@@ -4,9 +4,9 @@
 
 #include "sim/agents/agents.h"
 #include "sim/agents/bodies.h"
+#include "sim/agents/squads.h"
 #include "sim/content/pack.h"
 #include "sim/core/registry.h"
-#include "sim/core/selection.h"
 #include "sim/structures/structures.h"
 
 namespace phalanx {
@@ -68,22 +68,24 @@ void Vision::ListObservers(const State& state, uint32_t team, uint32_t range) {
   const Bodies& bodies = state.Get<Bodies>();
   const Terrain& terrain = state.Get<Terrain>();
   const bool has_shadows = terrain.allows_structures();
-  const uint32_t first = range * AgentRange::kSize;
-  const Selection watchers({first, std::min(first + AgentRange::kSize, agents.rows())},
-                           [&](size_t row) {
-                             return static_cast<int>(agents.life[row] == Life::kAlive) &
-                                    static_cast<int>(agents.team[row] == team);
-                           });
+  const Column<Squad>& squads = state.Get<Squads>().squads;
+  const uint32_t end = std::min((range + 1) * AgentRange::kSize, agents.rows());
   std::array<uint32_t, AgentRange::kSize> keys;
   size_t count = 0;
-  uint32_t last = UINT32_MAX;
-  for (const uint32_t row : watchers) {
-    Cell square = SquareAt(bodies.position[row]);
-    if (has_shadows) square = shadows_.ViewpointOf(terrain, bodies.position[row], square);
-    const uint32_t key = static_cast<uint32_t>(square.y * squares_.x + square.x) << kSightBits |
-                         sight_[agents.unit[row].index];
-    keys[count] = key;
-    count += std::exchange(last, key) != key ? 1 : 0;
+  uint32_t last_key = UINT32_MAX;
+  for (uint32_t first = range * AgentRange::kSize, last = 0; first < end; first = last) {
+    const Ref<Squad> squad = agents.squad[first];
+    last = squad ? std::clamp(squads[squad].members().last, first + 1, end) : first + 1;
+    if (!squad || squads[squad].team != team) continue;
+    for (const uint32_t row : AgentRange{first, last}) {
+      if (!agents.IsAlive(row)) continue;
+      Cell square = SquareAt(bodies.position[row]);
+      if (has_shadows) square = shadows_.ViewpointOf(terrain, bodies.position[row], square);
+      const uint32_t key = static_cast<uint32_t>(square.y * squares_.x + square.x) << kSightBits |
+                           sight_[agents.unit[row].index];
+      keys[count] = key;
+      count += std::exchange(last_key, key) != key ? 1 : 0;
+    }
   }
   observers_[range].keys.assign(keys.data(), keys.data() + count);
 }
