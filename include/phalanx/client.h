@@ -189,7 +189,7 @@ typedef struct phalanx_input {
   uint32_t buttons;    // Each is one press.
   float direction[2];  // Up to 1 long: the share of top speed. It holds until the next input.
   float aim[2];        // From the hero to where the buttons aim; zero for straight ahead.
-  uint32_t face_aim;   // 1 to face along `aim` while moving. A match of rules 1 ignores it.
+  uint32_t face_aim;   // 1 to face along `aim` while moving, except under rules 1. From version 2.
 } phalanx_input;
 
 PHALANX_API phalanx_status phalanx_steer(phalanx_client* client, const phalanx_input* input);
@@ -200,7 +200,8 @@ typedef struct phalanx_path_point {
 } phalanx_path_point;
 
 // phalanx_path_point: where the hero would be on each tick if it used skill n, from 1, now. The aim
-// is from the hero. The list is empty if the skill is not ready or does not move the hero.
+// is from the hero. The list is empty if the skill is not ready or does not move the hero. From
+// version 2.
 PHALANX_API phalanx_status phalanx_preview_skill(phalanx_client* client, uint32_t skill,
                                                  float aim_x, float aim_y, phalanx_list* path);
 

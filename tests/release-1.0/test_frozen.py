@@ -3,26 +3,15 @@
 import base64
 import json
 import os
-import re
-import subprocess
 import tempfile
 import unittest
 from pathlib import Path
 
+from frozen import FROZEN, STOCK, assert_claims_hold, code_of, names_in_c_header, run, words_of
+
 from load.server import Server
 
 HERE = Path(__file__).parent
-STOCK = Path(os.environ["PHALANX_PROGRAMS"])
-FROZEN = Path(os.environ["PHALANX_FROZEN"])
-
-
-def run(*command: str | Path) -> subprocess.CompletedProcess[str]:
-    return subprocess.run(command, capture_output=True, text=True, timeout=300, check=False)
-
-
-def code_of(pattern: str) -> str:
-    """The text of some sources, without their comments."""
-    return re.sub(r"//.*", "", "".join(path.read_text() for path in sorted(HERE.glob(pattern))))
 
 
 class Game(unittest.TestCase):
@@ -34,9 +23,7 @@ class Game(unittest.TestCase):
         self.assertEqual(self.played.returncode, 0, self.played.stderr)
 
     def test_every_claim_is_reached_and_holds(self) -> None:
-        claims = set(re.findall(r'Claim\(\s*"([^"]+)"', code_of("game/*.cc")))
-        self.assertEqual(re.findall(r"(?m)^broken: (.*)", self.played.stderr), [])
-        self.assertEqual(set(re.findall(r"(?m)^kept: (.*)", self.played.stderr)), claims)
+        assert_claims_hold(self, HERE, self.played.stderr)
 
     def test_its_own_check_refuses_an_order(self) -> None:
         self.assertRegex(self.played.stderr, r"orders\.jsonl:2.*not.yours")
@@ -74,11 +61,6 @@ class CProgram(unittest.TestCase):
         self.play("c-with-frozen_client", FROZEN / "frozen-server", "game")
 
     def test_it_uses_every_name_in_the_header(self) -> None:
-        header = code_of("c/include/phalanx/client.h")
-        names = set(re.findall(r"\b(?:phalanx|PHALANX)_\w+", header))
-        for members in re.findall(r"struct \w+ {(.*?)}", header, re.DOTALL):
-            names.update(
-                re.findall(r"(\w+)(?:\[\d+\])?[,;]", re.sub(r"\)\(.*?\);", ";", members, flags=re.S))
-            )
-        unused = names - set(re.findall(r"\w+", code_of("c/*.[ch]")))
+        names = {name.split(".")[-1] for name in names_in_c_header(HERE)}
+        unused = names - words_of(code_of(HERE, "c/*.[ch]"))
         self.assertEqual(unused, {"PHALANX_API", "PHALANX_CLIENT_H_", "PHALANX_EXPORTS", "reserved"})

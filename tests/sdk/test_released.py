@@ -9,7 +9,7 @@ from pathlib import Path
 
 HERE = Path(__file__).parent
 HEADER = (HERE.parents[1] / "include/phalanx/client.h").read_text()
-NEVER_GROW = ("phalanx_list", "phalanx_argument", "phalanx_instance")
+NEVER_GROW = ("phalanx_list", "phalanx_argument", "phalanx_instance", "phalanx_vertex")
 
 
 def declarations(header: str) -> list[str]:
@@ -38,7 +38,7 @@ class Released(unittest.TestCase):
     def test_it_notices_a_change_and_allows_an_addition(self) -> None:
         for old, new, faults in [
             ("PHALANX_DASH = 2", "PHALANX_DASH = 20", 1),
-            ("float x, float y", "double x, double y", 1),
+            ("float y, float radius", "double y, double radius", 1),
             ("float rain, snow", "float snow, rain", 1),
             ("} phalanx_argument;", "int more; } phalanx_argument;", 1),
             ("} phalanx_hero;", "int more; } phalanx_hero;", 0),
