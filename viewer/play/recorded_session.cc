@@ -76,7 +76,7 @@ void RecordedSession::Report(double seconds) {
   status_.squads = SummariseSquads(world.state(), slot, team);
   status_.banners = banner_tracker_.Update(BannersFor(world.state(), slot, team), {},
                                            static_cast<float>(seconds));
-  const AgentId hero = match.seats[slot.value_or(0)].hero;
+  const AgentId hero = match.seats[slot.value_or(DefaultSlot(world.pack()))].hero;
   if (world.Get<Agents>().IsAlive(hero)) status_.hero = ReadHero(world.state(), hero.index());
 }
 

@@ -1,5 +1,7 @@
 #include "viewer/play/session.h"
 
+#include <algorithm>
+
 #include "launch/scenario.h"
 #include "local/opponents.h"
 #include "lua/script_host.h"
@@ -71,10 +73,9 @@ absl::StatusOr<std::unique_ptr<Session>> OpenScenario(const ViewerOptions& optio
   ArtPacks packs;
   PHALANX_ASSIGN_OR_RETURN(auto pack, LoadScenario(options.scenario(), registry, &packs));
   PHALANX_ASSIGN_OR_RETURN(const auto slot, ChosenSlot(*pack, options.slot));
-  if (!options.is_headless() && options.opponent == "commander") {
-    pack = WithStandardOpponents(
-        pack, options.spectate ? std::nullopt : std::optional<uint16_t>(slot.value_or(0)));
-  }
+  const uint16_t played = slot.value_or(DefaultSlot(*pack));
+  if (!options.is_headless() && options.opponent == "commander")
+    pack = WithStandardOpponents(pack, options.spectate ? std::nullopt : std::optional(played));
   // A picture is the same each time, and a match is not.
   const uint64_t seed =
       ChooseSeed(options.seed, *pack, options.is_headless() ? 1 : SecureRandom64());
@@ -82,8 +83,8 @@ absl::StatusOr<std::unique_ptr<Session>> OpenScenario(const ViewerOptions& optio
   const Tick tick{options.tick.value_or(0)};
   if (!options.is_headless()) {
     while (world->tick() < tick && !world->ended()) ScriptHost().Advance(*world);
-    PHALANX_ASSIGN_OR_RETURN(
-        auto uplink, HostLocally(std::move(world), std::move(packs), slot.value_or(0), options));
+    PHALANX_ASSIGN_OR_RETURN(auto uplink,
+                             HostLocally(std::move(world), std::move(packs), played, options));
     return PlayLive(std::move(uplink), options, registry, machine);
   }
   PHALANX_ASSIGN_OR_RETURN(Art art, packs.Open());
@@ -101,6 +102,12 @@ absl::StatusOr<std::optional<uint16_t>> ChosenSlot(const Pack& pack, const std::
   const absl::StatusOr<uint16_t> slot = FindSlot(name, pack);
   if (!slot.ok()) return BadInput("--slot: " + Message(slot.status()));
   return *slot;
+}
+
+uint16_t DefaultSlot(const Pack& pack) {
+  const auto found = std::ranges::find_if(
+      pack.slots, [](const Slot& slot) { return static_cast<bool>(slot.hero); });
+  return static_cast<uint16_t>(found != pack.slots.end() ? found - pack.slots.begin() : 0);
 }
 
 absl::StatusOr<std::unique_ptr<Session>> OpenSession(const ViewerOptions& options,

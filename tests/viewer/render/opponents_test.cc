@@ -69,6 +69,19 @@ TEST_F(Opponents, NobodyGetsItUnderRules1OrAScript) {
   EXPECT_THAT(Commanded("rules = 2\nscript = 's.script'", 0), Each(false));
 }
 
+TEST_F(Opponents, ThePlayerTakesTheFirstSlotThatHasAHero) {
+  const std::string source = folder_.Write("heroes.toml", R"(
+slot = [{ name = "horde", team = "red" }, { name = "blue-1", team = "blue", hero = "hero" }]
+army = [{ team = "red", unit = "swordsman", count = 9, at = [20, 30], order = "hold" }]
+map = { size = [300, 100] }
+)");
+  const auto session = OpenSession({.source = source}, registry_, {}).value();
+  for (int frame = 0; frame < 3000 && !session->status().slot; ++frame)
+    ASSERT_TRUE(session->Update(0.01).ok());
+  EXPECT_EQ(session->status().slot, 1);
+  EXPECT_EQ(DefaultSlot(*LoadScenario({Scenario("")}, registry_).value()), 0);
+}
+
 TEST_F(Opponents, TheCommanderGivesOrdersWithNoBotInItsSlot) {
   EXPECT_TRUE(Play("commander", [](const World& world) {
     const auto& seats = world.Get<Match>().seats;
