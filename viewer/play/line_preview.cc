@@ -25,7 +25,7 @@ void AddSquadPreview(const Scene& scene, Squad squad, const LinePlace& place,
     const glm::vec4 colour = !is_free       ? glm::vec4(0.9, 0.2, 0.15, 0.9)
                              : point.y == 0 ? glm::vec4(1, 1, 0.8, 1)
                                             : glm::vec4(0.35, 0.7, 0.8, 0.8);
-    const glm::vec2 ground(ToFloat(at.x), ToFloat(at.y));
+    const glm::vec2 ground = ToGlm(at);
     marks.emplace_back(Particle::Shape::kRing, glm::vec3(ground, GroundHeight(terrain, ground)),
                        ToFloat(radius) * 1.1F, colour, glm::vec3(0.45, 0, 0));
   }
@@ -46,6 +46,7 @@ std::vector<Squad> KnownSquads(const Session& session) {
                              .centre = session.scene().terrain->Confine(summary.centre),
                              .spacing = session.scene().pack->units[summary.unit].radius * 2.5_fx,
                              .unit = Ref<Unit>::At(summary.unit)};
+    squads[summary.index].formation = summary.formation;
   }
   return squads;
 }

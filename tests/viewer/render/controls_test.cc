@@ -157,6 +157,20 @@ TEST(SquadControls, ARightDragPreviewsThePlacesThatTheSquadsThenTake) {
   }
 }
 
+TEST(SquadControls, AStreamedClientPreviewsALooseSquadAsALockstepOneDoes) {
+  const auto preview = [](bool lockstep) {
+    Parade parade("2", lockstep);
+    parade.session.Order(FormationCommand(0, {0, 3}, Formation::kLoose));
+    const size_t rings = parade.controls.Marks().size();
+    parade.PointAt({35, 45}, true);
+    parade.PointAt({66, 45}, true);
+    std::vector<float> eastings;
+    for (const Particle& place : parade.controls.Marks()) eastings.push_back(place.position.x);
+    return std::vector(eastings.begin() + static_cast<ptrdiff_t>(rings), eastings.end());
+  };
+  EXPECT_THAT(preview(false), testing::Pointwise(testing::FloatNear(0.01F), preview(true)));
+}
+
 TEST(SquadControls, ARightClickThatSlipsIsStillAMove) {
   Parade parade("2");
   parade.PointAt({50, 50}, true);
