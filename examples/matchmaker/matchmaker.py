@@ -131,9 +131,9 @@ def main() -> None:
             self.end_headers()
             self.wfile.write(json.dumps(answer).encode())
 
-    desk = ThreadingHTTPServer((options.host, options.port), JoinHandler)
-    print(f"players join at http://{options.host}:{desk.server_port}", file=sys.stderr, flush=True)
-    threading.Thread(target=desk.serve_forever, daemon=True).start()
+    listener = ThreadingHTTPServer((options.host, options.port), JoinHandler)
+    print(f"players join at http://{options.host}:{listener.server_port}", file=sys.stderr, flush=True)
+    threading.Thread(target=listener.serve_forever, daemon=True).start()
     try:
         print(json.dumps(matchmaker.run(), indent=2))
     except urllib.error.HTTPError as refusal:

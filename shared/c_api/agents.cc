@@ -16,13 +16,11 @@ std::optional<phalanx_agent> DescribeAgent(const Handle& handle, const AgentInst
   if ((instance.flags & AgentInstance::kActor) != 0) return std::nullopt;
   const std::optional<AgentMotion> motion = handle.feed->MotionOf(handle.builder, instance.id);
   if (!motion) return std::nullopt;
-  const float second = static_cast<float>(motion->pose.weights[0]) / 255;
-  const float third = static_cast<float>(motion->pose.weights[1]) / 255;
   phalanx_agent agent{.size = sizeof agent,
                       .level = level,
                       .instance = std::bit_cast<phalanx_instance>(instance),
-                      .velocity = {ToFloat(motion->velocity.x), ToFloat(motion->velocity.y)},
-                      .weights = {(1 - second) * (1 - third), second * (1 - third), third}};
+                      .velocity = {ToFloat(motion->velocity.x), ToFloat(motion->velocity.y)}};
+  std::ranges::copy(BlendShares(motion->pose.weights), agent.weights);
   for (size_t i = 0; i < motion->pose.slots.size(); ++i) {
     const PoseSlot& slot = motion->pose.slots[i];
     agent.clips[i] = slot.clip ? slot.clip.index : PHALANX_NONE;

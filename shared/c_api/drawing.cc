@@ -162,18 +162,18 @@ phalanx_status phalanx_get_batches(phalanx_client* client, phalanx_list* batches
 phalanx_status phalanx_get_figure(phalanx_client* client, uint32_t index, phalanx_figure* figure) {
   return WithClient(client, [&](Handle& handle) {
     const OutStruct answer(figure, "the figure");
-    const SceneFigure& worn = FigureAt(handle, index);
-    const Figure& mesh = *worn.figure;
+    const SceneFigure& drawn = FigureAt(handle, index);
+    const Figure& mesh = *drawn.figure;
     phalanx_figure out{.vertex_count = mesh.vertices.rows(),
                        .vertices = reinterpret_cast<const uint8_t*>(mesh.vertices.data()),
                        .indices = mesh.indices.data(),
                        .texels = reinterpret_cast<const uint16_t*>(mesh.texels.data()),
                        .frame_count = mesh.frames(),
-                       .height = worn.height};
-    if (worn.texture != nullptr) {
-      out.colours = worn.texture->rgba.data();
-      out.colours_width = worn.texture->width;
-      out.colours_height = worn.texture->height;
+                       .height = drawn.height};
+    if (drawn.texture != nullptr) {
+      out.colours = drawn.texture->rgba.data();
+      out.colours_width = drawn.texture->width;
+      out.colours_height = drawn.texture->height;
     }
     for (size_t level = 0; level < kDrawLevels; ++level) {
       const FigureLevel& triangles = mesh.levels[std::max<size_t>(level, 1) - 1];
@@ -182,7 +182,7 @@ phalanx_status phalanx_get_figure(phalanx_client* client, uint32_t index, phalan
     }
     std::ranges::copy(ToFloats(mesh.head[0].low), out.low);
     std::ranges::copy(ToFloats(mesh.head[0].size), out.extent);
-    std::ranges::copy(worn.sprite_frames, out.sprite_frames);
+    std::ranges::copy(drawn.sprite_frames, out.sprite_frames);
     const Scene& scene = handle.scene();
     const auto unit = std::ranges::find(scene.figure_of_unit, index) - scene.figure_of_unit.begin();
     const auto [name, hash] =

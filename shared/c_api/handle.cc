@@ -48,6 +48,11 @@ const Scene& Handle::scene() const {
   return builder.scene();
 }
 
+float Handle::SecondsUntil(Tick tick) const {
+  return static_cast<float>(std::max<int64_t>(tick - Tick{feed->Standing().tick}, 0)) /
+         static_cast<float>(pack().rate().per_second);
+}
+
 MatchFeed& Handle::match() const {
   Require(match_ != nullptr, PHALANX_ERROR_ABSENT, "the client plays a replay, and has no match");
   return *match_;

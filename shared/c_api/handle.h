@@ -27,6 +27,8 @@ class Handle {
   // These throw UsageError if the client has not loaded, or drawn, yet.
   const Pack& pack() const;
   const Scene& scene() const;
+  // From the client's tick; 0 for a tick that has passed.
+  float SecondsUntil(Tick tick) const;
   // These throw UsageError for a replay.
   MatchFeed& match() const;
   Client& client() const { return match().client(); }

@@ -1,13 +1,9 @@
-// The roster, chat and pings, and how the match and its teams stand.
+// The lobby: the roster, chat and pings.
 
 #include "c_api/handle.h"
-#include "scene/team_colours.h"
 
 namespace phalanx::c_api {
 namespace {
-
-static_assert(PHALANX_ENDING_LAST_TEAM == static_cast<int>(Ending::kLastTeam) &&
-              PHALANX_ENDING_SCRIPT == static_cast<int>(Ending::kScript));
 
 void SendChat(Handle& handle, uint32_t audience, ChatLine line) {
   Require(audience <= PHALANX_TO_TEAM, PHALANX_ERROR_ARGUMENT, "there is no such audience");
@@ -57,42 +53,5 @@ phalanx_status phalanx_ping(phalanx_client* client, uint32_t audience, float x, 
   return WithClient(client, [&](Handle& handle) {
     const double most = ToFloat(kMaxMapSize);
     SendChat(handle, audience, {.ping = Vec2{FixedOf(x, most, "x"), FixedOf(y, most, "y")}});
-  });
-}
-
-phalanx_status phalanx_get_match(phalanx_client* client, phalanx_match* match) {
-  return WithClient(client, [&](Handle& handle) {
-    const OutStruct answer(match, "the match");
-    const Settings& settings = handle.pack().settings[0];
-    const auto seconds_until = [&](Tick tick) {
-      return static_cast<float>(std::max<int64_t>(tick - Tick{handle.feed->Standing().tick}, 0)) /
-             static_cast<float>(settings.tick_rate);
-    };
-    const Tick respawn = handle.feed->respawn_due();
-    answer.Write(
-        {.ending = static_cast<uint32_t>(handle.feed->result().value_or(MatchResult{}).ending),
-         .seconds_left = seconds_until(Tick{} + int64_t{settings.time_limit} * settings.tick_rate),
-         .respawn_seconds = respawn == Tick::Never() ? -1 : seconds_until(respawn)});
-  });
-}
-
-phalanx_status phalanx_get_teams(phalanx_client* client, phalanx_list* teams) {
-  return WithClient(client, [&](Handle& handle) {
-    const OutList<phalanx_team> answer(teams);
-    const Pack& pack = handle.pack();
-    std::vector<TeamFigures> figures = handle.feed->result().value_or(MatchResult{}).teams;
-    figures.resize(pack.teams.size());
-    std::vector<phalanx_team> items;
-    items.reserve(figures.size());
-    for (const auto& [alive, kills, losses, damage] : figures) {
-      const auto [red, green, blue] = ColourOfTeam(pack, items.size());
-      items.push_back({{red, green, blue},
-                       handle.builder.scene().strength[items.size()],
-                       alive,
-                       kills,
-                       losses,
-                       damage});
-    }
-    answer.Write(items);
   });
 }

@@ -64,7 +64,7 @@ uint32_t StanceNumber(ShownStance stance) {
   return static_cast<uint32_t>(stance) - static_cast<uint32_t>(ShownStance::kAggressive);
 }
 
-uint32_t HeroName(const Client& client) {
+uint32_t HeroId(const Client& client) {
   if (!client.role().lockstep) return client.hero_alias();
   return client.world()->Get<Match>().seats.at(*client.role().slot).hero.raw;
 }
@@ -150,7 +150,7 @@ phalanx_status phalanx_get_hero(phalanx_client* client, phalanx_hero* hero) {
   return WithClient(client, [&](Handle& handle) {
     const OutStruct answer(hero, "the hero");
     const HeroStatus own = LivingHero(handle);
-    phalanx_hero out{.agent = HeroName(handle.client()),
+    phalanx_hero out{.agent = HeroId(handle.client()),
                      .unit = own.unit,
                      .steered = own.steered,
                      .yaw = ToFloat(own.yaw.Degrees()),

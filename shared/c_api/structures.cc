@@ -48,10 +48,6 @@ phalanx_status phalanx_get_actions(phalanx_client* client, phalanx_list* actions
     const OutList<phalanx_action> answer(actions);
     const Pack& pack = handle.pack();
     const SlotEconomy economy = handle.feed->economy();
-    const auto seconds_until = [&](Tick tick) {
-      return static_cast<float>(std::max<int64_t>(tick - Tick{handle.feed->Standing().tick}, 0)) /
-             static_cast<float>(pack.rate().per_second);
-    };
     std::vector<phalanx_action> items;
     for (uint32_t row = 0; row < std::min(economy.actions.size(), pack.actions.size()); ++row) {
       const ActionStatus& status = economy.actions[row];
@@ -60,8 +56,8 @@ phalanx_status phalanx_get_actions(phalanx_client* client, phalanx_list* actions
                           .action = row,
                           .pending = status.pending,
                           .done = status.done,
-                          .cooldown = seconds_until(status.ready),
-                          .seconds_left = seconds_until(status.next_due)};
+                          .cooldown = handle.SecondsUntil(status.ready),
+                          .seconds_left = handle.SecondsUntil(status.next_due)};
       for (uint32_t resource = 0; resource < pack.resources.rows(); ++resource)
         item.price[resource] = static_cast<uint32_t>(std::min<int64_t>(
             PriceOf(pack, pack.actions[row], Ref<Resource>::At(resource)), UINT32_MAX));

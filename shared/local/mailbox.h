@@ -13,21 +13,22 @@ class Mailbox {
  public:
   void Post(const Address& from, std::span<const uint8_t> bytes) {
     const std::scoped_lock lock(mutex_);
-    if (letters_.size() < kMostLetters) letters_.push_back({from, {bytes.begin(), bytes.end()}});
+    if (datagrams_.size() < kMostDatagrams)
+      datagrams_.push_back({from, {bytes.begin(), bytes.end()}});
   }
 
   void Deliver(const DatagramSink& receive) {
     std::unique_lock lock(mutex_);
-    const auto letters = std::exchange(letters_, {});
+    const auto datagrams = std::exchange(datagrams_, {});
     lock.unlock();
-    for (const auto& [from, bytes] : letters) receive(from, bytes);
+    for (const auto& [from, bytes] : datagrams) receive(from, bytes);
   }
 
  private:
-  static constexpr size_t kMostLetters = 8192;
+  static constexpr size_t kMostDatagrams = 8192;
 
   std::mutex mutex_;
-  std::vector<std::pair<Address, std::vector<uint8_t>>> letters_;
+  std::vector<std::pair<Address, std::vector<uint8_t>>> datagrams_;
 };
 
 }  // namespace phalanx

@@ -10,16 +10,6 @@
 namespace phalanx {
 namespace {
 
-void ForEachPickable(const Scene& scene, const auto& visit) {
-  for (const SceneFigure& figure : scene.figures) {
-    for (const std::vector<AgentInstance>& level : figure.instances) {
-      for (const AgentInstance& agent : level) {
-        if (agent.health > 0 && (agent.flags & AgentInstance::kActor) == 0) visit(agent, figure);
-      }
-    }
-  }
-}
-
 // The distance at which a ray enters an upright cylinder: where it is within both the circle and
 // the slab between foot and head.
 std::optional<float> EnterCylinder(const SceneRay& ray, const Float3& foot, float radius,
@@ -70,7 +60,7 @@ GroundHit MarchToGround(const Terrain& terrain, const SceneRay& ray) {
 
 const AgentInstance* PickAgent(const Scene& scene, const SceneRay& ray, float reach) {
   const AgentInstance* first = nullptr;
-  ForEachPickable(scene, [&](const AgentInstance& agent, const SceneFigure& figure) {
+  ForEachLiving(scene, [&](const AgentInstance& agent, const SceneFigure& figure) {
     const float radius = ToFloat(scene.pack->units[agent.unit].radius);
     const std::optional<float> distance = EnterCylinder(ray, agent.position, radius, figure.height);
     if (!distance || *distance >= reach) return;
@@ -84,7 +74,7 @@ std::vector<AgentInstance> AgentsInBox(const Scene& scene,
                                        const std::array<float, 16>& view_projection,
                                        std::array<float, 2> corner, std::array<float, 2> opposite) {
   std::vector<AgentInstance> inside;
-  ForEachPickable(scene, [&](const AgentInstance& agent, const SceneFigure& figure) {
+  ForEachLiving(scene, [&](const AgentInstance& agent, const SceneFigure& figure) {
     const auto clip = [&](size_t axis) {
       const float* row = &view_projection[axis];
       return row[0] * agent.position[0] + row[4] * agent.position[1] +

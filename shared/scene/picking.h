@@ -9,6 +9,17 @@
 
 namespace phalanx {
 
+// Visits each living agent of a scene, with its figure. A timeline's actors are not agents.
+void ForEachLiving(const Scene& scene, const auto& visit) {
+  for (const SceneFigure& figure : scene.figures) {
+    for (const std::vector<AgentInstance>& level : figure.instances) {
+      for (const AgentInstance& agent : level) {
+        if (agent.health > 0 && (agent.flags & AgentInstance::kActor) == 0) visit(agent, figure);
+      }
+    }
+  }
+}
+
 struct SceneRay {
   Float3 origin{};
   Float3 direction{};  // One metre long.

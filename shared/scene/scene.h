@@ -47,6 +47,13 @@ struct AgentInstance {
 };
 static_assert(sizeof(AgentInstance) == 44);
 
+// The share that each of three frames has in a blend with those two weights. They add up to 1.
+inline Float3 BlendShares(std::array<uint8_t, 2> weights) {
+  const float second = static_cast<float>(weights[0]) / 255;
+  const float third = static_cast<float>(weights[1]) / 255;
+  return {(1 - second) * (1 - third), second * (1 - third), third};
+}
+
 // The three levels of a figure's mesh have the numbers of their Detail.
 enum class DrawLevel : uint8_t { kSprite, kFar, kMiddle, kNear };
 inline constexpr size_t kDrawLevels = 4;

@@ -68,25 +68,26 @@ void UnitMeshes::Update(const Art& art, Scene& scene) {
 }
 
 SceneFigure UnitMeshes::Describe(uint16_t unit) const {
-  SceneFigure worn{.figure = meshes_[unit].figure, .texture = meshes_[unit].texture};
-  const float idle = worn.sprite_frames[sprite_pose::kIdle] = FrameAt(unit, Category::kIdle, 0);
-  std::vector<float> heights(worn.figure->vertices.size());
+  SceneFigure described{.figure = meshes_[unit].figure, .texture = meshes_[unit].texture};
+  const float idle = described.sprite_frames[sprite_pose::kIdle] =
+      FrameAt(unit, Category::kIdle, 0);
+  std::vector<float> heights(described.figure->vertices.size());
   for (uint32_t vertex = 0; vertex < heights.size(); ++vertex)
-    heights[vertex] = worn.figure->PositionAt(static_cast<uint32_t>(idle), vertex)[2];
+    heights[vertex] = described.figure->PositionAt(static_cast<uint32_t>(idle), vertex)[2];
   // The highest few vertices are likely to be a spear's.
   const auto top = heights.begin() + std::ssize(heights) * 95 / 100;
   std::ranges::nth_element(heights, top);
-  worn.height = *top;
+  described.height = *top;
   for (uint32_t i = 0; i < 4; ++i) {
     const float share = (static_cast<float>(i) + 0.5F) / 4;
-    worn.sprite_frames[sprite_pose::kMove + i] = FrameAt(unit, Category::kMove, share);
-    worn.sprite_frames[sprite_pose::kAttack + i] = FrameAt(unit, Category::kAttack, share);
+    described.sprite_frames[sprite_pose::kMove + i] = FrameAt(unit, Category::kMove, share);
+    described.sprite_frames[sprite_pose::kAttack + i] = FrameAt(unit, Category::kAttack, share);
   }
   for (uint32_t i = 0; i < 3; ++i) {
-    worn.sprite_frames[sprite_pose::kDeath + i] =
+    described.sprite_frames[sprite_pose::kDeath + i] =
         FrameAt(unit, Category::kDeath, static_cast<float>(i + 1) / 3);
   }
-  return worn;
+  return described;
 }
 
 float UnitMeshes::FrameOf(uint16_t unit, Ref<Clip> clip, Fixed frame) const {

@@ -104,7 +104,7 @@ class RowReader {
     }
   }
 
-  void DressSprites(AgentRange run, AgentInstance* __restrict out) const {
+  void PoseSprites(AgentRange run, AgentInstance* __restrict out) const {
     const Locomotions& gaits = animations_.locomotion;
     const UnitMeshes::Sprites& sprites = meshes_.SpritesOf(out->unit);
     for (size_t row = run.first; row < run.last; ++row, ++out) {
@@ -115,7 +115,7 @@ class RowReader {
     }
   }
 
-  void DressMesh(uint32_t row, Fixed fraction, Detail detail, AgentInstance& instance) const {
+  void PoseMesh(uint32_t row, Fixed fraction, Detail detail, AgentInstance& instance) const {
     const Unit& unit = state_.pack().units[instance.unit];
     instance.health = HealthByte(vitals_.health[row], unit.health);
     const Pose pose =
@@ -203,11 +203,11 @@ void SceneBuilder::AddWorld(const World& world, Fixed fraction, std::optional<ui
         instances[k].position = {block.x[k], block.y[k], block.z[k]};
       // A sprite moves less than a pixel in a tick, so it is drawn where it is.
       if (level == DrawLevel::kSprite) {
-        reader.DressSprites(run, made.data());
+        reader.PoseSprites(run, made.data());
       } else {
         for (const uint32_t row : run) {
           Interpolate(row, fraction, instances[row - first]);
-          reader.DressMesh(row, fraction, static_cast<Detail>(level), instances[row - first]);
+          reader.PoseMesh(row, fraction, static_cast<Detail>(level), instances[row - first]);
         }
       }
       sorter.Add(made, level);

@@ -57,7 +57,7 @@ class MinimapPanel final : public UiPanel {
 
   void Draw() override {
     if (scene().pack == nullptr) return;
-    const glm::vec2 map(ToFloat(scene().terrain->size().x), ToFloat(scene().terrain->size().y));
+    const glm::vec2 map = ToGlm(scene().terrain->size());
     const glm::vec2 size = glm::max(map * std::min(210 / map.x, 190 / map.y), 8.F);
     const auto place = [&](glm::vec2 at) {
       return At(glm::vec2(at.x, map.y - at.y) / map * size + 6.F);
@@ -81,8 +81,7 @@ class MinimapPanel final : public UiPanel {
       if (!status().team) break;
       const ImU32 own =
           ui_.controls.IsSelected(squad.index) ? kInk : colours[*status().team % kMaxTeams];
-      dot({ToFloat(squad.centre.x), ToFloat(squad.centre.y)}, Pixels(1.8F),
-          squad.is_hero ? kGold : own);
+      dot(ToGlm(squad.centre), Pixels(1.8F), squad.is_hero ? kGold : own);
     }
     const glm::vec2 screen(ui_.view.size().width, ui_.view.size().height);
     for (const glm::vec2 corner : {glm::vec2(0, 0), {1, 0}, {1, 1}, {0, 1}})
@@ -91,7 +90,7 @@ class MinimapPanel final : public UiPanel {
 
     for (const HeardLine& heard : ui_.session.heard()) {
       if (const std::optional<Vec2> ping = heard.line.ping)
-        DrawPing(list, place({ToFloat(ping->x), ToFloat(ping->y)}), heard, Pixels(14));
+        DrawPing(list, place(ToGlm(*ping)), heard, Pixels(14));
     }
 
     Hotspot(0, {6, 6}, size);

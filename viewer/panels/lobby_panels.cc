@@ -85,7 +85,7 @@ class ChatPanel final : public UiPanel {
   const char* Audience(bool to_team) const { return Translate(to_team ? "Team" : "All"); }
 
   void DrawOnGround(const HeardLine& ping) const {
-    const glm::vec2 at(ToFloat(ping.line.ping->x), ToFloat(ping.line.ping->y));
+    const glm::vec2 at = ToGlm(*ping.line.ping);
     if (const auto pixel = ui_.view.PixelOf({at, GroundHeight(*scene().terrain, at)}))
       DrawPing(*ImGui::GetBackgroundDrawList(), {pixel->x, pixel->y}, ping, Pixels(44));
   }

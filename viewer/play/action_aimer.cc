@@ -99,7 +99,7 @@ void ActionAimer::AddMarks(std::vector<Particle>& marks) const {
   constexpr glm::vec4 kFree(0.5, 1, 0.5, 0.95);
   constexpr glm::vec4 kBlocked(1, 0.25, 0.2, 0.95);
   const auto ring = [&](Vec2 point, float radius, glm::vec4 colour) {
-    const glm::vec2 at(ToFloat(point.x), ToFloat(point.y));
+    const glm::vec2 at = ToGlm(point);
     marks.emplace_back(Particle::Shape::kRing, glm::vec3(at, GroundHeight(*scene.terrain, at)),
                        radius, colour, glm::vec3(0.5, 0, 0));
   };

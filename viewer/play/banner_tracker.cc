@@ -5,7 +5,7 @@
 #include <glm/geometric.hpp>
 #include <utility>
 
-#include "scene/scene.h"
+#include "viewer/render/view.h"
 
 namespace phalanx::viewer {
 namespace {
@@ -14,8 +14,6 @@ constexpr float kEasingSeconds = 0.3F;
 constexpr float kLongestGlide = 30;  // Metres. A banner that is further from its place jumps there.
 constexpr Fixed kBearerReach = 12_fx;
 constexpr size_t kMostCandidates = 2000;
-
-glm::vec2 AsGlm(Vec2 v) { return {ToFloat(v.x), ToFloat(v.y)}; }
 
 }  // namespace
 
@@ -51,10 +49,10 @@ std::vector<TrackedBanner> BannerTracker::Update(std::span<const SquadBanner> ba
     if (bearer != agents.end() && bearer->alias == track.bearer && bearer->health > 0_fx)
       track.target = bearer->position + track.from_bearer;
 
-    const glm::vec2 target = AsGlm(track.target);
+    const glm::vec2 target = ToGlm(track.target);
     const float step = is_new || glm::distance(track.position, target) > kLongestGlide ? 1 : share;
     track.position = glm::mix(track.position, target, step);
-    track.ahead = glm::mix(track.ahead, AsGlm(Direction(banner.status.facing)), step);
+    track.ahead = glm::mix(track.ahead, ToGlm(Direction(banner.status.facing)), step);
     tracks_.emplace(banner.id, track);
     tracked.push_back({banner, track.position, track.ahead});
   }

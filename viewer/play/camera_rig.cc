@@ -24,7 +24,7 @@ void CameraRig::Frame(std::span<const SquadSummary> squads, glm::vec2 map_size, 
   glm::vec2 low = squads.empty() ? glm::vec2(0) : map_size;
   glm::vec2 high = map_size - low;
   for (const SquadSummary& squad : squads) {
-    const glm::vec2 at(ToFloat(squad.centre.x), ToFloat(squad.centre.y));
+    const glm::vec2 at = ToGlm(squad.centre);
     low = glm::min(low, at);
     high = glm::max(high, at);
   }

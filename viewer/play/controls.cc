@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <glm/geometric.hpp>
 
+#include "scene/picking.h"
 #include "sim/match/player_commands.h"
 #include "sim/world.h"
 #include "viewer/play/line_preview.h"
@@ -15,17 +16,6 @@ constexpr float kLeastDrag = 6;  // Pixels.
 constexpr float kLeastLine = 16;
 
 Vec2 FixedPoint(glm::vec2 v) { return {ToFixed(v.x), ToFixed(v.y)}; }
-glm::vec2 FloatPoint(Vec2 v) { return {ToFloat(v.x), ToFloat(v.y)}; }
-
-void ForEachLiving(const Scene& scene, const auto& visit) {
-  for (const SceneFigure& figure : scene.figures) {
-    for (const std::vector<AgentInstance>& level : figure.instances) {
-      for (const AgentInstance& agent : level) {
-        if (agent.health > 0 && (agent.flags & AgentInstance::kActor) == 0) visit(agent, figure);
-      }
-    }
-  }
-}
 
 glm::vec3 ChestOf(const AgentInstance& agent, const SceneFigure& figure) {
   return ToGlm(agent.position) + glm::vec3(0, 0, figure.height * 0.55F);
@@ -98,8 +88,8 @@ void Controls::OrderSelected(bool queue, const SquadOrder& make) {
     if (runs.empty() || runs.back().first.first + runs.back().first.count != squad.index)
       runs.emplace_back(SquadSelection{squad.index, 0, queue}, glm::vec2(0));
     ++runs.back().first.count;
-    runs.back().second += FloatPoint(squad.centre);
-    total += glm::vec3(FloatPoint(squad.centre), 1);
+    runs.back().second += ToGlm(squad.centre);
+    total += glm::vec3(ToGlm(squad.centre), 1);
   }
   for (const auto& [run, sum] : runs)
     session_.Order(
@@ -351,7 +341,7 @@ void Controls::Update(const Input& input, bool over_panel, const View& view, flo
   const glm::vec2 drag =
       drags ? (input.mouse - before.mouse) / static_cast<float>(view.size().height) : glm::vec2(0);
 
-  const glm::vec2 map_size = FloatPoint(session_.scene().terrain->size());
+  const glm::vec2 map_size = ToGlm(session_.scene().terrain->size());
   if (!camera.is_placed() && (!status.squads.empty() || status.tick.count > 60))
     camera.Frame(status.squads, map_size, status.team.has_value());
   if (over_panel) last_.wheel = 0;

@@ -22,7 +22,6 @@ inline constexpr int kPageUp = 266;
 inline constexpr int kPageDown = 267;
 inline constexpr int kHome = 268;
 inline constexpr int kF1 = 290;
-inline constexpr int kF2 = 291;
 inline constexpr int kF3 = 292;
 inline constexpr int kF4 = 293;
 inline constexpr int kLeftShift = 340;

@@ -37,9 +37,7 @@ InspectedPart DescribeAnimation(const World& world, uint32_t row) {
   InspectedPart part{"Animation",
                      {{"state", std::string(NameOf(world.Get<Animations>().StateOf(row)))}}};
   const Pose pose = PoseOf(world.state(), row, {}, Detail::kNear);
-  const float second = static_cast<float>(pose.weights[0]) / 255;
-  const float third = static_cast<float>(pose.weights[1]) / 255;
-  const Float3 shares = {(1 - second) * (1 - third), second * (1 - third), third};
+  const Float3 shares = BlendShares(pose.weights);
   for (size_t i = 0; i < shares.size(); ++i) {
     const PoseSlot& slot = pose.slots[i];
     if (!slot.clip || shares[i] == 0) continue;

@@ -23,9 +23,7 @@ struct GroundVertex {
   glm::vec3 normal;
 };
 
-glm::vec2 SizeOf(const Terrain& terrain) {
-  return {ToFloat(terrain.size().x), ToFloat(terrain.size().y)};
-}
+glm::vec2 SizeOf(const Terrain& terrain) { return ToGlm(terrain.size()); }
 
 // Beyond the wood round the map, the land rises.
 float LandHeight(const Terrain& terrain, glm::vec2 at) {

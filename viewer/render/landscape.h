@@ -21,6 +21,7 @@ class Landscape {
   void DrawScenery() const { scenery_.Draw(); }
   void DrawGates() const { gates_.Draw(); }
   void DrawStructures() const { structures_.Draw(); }
+  bool has_structures() const { return structures_.count > 0; }
 
  private:
   struct Props {

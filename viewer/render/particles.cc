@@ -121,7 +121,7 @@ void AddFalling(const View& view, float amount, glm::vec3 velocity, bool flakes,
 void AddBattleParticles(const Scene& scene, const View& view, std::vector<Particle>& out) {
   for (const ScriptArea& area : scene.pack->areas) {
     if (area.capture == 0_fx) continue;
-    const glm::vec2 at(ToFloat(area.at.x), ToFloat(area.at.y));
+    const glm::vec2 at = ToGlm(area.at);
     out.emplace_back(Shape::kRing, glm::vec3(at, GroundHeight(*scene.terrain, at)),
                      ToFloat(area.radius), Opaque({1, 0.85, 0.4}, 0.5F), glm::vec3(0.03, 0, 0));
   }

@@ -131,7 +131,7 @@ void Renderer::DrawShadows() {
   landscape_->DrawScenery();
   landscape_->DrawGates();
   landscape_->DrawStructures();
-  draw_calls_ += 2;
+  draw_calls_ += landscape_->has_structures() ? 3 : 2;
 }
 
 void Renderer::DrawWorld() {
@@ -162,7 +162,7 @@ void Renderer::DrawWorld() {
   glBindVertexArray(*particle_array_);
   glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, static_cast<GLsizei>(particles_.size()));
   glDepthMask(GL_TRUE);
-  draw_calls_ += 5;
+  draw_calls_ += landscape_->has_structures() ? 6 : 5;
 }
 
 void Renderer::Draw(GLuint framebuffer) {

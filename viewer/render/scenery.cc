@@ -199,7 +199,7 @@ std::vector<PropVertex> BuildScenery(const Pack& pack, const Terrain& terrain) {
     }
   }
 
-  const glm::vec2 size(ToFloat(terrain.size().x), ToFloat(terrain.size().y));
+  const glm::vec2 size = ToGlm(terrain.size());
   constexpr float kClearing = 5;
   constexpr float kWood = 55;
   for (uint32_t draw = 0, planted = 0; planted < kTrees && draw < 100 * kTrees; ++draw) {
