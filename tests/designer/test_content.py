@@ -249,6 +249,13 @@ class Warnings(Content):
             warning = f"s.toml:5: the team '{second}' is one slip from '{first}', and the two are enemies"
             self.assertEqual(self.warnings("s.toml"), [warning] if (first, second) in slips else [])
 
+    def test_a_skill_that_its_unit_can_never_pay_for(self) -> None:
+        self.write(
+            "m/units.csv", "id,animations,resource,skills\nyeoman,archer,,shoot\nranger,archer,1,shoot\n"
+        )
+        warning = "m/units.csv:2: the unit 'yeoman' can never use 'shoot', which costs 1; its `resource` is 0"
+        self.assertEqual(self.warnings("s.toml --mod m"), [warning])
+
     def test_an_effect_that_becomes_loses(self) -> None:
         self.write("m/buffs.csv", "id,becomes\nsecond,archer\nthird,mage\n")
         self.write("m/effects.csv", "id,on,to,buff\nchange,hit,self,third\n")

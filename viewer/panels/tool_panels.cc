@@ -72,7 +72,7 @@ class HelpPanel final : public UiPanel {
          {"Right click", "Move or attack"},
          {"Right drag", "Form a line, from its left end"},
          {"Shift; Ctrl", "Add or queue; attack on the way"},
-         {"G, H, X, T", "Charge, hold, stop, formation"},
+         {"G, H, X, T", "Attack, hold, stop, formation"},
          {"R, P", "Fall back or patrol to the mouse"},
          {"Z, M", "Split, merge"},
          {"C", "Turn what is being placed"},

@@ -65,7 +65,7 @@ const std::map<std::string_view, const char*>& Chinese() {
       {"Select; all", "选择；全选"},
       {"Move or attack", "移动或攻击"},
       {"Add or queue; attack on the way", "追加或排队；沿途攻击"},
-      {"Charge, hold, stop, formation", "冲锋、坚守、停止、阵型"},
+      {"Attack, hold, stop, formation", "进攻、坚守、停止、阵型"},
       {"Form a line, from its left end", "从左端起列阵"},
       {"Fall back or patrol to the mouse", "后撤或巡逻至鼠标处"},
       {"Banners on or off", "显示或隐藏旗帜"},

@@ -1,7 +1,6 @@
 #include "bake/models/gltf_file.h"
 
 #include <absl/strings/ascii.h>
-#include <absl/strings/escaping.h>
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -103,7 +102,7 @@ std::string DecodeUri(std::string_view uri, char plus) {
   for (size_t i = 0; i < uri.size(); ++i) {
     if (uri[i] == '%' && i + 2 < uri.size() && absl::ascii_isxdigit(uri[i + 1]) &&
         absl::ascii_isxdigit(uri[i + 2])) {
-      path += absl::HexStringToBytes(std::string(uri.substr(i + 1, 2)));
+      path += static_cast<char>(std::stoi(std::string(uri.substr(i + 1, 2)), nullptr, 16));
       i += 2;
     } else {
       path += uri[i] == '+' ? plus : uri[i];

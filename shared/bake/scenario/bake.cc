@@ -295,6 +295,7 @@ class Baker {
     if (const auto& on_warning = options_.listener.on_warning) {
       WarnOfIgnoredFiles(content_, tables_, pack_.rules(), diagnostics_);
       if (status.ok()) {
+        WarnOfUnaffordableSkills(pack_, binder_, diagnostics_);
         WarnOfLostEffects(pack_, registry_.RulesOf(pack_.rules()), binder_, diagnostics_);
         WarnOfWideModels(pack_, content_.models(), content_.ModelsOfUnits(), binder_, diagnostics_);
       }

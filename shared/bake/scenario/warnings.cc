@@ -200,6 +200,21 @@ void WarnOfWideModels(const Pack& pack, const ModelLibrary& models,
   }
 }
 
+void WarnOfUnaffordableSkills(const Pack& pack, const Binder& binder, Diagnostics& diagnostics) {
+  for (uint32_t row = 0; row < pack.units.rows(); ++row) {
+    const Unit& unit = pack.units[row];
+    ForEachSkillOf(pack, unit, [&](Ref<Skill> ref) {
+      const Skill& skill = pack.skills[ref];
+      if (skill.cost <= unit.resource) return;
+      diagnostics.Warn(binder.PlaceOf("units", row, "skills").value_or(Place()),
+                       fmt::format("the unit {} can never use {}, which costs {:g}; its `resource` "
+                                   "is {:g}",
+                                   Quote(pack.Read(unit.name)), Quote(pack.Read(skill.name)),
+                                   AsDouble(skill.cost), AsDouble(unit.resource)));
+    });
+  }
+}
+
 void WarnOfLostEffects(const Pack& pack, const Rules& rules, const Binder& binder,
                        Diagnostics& diagnostics) {
   std::vector<std::vector<Ref<BuffDef>>> made_by(pack.units.size());

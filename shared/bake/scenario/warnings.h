@@ -22,6 +22,9 @@ void WarnOfWideModels(const Pack& pack, const ModelLibrary& models,
                       std::span<const std::string> model_of_unit, const Binder& binder,
                       Diagnostics& diagnostics);
 
+// Units of a checked pack that can never pay for one of their skills.
+void WarnOfUnaffordableSkills(const Pack& pack, const Binder& binder, Diagnostics& diagnostics);
+
 // Skills of a checked pack that lose an effect to a buff's `becomes`.
 void WarnOfLostEffects(const Pack& pack, const Rules& rules, const Binder& binder,
                        Diagnostics& diagnostics);
