@@ -17,6 +17,7 @@ from typing import Any
 BIN = Path(sys.argv[1]).resolve()
 ROUNDS = 5
 COST = "ns_per_agent_tick"
+MEMORY = "memory_bytes_per_agent"
 Result = dict[str, Any]
 
 
@@ -40,7 +41,7 @@ def report(name: str, results: list[Result], note: str = "") -> None:
     times = result["tick_ms"]
     print(
         f"{name:7}{result['agents']:8}{result['threads']:8}{result[COST]:9}{times['p50']:8}{times['p99']:8}"
-        f"{result['engaged_share']:8.0%}{result['least_moving_share']:7.0%}{result['memory_bytes_per_agent']:8.0f}"
+        f"{result['engaged_share']:8.0%}{result['least_moving_share']:7.0%}{result[MEMORY]:8.0f}"
         f"  {note}",
         flush=True,
     )
@@ -87,11 +88,12 @@ def main() -> None:
             result = bench(scenario, "--agents", agents)
             points.append(f"{scenario} {agents} {result[COST]}")
             report(scenario, [result], f"{result[COST] / cost:.2f} times the cost at 100000")
+    # A server records from tick 0, and takes its first keyframe at tick 450.
+    whole = ("melee", "--agents", 1_000_000, "--threads", 2, "--warm-up", 0, "--ticks", 460)
     with tempfile.TemporaryDirectory() as folder:
-        recorded = bench(
-            "melee", "--agents", 1_000_000, "--ticks", 330, "--record", Path(folder) / "melee.phr"
-        )
-        report("melee", [recorded], "recording")
+        recorded = bench(*whole, "--record", Path(folder) / "melee.phr")
+    added = recorded[MEMORY] - bench(*whole)[MEMORY]
+    report("melee", [recorded], f"recording, which adds {added:.0f} bytes an agent")
 
     for scenario, results in usual.items():
         systems = {
