@@ -59,7 +59,7 @@ class Captures : public ModFixture {
   }
 };
 
-const Take& TakeNamed(const Character& character, const std::string& name) {
+const Take& TakeNamed(const Character& character, std::string_view name) {
   return std::ranges::find(character.clips, name, &CharacterClip::name)->take;
 }
 
