@@ -21,7 +21,7 @@ inline size_t BoardOffset(const Pack& pack, const TreePort& port, uint32_t team)
          (port.scope == PortScope::kTeam ? sizes.global + size_t{team} * sizes.team : 0);
 }
 
-enum class BoardChange : uint8_t { kSet, kAdd, kPush, kPop, kClear };
+enum class BoardChange : uint8_t { kSet, kAdd, kPush, kPop, kClear };  /// For Mind::Change.
 
 // The event of a write to a shared blackboard.
 struct BoardWrite {

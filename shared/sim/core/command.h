@@ -99,6 +99,7 @@ constexpr std::string_view NamesOf(Refusal /*unused*/) {
 
 /// One argument of a command, which is checked before the command's own functions see it.
 struct Argument {
+  /// What its number means.
   enum class Type : uint8_t {
     kInt,
     kBool,
@@ -109,7 +110,6 @@ struct Argument {
     kY,
     kAgent,  // The raw value of an AgentId, alive and seen by the slot's team.
   };
-
   std::string_view name;
   Type type = Type::kInt;
   bool required = false;
@@ -117,11 +117,11 @@ struct Argument {
   int32_t min = 0;       // Raw; for kInt and kFixed.
   int32_t max = 0;
   std::string_view choices;  // Names, separated by spaces.
-
-  // For kInt: a table of the pack whose rows it can name, and the value that stands for the first.
+  /// For kInt: a table of the pack whose rows it can name, and the value that stands for the first.
   std::string_view table;
   int32_t first_row = 0;
-  uint32_t first_rules = 1;  // Earlier rules take only its fallback.
+  // Earlier rules take only its fallback.
+  uint32_t first_rules = 1;
 };
 
 /// A kind of command, for Registry::AddCommand.

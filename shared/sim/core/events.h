@@ -14,7 +14,7 @@ template <class Event>
 class Outbox {
  public:
   explicit Outbox(std::vector<Event>& lane) : lane_(&lane) {}
-  void Post(const Event& event) const { lane_->push_back(event); }
+  void Post(const Event& event) const { lane_->push_back(event); }  /// For later systems.
 
   void PostAll(const std::vector<Event>& events) const {
     lane_->insert(lane_->end(), events.begin(), events.end());
@@ -34,18 +34,19 @@ class Events {
     lanes_.back().events.reserve(kUsualLane);
   }
 
-  // Most types are posted only by serial systems, so a range's lane gets its room on first use.
+  /// Where a range posts, and then where a serial system does. A lane gets its room on first use.
   Outbox<Event> outbox(uint32_t lane) {
     lanes_[lane].events.reserve(kUsualLane);
     return Outbox<Event>(lanes_[lane].events);
   }
   void Post(const Event& event) { lanes_.back().events.push_back(event); }
 
-  // What the same range posted in an earlier phase.
+  /// What the same range posted in an earlier phase.
   const std::vector<Event>& From(AgentRange agents) const {
     return lanes_[agents.first / AgentRange::kSize].events;
   }
 
+  /// Visits each event, in order.
   void ForEach(const auto& visit) const {
     ForEachLane(*this, [&](const Lane& lane) {
       for (const Event& event : lane.events) visit(event);
@@ -57,7 +58,7 @@ class Events {
     ForEachLane(*this, [&](const Lane& lane) { visit(std::span(lane.events)); });
   }
 
-  // Visits and removes each event, those that `visit` itself posts included.
+  /// Visits and removes each event, those that `visit` itself posts included.
   void Drain(const auto& visit) {
     ForEachLane(*this, [&](Lane& lane) {
       for (size_t next = 0; next < lane.events.size(); ++next) visit(Event(lane.events[next]));
@@ -65,7 +66,7 @@ class Events {
     });
   }
 
-  // `gone` may change the events that it keeps.
+  /// `gone` may change the events that it keeps.
   void RemoveIf(const auto& gone) {
     ForEachLane(*this, [&](Lane& lane) {
       size_t kept = 0;
@@ -79,8 +80,7 @@ class Events {
   void Clear() {
     ForEachLane(*this, [](Lane& lane) { lane.events.clear(); });
   }
-  void BeginTick() { Clear(); }
-
+  void BeginTick() { Clear(); }  /// Drops them all.
  private:
   static constexpr size_t kUsualLane = AgentRange::kSize / 16;
 

@@ -30,6 +30,7 @@ enum class Thinker : uint8_t { kAgent, kCommander, kEither };
 
 /// One attribute of a tree node.
 struct PortType {
+  /// What it holds.
   enum class Form : uint8_t {
     kValue,   // Of `type`.
     kAny,     // Of any type, the same for all of a node's kAny and kList ports.
@@ -37,37 +38,36 @@ struct PortType {
     kChoice,  // A constant: the index of one of `names`.
     kRow,     // A constant: a row of the table `names`.
   };
-
   std::string_view name;
   ValueType type = ValueType::kInt;
   const char* fallback = nullptr;  // As a designer would write it. With none the port is required.
   std::string_view doc;
   Form form = Form::kValue;
   std::string_view names;
-  bool output = false;       // It must be a variable, or left out if its fallback is "".
-  uint32_t first_rules = 1;  // A node's later ports come last.
+  bool output = false;  // It must be a variable, or left out if its fallback is "".
+  // A node's later ports come last.
+  uint32_t first_rules = 1;
 };
 
-/// The one declaration of a node, from which the loader's checks, the reference page and the
-/// editor's palette all come.
+/// Declares a node, for the loader's checks, the reference page and the editor's palette.
 struct NodeType {
-  std::string_view names;  // Its spellings, the usual one first.
+  /// Its spellings, the usual one first.
+  std::string_view names;
   NodeKind kind = NodeKind::kAction;
   std::string_view doc;
   Status (*run)(Mind&, const Node&) = nullptr;
   std::span<const PortType> ports;
-
-  // Bytes that it needs while running. They are zero at its start, and zeroed when it ends or is
-  // halted, so a node needs no code for either. Any values must be safe, as a snapshot may hold
-  // them.
+  /// Bytes that it needs while running. They are zero at its start, and zeroed when it ends or is
+  /// halted, so a node needs no code for either. Any values must be safe, as a snapshot may hold
+  /// them.
   uint8_t state_bytes = 0;
   uint8_t kept_bytes = 0;  // The same, but never zeroed.
-
   uint8_t least_children = 0;
   uint8_t most_children = 0;
   RulesRange rules;
   Thinker thinker = Thinker::kAgent;
-  bool internal = false;  // Only the baker makes it, so a tree's file cannot name it.
+  // Only the baker makes it, so a tree's file cannot name it.
+  bool internal = false;
 
   bool Suits(Thinker who) const {
     return kind > NodeKind::kAction || thinker == Thinker::kEither || thinker == who;
@@ -77,7 +77,7 @@ struct NodeType {
     while (count > 0 && ports[count - 1].first_rules > version) --count;
     return ports.first(count);
   }
-  std::string_view name() const { return names.substr(0, names.find(' ')); }
+  std::string_view name() const { return names.substr(0, names.find(' ')); }  /// The usual one.
 };
 
 /// A TreeNode, tied to its type's function.

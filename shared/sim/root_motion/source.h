@@ -107,15 +107,15 @@ struct SourcePoint {
 
 /// What a source's type is given to work from.
 struct SourceView {
-  const Pack& pack;
-  const SourceDef& def;
-  const Source& source;
+  const Pack& pack;                     /// The content.
+  const SourceDef& def;                 /// Its row of the table of sources.
+  const Source& source;                 /// Its own state.
   std::span<const SourcePoint> points;  // Its agent's.
 
-  // The elapsed fraction at a time, after the time curve.
+  /// The elapsed fraction at a time, after the time curve.
   Fixed Progress(int64_t time) const;
 
-  // Where a leg ends, from the start.
+  /// Where a leg ends, from the start.
   Vec3 EndOf(const SourceLeg& leg) const;
   // The facing that was given for a leg's end.
   std::optional<Angle> FacingOf(const SourceLeg& leg) const;

@@ -104,9 +104,9 @@ struct ScriptCounters {
   }
 };
 
-// Event: a log line, a warning or an error from a script, for its author.
+/// Event: a log line, a warning or an error from a script, for its author.
 struct ScriptReport {
-  enum class Kind : uint8_t { kNote, kWarning, kStopped };
+  enum class Kind : uint8_t { kNote, kWarning, kStopped };  /// How grave it is.
 
   Kind kind;
   Ref<ScriptBlock> block;
