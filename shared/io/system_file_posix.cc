@@ -74,7 +74,13 @@ bool Sync(int descriptor) { return fdatasync(descriptor) == 0 || errno == EINVAL
 
 bool IsUnlinked(int descriptor) {
   struct stat info{};
-  return fstat(descriptor, &info) == 0 && S_ISREG(info.st_mode) && info.st_nlink == 0;
+  if (fstat(descriptor, &info) != 0 || !S_ISREG(info.st_mode)) return false;
+  if (info.st_nlink == 0) return true;
+  // A container's fuse-overlayfs goes on counting a link, but Linux marks the open file's name.
+  std::error_code error;
+  const std::filesystem::path name =
+      std::filesystem::read_symlink("/proc/self/fd/" + std::to_string(descriptor), error);
+  return name.native().ends_with(" (deleted)") && !std::filesystem::exists(name, error);
 }
 
 bool IsValidName(const std::string& /*path*/) { return true; }
