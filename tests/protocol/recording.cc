@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <map>
 #include <sstream>
 
 #include "io/file.h"
@@ -24,7 +25,10 @@ Transcript MessagesOf(Transcript transcript, const Plot& plot, size_t part, bool
     return message.client != part || message.from_server != from_server;
   });
   if (!plot.roles[part].is_follower()) return transcript;
-  std::ranges::stable_sort(transcript, {}, &Exchange::lane);
+  std::multimap<decltype(Exchange::lane), Exchange> by_lane;
+  for (const Exchange& message : transcript) by_lane.emplace(message.lane, message);
+  transcript.clear();
+  for (const auto& [lane, message] : by_lane) transcript.push_back(message);
   const auto repeats = std::ranges::unique(transcript, [](const Exchange& a, const Exchange& b) {
     return a.Kind() == "Progress" && a.bytes == b.bytes;
   });
