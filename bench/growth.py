@@ -121,7 +121,8 @@ def replay_ticks(count: int) -> str:
 
 def cost(command: str) -> tuple[float, float]:
     """Seconds of processor time, and megabytes at the peak."""
-    process = subprocess.Popen([TOOL, *command.split()], stdout=subprocess.DEVNULL)
+    environment = os.environ | {"PHALANX_RULES": "latest"}
+    process = subprocess.Popen([TOOL, *command.split()], stdout=subprocess.DEVNULL, env=environment)
     _, status, usage = os.wait4(process.pid, 0)
     if status != 0:
         sys.exit(f"growth: phalanx {command} failed")
