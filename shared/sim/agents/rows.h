@@ -8,7 +8,7 @@ struct Squads;
 
 // The event of a squad's coming to life. Like the next, it is posted only if there is a script.
 struct Spawned {
-  Ref<Squad> squad;
+  AgentRange members;  // A script may split or merge the squad before the event is read.
 };
 
 // The event of a new squad's taking the number of one that is gone.

@@ -106,7 +106,7 @@ void Populate(State& state, Ref<Squad> ref, const auto& where) {
   StandFast(agents, bodies, squads.place, squad);
   state.Get<Match>().alive[squad.team] += squad.size;
   state.Initialise(squad.members());
-  if (!state.pack().script.triggers.empty()) state.Get<Events<Spawned>>().Post({ref});
+  if (!state.pack().script.triggers.empty()) state.Get<Events<Spawned>>().Post({squad.members()});
 }
 
 // A member's place, or if a structure parts that from the army's middle, one on the near side.

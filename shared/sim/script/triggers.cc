@@ -48,7 +48,7 @@ class BattleTriggers {
   void FireAll() {
     state_.Get<Events<Presence>>().ForEach([this](const Presence& presence) { Greet(presence); });
     For<Spawned>(ScriptEvent::kSpawn, [this](const Spawned& spawned) {
-      for (const uint32_t row : squads_[spawned.squad].members())
+      for (const uint32_t row : spawned.members)
         About(ScriptEvent::kSpawn, AuthorOf(agents_, row), {});
     });
     For<Wound>(ScriptEvent::kDamage, [this](const Wound& wound) {

@@ -27,6 +27,27 @@ TEST(Triggers, TimersRepeatUnlessOnce) {
       ElementsAre("5 b", "10 a", "20 a"));
 }
 
+TEST(Triggers, SpawnFiresForEachAgentOfASquadThatIsSplitOrMergedAtOnce) {
+  Mission mission(R"(
+group late
+var spawned = 0
+on start
+  spawn blue, archer, 8, (200, 50), group=late, order=hold
+  split late
+  wait 1
+  log "{{spawned}}"
+  spawn blue, archer, 3, (200, 60), group=late, order=hold
+  merge late
+  wait 1
+  log "{{spawned}}"
+end
+on spawn
+  spawned += 1
+end)",
+                  {}, "rules = 2");
+  EXPECT_THAT(mission.Run(25).notes, ElementsAre("8", "11"));
+}
+
 TEST(Triggers, EachAgentsSpawnDamageDeathAndDespawnFireOnce) {
   EXPECT_THAT(
       PlayBothWays(R"(
