@@ -97,6 +97,7 @@ class Mind {
     Zero(child.state_end, parent.state_end);
   }
 
+  /// A node's own bytes in this agent's memory, from its `state` or its `kept`.
   template <class T>
   T Load(uint32_t offset) const {
     T value;

@@ -84,7 +84,10 @@ struct NodeType {
 struct Node {
   Status (*run)(Mind&, const Node&);
   const TreePort* ports;  /// In the order of its type's.
-  uint16_t size, state, state_end, kept;
+  uint16_t size;
+  uint16_t state;  /// Where its type's `state_bytes` start, for Mind::Load and Mind::Store.
+  uint16_t state_end;
+  uint16_t kept;  /// Where its `kept_bytes` start.
   uint16_t children;
 
   const Node* first_child() const { return this + 1; }

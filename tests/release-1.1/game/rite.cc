@@ -245,6 +245,11 @@ Status Tell(Mind& mind, const Node& node) {
   const int32_t before = mind.Int(beads);
   mind.Change(beads, BoardChange::kAdd, 2);
   Claim("a node adds to a variable", mind.Int(beads) == before + 2);
+  const auto calls = mind.Load<uint8_t>(node.kept);
+  Claim("a node's state is zero at its start, and its kept bytes last",
+        mind.Load<uint8_t>(node.state) == 0 && calls == before / 2 % 256);
+  mind.Store(node.state, uint8_t{1});
+  mind.Store(node.kept, static_cast<uint8_t>(calls + 1));
   Claim("a port is a choice, a row or of any type",
         mind.Int(node.ports[1]) == 1 && mind.Int(node.ports[2]) == 1 &&
             mind.Read(node.ports[3]) == ToValue(mind.state.Get<Agents>().id[mind.row]) &&
