@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <nlohmann/json.hpp>
 
+#include "launch/seed.h"
 #include "program/log.h"
 #include "server/match_files.h"
 

@@ -1,4 +1,5 @@
 #include "launch/game.h"
+#include "launch/scenario_options.h"
 #include "net/netcode_server.h"
 #include "phalanx/programs.h"
 #include "program/threads.h"

@@ -11,6 +11,7 @@
 
 #include "bake/read/as_double.h"
 #include "inspect/engagement.h"
+#include "launch/seed.h"
 #include "launch/summary.h"
 #include "lua/script_host.h"
 #include "program/installation.h"

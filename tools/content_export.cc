@@ -9,6 +9,8 @@
 #include "bake/figures/figure_export.h"
 #include "bake/packs/build.h"
 #include "io/spelling.h"
+#include "launch/bake_options.h"
+#include "launch/scenario_options.h"
 #include "sim/core/rules.h"
 #include "tools/options.h"
 #include "tools/tool.h"

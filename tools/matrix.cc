@@ -10,6 +10,8 @@
 #include "bake/scenario/bake.h"
 #include "builds/pack_folder.h"
 #include "io/spelling.h"
+#include "launch/bake_options.h"
+#include "launch/scenario_source.h"
 #include "program/progress.h"
 #include "sim/content/army_layout.h"
 #include "sim/core/match_state.h"

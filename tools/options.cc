@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <nlohmann/json.hpp>
 
+#include "launch/scenario_options.h"
 #include "program/log.h"
 
 namespace phalanx {

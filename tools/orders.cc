@@ -10,7 +10,7 @@
 #include "bake/bind/rules_choice.h"
 #include "bake/read/text.h"
 #include "io/spelling.h"
-#include "launch/scenario.h"
+#include "launch/slot_name.h"
 #include "sim/content/pack.h"
 #include "sim/core/registry.h"
 

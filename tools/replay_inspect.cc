@@ -4,7 +4,7 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
-#include "launch/scenario.h"
+#include "launch/slot_name.h"
 #include "launch/summary.h"
 #include "program/log.h"
 #include "replay/playback.h"

@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "io/spelling.h"
+#include "launch/seed.h"
 #include "launch/summary.h"
 #include "lua/script_host.h"
 #include "program/installation.h"

@@ -3,6 +3,7 @@
 #include <array>
 #include <nlohmann/json.hpp>
 
+#include "launch/seed.h"
 #include "launch/summary.h"
 #include "lua/script_host.h"
 #include "program/progress.h"

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "bake/read/as_double.h"
+#include "launch/seed.h"
 #include "lua/script_host.h"
 #include "replay/playback.h"
 #include "sim/agents/agents.h"

@@ -5,6 +5,7 @@
 
 #include "io/spelling.h"
 #include "launch/scenario.h"
+#include "launch/slot_name.h"
 #include "lua/script_host.h"
 #include "phalanx/testing.h"
 #include "program/installation.h"

@@ -4,7 +4,7 @@
 
 #include "bake/packs/build.h"
 #include "builds/pack_folder.h"
-#include "launch/scenario.h"
+#include "launch/bake_options.h"
 
 namespace phalanx {
 namespace {

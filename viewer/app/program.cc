@@ -5,7 +5,7 @@
 
 #include "io/file.h"
 #include "launch/game.h"
-#include "launch/scenario.h"
+#include "launch/scenario_options.h"
 #include "phalanx/programs.h"
 #include "program/threads.h"
 #include "viewer/app/viewer.h"

@@ -4,6 +4,7 @@
 
 #include <filesystem>
 
+#include "launch/seed.h"
 #include "launch/summary.h"
 #include "program/log.h"
 #include "state/hash_bytes.h"

@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "launch/scenario.h"
+#include "launch/seed.h"
+#include "launch/slot_name.h"
 #include "local/opponents.h"
 #include "lua/script_host.h"
 #include "net/crypto.h"

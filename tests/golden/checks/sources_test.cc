@@ -5,6 +5,7 @@
 #include <fstream>
 
 #include "launch/scenario.h"
+#include "launch/seed.h"
 #include "lua/script_host.h"
 #include "replay/replay.h"
 #include "sim/core/registry.h"

@@ -1,4 +1,5 @@
 #include "launch/scenario.h"
+#include "launch/seed.h"
 #include "lua/script_host.h"
 #include "program/command_line.h"
 #include "replay/playback.h"
