@@ -54,10 +54,9 @@ Failure Client::Handle(const std::vector<uint8_t>& bytes, NetTime now) {
   if (const auto* farewell = message->body_as_Farewell()) return farewell->reason()->str();
 
   if (const auto* frame = message->body_as_Frame()) {
-    std::span<const uint8_t> encoded = BytesOf(frame->commands());
-    std::vector<Command> commands;
-    if (!encoded.empty() && !DecodeCommands(encoded, commands)) return kMalformed;
-    replica_.AddFrame({frame->tick()}, frame->hash(), std::move(commands));
+    std::optional<LockstepFrame> read = ReadLockstepFrame(*frame);
+    if (!read) return kMalformed;
+    replica_.AddFrame(*std::move(read));
     if (has_pack()) connection_->clock->OnTick({frame->tick()}, now);
   } else if (const auto* shots = message->body_as_Shots()) {
     if (!DecodeShots(BytesOf(shots->bits()), shots_)) return kMalformed;

@@ -8,29 +8,20 @@
 
 namespace phalanx {
 
-void Replica::AddFrame(Tick tick, uint64_t hash, std::vector<Command> commands) {
-  frames_[tick] = {hash, std::move(commands)};
-}
-
 Failure Replica::Restore(const std::shared_ptr<const Pack>& pack, const Registry& registry,
                          Machine machine, std::span<const uint8_t> snapshot, uint64_t hash) {
   // The seed is part of the state, so the snapshot brings it.
   if (!world_ || world_ == desynced_ || world_->shared_pack() != pack)
     world_ = std::make_shared<World>(pack, registry, 0, machine);
-  if (Failure failure = world_->Restore(snapshot)) return failure;
-  if (world_->tick_hash() != hash)
-    return "the snapshot has a different hash here than on the server";
-  in_sync_ = true;
-  return std::nullopt;
+  return stepper_.Restore(*world_, snapshot, hash);
 }
 
 Replica::Outcome Replica::Advance() {
   if (!has_work()) return Outcome::kWaiting;
-  const auto frame = frames_.find(world_->tick() + 1);
-  in_sync_ = world_->Advance(frame->second.commands) == frame->second.hash;
-  frames_.erase(frames_.begin(), std::next(frame));
-  if (!in_sync_ && !desynced_) desynced_ = world_;
-  return in_sync_ ? Outcome::kAdvanced : Outcome::kDesync;
+  stepper_.Advance(*world_);
+  if (in_sync()) return Outcome::kAdvanced;
+  if (!desynced_) desynced_ = world_;
+  return Outcome::kDesync;
 }
 
 std::vector<Difference> Replica::DiffWithServer(Tick tick, std::span<const uint8_t> snapshot,
@@ -50,8 +41,7 @@ void Replica::Trace(uint32_t row) {
 
 void Replica::Suspend() {
   desynced_.reset();
-  frames_.clear();
-  in_sync_ = false;
+  stepper_.Suspend();
 }
 
 }  // namespace phalanx

@@ -1,24 +1,24 @@
 #pragma once
 
 #include <cstdint>
-#include <map>
 #include <memory>
 #include <span>
+#include <utility>
 #include <vector>
 
+#include "client/lockstep_stepper.h"
 #include "sim/world.h"
 #include "state/diff.h"
 
 namespace phalanx {
 
-// A lockstep client's copy of the battle. It checks the server's hash after every tick, and stops
-// on the first that differs until a snapshot repairs it.
+// A lockstep client's copy of the battle. After a desync it keeps the world that went wrong for the
+// diagnosis, and a snapshot repairs it in a new one.
 class Replica {
  public:
   enum class Outcome : uint8_t { kWaiting, kAdvanced, kDesync };
 
-  // Frames may come before the snapshot that they follow, and more than once.
-  void AddFrame(Tick tick, uint64_t hash, std::vector<Command> commands);
+  void AddFrame(LockstepFrame frame) { stepper_.Add(std::move(frame)); }
 
   [[nodiscard]] Failure Restore(const std::shared_ptr<const Pack>& pack, const Registry& registry,
                                 Machine machine, std::span<const uint8_t> snapshot, uint64_t hash);
@@ -37,21 +37,15 @@ class Replica {
   // Traces the agent in a row from the next tick on. It changes no result.
   void Trace(uint32_t row);
 
-  bool in_sync() const { return in_sync_; }
-  bool has_work() const { return in_sync_ && frames_.contains(world_->tick() + 1); }
+  bool in_sync() const { return stepper_.in_sync(); }
+  bool has_work() const { return world_ && stepper_.CanAdvance(*world_); }
   // Null before the first snapshot.
   const World* world() const { return world_.get(); }
 
  private:
-  struct Frame {
-    uint64_t hash = 0;
-    std::vector<Command> commands;
-  };
-
   std::shared_ptr<World> world_;
   std::shared_ptr<const World> desynced_;  // The first desynced world that is not diagnosed yet.
-  std::map<Tick, Frame> frames_;
-  bool in_sync_ = false;
+  LockstepStepper stepper_;
 };
 
 }  // namespace phalanx

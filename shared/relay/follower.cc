@@ -74,10 +74,9 @@ std::unique_ptr<World> Follower::Promote(NetTime now) {
 }
 
 bool Follower::MakeTick() {
-  const auto frame = frames_.find(world_->tick() + 1);
-  in_sync_ = world_->Advance(frame->second.commands, observer_) == frame->second.hash;
-  if (in_sync_) {
-    publisher_->OnTick(frame->second.commands);
+  const std::vector<Command> commands = stepper_.Advance(*world_, observer_);
+  if (stepper_.in_sync()) {
+    publisher_->OnTick(commands);
     if (journal_ != nullptr) journal_->KeepKeyframes(*world_);
     recent_hashes_.push_back(world_->tick_hash());
     if (recent_hashes_.size() > kHashesKept) recent_hashes_.pop_front();
@@ -87,26 +86,25 @@ bool Follower::MakeTick() {
                            world_->tick().count));
     upstream_.ReportDesync(world_->tick(), world_->tick_hash());
   }
-  frames_.erase(frames_.begin(), std::next(frame));
-  return in_sync_;
+  return stepper_.in_sync();
 }
-
-void Follower::Take(feed::Frame frame) { frames_[frame.tick] = std::move(frame); }
 
 void Follower::Take(const feed::Snapshot& snapshot) {
   if (snapshot.replaces_past) {
-    frames_.clear();
-  } else if (in_sync_ && std::ranges::count(recent_hashes_, snapshot.hash) > 0) {
+    stepper_.Suspend();
+  } else if (stepper_.in_sync() && std::ranges::count(recent_hashes_, snapshot.hash) > 0) {
     return;  // After a short break the frames have joined up, and the world has passed it.
   }
   const std::optional<std::vector<uint8_t>> bytes =
       Decompress(snapshot.compressed, kMaxTransferBytes);
+  if (!bytes) {
+    stepper_.Suspend();
+    failure_ = "the upstream sent a damaged snapshot";
+    return;
+  }
   // The seed is part of the state, so the snapshot brings it.
   if (!world_) world_ = std::make_unique<World>(upstream_.pack(), registry_, 0, machine_);
-  failure_ = bytes ? world_->Restore(*bytes) : "the upstream sent a damaged snapshot";
-  if (!failure_ && world_->tick_hash() != snapshot.hash)
-    failure_ = "the snapshot has a different hash here than upstream";
-  in_sync_ = !failure_;
+  failure_ = stepper_.Restore(*world_, *bytes, snapshot.hash);
   if (failure_) return;
   is_loaded_ = true;
   recent_hashes_ = {snapshot.hash};
@@ -124,7 +122,7 @@ void Follower::Take(feed::PhaseChange change) {
 void Follower::EndIfOver() {
   if (!last_tick_ || phase_ == Phase::kEnded || has_work()) return;
   const bool is_stranded = upstream_.is_over() && upstream_.NextDue() == NetTime::max();
-  if (!is_stranded && (!in_sync_ || world_->tick() < *last_tick_)) return;
+  if (!is_stranded && (!stepper_.in_sync() || world_->tick() < *last_tick_)) return;
   log_(false, "the battle is over");
   publisher_->OnPhase(phase_ = Phase::kEnded);
 }

@@ -2,10 +2,11 @@
 
 #include <cstdint>
 #include <deque>
-#include <map>
 #include <memory>
 #include <optional>
+#include <utility>
 
+#include "client/lockstep_stepper.h"
 #include "host/publisher.h"
 #include "relay/upstream.h"
 
@@ -34,7 +35,7 @@ class Follower {
   void Configure(HostOptions& options) const;
   // From now on it tells a gateway of the match. Both arguments must outlive it.
   void Publish(const HostOptions& options, TickLink& link);
-  bool AnswerSnapshotRequest() { return in_sync_ && publisher_->AnswerSnapshotRequest(); }
+  bool AnswerSnapshotRequest() { return stepper_.in_sync() && publisher_->AnswerSnapshotRequest(); }
 
   // Ends a standby's following, and gives its world with every tick that has come. It may be null,
   // or behind the journal. The gateway must have gone, and only the destructor may follow.
@@ -48,11 +49,11 @@ class Follower {
   NetTime Lag(NetTime now) const;
 
  private:
-  void Take(feed::Frame frame);
+  void Take(LockstepFrame frame) { stepper_.Add(std::move(frame)); }
   void Take(const feed::Snapshot& snapshot);
   void Take(feed::PhaseChange change);
   void Take(feed::Result result) { last_tick_ = result.tick; }
-  bool has_work() const { return publisher_ && in_sync_ && frames_.contains(world_->tick() + 1); }
+  bool has_work() const { return publisher_ && stepper_.CanAdvance(*world_); }
   bool MakeTick();
   void EndIfOver();
 
@@ -66,10 +67,9 @@ class Follower {
   std::optional<Publisher> publisher_;
   TickObserver* observer_ = nullptr;
 
-  std::map<Tick, feed::Frame> frames_;  // Those that are due. They may come before their snapshot.
+  LockstepStepper stepper_;             // It has the frames that are due.
   std::deque<uint64_t> recent_hashes_;  // Of the latest ticks since the last snapshot.
   bool is_loaded_ = false;
-  bool in_sync_ = false;
   Phase phase_ = Phase::kLobby;
   std::optional<Tick> last_tick_;
   NetTime next_idle_period_{};

@@ -123,10 +123,9 @@ Failure Upstream::Handle(const std::vector<uint8_t>& bytes, NetTime now) {
   } else if (const auto* pack = message->body_as_PackData()) {
     return OnPack(*pack);
   } else if (const auto* frame = message->body_as_Frame()) {
-    std::span<const uint8_t> encoded = BytesOf(frame->commands());
-    std::vector<Command> commands;
-    if (!encoded.empty() && !DecodeCommands(encoded, commands)) return kMalformed;
-    delay(feed::Frame{{frame->tick()}, frame->hash(), std::move(commands)});
+    std::optional<LockstepFrame> read = ReadLockstepFrame(*frame);
+    if (!read) return kMalformed;
+    delay(*std::move(read));
   } else if (const auto* snapshot = message->body_as_Snapshot()) {
     const std::span<const uint8_t> compressed = BytesOf(snapshot->compressed());
     delay(feed::Snapshot{snapshot->hash(), {compressed.begin(), compressed.end()}});
@@ -170,7 +169,7 @@ Failure Upstream::OnJournalEntry(const wire::JournalEntry& entry, NetTime now) {
   if (!tick.ok()) return Message(tick.status());
   journalled_ = entry.sequence();
   if (std::optional<TickRecord>& record = *tick)
-    Delay(feed::Frame{options_.journal->last_tick(), record->hash, std::move(record->commands)},
+    Delay(LockstepFrame{options_.journal->last_tick(), record->hash, std::move(record->commands)},
           now);
   return std::nullopt;
 }

@@ -10,6 +10,7 @@
 #include <variant>
 #include <vector>
 
+#include "client/lockstep_stepper.h"
 #include "client/pack_fetcher.h"
 #include "client/server_connection.h"
 #include "host/host_options.h"
@@ -37,11 +38,6 @@ struct UpstreamOptions {
 
 // What the upstream says of the match's course.
 namespace feed {
-struct Frame {
-  Tick tick;
-  uint64_t hash = 0;
-  std::vector<Command> commands;
-};
 struct Snapshot {
   uint64_t hash = 0;
   std::vector<uint8_t> compressed;
@@ -54,7 +50,7 @@ struct Result {
   Tick tick;
 };
 }  // namespace feed
-using FeedItem = std::variant<feed::Frame, feed::Snapshot, feed::PhaseChange, feed::Result>;
+using FeedItem = std::variant<LockstepFrame, feed::Snapshot, feed::PhaseChange, feed::Result>;
 
 // A relay's connection to the origin or the relay that it follows. It fetches the match's packs,
 // and reconnects for as long as it takes. Everything that tells of the match's course waits in its
