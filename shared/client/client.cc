@@ -15,7 +15,6 @@ constexpr NetTime kTokenRetry = milliseconds(250);
 constexpr NetTime kProgressInterval = milliseconds(200);
 // A live server acks several Progress messages in this time.
 constexpr NetTime kSuspiciousSilence = milliseconds(1000);
-constexpr ChannelLimits kLimits = {.reliable_message = 16 << 20, .bulk_message = kMaxTransferBytes};
 
 }  // namespace
 
@@ -29,19 +28,15 @@ Client::Client(const Registry& registry, ClientOptions options, NetTime now)
 void Client::Receive(const Address& from, std::span<const uint8_t> datagram, NetTime now) {
   if (!connection_) return;
   counts_.bytes_received += datagram.size() + from.HeaderBytes();
-  const std::span<const uint8_t> payload = connection_->netcode.Receive(from, datagram, now);
-  if (payload.empty()) return;
+  const std::optional<ClientTransport::Arrival> arrival = connection_->Receive(from, datagram, now);
+  if (!arrival) return;
   connection_->heard = now;
-  ChannelInbox inbox;
-  if (!connection_->channels.Receive(payload, now, inbox)) {
+  if (!arrival->is_well_formed)
     return End(ClientState::kFailed, "the server sent a malformed packet", now);
-  }
+  const ChannelInbox& inbox = arrival->inbox;
   for (const uint64_t receipt : inbox.receipts) connection_->input.OnDelivered(receipt);
-  // The ack goes first: what follows may be slow, and a transfer's pace depends on its acks.
-  if (connection_->channels.ack_due(now) || !inbox.bulk.empty()) Flush(now);
+  if (arrival->needs_ack) Flush(now);
 
-  std::vector<std::vector<uint8_t>>& transfers = connection_->transfers;
-  std::ranges::move(inbox.bulk, std::back_inserter(transfers));
   Failure failure;
   // Any message may reach a callback that closes the client, and the connection goes with it.
   const auto handle = [&](const std::vector<std::vector<uint8_t>>& messages) {
@@ -50,7 +45,7 @@ void Client::Receive(const Address& from, std::span<const uint8_t> datagram, Net
     }
   };
   handle(inbox.reliable);
-  if (connection_ && connection_->welcomed) handle(std::exchange(transfers, {}));
+  if (connection_ && connection_->welcomed) handle(std::exchange(connection_->transfers, {}));
   if (!failure && connection_ && !has_pack()) failure = FetchPacks(now);
   handle(inbox.unreliable);
   if (failure) End(ClientState::kFailed, *failure, now);
@@ -103,7 +98,7 @@ void Client::LookForNewOrigin(NetTime now) {
 }
 
 void Client::Open(std::span<const uint8_t> token, NetTime now) {
-  connection_.emplace(Connection{{token, options_.send, now}, Channels(kLimits)});
+  connection_.emplace(Connection{ClientTransport(token, options_.send, now)});
   connection_->servers = ReadConnectToken(token).value_or(ConnectToken{}).terms.servers;
   connection_->heard = now;
   SendReliable(WriteHello(registry_, options_.events, options_.protocols));
@@ -181,7 +176,7 @@ void Client::Predict(NetTime now) {
 
 void Client::Flush(NetTime now) {
   Connection& connection = *connection_;
-  if (connection.netcode.state() != NetcodeState::kConnected) return;
+  if (!connection.is_connected()) return;
   if (const std::optional<StreamAck> ack = has_pack() ? stream_.TakeAck() : std::nullopt) {
     const std::vector<uint8_t> bits = ack->Encode();
     connection.channels.SendUnreliable(
@@ -201,8 +196,7 @@ void Client::Flush(NetTime now) {
                                   camera_.centre.y.raw, camera_.radius.raw)));
     }
   }
-  connection.channels.Flush(
-      now, [&](std::span<const uint8_t> payload) { connection.netcode.Send(payload, now); });
+  connection.Flush(now);
 }
 
 bool Client::Order(const Command& command) {

@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "client/client_transport.h"
 #include "client/input_outbox.h"
 #include "client/interpolator.h"
 #include "client/order_outbox.h"
@@ -15,7 +16,6 @@
 #include "client/prediction.h"
 #include "client/replica.h"
 #include "client/server_clock.h"
-#include "net/netcode_client.h"
 #include "stream/camera.h"
 #include "stream/chat.h"
 #include "stream/column_log.h"
@@ -209,14 +209,11 @@ class Client {
 
  private:
   // The state of one connection. A reconnect replaces it.
-  struct Connection {
-    NetcodeClient netcode;
-    Channels channels;
+  struct Connection : ClientTransport {
     InputOutbox input;
     std::optional<ServerClock> clock;  // Set once the client has the pack.
     bool welcomed = false;
-    std::vector<uint8_t> early_snapshot;          // The message, if it comes before the packs.
-    std::vector<std::vector<uint8_t>> transfers;  // Bulk messages that wait for the Welcome.
+    std::vector<uint8_t> early_snapshot;  // The message, if it comes before the packs.
     NetTime next_progress{};
     std::vector<Address> servers;  // As its token lists them.
     NetTime heard{};               // When the last payload came.

@@ -4,8 +4,6 @@
 #include <iterator>
 #include <utility>
 
-#include "stream/messages.h"
-
 namespace phalanx {
 
 std::vector<std::vector<uint8_t>> ServerConnection::Receive(const Address& from,
@@ -13,22 +11,20 @@ std::vector<std::vector<uint8_t>> ServerConnection::Receive(const Address& from,
                                                             NetTime now) {
   if (!link_) return {};
   bytes_received_ += datagram.size() + from.HeaderBytes();
-  const std::span<const uint8_t> payload = link_->netcode.Receive(from, datagram, now);
-  if (payload.empty()) return {};
-  ChannelInbox inbox;
-  if (!link_->channels.Receive(payload, now, inbox)) {
+  std::optional<ClientTransport::Arrival> arrival = link_->Receive(from, datagram, now);
+  if (!arrival) return {};
+  if (!arrival->is_well_formed) {
     link_->netcode.Disconnect(now);
     return {};
   }
-  // A transfer's pace depends on its acks.
-  if (link_->channels.ack_due(now) || !inbox.bulk.empty()) Flush(now);
+  if (arrival->needs_ack) Flush(now);
 
-  std::ranges::move(inbox.bulk, std::back_inserter(link_->early_transfers));
+  ChannelInbox& inbox = arrival->inbox;
   link_->is_answered |= !inbox.reliable.empty();
   if (!link_->is_answered) return {};
   std::vector<std::vector<uint8_t>> messages = std::move(inbox.reliable);
-  std::ranges::move(link_->early_transfers, std::back_inserter(messages));
-  link_->early_transfers.clear();
+  std::ranges::move(link_->transfers, std::back_inserter(messages));
+  link_->transfers.clear();
   std::ranges::move(inbox.unreliable, std::back_inserter(messages));
   return messages;
 }
@@ -40,9 +36,7 @@ std::optional<NetcodeState> ServerConnection::Update(NetTime now) {
     next_attempt_ = now + kRetryInterval;
     const std::optional<std::vector<uint8_t>> token = options_.token();
     if (!token) return std::nullopt;
-    link_.emplace(
-        Link{{*token, options_.send, now},
-             Channels({.reliable_message = 16 << 20, .bulk_message = kMaxTransferBytes})});
+    link_.emplace(Link{ClientTransport(*token, options_.send, now)});
     link_->netcode.set_keep_alive_interval(kSlowKeepAliveInterval);
     SendReliable(options_.hello);
   }
@@ -57,9 +51,7 @@ std::optional<NetcodeState> ServerConnection::Update(NetTime now) {
 }
 
 void ServerConnection::Flush(NetTime now) {
-  if (!link_ || link_->netcode.state() != NetcodeState::kConnected) return;
-  link_->channels.Flush(
-      now, [&](std::span<const uint8_t> payload) { link_->netcode.Send(payload, now); });
+  if (link_) link_->Flush(now);
 }
 
 void ServerConnection::Disconnect(NetTime now) {

@@ -6,8 +6,7 @@
 #include <span>
 #include <vector>
 
-#include "net/channels.h"
-#include "net/netcode_client.h"
+#include "client/client_transport.h"
 
 namespace phalanx {
 
@@ -52,11 +51,8 @@ class ServerConnection {
   uint64_t bytes_received() const { return bytes_received_; }  // With IP and UDP headers.
 
  private:
-  struct Link {
-    NetcodeClient netcode;
-    Channels channels;
+  struct Link : ClientTransport {
     bool is_answered = false;
-    std::vector<std::vector<uint8_t>> early_transfers;
   };
 
   Options options_;
