@@ -1,4 +1,4 @@
-phalanx_library(net PRIVATE PkgConfig::sodium Threads::Threads)
+phalanx_library(net PRIVATE phalanx_libsodium Threads::Threads)
 target_include_directories(phalanx_net SYSTEM PRIVATE ${PHALANX_ASIO_INCLUDE})
 target_compile_definitions(phalanx_net PRIVATE ASIO_STANDALONE ASIO_NO_DEPRECATED)
 if(WIN32)

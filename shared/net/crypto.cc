@@ -2,19 +2,11 @@
 
 #include <sodium.h>
 
-#include <cstdlib>
-
+#include "libsodium/start.h"
 #include "net/wire.h"
 
 namespace phalanx {
 namespace {
-
-// libsodium picks its fastest code here. It fails only with no source of randomness, and then
-// nothing can be done safely.
-void StartSodium() {
-  static const int result = sodium_init();
-  if (result < 0) std::abort();
-}
 
 std::array<uint8_t, 12> SequenceNonce(uint64_t sequence) {
   std::array<uint8_t, 12> nonce{};

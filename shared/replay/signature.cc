@@ -2,18 +2,15 @@
 
 #include <sodium.h>
 
-#include <cstdlib>
 #include <string_view>
+
+#include "libsodium/start.h"
 
 namespace phalanx {
 namespace {
 
 // Keeps a replay's signature from passing for any other that the same key makes.
 constexpr std::string_view kPurpose = "Phalanx replay";
-
-void StartSodium() {
-  if (sodium_init() < 0) std::abort();
-}
 
 struct KeyPair {
   explicit KeyPair(const SigningSeed& seed) {

@@ -1,0 +1,1 @@
+phalanx_library(libsodium PUBLIC PkgConfig::sodium)
