@@ -82,7 +82,10 @@ HttpResponse StartMatchmakersMatch(const ServerOptions& options, MatchRunner& ru
 
 HttpResponse HandleRequest(const ServerOptions& options, MatchRunner& runner,
                            const std::string& name, const Json& body) {
-  if (name == kCommitRequest) return HttpResponse::Done();
+  if (name == kCommitRequest) {
+    return runner.match() != nullptr ? HttpResponse::Done()
+                                     : HttpResponse::Error(409, "the match has ended");
+  }
   if (name != "map") Log(LogLevel::kInfo, "an admin asks for: {}", name);
   if (name == "match") return StartMatchmakersMatch(options, runner, body);
   if (name == "promote") return PromoteStandby(options, runner, body);
@@ -104,12 +107,12 @@ HttpResponse HandleRequest(const ServerOptions& options, MatchRunner& runner,
   return response;
 }
 
-// Journals what a request has just done, and gives a test of whether that will last.
+// Journals what a request has just done, and gives a test of whether that will last. The runner has
+// every request answered before it closes the match, so no test outlives that.
 std::function<bool()> CommitRequest(MatchRunner& runner, const std::string& name) {
-  const uint64_t mark = runner.match() != nullptr ? runner.match()->Commit() : 0;
-  return [&runner, number = runner.matches_started(), mark, is_checkpoint = name == "checkpoint"] {
-    ServedMatch* match = runner.match();
-    if (match == nullptr || runner.matches_started() != number) return true;
+  ServedMatch* const match = runner.match();
+  if (match == nullptr) return [] { return true; };
+  return [match, mark = match->Commit(), is_checkpoint = name == "checkpoint"] {
     return match->IsReplicated(mark) && !(is_checkpoint && match->IsCheckpointing());
   };
 }

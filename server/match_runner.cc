@@ -20,9 +20,8 @@ constexpr NetTime kLoadRetry = std::chrono::seconds(2);
 
 }  // namespace
 
-// The routes outlive the match, whose allocator they may still have.
 MatchRunner::~MatchRunner() {
-  if (match_) process_.routes().SetAllocator(nullptr);
+  if (match_) WithdrawFromRoutes();
 }
 
 absl::Status MatchRunner::LoadFirst() {
@@ -163,13 +162,22 @@ void MatchRunner::Play() {
       ended_ = SteadyUnixTime();
     }
     const bool lingers = !stopping_ && SteadyUnixTime() - *ended_ < linger_;
-    if ((lingers || !match_->IsFinished()) && StopSignalCount() < 2) return;
+    // Players who leave after the end are journalled too, and a request may be waiting behind that.
+    const bool can_close =
+        !lingers && match_->IsFinished() && match_->IsReplicated(match_->Commit());
+    if (!can_close && StopSignalCount() < 2) return;
   }
   CloseMatch();
 }
 
-void MatchRunner::CloseMatch() {
+// The routes outlive the match. They have its allocator, and requests that wait for its journal.
+void MatchRunner::WithdrawFromRoutes() {
   process_.routes().SetAllocator(nullptr);
+  process_.routes().tick_requests().AnswerHandled();
+}
+
+void MatchRunner::CloseMatch() {
+  WithdrawFromRoutes();
   match_.reset();
   relayed_ = nullptr;
   idle_since_ = SteadyUnixTime();
@@ -188,7 +196,7 @@ absl::Status MatchRunner::Promote() {
 
 absl::Status MatchRunner::ResumeAsOrigin() {
   Publish(/*loading=*/true);
-  process_.routes().SetAllocator(nullptr);
+  WithdrawFromRoutes();
   Promotion promotion = relayed_->Promote();
   retired_fetcher_.emplace(std::exchange(relayed_, nullptr)->ReleaseFetcher());
   loading_.reset();

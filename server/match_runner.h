@@ -45,7 +45,6 @@ class MatchRunner {
   ServedMatch* match() { return match_.get(); }
   // The match that follows an upstream, even while it loads; or null.
   const RelayedMatch* relayed() const { return relayed_; }
-  int matches_started() const { return matches_; }
   // Whether the present match is over, and its result can be read.
   bool has_result() const { return ended_.has_value(); }
   bool is_leaving() const { return draining_ || stopping_; }
@@ -59,6 +58,7 @@ class MatchRunner {
   absl::Status ResumeAsOrigin();
   void SetMatch(std::unique_ptr<ServedMatch> match);
   void Play();
+  void WithdrawFromRoutes();
   void CloseMatch();
   void EndIfFailed(const absl::Status& status);
 

@@ -41,11 +41,20 @@ void TickRequestQueue::AnswerAll(const Handler& handler, const Barrier& barrier,
   }
 }
 
+void TickRequestQueue::AnswerHandled() {
+  for (Handled& handled : std::exchange(handled_, {})) {
+    handled.answer.set_value(
+        handled.is_durable()
+            ? std::move(handled.response)
+            : HttpResponse::Error(503,
+                                  "the match closed before this was stored, so it may be undone"));
+  }
+}
+
 void TickRequestQueue::Close() {
+  AnswerHandled();
   const std::scoped_lock lock(mutex_);
   closed_ = true;
-  for (Handled& handled : std::exchange(handled_, {}))
-    handled.answer.set_value(std::move(handled.response));
   for (Request& request : std::exchange(waiting_, {})) request.answer.set_value(Stopping());
 }
 

@@ -26,7 +26,11 @@ class TickRequestQueue {
   // Handles the new requests, and answers those whose effect is sure to last. Call it often.
   void AnswerAll(const Handler& handler, const Barrier& barrier, NetTime now);
 
-  // Answers those that were handled, and refuses the waiting ones and all later ones.
+  // Answers at once all that were handled: with 503 if their effect is not yet sure to last. Call
+  // it before anything that their tests read is destroyed. A handler may call it.
+  void AnswerHandled();
+
+  // Does that, and refuses the waiting requests and all later ones.
   void Close();
 
  private:

@@ -5,6 +5,7 @@ import os
 import re
 import signal
 import unittest
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from load.server import Server, wait_for
@@ -78,6 +79,28 @@ class Standby(unittest.TestCase):
             self.assertEqual(standby.ask("/v1/admin/promote", {})[0], 200)
             self.assertEqual(origin.process.wait(60), 3)
             self.assertIn("stands down", origin.log)
+
+    def test_a_call_that_a_standby_has_not_stored_gets_503_when_the_origin_stands_down(self) -> None:
+        # A lobby makes no ticks, so the origin starts to wait for the stalled standby only at the kick.
+        with (
+            Server(PROGRAMS, *BATTLE, "--min-players", "1") as origin,
+            standby_of(origin) as stalled,
+            standby_of(origin) as successor,
+            ThreadPoolExecutor() as callers,
+        ):
+            wait_until_in_sync(stalled)
+            wait_until_in_sync(successor)
+            self.assertEqual(origin.ask("/v1/join", {"name": "ada"})[0], 200)
+            stalled.process.send_signal(signal.SIGSTOP)
+            kick = callers.submit(origin.ask, "/v1/admin/kick", {"name": "ada"})
+            origin.logged("(an admin asks for: kick)")
+            self.assertEqual(successor.ask("/v1/admin/promote", {})[0], 200)
+            self.assertEqual(origin.process.wait(60), 3)
+            if "a standby has fallen behind" in origin.log:
+                self.skipTest("the machine was so busy that the origin gave up waiting before the promotion")
+            status, answer = kick.result()
+            self.assertEqual(status, 503)
+            self.assertIn("the match closed before this was stored", answer["error"])
 
     def test_a_standby_that_stalls_is_dropped_and_the_match_goes_on(self) -> None:
         with Server(PROGRAMS, *BATTLE) as origin, standby_of(origin) as standby:
