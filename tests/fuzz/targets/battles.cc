@@ -1,5 +1,6 @@
 #include "tests/fuzz/targets/battles.h"
 
+#include <algorithm>
 #include <array>
 #include <optional>
 
@@ -20,14 +21,16 @@
 namespace phalanx::fuzz {
 namespace {
 
+constexpr uint32_t kMoments = 8;
+
 Battle LoadBattle(const std::string& name) {
-  const Replay replay =
-      ReadReplay(SourcePath("tests/golden/replays/rules-1/" + name + ".phr")).value();
+  const Replay replay = ReadReplay(SourcePath("tests/golden/replays/" + name + ".phr")).value();
   const std::unique_ptr<World> world = SeekTo(replay, Tick{}, Standard()).value();
   Battle battle{world->shared_pack(), replay.start.seed};
-  while (battle.snapshots.size() < 8 && world->tick() < replay.last_tick()) {
+  const uint32_t period = std::min(replay.last_tick().count / (kMoments + 1), 200U) | 1;
+  while (battle.snapshots.size() < kMoments) {
     Require(PlayTick(replay, *world).ok(), "a golden battle does not verify");
-    if (world->tick().count % 29 == 0) battle.snapshots.push_back(world->Save());
+    if (world->tick().count % period == 0) battle.snapshots.push_back(world->Save());
   }
   return battle;
 }
@@ -46,10 +49,14 @@ std::unique_ptr<World> Battle::At(size_t moment) const {
 }
 
 const Battle& GoldenBattle(size_t number) {
-  constexpr std::array kNames = {"mission", "keep", "clash", "drill"};
+  constexpr std::array<const char*, kBattles> kNames = {
+      "rules-1/mission",  "rules-1/keep",   "rules-1/clash",    "rules-1/drill",
+      "rules-2/fort",     "rules-2/words",  "rules-2/tactics",  "rules-2/manoeuvres",
+      "rules-2/acrobats", "rules-2/combos", "rules-2/strides",  "rules-2/tables",
+      "rules-2/pageant",  "rules-2/nodes",  "rules-2/switches", "rules-2/keep"};
   static std::array<std::optional<Battle>, kBattles> battles;
   // The drill's map is the largest that there can be, and slow to set up, so it comes seldom.
-  const size_t which = number % kBattles == kDrill && number % 32 != kDrill ? 0 : number % kBattles;
+  const size_t which = number % kBattles == kDrill && number != kDrill ? 0 : number % kBattles;
   std::optional<Battle>& battle = battles[which];
   if (!battle) battle = LoadBattle(kNames[which]);
   return *battle;

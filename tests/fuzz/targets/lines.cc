@@ -1,7 +1,5 @@
 #include "tests/fuzz/targets/lines.h"
 
-#include "tests/fuzz/targets/battles.h"
-
 namespace phalanx::fuzz {
 
 BareServer::BareServer()
@@ -31,7 +29,7 @@ void BareServer::OnPayload(uint32_t /*client*/, View payload, NetTime now) {
 }
 
 BareClient::BareClient(uint8_t choice, const std::string& journal_path)
-    : world(GoldenBattle(choice / 2 % 2).At(choice / 4)) {
+    : world(GoldenBattle(kHostedBattles[choice % kHostChoices / 2]).At(choice / kHostChoices)) {
   HostOptions options{.token_key = kTokenKey,
                       .public_addresses = {kServerAddress},
                       .background = std::launch::deferred};

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <memory>
 #include <optional>
 #include <string>
@@ -8,7 +9,7 @@
 #include "net/netcode_client.h"
 #include "net/simulated_network.h"
 #include "replay/recorder.h"
-#include "tests/fuzz/targets/input.h"
+#include "tests/fuzz/targets/battles.h"
 
 // Genuine connections on virtual time, with one end that says whatever it is told to.
 
@@ -37,6 +38,9 @@ class BareServer final : private NetcodeServer::Listener {
   void OnPayload(uint32_t client, View payload, NetTime now) override;
   void OnDisconnect(uint32_t /*client*/, bool /*timed_out*/, NetTime /*now*/) override {}
 };
+
+inline constexpr std::array kHostedBattles = {kMission, kKeep, kFort, kWords};
+inline constexpr uint8_t kHostChoices = 2 * kHostedBattles.size();
 
 // A host of a golden battle, and a bare connection to it. The lowest bit of `choice` is the mode,
 // and the others name the battle and its moment.

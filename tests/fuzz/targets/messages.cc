@@ -20,16 +20,22 @@
 namespace phalanx::fuzz {
 namespace {
 
-constexpr uint8_t kChoices = 4;
 const std::vector<std::string> kEvents = {"death", "notify"};
 
 Bytes ProgressAt(Tick tick) {
   return WriteMessage(wire::CreateProgress, tick.count, 30 << 16, 20 << 16, 12 << 16);
 }
 
+// The first battle is played in protocol 1, and the others in the latest.
+ProtocolRange ProtocolsFor(uint8_t choice) {
+  return choice % kHostChoices < 2 ? ProtocolRange{1, 1} : ProtocolRange{};
+}
+
+Bytes Ping() { return WriteMessage(wire::CreateSayDirect, "here", true, true, 5 << 16, 6 << 16); }
+
 // Gives the hashes of the packs that the host lists.
-std::vector<uint64_t> Greet(BareClient& client) {
-  client.Say(WriteHello(Standard(), kEvents));
+std::vector<uint64_t> Greet(BareClient& client, ProtocolRange protocols = {}) {
+  client.Say(WriteHello(Standard(), kEvents, protocols));
   while (client.heard.empty()) client.PassTick();
   return HashesOf(*ReadServerMessage(client.heard[0])->body_as_Welcome()->simulation());
 }
@@ -37,9 +43,9 @@ std::vector<uint64_t> Greet(BareClient& client) {
 // The packs of every choice, so that an input need not carry them.
 std::shared_ptr<PackStore> DownloadPacks() {
   auto store = std::make_shared<PackStore>();
-  for (uint8_t choice = 0; choice < kChoices; ++choice) {
+  for (uint8_t choice = 0; choice < kHostChoices; ++choice) {
     BareClient client(choice);
-    const std::vector<uint64_t> hashes = Greet(client);
+    const std::vector<uint64_t> hashes = Greet(client, ProtocolsFor(choice));
     client.Say(WriteMessage(wire::CreateWantDirect, &hashes));
     for (int tick = 0; tick < 60; ++tick) client.PassTick();
     for (const Bytes& message : client.heard) {
@@ -65,11 +71,11 @@ bool FeedHost(View input) {
 
 std::vector<Bytes> HostSeeds() {
   std::vector<Bytes> seeds;
-  for (uint8_t choice = 0; choice < kChoices; ++choice) {
+  for (uint8_t choice = 0; choice < kHostChoices; ++choice) {
     BareClient client(choice);
-    const std::vector<uint64_t> wanted = {Greet(client)[0]};
+    const std::vector<uint64_t> wanted = {Greet(client, ProtocolsFor(choice))[0]};
     const Tick tick = client.world->tick();
-    std::vector<Record> records = {{choice, WriteHello(Standard(), kEvents)}};
+    std::vector<Record> records = {{choice, WriteHello(Standard(), kEvents, ProtocolsFor(choice))}};
     const auto say = [&](Bytes message) { records.push_back({0, std::move(message)}); };
     say(WriteMessage(wire::CreateWantDirect, &wanted));
     say(ProgressAt(tick));
@@ -87,8 +93,13 @@ std::vector<Bytes> HostSeeds() {
     say(WriteMessage(wire::CreateOrdersDirect, &bits, 1, 1));
     bits = EncodeInput({1, {{tick + 4, {.direction = {1_fx, 0_fx}, .buttons = 1}}}});
     say(WriteMessage(wire::CreateInputDirect, &bits));
-    bits = StreamAck{2, false, {{true}, {true}, {}, {}}}.Encode();
-    say(WriteMessage(wire::CreateRegionsAckDirect, &bits));
+    if (ProtocolsFor(choice).Has(2)) {
+      say(WriteMessage(wire::CreateReady, true));
+      say(Ping());
+    } else {
+      bits = StreamAck{2, false, {{true}, {true}, {}, {}}}.Encode();
+      say(WriteMessage(wire::CreateRegionsAckDirect, &bits));
+    }
     if (static_cast<ClientMode>(choice % 2) == ClientMode::kLockstep)
       say(WriteMessage(wire::CreateDesync, tick.count, 0));
     say(ProgressAt(tick));
@@ -126,6 +137,8 @@ bool FeedClient(View input) {
     scenes.Build(client, server.now(), {});
     ReadHero(client);
     client.Squads();
+    client.Banners();
+    client.economy();
     const Presentation& shown =
         presenter.Update(*client.pack(), client.script_display(), client.DrawnTime());
     for (const DisplayLine& line : shown.lines) FormatLine(client.art(), "en", line);
@@ -135,10 +148,11 @@ bool FeedClient(View input) {
 
 std::vector<Bytes> ClientSeeds() {
   std::vector<Bytes> seeds;
-  for (uint8_t choice = 0; choice < 3 * kChoices; ++choice) {
-    BareClient client(static_cast<uint8_t>(choice + choice / kChoices * kChoices));
-    Greet(client);
+  for (uint8_t choice = 0; choice < 2 * kHostChoices; ++choice) {
+    BareClient client(choice);
+    Greet(client, ProtocolsFor(choice));
     client.Say(ProgressAt(client.world->tick()));
+    if (ProtocolsFor(choice).Has(2)) client.Say(Ping());
     for (int tick = 0; tick < 7; ++tick) client.PassTick();
     std::vector<Record> records;
     records.reserve(client.heard.size());

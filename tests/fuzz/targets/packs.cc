@@ -1,5 +1,5 @@
-// Below 128, the first byte names a battle, and edits to its pack follow. From there on it names a
-// form of art, which follows whole.
+// Below 128, the first byte names a battle and a moment, and edits to its pack follow. From there
+// on it names a form of art, which follows whole.
 
 #include <array>
 
@@ -60,7 +60,7 @@ bool FeedPack(View input) {
   if (LoadPack(saved, Standard(), pack)) return false;
   // Most of a pack is read only once the fighting has begun.
   const std::unique_ptr<World> world = TryOut(std::move(pack), 3);
-  if (world && !world->Restore(battle.Snapshot(kind / kBattles))) Exercise(*world, 10);
+  if (world && !world->Restore(battle.Snapshot(MomentOf(kind)))) Exercise(*world, 10);
   return true;
 }
 
@@ -71,10 +71,13 @@ std::vector<Bytes> PackSeeds() {
       SoleInput(kSealed, sealed), SoleInput(kOpened, DecompressLz4(sealed, 1 << 20).value()),
       SoleInput(kFigure, Triangle()), SoleInput(kTexture, SaveTexture({1, 1, {1, 2, 3, 4}})),
       SoleInput(kLanguage, language.bytes)};
-  for (size_t table = 0; table < TablesOf(Pack()).size(); ++table) {
-    const auto number = static_cast<uint8_t>(table);
-    seeds.push_back(SoleInput(kMission, IdleEdit(number)));
-    seeds.push_back(SoleInput(number | kKeep, IdleEdit(number)));
+  for (uint8_t battle = 0; battle < kBattles; ++battle)
+    seeds.push_back(SoleInput(BattleChoice(battle, 3), IdleEdit(0)));
+  for (const BattleNumber battle : {kMission, kFort}) {
+    for (size_t table = 0; table < TablesOf(*GoldenBattle(battle).pack).size(); ++table) {
+      seeds.push_back(
+          SoleInput(BattleChoice(battle, table % 8), IdleEdit(static_cast<uint8_t>(table))));
+    }
   }
   return seeds;
 }

@@ -1,4 +1,6 @@
-// The input is a script, in place of the golden mission's own.
+// The first byte names a golden battle, and a script follows that takes the place of its own.
+
+#include <array>
 
 #include "bake/read/text.h"
 #include "bake/scripts/script_compiler.h"
@@ -34,14 +36,31 @@ on spawn
 end
 )";
 
+struct ScriptedBattle {
+  BattleNumber battle;
+  std::string_view name;  // Of its folder, and of the script there.
+
+  std::string folder() const { return "tests/golden/battles/" + std::string(name); }
+  std::string script() const { return std::string(name) + ".script"; }
+};
+
+constexpr std::array<ScriptedBattle, 6> kScriptedBattles = {{{kMission, "mission"},
+                                                             {kWords, "words"},
+                                                             {kFort, "fort"},
+                                                             {kTables, "tables"},
+                                                             {kAcrobats, "acrobats"},
+                                                             {kPageant, "pageant"}}};
+
 }  // namespace
 
 bool FeedScript(View input) {
-  const Place file("mission.script");
+  const auto [kind, bytes] = SoleRecord(input);
+  const ScriptedBattle& scripted = kScriptedBattles[kind % kScriptedBattles.size()];
+  const Place file(scripted.script());
   Diagnostics diagnostics;
-  const std::optional<std::string> text = DecodeText(input, file, diagnostics);
+  const std::optional<std::string> text = DecodeText(bytes, file, diagnostics);
   if (!text) return false;
-  Pack pack = *GoldenBattle(kMission).pack;
+  Pack pack = *GoldenBattle(scripted.battle).pack;
   ScriptTables blank;
   blank.text = pack.script.text;
   blank.file = pack.script.file;
@@ -50,7 +69,7 @@ bool FeedScript(View input) {
 
   const Languages languages = {{"en", {{"siege.joins", "{0} {1}"}}}};
   ScriptSymbols names(pack, Standard(), languages);
-  ScriptSource source{file, SourcePath("tests/golden/battles/mission"), SplitScript(*text)};
+  ScriptSource source{file, SourcePath(scripted.folder()), SplitScript(*text)};
   GroupsOf(source);
   CompileScript(source, names, diagnostics);
   if (!diagnostics.ok()) return false;
@@ -61,8 +80,10 @@ bool FeedScript(View input) {
 }
 
 std::vector<Bytes> ScriptSeeds() {
-  return {SourceFile("tests/golden/battles/mission/mission.script"),
-          {kBusyScript.begin(), kBusyScript.end()}};
+  std::vector<Bytes> seeds = {SoleInput(0, AsBytes(kBusyScript))};
+  for (uint8_t kind = 0; const ScriptedBattle& scripted : kScriptedBattles)
+    seeds.push_back(SoleInput(kind++, SourceFile(scripted.folder() + "/" + scripted.script())));
+  return seeds;
 }
 
 }  // namespace phalanx::fuzz

@@ -10,7 +10,7 @@ bool FeedSnapshot(View input) {
   const auto [kind, edits] = SoleRecord(input);
   const Battle& battle = GoldenBattle(kind);
   const Bytes snapshot =
-      EditAndSave(edits, battle.At(kind / kBattles)->mutable_state().columns(), kSnapshotFormat);
+      EditAndSave(edits, battle.At(MomentOf(kind))->mutable_state().columns(), kSnapshotFormat);
   World world(battle.pack, Standard(), battle.seed);
   const uint64_t before = world.hash();
   if (world.Restore(snapshot)) {
@@ -22,10 +22,15 @@ bool FeedSnapshot(View input) {
 }
 
 std::vector<Bytes> SnapshotSeeds() {
-  std::vector<Bytes> seeds(GoldenBattle(0).At(0)->columns().size());
-  for (uint8_t column = 0; Bytes & seed : seeds) {
-    seed = SoleInput(column, IdleEdit(column));
-    ++column;
+  std::vector<Bytes> seeds;
+  for (uint8_t battle = 0; battle < kBattles; ++battle)
+    seeds.push_back(SoleInput(BattleChoice(battle, 3), IdleEdit(0)));
+  for (const BattleNumber battle : {kMission, kFort}) {
+    const size_t columns = GoldenBattle(battle).At(0)->columns().size();
+    for (size_t column = 0; column < columns; ++column) {
+      seeds.push_back(
+          SoleInput(BattleChoice(battle, column % 8), IdleEdit(static_cast<uint8_t>(column))));
+    }
   }
   return seeds;
 }

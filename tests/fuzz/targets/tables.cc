@@ -18,7 +18,13 @@ namespace fs = std::filesystem;
 constexpr std::string_view kScenario = R"(rules = 2
 content = ["mod"]
 map = { size = [30, 20] }
-slot = [{ name = "one", team = "red", hero = "hero", respawn = 1 }, { team = "blue" }]
+fog = true
+reserve = 8
+resource = [{ name = "gold", start = 20, income = 1 }]
+slot = [{ name = "one", team = "red", hero = "hero", respawn = 1 },
+        { team = "blue", commander = "standard" }]
+structure = [{ type = "tower", team = "blue", from = [20, 2], to = [24, 6] }]
+actions.train = { aim = "structure", at = ["tower"], price = { gold = 5 }, spawn = { unit = "mage", count = 2 } }
 gate = [{ name = "door", from = [1, 1], to = [2, 3] }]
 army = [{ team = "red", unit = "swordsman", count = 3, at = [13, 10], formation = "wedge" },
         { team = "blue", unit = "mage", count = 2, at = [15, 10], facing = 180, order = "hold" }]
@@ -26,10 +32,22 @@ units.mage.speed = 2.5
 )";
 
 // Each but the scenario starts as the standard content's own.
-constexpr std::array kTableFiles = {
-    "battle.toml",           "units.csv",  "skills.csv",      "effects.csv",     "buffs.csv",
-    "sources.toml",          "clips.toml", "animations.toml", "trees/units.xml", "languages/zh.csv",
-    "trees/auto_battle.xml", "terrain.csv"};
+constexpr std::array kTableFiles = {"battle.toml",
+                                    "units.csv",
+                                    "skills.csv",
+                                    "effects.csv",
+                                    "buffs.csv",
+                                    "sources.toml",
+                                    "clips.toml",
+                                    "animations.toml",
+                                    "trees/units.xml",
+                                    "languages/zh.csv",
+                                    "trees/auto_battle.xml",
+                                    "terrain.csv",
+                                    "structures.csv",
+                                    "counters.csv",
+                                    "projectiles.csv",
+                                    "trees/commander.xml"};
 
 // The standard content, less the pose database, which takes far longer to bake than all the rest.
 struct ModFixture {
@@ -37,7 +55,7 @@ struct ModFixture {
     fs::copy(SourcePath("content"), folder.Path("standard"), fs::copy_options::recursive);
     for (const char* part : {"models", "databases.toml", "matchers.toml", "schemas.toml"})
       fs::remove_all(folder.Path("standard/") + part);
-    folder.Write("mod/counters.toml", "# A mod must have a table.\n");
+    folder.Write("mod/matchers.toml", "# A mod must have a table.\n");
   }
 
   ScratchFolder folder;
