@@ -28,8 +28,7 @@ Camera GroundInView(const View& view, const Terrain& terrain) {
     radius = std::max(radius,
                       glm::distance(centre, glm::vec2(view.GroundUnder(corner * size, terrain))));
   radius = std::min(radius, 250 + 3 * std::abs(view.eye().z - view.look().z));
-  return {terrain.Confine({ToFixed(centre.x), ToFixed(centre.y)}),
-          ToFixed(std::min(radius + 10, 16000.F))};
+  return {terrain.Confine(FromGlm(centre)), ToFixed(std::min(radius + 10, 16000.F))};
 }
 
 }  // namespace
@@ -50,7 +49,7 @@ Viewer::Viewer(Session& session, const ViewerOptions& options)
   AddToolPanels(ui_);
   controls_.camera.Follow(options.follow);
   if (!options.camera.empty()) controls_.camera.Place(options.camera);
-  controls_.inspected = options.inspect;
+  controls_.selector.inspected = options.inspect;
   session_.Build({});
 }
 
@@ -69,14 +68,15 @@ absl::Status Viewer::OpenPanels() {
 }
 
 ViewerLayout Viewer::layout() const {
-  ViewerLayout layout{controls_.camera, windows_.names(), controls_.inspected, ui_.language};
+  ViewerLayout layout{controls_.camera, windows_.names(), controls_.selector.inspected,
+                      ui_.language};
   std::erase_if(layout.panels, [this](const std::string& name) { return !windows_.IsOpen(name); });
   return layout;
 }
 
 void Viewer::Restore(const ViewerLayout& layout) {
   controls_.camera = layout.camera;
-  controls_.inspected = layout.inspected;
+  controls_.selector.inspected = layout.inspected;
   language_ = ui_.language = layout.language;
   for (const std::string& name : layout.panels) windows_.Open(name);
 }
@@ -104,7 +104,7 @@ void Viewer::Press(int key) {
   } else if (key == 'Y' && session_.status().slot && session_.scene().pack != nullptr) {
     const Terrain& terrain = *session_.scene().terrain;
     const glm::vec3 at = ui_.view.GroundUnder(input_.mouse, terrain);
-    session_.Say({.to_team = true, .ping = terrain.Confine({ToFixed(at.x), ToFixed(at.y)})});
+    session_.Say({.to_team = true, .ping = terrain.Confine(FromGlm(at))});
   } else {
     controls_.Press(key);
   }

@@ -79,8 +79,9 @@ class MinimapPanel final : public UiPanel {
     for (const SceneDot& one : scene().dots) dot({one.x, one.y}, Pixels(0.9F), colours[one.team]);
     for (const SquadSummary& squad : status().squads) {
       if (!status().team) break;
-      const ImU32 own =
-          ui_.controls.IsSelected(squad.index) ? kInk : colours[*status().team % kMaxTeams];
+      const ImU32 own = ui_.controls.selector.IsSelected(squad.index)
+                            ? kInk
+                            : colours[*status().team % kMaxTeams];
       dot(ToGlm(squad.centre), Pixels(1.8F), squad.is_hero ? kGold : own);
     }
     const glm::vec2 screen(ui_.view.size().width, ui_.view.size().height);
@@ -98,7 +99,8 @@ class MinimapPanel final : public UiPanel {
     const glm::vec2 at =
         glm::vec2(mouse.x - place({0, 0}).x, place({0, 0}).y - mouse.y) / Pixels(1) / size * map;
     if (ImGui::IsItemActive()) ui_.controls.camera.MoveTo(at);
-    if (ImGui::IsItemClicked(ImGuiMouseButton_Right)) ui_.controls.OrderTo(at, true, ui_.shift);
+    if (ImGui::IsItemClicked(ImGuiMouseButton_Right))
+      ui_.controls.squads.OrderTo(at, true, ui_.shift);
     ImGui::End();
   }
 
@@ -169,7 +171,7 @@ class CardsPanel final : public UiPanel {
       const glm::vec2 low = glm::vec2(index % 7, index / 7) * (kCard + 5.F) + 7.F;
       DrawCard(unit, card, low, pictures[index]);
       if (Hotspot(index++, low, kCard)) {
-        ui_.controls.SelectUnit(unit, ui_.shift);
+        ui_.controls.selector.SelectUnit(unit, ui_.shift);
         if (card.hero) ui_.controls.camera.Follow(true);
       }
     }
@@ -193,7 +195,7 @@ class CardsPanel final : public UiPanel {
       if (squad.unit >= scene().figure_of_unit.size()) continue;
       Card& card = cards[squad.unit];
       card.alive += squad.alive;
-      card.selected |= ui_.controls.IsSelected(squad.index);
+      card.selected |= ui_.controls.selector.IsSelected(squad.index);
       card.fighting |= squad.fighting;
       card.hero |= squad.is_hero;
     }
@@ -249,7 +251,8 @@ class SkillsPanel final : public UiPanel {
                              : hero.cooldown[slot] / std::max(ToFloat(skill.cooldown), 0.01F);
       const std::string key = hero.cooldown[slot] > 0 ? fmt::format("{:.1f}", hero.cooldown[slot])
                                                       : std::to_string(slot + 1);
-      if (Key(slot, key, Name("skill", skill.name), wait, wait == 0)) ui_.controls.UseSkill(slot);
+      if (Key(slot, key, Name("skill", skill.name), wait, wait == 0))
+        ui_.controls.hero.UseSkill(slot);
     }
     if (Key(kSkillSlots, "B", Translate("Auto"), 0, !hero.steered)) ui_.controls.Press('B');
     ImGui::End();

@@ -82,8 +82,9 @@ class MarkPainter {
 
 void PaintPoseSearch(const UiContext& ui) {
   const PoseSketch* sketch = ui.session.inspector().sketch();
-  if (sketch == nullptr || !ui.controls.inspected) return;
-  const std::optional<glm::mat4> root = DrawnRootOf(ui.session.scene(), *ui.controls.inspected);
+  if (sketch == nullptr || !ui.controls.selector.inspected) return;
+  const std::optional<glm::mat4> root =
+      DrawnRootOf(ui.session.scene(), *ui.controls.selector.inspected);
   if (!root) return;
   // The query is wider and underneath, so that both show where they agree.
   const float scale = ui.canvas.scale();

@@ -13,16 +13,16 @@ class BannersPanel final : public UiPanel {
  public:
   using UiPanel::UiPanel;
 
-  void Hide() override { ui_.controls.banners.clear(); }
+  void Hide() override { ui_.controls.selector.banners.clear(); }
 
   void Draw() override {
     if (scene().pack == nullptr) return;
-    Controls& controls = ui_.controls;
-    controls.banners =
+    SquadSelector& selector = ui_.controls.selector;
+    selector.banners =
         layout_.Place(status().banners, ui_.view, *scene().terrain, ui_.canvas.scale(),
-                      [&](uint16_t squad) { return controls.IsSelected(squad); });
+                      [&](uint16_t squad) { return selector.IsSelected(squad); });
     ImDrawList& list = *ImGui::GetBackgroundDrawList();
-    for (const PlacedBanner& placed : controls.banners) {
+    for (const PlacedBanner& placed : selector.banners) {
       // The layout's limits keep well below this, at which a list's 16-bit indices would run out.
       if (list.VtxBuffer.Size > 64'000) break;
       PaintBanner(list, placed, TeamColour(*scene().pack, placed.banner.status.team),
@@ -42,7 +42,7 @@ class StancesPanel final : public UiPanel {
   void Draw() override {
     std::set<ShownStance> taken;
     for (const SquadSummary& squad : status().squads) {
-      if (ui_.controls.IsSelected(squad.index)) taken.insert(squad.status.stance);
+      if (ui_.controls.selector.IsSelected(squad.index)) taken.insert(squad.status.stance);
     }
     taken.erase(ShownStance::kUnknown);
     if (taken.empty() || !status().slot) return;
@@ -58,7 +58,7 @@ class StancesPanel final : public UiPanel {
                   lit ? kGold : kInk);
       Write(low + glm::vec2(6, 3), key, 0, ui_.canvas.small(), kGold);
       Write(low + glm::vec2(kButton.x / 2, 27), Translate(name), 0.5F, ui_.canvas.small());
-      if (Hotspot(place++, low, kButton)) ui_.controls.SetStance(stance);
+      if (Hotspot(place++, low, kButton)) ui_.controls.squads.SetStance(stance);
     }
     ImGui::End();
   }

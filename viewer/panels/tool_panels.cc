@@ -168,8 +168,8 @@ class InspectorPanel final : public UiPanel {
 
   void Draw() override {
     std::vector<InspectedPart> parts;
-    if (scene().pack != nullptr && ui_.controls.inspected)
-      parts = ui_.session.Inspect(*ui_.controls.inspected);
+    if (scene().pack != nullptr && ui_.controls.selector.inspected)
+      parts = ui_.session.Inspect(*ui_.controls.selector.inspected);
     if (!parts.empty()) PaintPoseSearch(ui_);
     Begin("inspector", {1, 0}, {-10, 124}, {350, parts.empty() ? 40 : 380});
     if (parts.empty()) ImGui::TextUnformatted(Translate("Click an agent"));

@@ -75,7 +75,7 @@ void DrawOverlay(const UiContext& ui) {
   list.AddRectFilled(
       {}, ImGui::GetIO().DisplaySize,
       ImColor(ToFloat(colour.x), ToFloat(colour.y), ToFloat(colour.z), ToFloat(opacity)));
-  if (const auto box = ui.controls.box()) {
+  if (const auto box = ui.controls.selector.box()) {
     const ImVec2 low(box->first.x, box->first.y);
     const ImVec2 high(box->second.x, box->second.y);
     list.AddRectFilled(low, high, IM_COL32(140, 255, 140, 36));

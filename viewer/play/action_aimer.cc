@@ -12,14 +12,6 @@ constexpr int32_t kLongestRow = 24;  // Pieces, which keeps one drag within the 
 
 }  // namespace
 
-const SceneStructure* StructureUnder(const Scene& scene, Vec2 ground) {
-  const auto found = std::ranges::find_if(
-      scene.structures, [x = ToFloat(ground.x), y = ToFloat(ground.y)](const SceneStructure& one) {
-        return x >= one.low[0] && x < one.high[0] && y >= one.low[1] && y < one.high[1];
-      });
-  return found != scene.structures.end() ? &*found : nullptr;
-}
-
 void ActionAimer::Choose(uint32_t action) {
   const bool was_chosen = chosen_ == action;
   Cancel();

@@ -49,7 +49,4 @@ class ActionAimer {
   std::optional<Vec2> pressed_at_;
 };
 
-// The structure whose ground a point is on, or null.
-const SceneStructure* StructureUnder(const Scene& scene, Vec2 ground);
-
 }  // namespace phalanx::viewer

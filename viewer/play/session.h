@@ -82,6 +82,13 @@ class Session {
   const std::vector<HeardLine>& heard() const { return heard_; }
   // Adds a notice of the viewer's own, in English. The panel that shows it translates it.
   void Notify(std::string text) { notices_.push_back(std::move(text)); }
+  // Whether the match has the orders that rules 2 added, such as `form` and `stance`.
+  bool has_rules_2() const { return scene().pack != nullptr && scene().pack->rules() >= 2; }
+  // The same, and it tells the player if not.
+  bool RequireRules2() {
+    if (!has_rules_2()) Notify("That order needs a match with rules = 2");
+    return has_rules_2();
+  }
   // The notices since the last call.
   std::vector<std::string> TakeNotices() { return std::exchange(notices_, {}); }
 

@@ -26,6 +26,11 @@ struct Particle {
   glm::vec4 colour;  // Premultiplied, so one with no alpha only adds light.
 };
 
+// A thin ring that marks a place for the player.
+inline Particle MarkerRing(glm::vec3 at, float radius, glm::vec4 colour) {
+  return {Particle::Shape::kRing, at, radius, colour, glm::vec3(0.2, 0, 0)};
+}
+
 // Missiles, blasts, what burns or freezes, and the places that can be captured.
 void AddBattleParticles(const Scene& scene, const View& view, std::vector<Particle>& out);
 

@@ -13,6 +13,7 @@ namespace phalanx::viewer {
 
 inline glm::vec3 ToGlm(const Float3& v) { return {v[0], v[1], v[2]}; }
 inline glm::vec2 ToGlm(Vec2 v) { return {ToFloat(v.x), ToFloat(v.y)}; }
+inline Vec2 FromGlm(glm::vec2 v) { return {ToFixed(v.x), ToFixed(v.y)}; }
 
 // The ground's height under any point, on the map or off it.
 float GroundHeight(const Terrain& terrain, glm::vec2 at);

@@ -75,7 +75,7 @@ class ParadeSession final : public Session {
 struct Parade {
   explicit Parade(const std::string& rules, bool lockstep = true)
       : session(registry, rules, lockstep) {
-    controls.SelectUnit(session.status().squads[0].unit, false);
+    controls.selector.SelectUnit(session.status().squads[0].unit, false);
   }
 
   void PointAt(glm::vec2 ground, bool right_button) {
@@ -181,18 +181,19 @@ TEST(SquadControls, ARightClickThatSlipsIsStillAMove) {
 
 TEST(SquadControls, AClickOnABannerSelectsItsSquad) {
   Parade parade("2");
-  parade.controls.banners = {{.banner = {.squad = 1}, .foot = {100, 100}, .is_full = true}};
+  parade.controls.selector.banners = {
+      {.banner = {.squad = 1}, .foot = {100, 100}, .is_full = true}};
   for (const bool down : {true, false})
     parade.controls.Update({.mouse = {100, 70}, .buttons = {down}}, false, parade.view, 0);
-  EXPECT_TRUE(parade.controls.IsSelected(1));
-  EXPECT_FALSE(parade.controls.IsSelected(0));
+  EXPECT_TRUE(parade.controls.selector.IsSelected(1));
+  EXPECT_FALSE(parade.controls.selector.IsSelected(0));
 }
 
 TEST(SquadControls, FallBackAndPatrolGoToTheMouse) {
   for (const auto& [key, code] :
        {std::pair('R', CommandCode::kFallBack), std::pair('P', CommandCode::kPatrol)}) {
     Parade parade("2");
-    parade.controls.SelectUnit(parade.session.status().squads[1].unit, false);
+    parade.controls.selector.SelectUnit(parade.session.status().squads[1].unit, false);
     parade.controls.Press(key);
     parade.PointAt({70, 50}, false);
     ASSERT_EQ(parade.session.orders.size(), 1);
@@ -221,7 +222,7 @@ TEST(SquadControls, MergeUndoesSplit) {
     const uint16_t swordsman = parade.session.status().squads[0].unit;
     parade.controls.Press('Z');
     EXPECT_THAT(parade.Sizes(), ElementsAre(10, 4, 20, 10, 20));
-    parade.controls.SelectUnit(swordsman, false);
+    parade.controls.selector.SelectUnit(swordsman, false);
     parade.controls.Press('M');
     EXPECT_THAT(parade.Sizes(), ElementsAre(20, 4, 40));
   }
