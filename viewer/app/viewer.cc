@@ -40,13 +40,7 @@ Viewer::Viewer(Session& session, const ViewerOptions& options)
       controls_(session),
       ui_{session, controls_, windows_, renderer_, canvas_, options.language},
       language_(options.language) {
-  AddArmyPanels(ui_);
-  AddSquadPanels(ui_);
-  AddActionPanel(ui_);
-  AddStoryPanels(ui_);
-  AddDirectionPanels(ui_);
-  AddLobbyPanels(ui_);
-  AddToolPanels(ui_);
+  AddPanels(ui_);
   controls_.camera.Follow(options.follow);
   if (!options.camera.empty()) controls_.camera.Place(options.camera);
   controls_.selector.inspected = options.inspect;

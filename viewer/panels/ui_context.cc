@@ -69,6 +69,26 @@ bool UiPanel::Hotspot(int id, glm::vec2 low, glm::vec2 size) const {
   return clicked;
 }
 
+void AddPanels(UiContext& ui) {
+  AddStrengthPanel(ui);
+  AddMinimapPanel(ui);
+  AddCardsPanel(ui);
+  AddSkillsPanel(ui);
+  AddSquadPanels(ui);
+  AddActionPanel(ui);
+  AddReplayPanel(ui);
+  AddMessagesPanel(ui);
+  AddStatusPanel(ui);
+  AddCutscenePanel(ui);
+  AddErrorsPanel(ui);
+  AddDirectionPanels(ui);
+  AddLobbyPanels(ui);
+  AddNetworkPanel(ui);
+  AddInspectorPanel(ui);
+  AddMenuPanel(ui);
+  AddHelpPanel(ui);
+}
+
 void DrawOverlay(const UiContext& ui) {
   ImDrawList& list = *ImGui::GetBackgroundDrawList();
   const auto& [at, opacity, colour] = ui.presentation.fade;

@@ -43,6 +43,10 @@ class UiPanel : public Panel {
   static constexpr ImU32 kInk = IM_COL32(242, 237, 222, 255);
   static constexpr ImU32 kGold = IM_COL32(236, 196, 98, 255);
   static constexpr ImU32 kWell = IM_COL32(0, 0, 0, 130);
+  static constexpr ImGuiWindowFlags kNoScrolling =
+      ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse;
+  static constexpr ImGuiWindowFlags kSeeThrough =
+      ImGuiWindowFlags_NoInputs | ImGuiWindowFlags_NoBackground;
 
   const Scene& scene() const { return ui_.session.scene(); }
   const SessionStatus& status() const { return ui_.session.status(); }
@@ -67,14 +71,27 @@ class UiPanel : public Panel {
   UiContext& ui_;
 };
 
+// Registers every panel with the window manager.
+void AddPanels(UiContext& ui);
+
 // Each registers the panels of one file.
-void AddArmyPanels(UiContext& ui);
+void AddStrengthPanel(UiContext& ui);
+void AddMinimapPanel(UiContext& ui);
+void AddCardsPanel(UiContext& ui);
+void AddSkillsPanel(UiContext& ui);
 void AddSquadPanels(UiContext& ui);
 void AddActionPanel(UiContext& ui);
-void AddStoryPanels(UiContext& ui);
+void AddReplayPanel(UiContext& ui);
+void AddMessagesPanel(UiContext& ui);
+void AddStatusPanel(UiContext& ui);
+void AddCutscenePanel(UiContext& ui);
+void AddErrorsPanel(UiContext& ui);
 void AddDirectionPanels(UiContext& ui);
 void AddLobbyPanels(UiContext& ui);
-void AddToolPanels(UiContext& ui);
+void AddNetworkPanel(UiContext& ui);
+void AddInspectorPanel(UiContext& ui);
+void AddMenuPanel(UiContext& ui);
+void AddHelpPanel(UiContext& ui);
 
 // The newest message that has a portrait, or null.
 const DisplayLine* NewestSpokenLine(const Presentation& shown);

@@ -1,5 +1,7 @@
 #include "viewer/panels/ui_strings.h"
 
+#include <fmt/core.h>
+
 #include <map>
 
 #include "assets/art.h"
@@ -111,6 +113,11 @@ std::string NameIn(const Art& art, std::string_view language, std::string_view t
   const std::string key = std::string(table) + "." + std::string(name);
   const std::string_view text = art.Translate(key, language);
   return std::string(text == key ? name : text);
+}
+
+std::string Thousands(uint32_t number) {
+  return number < 1000 ? std::to_string(number)
+                       : fmt::format("{},{:03}", Thousands(number / 1000), number % 1000);
 }
 
 }  // namespace phalanx::viewer

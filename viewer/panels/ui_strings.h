@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <string_view>
 
@@ -19,5 +20,8 @@ std::string AllUiStrings();
 // A row's name, such as that of the unit "archer". With no translation it is the name itself.
 std::string NameIn(const Art& art, std::string_view language, std::string_view table,
                    std::string_view name);
+
+// A count with commas between its thousands.
+std::string Thousands(uint32_t number);
 
 }  // namespace phalanx::viewer
