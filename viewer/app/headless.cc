@@ -35,7 +35,8 @@ void AwaitMatch(Viewer& viewer, const Session& session, const ViewerOptions& opt
   for (int settled = 0; viewer.status().ok() && status.phase != SessionStatus::Phase::kEnded &&
                         (settled < 30 || status.tick.count < options.tick.value_or(0));) {
     viewer.Update({}, options.size, kFrameSeconds);
-    settled += status.phase == SessionStatus::Phase::kPlaying && status.has_all_art ? 1 : 0;
+    settled +=
+        status.phase == SessionStatus::Phase::kPlaying && status.art_packs_missing == 0 ? 1 : 0;
     std::this_thread::sleep_for(std::chrono::duration<float>(kFrameSeconds));
   }
 }

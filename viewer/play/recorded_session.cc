@@ -70,8 +70,7 @@ void RecordedSession::Report(double seconds) {
   status_ = {.phase = world.ended() ? SessionStatus::Phase::kEnded : SessionStatus::Phase::kPlaying,
              .tick = world.tick(),
              .team = team};
-  if (const Ref<Team> winner = match.status[0].winner)
-    status_.winner = static_cast<uint8_t>(winner.index);
+  if (world.ended()) status_.result = MatchResultOf(world.state());
   if (slot) status_.economy = EconomyOf(world.state(), *slot);
   status_.squads = SummariseSquads(world.state(), slot, team);
   status_.banners = banner_tracker_.Update(BannersFor(world.state(), slot, team), {},

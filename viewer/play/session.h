@@ -10,6 +10,7 @@
 #include "local/replay_player.h"
 #include "scene/hero_status.h"
 #include "scene/scene_builder.h"
+#include "stream/match_result.h"
 #include "stream/slot_economy.h"
 #include "viewer/play/banner_tracker.h"
 #include "viewer/play/inspection.h"
@@ -23,14 +24,16 @@ struct SessionStatus {
 
   Phase phase = Phase::kConnecting;
   Tick tick;
-  std::optional<uint16_t> slot;  // Whose squads it may order.
-  std::optional<uint8_t> team;   // The team whose view it has.
-  std::optional<uint8_t> winner;
+  std::optional<uint16_t> slot;       // Whose squads it may order.
+  std::optional<uint8_t> team;        // The team whose view it has.
+  bool is_streamed = false;           // It then knows only the agents round its camera.
+  std::optional<MatchResult> result;  // Once it has ended.
   std::vector<SquadSummary> squads;
   std::vector<TrackedBanner> banners;
   std::optional<HeroStatus> hero;
   SlotEconomy economy;
-  bool has_all_art = true;
+  size_t art_packs = 0;          // Of a live match,
+  size_t art_packs_missing = 0;  // and how many of them are still to come.
 
   // Totals of a live match.
   uint64_t connections_lost = 0;
@@ -99,7 +102,7 @@ class Session {
 
   // The viewer makes its own effects and plays no cues, so a timeline waits only for figures.
   bool HasAsset(const TimelineAsset& asset) const {
-    return asset.kind != TimelineAsset::Kind::kFigure || status_.has_all_art ||
+    return asset.kind != TimelineAsset::Kind::kFigure || status_.art_packs_missing == 0 ||
            art().FigureOf(asset.name) != nullptr;
   }
 

@@ -1,1 +1,1 @@
-phalanx_test(render phalanx_replay phalanx_viewer_play)
+phalanx_test(render phalanx_replay phalanx_viewer_panels)
