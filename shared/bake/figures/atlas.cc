@@ -5,7 +5,10 @@
 #include <stb_image_resize.h>
 
 #include <algorithm>
+#include <array>
+#include <bit>
 #include <cmath>
+#include <map>
 #include <memory>
 
 #include "io/spelling.h"
@@ -77,23 +80,41 @@ absl::StatusOr<Atlas> Atlas::Of(const Character& character) {
   return atlas;
 }
 
-std::vector<glm::vec2> Atlas::Place(const ModelMesh& mesh) const {
-  std::vector<glm::vec2> uvs(mesh.vertices.size(), glm::vec2(0));
-  if (mesh.image < 0) return uvs;
+// A texture in an atlas cannot wrap, so each triangle's UVs are shifted into the first tile. A
+// vertex between two tiles then lies at the far edge for one triangle and at the near edge for the
+// next, so it is copied.
+PlacedMesh Atlas::Place(const ModelMesh& mesh) const {
+  PlacedMesh placed{.uvs = std::vector(mesh.vertices.size(), glm::vec2(0)),
+                    .indices = mesh.indices};
+  if (mesh.image < 0) return placed;
   const auto cell = std::ranges::find(images_, mesh.image) - images_.begin();
   const glm::vec2 corner(cell % across_, cell / across_);
-  // A texture in an atlas cannot wrap, so each triangle's UVs are shifted into the first tile.
-  for (size_t i = 0; i < mesh.indices.size(); i += 3) {
-    const std::span<const uint32_t> triangle = std::span(mesh.indices).subspan(i, 3);
+  std::vector<bool> has_uv(mesh.vertices.size());
+  std::map<std::array<uint32_t, 3>, uint32_t> copies;  // By the original, and the bits of the UV.
+  const auto vertex_with = [&](uint32_t index, glm::vec2 uv) {
+    if (!has_uv[index]) placed.uvs[index] = uv;
+    has_uv[index] = true;
+    if (placed.uvs[index] == uv) return index;
+    const auto [copy, is_new] =
+        copies.try_emplace({index, std::bit_cast<uint32_t>(uv.x), std::bit_cast<uint32_t>(uv.y)},
+                           static_cast<uint32_t>(placed.uvs.size()));
+    if (is_new) {
+      placed.uvs.push_back(uv);
+      placed.originals.push_back(index);
+    }
+    return copy->second;
+  };
+  for (size_t i = 0; i < placed.indices.size(); i += 3) {
+    const std::span<uint32_t> triangle = std::span(placed.indices).subspan(i, 3);
     glm::vec2 middle(0);
     for (const uint32_t index : triangle) middle += mesh.vertices[index].uv / 3.0F;
-    for (const uint32_t index : triangle) {
+    for (uint32_t& index : triangle) {
       const glm::vec2 uv(IntoFirstTile(mesh.vertices[index].uv.x, middle.x, mesh.wrap[0]),
                          IntoFirstTile(mesh.vertices[index].uv.y, middle.y, mesh.wrap[1]));
-      uvs[index] = (corner + uv) / static_cast<float>(across_);
+      index = vertex_with(index, (corner + uv) / static_cast<float>(across_));
     }
   }
-  return uvs;
+  return placed;
 }
 
 }  // namespace phalanx

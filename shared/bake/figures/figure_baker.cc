@@ -41,47 +41,53 @@ bool IsMirrored(const Rig& rig, const ModelMesh& mesh) {
   return glm::determinant(rig.rest[skin.joints[joint]] * skin.inverse_binds[joint]) < 0;
 }
 
-// For each of the figure's vertices, whether its material is double-sided.
-std::vector<bool> DoubleSidedVertices(const Character& character) {
-  std::vector<bool> flags;
-  for (const int number : character.meshes) {
-    const ModelMesh& mesh = character.rig->model->meshes[number];
-    flags.insert(flags.end(), mesh.vertices.size(), mesh.double_sided);
-  }
-  return flags;
-}
+// The kept meshes as one.
+struct JoinedMesh {
+  std::vector<uint32_t> triangles;
+  std::vector<bool> double_sided;  // For each of the figure's vertices, by its material.
+  // For each kept mesh, the vertices that the atlas copied. The copies follow the mesh's own.
+  std::vector<std::vector<uint32_t>> copied;
+};
 
-// Joins the kept meshes into one, and gives its triangles.
-std::vector<uint32_t> JoinMeshes(const Character& character, const Atlas& atlas, Figure& figure) {
-  std::vector<uint32_t> indices;
+// Also gives the figure its vertices.
+JoinedMesh JoinMeshes(const Character& character, const Atlas& atlas, Figure& figure) {
+  JoinedMesh joined;
+  std::vector<uint32_t>& triangles = joined.triangles;
   for (const int number : character.meshes) {
     const ModelMesh& mesh = character.rig->model->meshes[number];
-    for (const uint32_t index : mesh.indices) indices.push_back(figure.vertices.rows() + index);
+    const PlacedMesh placed = atlas.Place(mesh);
+    for (const uint32_t index : placed.indices) triangles.push_back(figure.vertices.rows() + index);
     if (IsMirrored(*character.rig, mesh))
-      std::reverse(indices.end() - std::ssize(mesh.indices), indices.end());
+      std::reverse(triangles.end() - std::ssize(placed.indices), triangles.end());
     const bool is_team = std::ranges::count(character.team_meshes, number) > 0;
-    const std::vector<glm::vec2> uvs = atlas.Place(mesh);
-    for (size_t i = 0; i < mesh.vertices.size(); ++i) {
-      const glm::vec3& colour = mesh.vertices[i].colour;
+    const size_t own = mesh.vertices.size();
+    for (size_t i = 0; i < placed.uvs.size(); ++i) {
+      const ModelVertex& vertex = mesh.vertices[i < own ? i : placed.originals[i - own]];
       figure.vertices.push_back(
-          {.uv = {ToShare(uvs[i].x), ToShare(uvs[i].y)},
-           .colour = {ToSrgb(colour.r), ToSrgb(colour.g), ToSrgb(colour.b)},
+          {.uv = {ToShare(placed.uvs[i].x), ToShare(placed.uvs[i].y)},
+           .colour = {ToSrgb(vertex.colour.r), ToSrgb(vertex.colour.g), ToSrgb(vertex.colour.b)},
            .team = static_cast<uint8_t>(is_team ? 255 : 0),
            .textured = static_cast<uint8_t>(mesh.image >= 0 ? 255 : 0),
-           .extra = {static_cast<uint8_t>(std::ceil(mesh.vertices[i].alpha_cutoff * 255))}});
+           .extra = {static_cast<uint8_t>(std::ceil(vertex.alpha_cutoff * 255))}});
     }
+    joined.double_sided.resize(figure.vertices.size(), mesh.double_sided);
+    joined.copied.push_back(placed.originals);
   }
-  return indices;
+  return joined;
 }
 
 // Skins every vertex in the rest pose, and then in each frame of each clip.
-std::vector<PosedVertex> PoseFrames(const Character& character,
+std::vector<PosedVertex> PoseFrames(const Character& character, const JoinedMesh& joined,
                                     const std::vector<FigureClipSource>& clips, size_t texels) {
   const Model& model = *character.rig->model;
   std::vector<PosedVertex> posed;
   posed.reserve(texels);
   const auto add = [&](const NodePoses& poses) {
-    for (const int mesh : character.meshes) PoseMesh(model, model.meshes[mesh], poses, posed);
+    for (size_t i = 0; i < character.meshes.size(); ++i) {
+      const size_t first = posed.size();
+      PoseMesh(model, model.meshes[character.meshes[i]], poses, posed);
+      for (const uint32_t original : joined.copied[i]) posed.push_back(posed[first + original]);
+    }
   };
   // Motion capture often has no usable rest pose, so its first frame stands in.
   add(model.is_capture && !clips.empty()
@@ -130,7 +136,7 @@ absl::StatusOr<std::vector<Asset>> BakeFigure(const Character& character,
   if (character.meshes.empty()) return BadInput(at + "the model has no mesh to show");
   PHALANX_ASSIGN_OR_RETURN(const Atlas atlas, Atlas::Of(character));
   Figure figure;
-  const std::vector<uint32_t> triangles = JoinMeshes(character, atlas, figure);
+  const JoinedMesh joined = JoinMeshes(character, atlas, figure);
   uint64_t frames = 1;
   for (const FigureClipSource& clip : clips) {
     figure.clips.push_back(
@@ -144,9 +150,9 @@ absl::StatusOr<std::vector<Asset>> BakeFigure(const Character& character,
                     "fewer meshes or clips, or lower a frame_rate",
                     at, figure.vertices.size(), frames, Figure::kMaxTexels));
   }
-  if (!Quantise(PoseFrames(character, clips, texels), figure))
+  if (!Quantise(PoseFrames(character, joined, clips, texels), figure))
     return BadInput(at + "a vertex is more than 1000 m from the figure; is `scale` right?");
-  BuildLevels(triangles, DoubleSidedVertices(character), figure);
+  BuildLevels(joined.triangles, joined.double_sided, figure);
 
   std::vector<Asset> assets = {{std::string(kFigureAssets) + character.name}};
   if (!atlas.texture().rgba.empty()) {

@@ -25,7 +25,7 @@ namespace phalanx {
 namespace {
 
 // Part of the cache key. Raise it whenever the same sources would bake to a different figure.
-constexpr int kFigureBakerVersion = 3;
+constexpr int kFigureBakerVersion = 4;
 
 Take WholeTake(const Character& character, const ModelClip& own) {
   const std::shared_ptr<const ModelClip> clip(character.rig->model, &own);

@@ -83,7 +83,7 @@ class Exporters : public ModFixture {
     const Character character = ReadCharacter(folder_.Path("mod/models/shape.toml"),
                                               folder_.Path("mod"), nullptr, diagnostics)
                                     .value();
-    return Atlas::Of(character).value().Place(character.rig->model->meshes[0])[0];
+    return Atlas::Of(character).value().Place(character.rig->model->meshes[0]).uvs[0];
   }
 };
 
@@ -115,6 +115,45 @@ TEST_F(Exporters, ASamplersWrappingAndATransformsUvSetAreKept) {
   gltf["materials"][0]["pbrMetallicRoughness"]["baseColorTexture"]["extensions"]
       ["KHR_texture_transform"]["texCoord"] = 1;
   EXPECT_EQ(UvOf(gltf), glm::vec2(0.5, 0.5));
+}
+
+TEST_F(Exporters, ATextureRepeatsAcrossAnEdgeWhoseVerticesAreShared) {
+  // Two squares of half a metre, side by side along the file's X. U runs from 0 to 2 across them.
+  const std::vector<float> positions = {0,   0,   0, 0, 0.5, 0, 0.5, 0,   0,
+                                        0.5, 0.5, 0, 1, 0,   0, 1,   0.5, 0};
+  const std::vector<float> uvs = {0, 0, 0, 1, 1, 0, 1, 1, 2, 0, 2, 1};
+  folder_.Write("mod/models/strip.bin",
+                std::string(reinterpret_cast<const char*>(positions.data()), 72) +
+                    std::string(reinterpret_cast<const char*>(uvs.data()), 48) +
+                    std::string{0, 2, 3, 0, 3, 1, 2, 4, 5, 2, 5, 3});
+  folder_.Write("mod/models/skin.pgm", "P5 1 1 255\n\x80");
+  Gltf gltf = Textured("skin.pgm");
+  gltf["buffers"][1] = {{"uri", "strip.bin"}, {"byteLength", 132}};
+  gltf["bufferViews"][1] = {{"buffer", 1}, {"byteLength", 132}};
+  for (const int accessor : {0, 1, 4}) gltf["accessors"][accessor]["bufferView"] = 1;
+  gltf["accessors"][0]["count"] = gltf["accessors"][1]["count"] = 6;
+  gltf["accessors"][1]["byteOffset"] = 72;
+  gltf["meshes"][0]["primitives"][0]["attributes"].erase("TEXCOORD_1");
+  AddShape(gltf);
+  const Baked baked = BakeTheMod();
+  const Figure& figure = *baked.art.FigureOf("shape");
+  EXPECT_EQ(figure.vertices.size(), 8) << "Only the two in the middle are copied.";
+  const auto corners = std::span(figure.indices).last(figure.levels[2].indices);
+  ASSERT_EQ(corners.size(), 12);
+  // At rest and in a clip, each triangle shows the texture's whole width.
+  for (const uint32_t frame : {0U, figure.clips[0].first_frame + 1}) {
+    const auto across = [&](size_t corner) { return figure.PositionAt(frame, corners[corner])[1]; };
+    for (size_t i = 0; i < corners.size(); ++i) {
+      const size_t first = i / 3 * 3;
+      const float edge = std::min({across(first), across(first + 1), across(first + 2)});
+      EXPECT_NEAR(figure.vertices[corners[i]].uv[0] / 65535.0, 2 * (across(i) - edge), 0.001);
+    }
+  }
+
+  // A mirrored texture meets itself at the edge.
+  gltf["samplers"][0]["wrapS"] = 33648;
+  AddShape(gltf);
+  EXPECT_EQ(BakeTheMod().art.FigureOf("shape")->vertices.size(), 6);
 }
 
 TEST_F(Exporters, ASpecularGlossinessMaterialKeepsItsDiffuseTexture) {
