@@ -126,6 +126,20 @@ class Hosting(unittest.TestCase):
         self.assertLess(counts[-1], 122)
         self.assertRegex(said, self.verified_ending())
 
+    def test_a_local_player_who_names_no_slot_gets_one_with_a_hero(self) -> None:
+        scenario = self.folder / "one-hero.toml"
+        scenario.write_text("rules = 2\n" + QUIET.replace('"red", hero = "hero"', '"red"'))
+        match = binding.Host(LIBRARY, build=str(self.build(scenario)))
+        self.addCleanup(match.call, "destroy")
+        clients = [match.join(name=name) for name in ("ada", "bob")]
+        for client in clients:
+            self.addCleanup(client.call, "destroy")
+        for _ in range(60):
+            match.call("step", 1)
+            for client in clients:
+                client.call("poll")
+        self.assertEqual([client.standing().slot for client in clients], [1, 0])
+
     def test_bots_join_a_python_listen_server_that_keeps_the_fog(self) -> None:
         command = [
             *PLAIN_PYTHON,

@@ -20,7 +20,6 @@ func run() -> void:
 	await _photograph("knight")
 	hold_key(KEY_A, false)
 	battle.scenario = "horde"
-	battle.slot = "blue-1"
 	game.menu.visible = not battle.play({"min_players": 2})
 	await frames(60)
 	await _photograph("lobby")

@@ -62,6 +62,7 @@ func _play(scenario: String) -> void:
 
 func _check_building() -> void:
 	await _play("horde")
+	expect(battle.client.get_name("slots", battle.standing.slot) == "blue-1", "the player defends")
 	var site := camera.focus + Vector3(15, 0, 0)
 	for button: Button in hud.action_panel.get_children():
 		if button.text.begins_with("Tower"):

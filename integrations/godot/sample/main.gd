@@ -2,9 +2,6 @@ class_name SampleGame
 extends Node
 ## The sample game: a menu, and the add-on's battle scene. Escape goes back to the menu.
 
-## Scenarios whose first slot is not meant for a player.
-const SLOTS := {"horde": "blue-1"}
-
 var menu := SampleMenu.new()
 
 @onready var battle: PhalanxBattle = $Battle
@@ -28,7 +25,6 @@ func _unhandled_input(event: InputEvent) -> void:
 func _play() -> void:
 	battle.player_name = menu.player_name.text
 	battle.scenario = menu.scenarios.text
-	battle.slot = SLOTS.get(battle.scenario, "")
 	DirAccess.make_dir_recursive_absolute(SampleMenu.REPLAYS)
 	var stamp := Time.get_datetime_string_from_system().replace(":", "-")
 	var replay := SampleMenu.REPLAYS.path_join("%s-%s.phr" % [stamp, battle.scenario])
@@ -37,7 +33,6 @@ func _play() -> void:
 
 func _join() -> void:
 	battle.player_name = menu.player_name.text
-	battle.slot = ""
 	var mode := "lockstep" if menu.lockstep.button_pressed else "streamed"
 	menu.visible = not battle.join(menu.address.text.strip_edges(), {"mode": mode})
 

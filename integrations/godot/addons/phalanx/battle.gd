@@ -32,7 +32,7 @@ const HOST_OPTIONS: PackedStringArray = [
 ## A folder that [code]phalanx content build[/code] wrote.
 @export_dir var build := "res://addons/phalanx/standard_build"
 @export var scenario := "skirmish"
-## The slot to play, by name. By default, a free one of the team with the fewest players.
+## The slot to play, by name. By default, the host or the server chooses a free one.
 @export var slot := ""
 @export var player_name := "player"
 ## Such as "zh". The default is English.
