@@ -9,7 +9,7 @@ extends Node3D
 signal started
 ## The picture of this frame is ready.
 signal drawn
-## The match is over. The winner is a team, or -1 for a draw.
+## The match is over. The winner is a team, or -1 for a draw or a match that was stopped.
 signal finished(winner: int)
 ## It could not start, or the connection is lost for good.
 signal failed(reason: String)
@@ -163,6 +163,14 @@ func leave() -> void:
 ## The point of the ground that is under or over another.
 func on_ground(point: Vector3) -> Vector3:
 	return Vector3(point.x, client.get_height(point), point.z)
+
+
+## What is under a pixel of the viewport: see [method PhalanxClient.pick_ray].
+func pick(pixel: Vector2) -> Dictionary:
+	var camera := get_viewport().get_camera_3d()
+	if not camera:
+		return {}
+	return client.pick_ray(camera.project_ray_origin(pixel), camera.project_ray_normal(pixel))
 
 
 ## The translated name of a row, as in [code]title("units", "unit", 2)[/code].

@@ -61,9 +61,7 @@ func _choose(row: int) -> void:
 
 
 func _act_at(click: InputEventMouseButton) -> void:
-	var camera := get_viewport().get_camera_3d()
-	var origin := camera.project_ray_origin(click.position)
-	var under := _battle.client.pick_ray(origin, camera.project_ray_normal(click.position))
+	var under := _battle.pick(click.position)
 	if _aim_of(_in_hand) == Aim.AGENT:
 		if under.has("instance"):
 			_battle.client.order("act", {"action": _in_hand, "target": under.instance.agent})

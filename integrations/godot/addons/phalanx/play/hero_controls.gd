@@ -45,9 +45,7 @@ func _process(_delta: float) -> void:
 		return
 	var aim := Vector3.ZERO
 	if _buttons:
-		var origin := camera.project_ray_origin(_pointer)
-		var under := battle.client.pick_ray(origin, camera.project_ray_normal(_pointer))
-		aim = under.get("ground", battle.hero.position) - battle.hero.position
+		aim = battle.pick(_pointer).get("ground", battle.hero.position) - battle.hero.position
 	battle.client.steer(direction.limit_length(0.9999), _buttons, aim.limit_length(100), false)
 	_direction = direction
 	_buttons = 0

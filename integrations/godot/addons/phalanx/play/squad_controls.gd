@@ -72,11 +72,9 @@ func _draw() -> void:
 		draw_colored_polygon([middle + side, middle + ahead, middle - side], INK)
 
 
-## What is under the mouse: see [method PhalanxClient.pick_ray].
+## What is under the mouse: see [method PhalanxBattle.pick].
 func pick() -> Dictionary:
-	var camera := get_viewport().get_camera_3d()
-	var origin := camera.project_ray_origin(_pointer)
-	return battle.client.pick_ray(origin, camera.project_ray_normal(_pointer))
+	return battle.pick(_pointer)
 
 
 func _can_order() -> bool:
