@@ -116,8 +116,26 @@ func _show_strengths() -> void:
 		var label: Label = _strengths.get_child(team)
 		label.visible = team < teams.size()
 		if label.visible:
-			label.text = "%s %d" % [battle.title("teams", "team", team), teams[team].strength]
+			var count := _describe_strength(team, teams[team])
+			label.text = "%s %s" % [battle.title("teams", "team", team), count]
 			label.self_modulate = (teams[team].colour as Color).lightened(0.35)
+
+
+# Fog hides enemies, and a streamed client knows only the agents round its camera.
+func _describe_strength(team: int, figures: Dictionary) -> String:
+	var ending: int = battle.client.get_match().get("ending", PhalanxClient.ENDING_NONE)
+	if ending != PhalanxClient.ENDING_NONE:
+		return str(figures.alive)
+	if battle.standing.lockstep and (battle.frame.fog_columns == 0 or team == battle.standing.team):
+		return str(figures.strength)
+	return "%d+" % figures.strength if figures.strength > 0 else "?"
+
+
+# A match's phase ends a moment before its client has shown the last tick and gives the result.
+func _has_result() -> bool:
+	if battle.is_replay:
+		return battle.standing.phase == PhalanxClient.ENDED
+	return battle.standing.state == PhalanxClient.FINISHED
 
 
 func _describe_standing() -> String:
@@ -128,7 +146,7 @@ func _describe_standing() -> String:
 		return "Reconnecting" if battle.is_started else "Connecting"
 	if standing.state == PhalanxClient.LOADING:
 		return "Loading %d of %d" % [standing.packs_done, standing.packs]
-	if standing.phase == PhalanxClient.ENDED:
+	if _has_result():
 		if standing.winner < 0:
 			return "No winner"
 		if standing.slot < 0:
@@ -141,14 +159,18 @@ func _describe_match() -> String:
 	var state := battle.client.get_match()
 	if state.is_empty() or battle.standing.error:
 		return battle.standing.error
-	if battle.standing.phase == PhalanxClient.ENDED:
-		return ENDINGS.get(state.ending, "")
+	if _has_result():
+		# A server of release 1.0 names a winner, but no ending.
+		var is_unexplained: bool = state.ending == PhalanxClient.ENDING_NONE and battle.standing.winner >= 0
+		return "" if is_unexplained else ENDINGS.get(state.ending, "")
 	var parts: PackedStringArray = [PhalanxWidgets.clock(state.seconds_left)]
 	var stocks := battle.client.get_resources()
 	for row: int in stocks.size():
 		parts.append("%s %d" % [battle.title("resources", "resource", row), stocks[row]])
 	if state.respawn_seconds >= 0:
 		parts.append("Your hero returns in %d s" % ceili(state.respawn_seconds))
+	if battle.standing.art_missing > 0:
+		parts.append("Loading %d of %d" % [battle.standing.packs_done, battle.standing.packs])
 	return "   ".join(parts)
 
 
