@@ -31,12 +31,13 @@ func fetch() -> void:
 func _on_answer(result: int, code: int, _headers: PackedStringArray, body: PackedByteArray) -> void:
 	if is_queued_for_deletion():
 		return
+	var is_transient := result != RESULT_SUCCESS or code == HTTPClient.RESPONSE_CONFLICT or code >= 500
+	if is_transient and _request.has("rejoin"):
+		# The server may be restarting, or failing over. The client's patience ends the attempts.
+		get_tree().create_timer(RETRY_SECONDS).timeout.connect(fetch)
+		return
 	if result != RESULT_SUCCESS:
-		if _request.has("rejoin"):
-			# The server may be restarting. The client's patience ends the attempts.
-			get_tree().create_timer(RETRY_SECONDS).timeout.connect(fetch)
-		else:
-			_client.refuse_token("no server answers at " + _url)
+		_client.refuse_token("no server answers at " + _url)
 		return
 	var json := JSON.new()
 	var answer := {}
@@ -45,6 +46,6 @@ func _on_answer(result: int, code: int, _headers: PackedStringArray, body: Packe
 	if code != HTTPClient.RESPONSE_OK or not answer.has("token"):
 		_client.refuse_token(str(answer.get("error", "%s gave no token (HTTP %d)" % [_url, code])))
 	elif _client.give_token(Marshalls.base64_to_raw(str(answer.token))):
-		_request = {"rejoin": answer.get("rejoin", "")}
+		_request["rejoin"] = answer.get("rejoin", "")
 	else:
 		_client.refuse_token(_client.get_error())
