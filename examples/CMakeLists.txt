@@ -9,7 +9,7 @@ if(PHALANX_GIT)
   FetchContent_Declare(Phalanx GIT_REPOSITORY ${PHALANX_GIT} GIT_TAG ${PHALANX_TAG})
   FetchContent_MakeAvailable(Phalanx)
 else()
-  find_package(Phalanx 1.0 REQUIRED)
+  find_package(Phalanx 1.1 REQUIRED)
 endif()
 
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

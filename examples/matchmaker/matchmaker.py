@@ -57,6 +57,8 @@ class Matchmaker:
         with self.changed:
             if not self.grants:
                 if all(player["name"] != name for player in self.roster):
+                    if len(self.roster) == len(SLOTS):
+                        return {"error": "the match is full"}
                     self.roster.append({"name": name, "mode": mode, "slot": SLOTS[len(self.roster)]})
                     self.changed.notify_all()
                 self.changed.wait_for(lambda: name in self.grants)
@@ -122,7 +124,7 @@ def main() -> None:
         def do_POST(self) -> None:
             asked = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
             try:
-                answer = matchmaker.join(asked["name"], asked["mode"])
+                answer = matchmaker.join(asked["name"], asked.get("mode", "streamed"))
             except urllib.error.HTTPError as refusal:
                 answer = json.load(refusal)
             except OSError:

@@ -129,7 +129,9 @@ class Client(Handle):
     def connect(cls, library: str, token: Callable[[], bytes], events: str = "") -> Self:
         def give_token(_user: int, place: int) -> int:
             try:
-                memmove(place, token(), TOKEN_BYTES)
+                if len(given := token()) != TOKEN_BYTES:
+                    raise ValueError(f"it has {len(given)} bytes, and not {TOKEN_BYTES}")
+                memmove(place, given, TOKEN_BYTES)
             except Exception as error:  # It cannot pass through the library.
                 print(f"no token: {error}", file=sys.stderr)
                 return -1

@@ -40,7 +40,7 @@ class JoinHandler(BaseHTTPRequestHandler):
             )
         except PhalanxError as refusal:
             status, answer = 409 if refusal.args[1] == FULL else 403, {"error": refusal.args[0]}
-        except (ValueError, KeyError, AttributeError) as fault:
+        except (ValueError, KeyError, AttributeError, TypeError) as fault:
             status, answer = 400, {"error": f"the request is malformed: {fault}"}
         body = json.dumps(answer).encode()
         self.send_response(status)
