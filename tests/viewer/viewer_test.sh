@@ -257,6 +257,7 @@ case $2 in
     expect 2 'name one thing' "${picture[@]}"
     expect 2 "no slot 'rad-1'.*red-1" "${picture[@]}" drill.toml --slot rad-1
     expect 2 "no panel 'card'.*cards" "${picture[@]}" drill.toml --panels card
+    expect 2 "server's to choose" "${picture[@]}" --join not-a-url --rules 1
     expect 2 'must be X,Y' "${picture[@]}" drill.toml --camera 1,nan
     [[ ! -e picture.png ]]
     ;;

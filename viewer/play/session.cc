@@ -118,9 +118,9 @@ absl::StatusOr<std::unique_ptr<Session>> OpenSession(const ViewerOptions& option
   if ((is_replay || !options.url.empty()) && !(options.mods.empty() && options.overrides.empty()))
     return BadInput("--mod and --set need a scenario, and not a replay or a server");
   if (!options.url.empty()) {
-    if (options.seed || options.agents)
+    if (options.seed || options.agents || !options.rules.empty())
       return BadInput(
-          "--seed and --agents are the server's to choose, so they cannot go with --join");
+          "--seed, --agents and --rules are the server's to choose, so they cannot go with --join");
     PHALANX_ASSIGN_OR_RETURN(auto uplink, JoinServer(options));
     return PlayLive(std::move(uplink), options, registry, machine);
   }
