@@ -101,8 +101,8 @@ float Solidity() {
 // Greys are taken for steel and bright yellows for gold.
 float Polish(vec3 base) {
   float most = max(base.r, max(base.g, base.b));
-  float grey = smoothstep(0.45, 0.25, 1.0 - min(base.r, min(base.g, base.b)) / max(most, 0.01));
-  float gold = smoothstep(0.25, 0.15, base.b / max(base.g, 0.01)) * smoothstep(0.25, 0.35, base.g);
+  float grey = FadeOut(0.25, 0.45, 1.0 - min(base.r, min(base.g, base.b)) / max(most, 0.01));
+  float gold = FadeOut(0.15, 0.25, base.b / max(base.g, 0.01)) * smoothstep(0.25, 0.35, base.g);
   return max(grey * smoothstep(0.1, 0.25, most), gold) * (1.0 - v_colour.a);
 }
 
@@ -130,7 +130,7 @@ void main() {
   vec3 light = vec3(0.5, 0.54, 0.65) * (0.8 + 0.3 * normal.z) +
                vec3(1.6, 1.45, 1.2) * max(dot(normal, vec3(0.6, -0.55, 0.58)), 0.0) +
                vec3(0.5, 0.7, 1.1) * max(dot(normal, vec3(-0.3, 0.9, 0.3)), 0.0);
-  float alpha = u_ink.a < 0.0 ? 0.4 * smoothstep(0.25, 0.0, v_local.z * -u_ink.a) : 1.0;
+  float alpha = u_ink.a < 0.0 ? 0.4 * FadeOut(0.0, 0.25, v_local.z * -u_ink.a) : 1.0;
   o_colour = u_ink.a > 0.0 ? u_ink : vec4(Develop(Dyed(base) * light), 1) * alpha;
 }
 
@@ -156,7 +156,7 @@ void main() {
 
   float flicker = textureLod(u_noise, vec2(v_local.x + v_local.y, v_local.z - Seconds() * 1.5) * 0.25, 0.0).g;
   light += Emitted(v_inputs.x, v_elements, smoothstep(0.4, 0.7, flicker));
-  light += vec3(3.0, 1.3, 0.3) * smoothstep(0.09, 0.0, solidity);
+  light += vec3(3.0, 1.3, 0.3) * FadeOut(0.0, 0.09, solidity);
   o_colour = vec4(Develop(ThroughAir(light, v_world)), 1);
 }
 #endif

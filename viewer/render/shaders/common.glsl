@@ -37,6 +37,8 @@ const float kSpriteTilt = 0.45;  // Radians from one tilt to the next.
 float Seconds() { return sunlight.w; }
 float Brightness(vec3 colour) { return dot(colour, vec3(0.3, 0.59, 0.11)); }
 vec3 Linear(vec3 srgb) { return pow(srgb, vec3(2.2)); }
+// From 1 to 0 between the edges. GLSL leaves a smoothstep with falling edges undefined.
+float FadeOut(float low, float high, float x) { return 1.0 - smoothstep(low, high, x); }
 
 vec3 Hash(vec2 p) {
   vec3 q = fract(p.xyx * vec3(0.1031, 0.1030, 0.0973));
@@ -80,7 +82,7 @@ vec3 HazeTowards(vec3 ray) {
 vec3 ThroughAir(vec3 light, vec3 at) {
   vec3 way = at - eye.xyz;
   float far = length(way);
-  return mix(HazeTowards(way / far), light, exp(-far * haze.w) * smoothstep(9000.0, 5000.0, far));
+  return mix(HazeTowards(way / far), light, exp(-far * haze.w) * FadeOut(5000.0, 9000.0, far));
 }
 
 // Ground that the team does not see is dim and cold.
@@ -93,12 +95,12 @@ vec3 UnderFog(vec3 light, vec3 at) {
   return mix(unseen, light, smoothstep(0.0, 2.0, seen));
 }
 
-// What agents show of their render inputs. `elements` are ice, fire and poison.
 // The dead are dull, so that the living stand out among them.
 vec3 Lifeless(vec3 colour, float dead) {
   return mix(colour, mix(colour, vec3(Brightness(colour)), 0.5) * 0.58, dead);
 }
 
+// What agents show of their render inputs. `elements` are ice, fire and poison.
 vec3 Afflicted(vec3 colour, vec3 elements) {
   float bright = Brightness(colour);
   colour = mix(colour, vec3(0.35, 0.68, 1.0) * (0.45 + bright), elements.x * 0.85);

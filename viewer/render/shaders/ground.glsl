@@ -52,8 +52,8 @@ void main() {
   vec4 broad = textureLod(u_noise, Askew(at) / 170.0, 0.0);
   vec4 fine = textureLod(u_noise, at / 13.0, 0.0);
   float size = (1.0 - max(Bareness(at, broad, fine), Paint(at, fine).a)) *
-               smoothstep(21.0, 12.0, distance(at, lawn.xy)) *
-               smoothstep(24.0, 14.0, eye.z - Height(at)) * (0.4 + luck.z * fine.g * 1.8);
+               FadeOut(12.0, 21.0, distance(at, lawn.xy)) *
+               FadeOut(14.0, 24.0, eye.z - Height(at)) * (0.4 + luck.z * fine.g * 1.8);
   vec2 side = vec2(cos(own.z * kTurn), sin(own.z * kTurn)) * 0.028 * min(size * 2.0, 1.0);
   vec2 lean = (own.xy - 0.5) * 0.25 + 0.035 * sin(Seconds() * 1.7 + at.x * 0.5 + at.y * 0.3);
   vec3 offset = corner == 2 ? vec3(lean, 0.2) * size : vec3(side * float(corner * 2 - 1), -0.01);
@@ -88,7 +88,7 @@ void main() {
   vec4 fine = texture(u_noise, at / 13.0);
   vec3 earth = mix(vec3(0.17, 0.125, 0.075), vec3(0.29, 0.22, 0.135), fine.g);
   vec3 colour = mix(Turf(vast, broad), earth, Bareness(at, broad, fine) * 0.9);
-  colour = mix(colour, vec3(0.2, 0.19, 0.17), smoothstep(0.86, 0.72, normal.z + (broad.a - 0.5) * 0.2));
+  colour = mix(colour, vec3(0.2, 0.19, 0.17), FadeOut(0.72, 0.86, normal.z + (broad.a - 0.5) * 0.2));
   vec4 paint = Paint(at, fine);
   colour = mix(colour, paint.rgb, paint.a);
   colour *= 0.36 + 0.5 * fine.a + 0.36 * broad.a + 0.42 * texture(u_noise, Askew(at) / 37.0).a;

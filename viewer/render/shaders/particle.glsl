@@ -44,13 +44,13 @@ void main() {
   } else if (v_shape.x == kArrow) {
     bool feather = v_corner.y > 0.6;
     colour.rgb *= (feather ? vec3(0.95) : vec3(0.26, 0.18, 0.1)) * min(Brightness(sunlight.rgb) + 0.2, 1.0);
-    colour *= smoothstep(1.0, feather ? 0.8 : 0.3, abs(v_corner.x));
+    colour *= FadeOut(feather ? 0.8 : 0.3, 1.0, abs(v_corner.x));
   } else if (v_shape.x == kRing) {
     float inward = (1.0 - radius) / v_shape.y;
-    colour *= smoothstep(0.0, 0.3, inward) * smoothstep(1.3, 0.6, inward);
+    colour *= smoothstep(0.0, 0.3, inward) * FadeOut(0.6, 1.3, inward);
   } else {
     float ragged = textureLod(u_noise, v_corner * 0.12 + v_shape.z, 0.0).g;
-    colour *= smoothstep(1.0, 0.7, radius) * smoothstep(0.95, 0.2, radius + (ragged - 0.5) * 1.5);
+    colour *= FadeOut(0.7, 1.0, radius) * FadeOut(0.2, 0.95, radius + (ragged - 0.5) * 1.5);
   }
   o_colour = colour;
 }

@@ -28,7 +28,7 @@ void main() {
 
   float yaw = YawOf(i_bytes) - atan(to_eye.x, -to_eye.y);
   float tilt = clamp(floor(asin(to_eye.z) / kSpriteTilt), 0.0, 2.0);
-  float dot_like = smoothstep(9.0, 2.5, pixels);
+  float dot_like = FadeOut(2.5, 9.0, pixels);
   v_cell = vec4(mod(round(yaw / kTurn * 8.0), 8.0) + 8.0 * tilt, i_frames.x,
                 clamp(log2(32.0 / pixels) - 0.5, 0.0, 4.0), mix(0.38, 0.04, dot_like));
   v_team = TeamOf(i_bytes);
