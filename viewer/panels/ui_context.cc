@@ -69,13 +69,33 @@ bool UiPanel::Hotspot(int id, glm::vec2 low, glm::vec2 size) const {
   return clicked;
 }
 
+void AddPanels(UiContext& ui) {
+  AddStrengthPanel(ui);
+  AddMinimapPanel(ui);
+  AddCardsPanel(ui);
+  AddSkillsPanel(ui);
+  AddSquadPanels(ui);
+  AddActionPanel(ui);
+  AddReplayPanel(ui);
+  AddMessagesPanel(ui);
+  AddStatusPanel(ui);
+  AddCutscenePanel(ui);
+  AddErrorsPanel(ui);
+  AddDirectionPanels(ui);
+  AddLobbyPanels(ui);
+  AddNetworkPanel(ui);
+  AddInspectorPanel(ui);
+  AddMenuPanel(ui);
+  AddHelpPanel(ui);
+}
+
 void DrawOverlay(const UiContext& ui) {
   ImDrawList& list = *ImGui::GetBackgroundDrawList();
   const auto& [at, opacity, colour] = ui.presentation.fade;
   list.AddRectFilled(
       {}, ImGui::GetIO().DisplaySize,
       ImColor(ToFloat(colour.x), ToFloat(colour.y), ToFloat(colour.z), ToFloat(opacity)));
-  if (const auto box = ui.controls.box()) {
+  if (const auto box = ui.controls.selector.box()) {
     const ImVec2 low(box->first.x, box->first.y);
     const ImVec2 high(box->second.x, box->second.y);
     list.AddRectFilled(low, high, IM_COL32(140, 255, 140, 36));
