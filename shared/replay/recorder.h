@@ -111,6 +111,7 @@ class Recorder {
 
   const RecorderOptions options_;
   DiskQueue queue_;
+  bool lagging_ = false;  // The encoder's constructor already reads it, through ToQueue.
   ReplayEncoder encoder_;
   std::optional<MatchHistory> history_;
   std::vector<TickRecord> unwritten_;
@@ -120,7 +121,6 @@ class Recorder {
   std::vector<uint8_t> snapshot_buffer_;
   std::future<PackedKeyframe> keyframe_;
   Tick last_keyframe_;
-  bool lagging_ = false;
 };
 
 // The recording to carry on with. There is none if the file is missing or was cut before its first
