@@ -67,9 +67,8 @@ void TeamStream::MakeUpdate(const StreamCapture& capture, std::span<StreamTask> 
   view_.Update(world.tick, CollectVisible(world, team_, &watched, view_.TakeSamples()), elapsed);
   columns_.Update(world, view_);
   hidden_ = WriteHiddenAgents(capture.hidden, world, view_);
-  structures_.Update(world.pack, world.structures, team_, [&](const Bounds& bounds) {
-    return world.fog.SeesAnyOf(*team_, bounds, world.pack.map[0].size());
-  });
+  structures_.Update(world.pack, world.structures, team_,
+                     [&](const Bounds& bounds) { return world.fog.SeesAnyOf(*team_, bounds); });
   const int ticks = predictors_[0].ticks_per_update() * static_cast<int>(elapsed);
   shots_ = ShotList(world.tick, shot_collector_.Collect(world, team_, ticks));
   chains_.Update(predictors_, threads_.machine, coarse_stride);

@@ -10,17 +10,17 @@
 namespace phalanx {
 namespace {
 
-// The columns, by row, from which a banner is made. `Fog` has Vision's Sees.
-template <class Fog>
+// The columns, by row, from which a banner is made.
 struct BannerColumns {
   std::span<const Life> life;
   std::span<const Vec2> position;
   std::span<const Angle> yaw;
-  const Fog& fog;
+  const FogMap& fog;
 };
 
 // Leaves in an enemy's banner only what the team can see. Its count is then 0 if that is nobody.
-void KeepWhatIsSeen(const auto& columns, AgentRange members, uint8_t team, SquadBanner& banner) {
+void KeepWhatIsSeen(const BannerColumns& columns, AgentRange members, uint8_t team,
+                    SquadBanner& banner) {
   int64_t sum_x = 0;
   int64_t sum_y = 0;
   Vec2 ahead;
@@ -40,8 +40,8 @@ void KeepWhatIsSeen(const auto& columns, AgentRange members, uint8_t team, Squad
   banner.status.stance = ShownStance::kUnknown;
 }
 
-std::vector<SquadBanner> BannersOf(std::span<const ListedSquad> squads, const auto& columns,
-                                   std::optional<uint8_t> team) {
+std::vector<SquadBanner> BannersOf(std::span<const ListedSquad> squads,
+                                   const BannerColumns& columns, std::optional<uint8_t> team) {
   std::vector<SquadBanner> banners;
   for (const auto& [squad, slot, members] : squads) {
     if (squad.alive == 0 || squad.is_hero) continue;
@@ -61,14 +61,12 @@ std::vector<SquadBanner> BannersOf(std::span<const ListedSquad> squads, const au
 std::vector<SquadBanner> CollectBanners(const State& state, std::optional<uint8_t> team) {
   const auto& bodies = state.Get<Bodies>();
   return BannersOf(ListSquads(state),
-                   BannerColumns<Vision>{state.Get<Agents>().life, bodies.position, bodies.yaw,
-                                         state.Get<Vision>()},
+                   {state.Get<Agents>().life, bodies.position, bodies.yaw, state.Get<Vision>()},
                    team);
 }
 
 std::vector<SquadBanner> CollectBanners(const WorldCapture& world, std::optional<uint8_t> team) {
-  return BannersOf(world.squads,
-                   BannerColumns<FogMap>{world.life, world.position, world.yaw, world.fog}, team);
+  return BannersOf(world.squads, {world.life, world.position, world.yaw, world.fog}, team);
 }
 
 std::vector<SquadBanner> BannersFor(const State& state, std::optional<uint16_t> slot,

@@ -4,6 +4,7 @@
 #include "sim/animation/motion_matching/matching.h"
 #include "sim/combat/vitals.h"
 #include "sim/content/pack.h"
+#include "sim/vision/vision.h"
 
 namespace phalanx {
 
@@ -49,7 +50,7 @@ void WorldCapture::Retake(const State& state, std::span<const uint32_t> logged) 
   projectiles = state.Get<Projectiles>().in_flight;
   squads = ListSquads(state);
   if (!pack.structures.empty()) structures = state.Get<Structures>().all;
-  fog.CopyFrom(state);
+  fog = state.Get<Vision>().map();
   logged_columns.resize(logged.size());
   for (size_t i = 0; i < logged.size(); ++i) {
     const std::span<const uint8_t> bytes = state.columns()[logged[i]].bytes();

@@ -13,8 +13,8 @@
 #include "sim/combat/projectiles.h"
 #include "sim/root_motion/source_pool.h"
 #include "sim/structures/structures.h"
+#include "sim/vision/fog_map.h"
 #include "stream/audience.h"
-#include "stream/fog_map.h"
 #include "stream/squad_summary.h"
 
 namespace phalanx {
