@@ -94,21 +94,6 @@ JoinRequest RequestOf(const phalanx_join* given) {
           .privileged = (join.flags & PHALANX_JOIN_TRUSTED) != 0};
 }
 
-// Where the first slot has no hero and others have, as in `horde`, it is the computer's side. So a
-// player who names no slot gets a free one with a hero, as in the viewer.
-absl::StatusOr<JoinGrant> TakeLocalRole(LocalLink& link, const JoinRequest& request,
-                                        const Pack& pack) {
-  const bool takes_any = request.slot.empty() && request.rejoin.empty() && !request.spectate;
-  if (!takes_any || pack.slots.empty() || pack.slots[0].hero) return link.TakeRole(request);
-  for (const Slot& slot : pack.slots) {
-    if (!slot.hero) continue;
-    JoinRequest named = request;
-    named.slot = pack.Read(slot.name);
-    if (absl::StatusOr<JoinGrant> grant = link.TakeRole(std::move(named)); grant.ok()) return grant;
-  }
-  return link.TakeRole(request);
-}
-
 template <class T>
 T Granted(absl::StatusOr<T> result) {
   const bool is_full = absl::IsResourceExhausted(result.status());
@@ -234,7 +219,7 @@ phalanx_status phalanx_host_join(phalanx_host* host, const phalanx_join* join,
     auto made = std::make_unique<phalanx_client>(
         OptionsOrNone(options),
         [&](const FeedContext& context) { return std::make_unique<MatchFeed>(context, link); });
-    Granted(TakeLocalRole(*link, request, match.world().pack()));
+    Granted(link->TakeRole(request));
     *client = made.release();
   });
 }

@@ -39,10 +39,14 @@ SlotAllocator::Options AllocatorOptionsOf(const World& world, const HostOptions&
                                    .is_standby = is_standby,
                                    .epoch = options.ledger.epoch.value_or(0),
                                    .max_clients = options.max_clients};
+  // From rules 2 a slot that starts with nothing is taken for a side that the script plays.
   for (const Slot& slot : pack.slots) {
-    allocator.slots.push_back(
-        {std::string(pack.Read(slot.name)), static_cast<uint8_t>(slot.team.index)});
+    allocator.slots.push_back({std::string(pack.Read(slot.name)),
+                               static_cast<uint8_t>(slot.team.index),
+                               pack.rules() > 1 && !slot.hero});
   }
+  for (const Army& army : pack.armies) allocator.slots[army.slot.index].is_dealt_last = false;
+  for (const Site& site : pack.sites) allocator.slots[site.slot.index].is_dealt_last = false;
   return allocator;
 }
 

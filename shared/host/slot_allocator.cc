@@ -166,18 +166,19 @@ absl::StatusOr<uint16_t> SlotAllocator::FindSlot(const std::string& name) const 
   return static_cast<uint16_t>(found - names.begin());
 }
 
-// The first free slot of the team with the fewest players.
+// The first free slot of the team with the fewest players, but for those that are dealt last.
 std::optional<uint16_t> SlotAllocator::BalancedFreeSlot(NetTime now) const {
   std::map<uint8_t, int> players;
   for (size_t slot = 0; slot < holders_.size(); ++slot) {
     players[options_.slots[slot].team] += holders_[slot].IsHeld(now) ? 1 : 0;
   }
+  const auto rank = [&](size_t slot) {
+    return std::pair(options_.slots[slot].is_dealt_last, players[options_.slots[slot].team]);
+  };
   std::optional<uint16_t> best;
   for (size_t slot = 0; slot < holders_.size(); ++slot) {
-    if (holders_[slot].IsHeld(now)) continue;
-    if (!best || players[options_.slots[slot].team] < players[options_.slots[*best].team]) {
+    if (!holders_[slot].IsHeld(now) && (!best || rank(slot) < rank(*best)))
       best = static_cast<uint16_t>(slot);
-    }
   }
   return best;
 }

@@ -41,6 +41,7 @@ class SlotAllocator {
   struct SlotInfo {
     std::string name;
     uint8_t team = 0;
+    bool is_dealt_last = false;  // To a player who names no slot.
   };
   struct Options {
     SecretKey token_key{};

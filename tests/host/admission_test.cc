@@ -8,6 +8,7 @@
 #include "host/slot_allocator.h"
 #include "launch/keys.h"
 #include "server/routes.h"
+#include "tests/host/rig.h"
 #include "tests/io/scratch_folder.h"
 
 namespace phalanx {
@@ -46,6 +47,20 @@ TEST(SlotAllocator, FillsTeamsEvenlyAndThenOnlyThePrivilegedMayWatch) {
   EXPECT_FALSE(watcher.slot);
   EXPECT_TRUE(watcher.team);
   EXPECT_EQ(allocator.Join({}, kNow + 31s)->ticket.slot, 0) << "the unused tokens have expired";
+}
+
+TEST(SlotAllocator, FromRulesTwoASlotWithNothingToCommandIsDealtLast) {
+  const auto dealt = [](const std::string& rules) {
+    MatchRig rig(R"(map.size = [60, 40]
+slot = [{ team = "red" }, { team = "blue", hero = "hero" }, { name = "general", team = "blue" }]
+army = [{ team = "blue", slot = "general", unit = "mage", count = 2, at = [30, 20] }])",
+                 {}, 1, {.rules = rules});
+    std::vector<int> slots(3);
+    for (int& slot : slots) slot = Must(rig.host->allocator().Join({}, kNow)).ticket.slot.value();
+    return slots;
+  };
+  EXPECT_THAT(dealt("2"), ElementsAre(1, 2, 0));
+  EXPECT_THAT(dealt("1"), ElementsAre(0, 1, 2));
 }
 
 TEST(SlotAllocator, ARejoinSecretReclaimsItsSlotInItsOwnMatchAlone) {
