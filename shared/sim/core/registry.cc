@@ -256,9 +256,9 @@ const SourceType* Registry::FindSourceType(std::string_view name) const {
 
 const NodeType* Registry::FindNodeType(std::string_view name) const {
   for (const NodeType* type : node_types_) {
-    for (const std::string_view spelling : SplitNames(type->names)) {
-      if (spelling == name) return type;
-    }
+    // Few types have the name as any part of theirs, and only those are worth splitting.
+    if (type->names.find(name) == std::string_view::npos) continue;
+    if (std::ranges::count(SplitNames(type->names), name) > 0) return type;
   }
   return nullptr;
 }
