@@ -32,10 +32,13 @@ extern "C" int LLVMFuzzerInitialize(int* count, char*** values) {
     std::exit(arguments.size() == 1 ? 0 : 2);
   }
   const std::string folder = Option(arguments, "--seeds=");
+  if (folder.empty()) return 0;
   int number = 0;
-  for (const phalanx::fuzz::Bytes& seed : chosen->seeds()) {
-    const std::string path = folder + "/seed-" + std::to_string(++number);
-    if (!folder.empty() && !WriteFile(path, seed, phalanx::IfExists::kReplace).ok()) std::exit(3);
+  for (const auto& inputs : {chosen->seeds(), chosen->extremes()}) {
+    for (const phalanx::fuzz::Bytes& input : inputs) {
+      const std::string path = folder + "/seed-" + std::to_string(++number);
+      if (!WriteFile(path, input, phalanx::IfExists::kReplace).ok()) std::exit(3);
+    }
   }
   return 0;
 }

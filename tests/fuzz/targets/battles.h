@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <memory>
 #include <vector>
 
@@ -46,6 +47,11 @@ enum BattleNumber : uint8_t {
   kBattles
 };
 const Battle& GoldenBattle(size_t number);  // Any number names one.
+
+// Those whose columns and tables are the fullest come first.
+inline constexpr std::array kBattlesForExtremes = {kFort,       kTactics, kClash,    kWords,
+                                                   kManoeuvres, kStrides, kAcrobats, kCombos,
+                                                   kTables,     kPageant, kNodes,    kKeep};
 
 // One byte names a battle, as GoldenBattle takes it, and one of its moments.
 constexpr uint8_t BattleChoice(size_t battle, size_t moment) {

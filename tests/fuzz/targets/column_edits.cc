@@ -1,6 +1,8 @@
 #include "tests/fuzz/targets/column_edits.h"
 
 #include <algorithm>
+#include <array>
+#include <bit>
 #include <cstring>
 
 namespace phalanx::fuzz {
@@ -19,6 +21,8 @@ enum class Way : uint8_t {
   kPoke,
   kCount
 };
+
+constexpr uint8_t kEveryRow = 240;  // And any number above.
 
 struct Edit {
   uint8_t column = 0;
@@ -66,7 +70,11 @@ void ApplyEdit(const Edit& edit, Way way, ColumnView& column) {
   }
   const Field& field = column.fields[edit.field % column.fields.size()];
   const auto element = static_cast<uint32_t>(edit.field / column.fields.size() % field.count);
-  field.Write(row, element, NewValue(field, field.Read(row, element), way, edit.value));
+  const auto change = [&](uint8_t* record) {
+    field.Write(record, element, NewValue(field, field.Read(record, element), way, edit.value));
+  };
+  if (edit.row < kEveryRow) return change(row);
+  for (uint32_t index = 0; index < rows; ++index) change(column.row(index));
 }
 
 }  // namespace
@@ -88,10 +96,19 @@ Bytes EditAndSave(View edits, ColumnList& columns, ColumnFormat format) {
   return saved;
 }
 
-Bytes IdleEdit(uint8_t column) {
-  Bytes edit(sizeof(Edit));
-  edit[0] = column;
-  return edit;
+Bytes IdleEdit() { return Bytes(sizeof(Edit)); }
+
+void ExtremeEdits::Add(uint8_t kind, const ColumnList& columns) {
+  for (uint8_t number = 0; const ColumnView& column : columns) {
+    Edit edit{.column = number++, .row = kEveryRow};
+    if (column.rows() == 0 || times_tried_[column.name]++ >= kTimesForEachColumn) continue;
+    for (; edit.field < column.fields.size(); ++edit.field) {
+      for (const Way way : {Way::kLeast, Way::kMost}) {
+        edit.way = static_cast<uint8_t>(way);
+        inputs.push_back(SoleInput(kind, std::bit_cast<std::array<uint8_t, sizeof edit>>(edit)));
+      }
+    }
+  }
 }
 
 }  // namespace phalanx::fuzz

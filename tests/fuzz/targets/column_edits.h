@@ -1,5 +1,9 @@
 #pragma once
 
+#include <map>
+#include <string>
+#include <vector>
+
 #include "state/column_list.h"
 #include "state/snapshot.h"
 #include "tests/fuzz/targets/input.h"
@@ -13,6 +17,21 @@ namespace phalanx::fuzz {
 Bytes EditAndSave(View edits, ColumnList& columns, ColumnFormat format);
 
 // An edit that changes nothing, until a fuzzer changes it.
-Bytes IdleEdit(uint8_t column);
+Bytes IdleEdit();
+
+// Inputs that each put one field at one end of its range, in every row. Chance would take long to
+// try them all.
+class ExtremeEdits {
+ public:
+  // Adds those of the columns that have rows and are not yet well tried, each after `kind`.
+  void Add(uint8_t kind, const ColumnList& columns);
+
+  std::vector<Bytes> inputs;
+
+ private:
+  static constexpr int kTimesForEachColumn = 3;
+
+  std::map<std::string, int> times_tried_;
+};
 
 }  // namespace phalanx::fuzz

@@ -72,14 +72,15 @@ std::vector<Bytes> PackSeeds() {
       SoleInput(kFigure, Triangle()), SoleInput(kTexture, SaveTexture({1, 1, {1, 2, 3, 4}})),
       SoleInput(kLanguage, language.bytes)};
   for (uint8_t battle = 0; battle < kBattles; ++battle)
-    seeds.push_back(SoleInput(BattleChoice(battle, 3), IdleEdit(0)));
-  for (const BattleNumber battle : {kMission, kFort}) {
-    for (size_t table = 0; table < TablesOf(*GoldenBattle(battle).pack).size(); ++table) {
-      seeds.push_back(
-          SoleInput(BattleChoice(battle, table % 8), IdleEdit(static_cast<uint8_t>(table))));
-    }
-  }
+    seeds.push_back(SoleInput(BattleChoice(battle, 3), IdleEdit()));
   return seeds;
+}
+
+std::vector<Bytes> PackExtremes() {
+  ExtremeEdits edits;
+  for (const BattleNumber battle : kBattlesForExtremes)
+    edits.Add(BattleChoice(battle, 3), TablesOf(*GoldenBattle(battle).pack));
+  return edits.inputs;
 }
 
 }  // namespace phalanx::fuzz

@@ -14,6 +14,7 @@ struct Target {
   std::string_view name;
   bool (*run)(View input);        // Whether all of it was accepted.
   std::vector<Bytes> (*seeds)();  // Sound inputs to start from.
+  std::vector<Bytes> (*extremes)() = [] { return std::vector<Bytes>(); };  // Others, worth a try.
 };
 
 bool FeedDatagrams(View input), FeedHost(View input), FeedClient(View input),
@@ -24,14 +25,15 @@ bool FeedDatagrams(View input), FeedHost(View input), FeedClient(View input),
 std::vector<Bytes> DatagramSeeds(), HostSeeds(), ClientSeeds(), DeltaSeeds(), SnapshotSeeds(),
     PackSeeds(), ReplaySeeds(), TableSeeds(), ScriptSeeds(), MapSeeds(), ModelSeeds(), HttpSeeds(),
     BodySeeds(), AgonesSeeds(), LedgerSeeds(), StandbySeeds(), OriginSeeds();
+std::vector<Bytes> SnapshotExtremes(), PackExtremes();
 
 inline constexpr std::array kTargets = {
     Target{"datagrams", FeedDatagrams, DatagramSeeds},
     Target{"host", FeedHost, HostSeeds},
     Target{"client", FeedClient, ClientSeeds},
     Target{"deltas", FeedDeltas, DeltaSeeds},
-    Target{"snapshots", FeedSnapshot, SnapshotSeeds},
-    Target{"packs", FeedPack, PackSeeds},
+    Target{"snapshots", FeedSnapshot, SnapshotSeeds, SnapshotExtremes},
+    Target{"packs", FeedPack, PackSeeds, PackExtremes},
     Target{"replays", FeedReplay, ReplaySeeds},
     Target{"tables", FeedTables, TableSeeds},
     Target{"scripts", FeedScript, ScriptSeeds},
