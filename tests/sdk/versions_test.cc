@@ -13,6 +13,7 @@
 #include "sim/core/rules.h"
 #include "sim/standard_registry.h"
 #include "state/hash_bytes.h"
+#include "state/snapshot.h"
 #include "stream/messages.h"
 #include "tests/io/scratch_folder.h"
 
@@ -108,6 +109,24 @@ TEST_F(Versions, AReplayNeedsExactlyItsExtensions) {
                                              "has the extensions valour 2 and weather 1"));
   Record(StandardRegistry());
   EXPECT_THAT(Verify(path, valour::MakeRegistry()), HasSubstr("made with no extensions"));
+}
+
+TEST(VersionedPack, ATableOrAFieldOfLaterRulesIsRefused) {
+  const Registry registry = StandardRegistry();
+  const Pack pack = *LoadScenario({.name = "demo", .rules = "1"}, registry).value();
+  const auto verdict_with_latest = [&](std::string_view table) {
+    ColumnList tables = TablesOf(pack);
+    ColumnList all = AllTablesOf(pack);
+    ColumnView* replaced = tables.Find(table);
+    *(replaced != nullptr ? replaced : tables.Find("gates")) = *all.Find(table);
+    Pack loaded;
+    return LoadPack(SaveColumns(tables, kPackFormat), registry, loaded).value_or("");
+  };
+  EXPECT_EQ(verdict_with_latest("teams"), "");
+  EXPECT_THAT(verdict_with_latest("sites"),
+              testing::StartsWith("under rules 1, the pack's column 'sites' is not"));
+  EXPECT_THAT(verdict_with_latest("units"),
+              testing::StartsWith("under rules 1, the pack's column 'units' has a field"));
 }
 
 TEST_F(Versions, ADamagedListOfExtensionsIsNotPrinted) {

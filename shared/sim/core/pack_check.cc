@@ -109,6 +109,12 @@ Failure LoadPack(std::span<const uint8_t> bytes, const Registry& registry, Pack&
   pack.game_tables = registry.tables();
   if (Failure failure = LoadPackTables(bytes, registry, pack)) return failure;
   if (Failure failure = CheckStamp(pack, registry)) return failure;
+  // Only the tables and fields of the pack's own rules are checked, so it must have no others.
+  if (pack.rules() < registry.latest_rules()) {
+    ColumnList own = TablesOf(pack);
+    if (Failure failure = LoadColumns(bytes, kPackFormat, own))
+      return "under rules " + std::to_string(pack.rules()) + ", " + *failure;
+  }
   const std::vector<Flaw> flaws = CheckPack(pack, registry);
   if (flaws.empty()) return std::nullopt;
   return "the pack is not valid: " + flaws[0].ToString();
