@@ -86,15 +86,6 @@ void WindowManager::Toggle(std::string_view name) {
   }
 }
 
-void WindowManager::CloseGroup(std::string_view group) {
-  const auto found = std::ranges::find(stack_, group, &Group::name);
-  if (found == stack_.end()) return;
-  const std::vector<Entry*> members = std::move(found->members);
-  stack_.erase(found);
-  std::for_each(members.rbegin(), members.rend(), [](Entry* entry) { TakeDown(*entry); });
-  Arrange();
-}
-
 void WindowManager::CloseAll() {
   const std::vector<Entry*> open = BackToFront();
   stack_.clear();

@@ -66,7 +66,6 @@ class WindowManager {
   bool Open(std::string_view name, std::string_view group = {});
   void Close(std::string_view name);
   void Toggle(std::string_view name);
-  void CloseGroup(std::string_view group);
   void CloseAll();
 
   bool IsOpen(std::string_view name) const;

@@ -109,18 +109,14 @@ TEST_F(Windows, ANormalPanelOpenedUnderAnExclusiveOneWaitsInTheMainGroup) {
   EXPECT_EQ(Calls(), "hud.load hud.activate");
   windows_.Close("menu");
   EXPECT_EQ(Drawn(), "hud.draw");
-  windows_.CloseGroup(WindowManager::kMainGroup);
-  EXPECT_FALSE(windows_.IsOpen("hud"));
 }
 
-TEST_F(Windows, AGroupIsConfiguredOrGivenAndGoesAsOne) {
+TEST_F(Windows, AGroupIsConfiguredOrGivenAndIsCoveredAsOne) {
   Open({"shop", Layer::kNormal, PanelKind::kExclusive, "trade"});
   Open({"bag", Layer::kNormal, PanelKind::kNormal, "elsewhere"}, "trade");
   EXPECT_EQ(Drawn(), "shop.draw bag.draw");
   Open({"menu", Layer::kNormal, PanelKind::kExclusive});
   EXPECT_EQ(Drawn(), "menu.draw");
-  windows_.CloseGroup("trade");
-  EXPECT_EQ(Calls(), "bag.deactivate bag.unload shop.deactivate shop.unload");
 }
 
 TEST_F(Windows, AStandalonePanelKeepsItsGroupInSight) {
