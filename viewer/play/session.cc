@@ -109,7 +109,9 @@ absl::StatusOr<std::optional<uint16_t>> ChosenSlot(const Pack& pack, const std::
 uint16_t DefaultSlot(const Pack& pack) {
   const auto found = std::ranges::find_if(
       pack.slots, [](const Slot& slot) { return static_cast<bool>(slot.hero); });
-  return static_cast<uint16_t>(found != pack.slots.end() ? found - pack.slots.begin() : 0);
+  if (found != pack.slots.end()) return static_cast<uint16_t>(found - pack.slots.begin());
+  const auto slot_of = [](const Army& army) { return army.slot.index; };
+  return pack.armies.empty() ? 0 : slot_of(std::ranges::min(pack.armies, {}, slot_of));
 }
 
 absl::StatusOr<std::unique_ptr<Session>> OpenSession(const ViewerOptions& options,

@@ -118,7 +118,8 @@ class Session {
 // The player slot that --slot names, if it names one.
 absl::StatusOr<std::optional<uint16_t>> ChosenSlot(const Pack& pack, const std::string& name);
 
-// The player slot to play with no --slot: the first that has a hero, or else the first.
+// The player slot to play with no --slot: the first that has a hero, or else an army, or else the
+// first.
 uint16_t DefaultSlot(const Pack& pack);
 
 // What the command line names. The registry and the machine's threads must outlive it.
