@@ -122,11 +122,13 @@ def replay_ticks(count: int) -> str:
 def cost(command: str) -> tuple[float, float]:
     """Seconds of processor time, and megabytes at the peak."""
     environment = os.environ | {"PHALANX_RULES": "latest"}
-    process = subprocess.Popen([TOOL, *command.split()], stdout=subprocess.DEVNULL, env=environment)
-    _, status, usage = os.wait4(process.pid, 0)
-    if status != 0:
+    # A child's peak starts at its parent's, so a small program starts the tool, and not Python.
+    timed = ["time", "--format=%U %S %M", TOOL, *command.split()]
+    done = subprocess.run(timed, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, env=environment)
+    if done.returncode != 0:
         sys.exit(f"growth: phalanx {command} failed")
-    return usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1000
+    user, system, kilobytes = map(float, done.stderr.split()[-3:])
+    return user + system, kilobytes / 1000
 
 
 CASES: list[tuple[Callable[[int], str], int]] = [

@@ -8,9 +8,13 @@ cd "$2"
 shift 2
 (($#)) || set -- record seek verify strip export
 
-# Ordinary agents fall in the first minutes. The spearmen are tough enough to fight to the end.
+# Ordinary agents fall in the first minutes. The spearmen are tough enough to fight to the end,
+# and nobody routs.
 write_scenario() {
-  echo 'time_limit = 1800
+  echo 'rules = 2
+rout_morale = 0
+break_share = 0
+time_limit = 1800
 fog = true
 map.size = [400, 300]
 units.spearman.health = 10000'

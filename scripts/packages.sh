@@ -20,7 +20,7 @@ if grep -qs '^VERSION_CODENAME=bookworm' /etc/os-release; then boost_package=lib
     libgles-dev libegl-dev libglfw3-dev libimgui-dev libegl-mesa0 libgl1-mesa-dri fonts-wqy-microhei
   )
   viewer_test_packages=(xvfb xdotool ffmpeg)
-  bench_packages=(librecast-dev libbenchmark-dev libnanoflann-dev)
+  bench_packages=(librecast-dev libbenchmark-dev libnanoflann-dev time)
   windows_packages=(g++-mingw-w64-x86-64-posix wine wine64 dpkg-dev make autoconf automake libtool zip unzip)
   sanitizer_packages=(clang-19 libclang-rt-19-dev llvm-19)
   lint_packages=(git clang-format-19 clang-tidy-19 clang-tools-19 shellcheck mypy)

@@ -133,6 +133,7 @@ void TimeACrowd() {
   const Registry registry = StandardRegistry();
   const ScratchFolder folder;
   const std::string path = folder.Write("crowd.toml", R"(
+rules = 2
 map = { size = [400, 200] }
 matchers.hero.throttle = 0.2334  # Seven ticks: a little over four searches a second.
 army = [{ team = "red", unit = "hero", count = 500, at = [150, 100], order = "attack" },
