@@ -338,9 +338,9 @@ Registry MakeRegistry() {
   registry.AddTrack<Portent>("portent");
   registry.AddTrigger<Smitten>("smitten", "A portent strikes");
   registry.AddPart<OldShrine, Shrine>(Scope::kWorld, {1, 1});
-  registry.AddPart<Shrine>(Scope::kWorld, {.first = 2});
+  registry.AddPart<Shrine>(Scope::kWorld, SinceRules(2));
   registry.AddEvent<Echo>({.first = 2});
-  registry.AddSystem<&Desecrate>("rite", Step::kTimers, Scope::kWorld, {.last = 1});
+  registry.AddSystem<&Desecrate>("rite", Step::kTimers, Scope::kWorld, UntilRules(1));
   registry.AddSystem<&Toll>("rite", Step::kTimers);
   registry.AddSystem<&Listen>("rite", Step::kPerception);
   registry.AddSystem<&Hush>("rite", Step::kTrees);
@@ -393,6 +393,12 @@ static_assert([] {
                    kPlayer, kUnit, kArea, kGate, kTimeline, kSignal, kBuff, kSource, kBlock,
                    kTroops, kStructure, kSite, kResource, kAction, kClip, kAny>(0);
 }());
+static_assert([] {
+  using enum BoardChange;
+  return CountFrom<kSet, kAdd, kPush, kPop, kClear>(0);
+}());
+static_assert(ScriptReport::Kind::kWarning < ScriptReport::Kind::kStopped &&
+              Step::kLast > Step::kDamage);
 static_assert(NamesOf(SourceEnd{}).starts_with("finished removed replaced"));
 static_assert(NodeKind::kComposite != NodeKind::kReference &&
               PortType{}.form != PortType::Form::kList);
