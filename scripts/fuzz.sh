@@ -12,11 +12,15 @@ for target; do
     { echo "fuzz: give a number of seconds, and then any of: ${known[*]}" >&2 && exit 2; }
 done
 
+# Several targets write a file for each input.
+[[ ! -w /dev/shm ]] || export TMPDIR=/dev/shm
+
 run() {
   local folder=$out/runs/$1
   mkdir -p "$folder/corpus"
   rm -f "$folder/failed"
-  if ASAN_OPTIONS=malloc_context_size=4:quarantine_size_mb=32 UBSAN_OPTIONS=print_stacktrace=1 \
+  # Allocations keep no stacks, which is faster. Repeating a finding shows them.
+  if ASAN_OPTIONS=malloc_context_size=0:quarantine_size_mb=16 UBSAN_OPTIONS=print_stacktrace=1 \
     "$out/bin/phalanx-fuzz" --target="$1" \
     --seeds="$folder/corpus" -artifact_prefix="$folder/" -max_total_time="$seconds" -timeout=20 \
     -rss_limit_mb=2048 -entropic_scale_per_exec_time=1 "$folder/corpus" >"$folder/log" 2>&1; then

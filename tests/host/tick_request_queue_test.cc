@@ -24,7 +24,10 @@ struct UnstoredRequest {
     const auto barrier = [this](const std::string& /*name*/) {
       return [this] { return is_stored; };
     };
-    for (; !is_handled; std::this_thread::yield()) queue.AnswerAll(handle, barrier, NetTime{});
+    while (!is_handled) {
+      queue.AnswerAll(handle, barrier, NetTime{});
+      std::this_thread::yield();
+    }
   }
 
   bool is_stored = false;

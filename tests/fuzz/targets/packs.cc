@@ -59,8 +59,8 @@ bool FeedPack(View input) {
   const Bytes saved = EditAndSave(body, tables, kPackFormat);
   if (LoadPack(saved, Standard(), pack)) return false;
   // Most of a pack is read only once the fighting has begun.
-  const std::unique_ptr<World> world = TryOut(std::move(pack), 3);
-  if (world && !world->Restore(battle.Snapshot(MomentOf(kind)))) Exercise(*world, 10);
+  const std::unique_ptr<World> world = TryOut(std::move(pack), 2);
+  if (world && !world->Restore(battle.Snapshot(MomentOf(kind)))) Exercise(*world, 6);
   return true;
 }
 

@@ -18,7 +18,6 @@ namespace fs = std::filesystem;
 constexpr std::string_view kScenario = R"(rules = 2
 content = ["mod"]
 map = { size = [30, 20] }
-fog = true
 reserve = 8
 resource = [{ name = "gold", start = 20, income = 1 }]
 slot = [{ name = "one", team = "red", hero = "hero", respawn = 1 },
@@ -86,6 +85,7 @@ bool FeedTables(View input) {
 std::vector<Bytes> TableSeeds() {
   std::vector<Bytes> seeds = {
       SoleInput(0, AsBytes(kScenario)),
+      SoleInput(0, AsBytes("fog = true\n" + std::string(kScenario))),
       SoleInput(1, AsBytes("\xEF\xBB\xBFUnits\r\n\r\nID;Speed;Skills\r\nmage;\"2,5\";blast\r\n")),
       SoleInput(1, AsBytes(std::string_view("\xFF\xFEi\0d\0\t\0c\0o\0s\0t\0\n\0", 18)))};
   for (size_t file = 1; file < kTableFiles.size(); ++file) {
