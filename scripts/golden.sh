@@ -4,15 +4,12 @@
 # usage: golden.sh BUILD_DIR
 set -euo pipefail
 cd "$(dirname "$0")/.."
-rules=$(sed -n 's/.*kLatest = \([0-9]*\);.*/\1/p' shared/sim/core/rules.h)
-# The latest rules version and the latest protocol that a release has.
-released=1
-released_protocol=1
-protocol=$(sed -n 's/.*kProtocolVersion = \([0-9]*\);.*/\1/p' shared/stream/protocol_range.h)
-if ((rules <= released)); then
-  echo "golden: rules $rules are released, so their battles stay as they are. Raise Rules::kLatest first." >&2
-  exit 2
-fi
+# shellcheck source=scripts/released.sh
+source scripts/released.sh
+rules=${latest[rules]}
+! is_released rules ||
+  refuse "rules $rules are released, so their battles stay as they are. Raise Rules::kLatest first."
+require_new_version
 folder=tests/golden/replays/rules-$rules
 mkdir -p "$folder"
 # The scenarios name no rules, so that the same files serve every version.
@@ -47,11 +44,10 @@ field 5000 400
 melee 5000 300
 cannae 2000 2400
 march 5000 600
-horde 0 900
+horde 0 3000
 RUNS
 
-release=$(grep -oP 'project\(Phalanx VERSION \K\d+\.\d+' CMakeLists.txt)
-scripts/record_journal.sh "$1/bin" "tests/golden/release-$release"
+scripts/record_journal.sh "$1"
 git status --short -- tests/golden
 
-if ((protocol > released_protocol)); then scripts/record_protocol.sh "$1"; fi
+is_released protocol || scripts/record_protocol.sh "$1"

@@ -1,10 +1,15 @@
 #!/usr/bin/env bash
 # Keeps the journal of a server that is killed while bots of both kinds play, for the golden tests.
-# usage: record_journal.sh BIN_DIR FOLDER
+# usage: record_journal.sh BUILD_DIR
 set -euo pipefail
-bin=$1
-journal=$2/journal.phr
-mkdir -p "$2"
+cd "$(dirname "$0")/.."
+# shellcheck source=scripts/released.sh
+source scripts/released.sh
+require_new_version
+bin=$1/bin
+folder=tests/golden/release-$version
+journal=$folder/journal.phr
+mkdir -p "$folder"
 rm -f "$journal"
 log=$(mktemp)
 
@@ -25,4 +30,4 @@ tick_and_hash() { python3 -c 'import json, sys; r = json.load(sys.stdin); print(
 # An unfinished journal does not verify as a success.
 last=$({ "$bin/phalanx" replay verify "$journal" --json || true; } | tick_and_hash)
 later=$("$bin/phalanx" run "$journal" --from-tick "${last% *}" --ticks 450 --json | tick_and_hash)
-printf '%s\n' "$last" "$later" >"$2/journal.txt"
+printf '%s\n' "$last" "$later" >"$folder/journal.txt"

@@ -1,26 +1,22 @@
 #!/usr/bin/env bash
 # Records the latest protocol's match in tests/protocol, and freezes this release's schemas in
-# tests/schemas. It refuses a protocol that golden.sh lists as released.
+# tests/schemas. It refuses a released protocol.
 # usage: record_protocol.sh BUILD_DIR
 set -euo pipefail
 cd "$(dirname "$0")/.."
-protocol=$(sed -n 's/.*kProtocolVersion = \([0-9]*\);.*/\1/p' shared/stream/protocol_range.h)
-released=$(sed -n 's/^released_protocol=\([0-9]*\).*/\1/p' scripts/golden.sh)
-if ((protocol <= ${released:?})); then
-  echo "record_protocol: protocol $protocol is released, so its recording stays as it is." >&2
-  exit 2
-fi
+# shellcheck source=scripts/released.sh
+source scripts/released.sh
+protocol=${latest[protocol]}
+! is_released protocol || refuse "protocol $protocol is released, so its recording stays as it is."
+require_new_version
 tests=$1/tests/protocol_test
-if ! "$tests" --gtest_list_tests | grep -x "Protocol$protocol\\." >/dev/null; then
-  echo "record_protocol: $tests has no match to record for protocol $protocol." >&2
-  exit 2
-fi
+"$tests" --gtest_list_tests | grep -x "Protocol$protocol\\." >/dev/null ||
+  refuse "$tests has no match to record for protocol $protocol."
 
-release=$(sed -n 's/^project(Phalanx VERSION \([0-9]*\.[0-9]*\).*/\1/p' CMakeLists.txt)
-mkdir -p "tests/schemas/release-$release"
+mkdir -p "tests/schemas/release-$version"
 for schema in proto/*.fbs; do
   sed -e '/^ *\/\//d' -e 's| *//.*||' "$schema" | cat -s | sed '1{/^$/d}' \
-    >"tests/schemas/release-$release/$(basename "$schema")"
+    >"tests/schemas/release-$version/$(basename "$schema")"
 done
 
 rm -f "tests/protocol/protocol-$protocol"/{messages.zst,values.txt,probabilities.txt}

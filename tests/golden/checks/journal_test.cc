@@ -66,6 +66,11 @@ TEST_P(GoldenRecording, AnUnfinishedJournalVerifiesAsFarAsItGoes) {
   EXPECT_EQ(found.hash, last_hash_);
 }
 
+TEST_P(GoldenRecording, TheJournalIsUnderItsReleasesRules) {
+  const auto world = SeekTo(ReadReplay(journal_).value(), Tick{}, registry_).value();
+  EXPECT_EQ("rules-" + std::to_string(world->pack().rules()), GetParam().rules);
+}
+
 TEST_P(GoldenRecording, AnUnfinishedJournalSeeks) { ExpectToSeek(journal_); }
 
 TEST_P(GoldenRecording, AFinishedReplaySeeksByItsKeyframes) {
