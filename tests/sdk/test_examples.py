@@ -126,9 +126,10 @@ class Hosting(unittest.TestCase):
         self.assertLess(counts[-1], 122)
         self.assertRegex(said, self.verified_ending())
 
-    def test_a_local_player_who_names_no_slot_gets_one_with_a_hero(self) -> None:
-        scenario = self.folder / "one-hero.toml"
-        scenario.write_text("rules = 2\n" + QUIET.replace('"red", hero = "hero"', '"red"'))
+    def test_a_local_player_who_names_no_slot_gets_one_with_something_to_command(self) -> None:
+        scenario = self.folder / "one-side.toml"
+        no_red = QUIET.replace('"red", hero = "hero"', '"red"').replace('"red", unit', '"blue", unit')
+        scenario.write_text("rules = 2\nlast_team_wins = false\n" + no_red)
         match = binding.Host(LIBRARY, build=str(self.build(scenario)))
         self.addCleanup(match.call, "destroy")
         clients = [match.join(name=name) for name in ("ada", "bob")]
