@@ -123,8 +123,10 @@ def cost(command: str) -> tuple[float, float]:
     """Seconds of processor time, and megabytes at the peak."""
     environment = os.environ | {"PHALANX_RULES": "latest"}
     # A child's peak starts at its parent's, so a small program starts the tool, and not Python.
-    timed = ["time", "--format=%U %S %M", TOOL, *command.split()]
-    done = subprocess.run(timed, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, env=environment)
+    timed = ["time", "--format=%U %S %M", str(TOOL), *command.split()]
+    done = subprocess.run(
+        timed, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, env=environment, check=False
+    )
     if done.returncode != 0:
         sys.exit(f"growth: phalanx {command} failed")
     user, system, kilobytes = map(float, done.stderr.split()[-3:])
