@@ -102,7 +102,8 @@ void ExtremeEdits::Add(uint8_t kind, const ColumnList& columns) {
   for (uint8_t number = 0; const ColumnView& column : columns) {
     Edit edit{.column = number++, .row = kEveryRow};
     if (column.rows() == 0 || times_tried_[column.name]++ >= kTimesForEachColumn) continue;
-    for (; edit.field < column.fields.size(); ++edit.field) {
+    for (size_t field = 0; field < column.fields.size(); ++field) {
+      edit.field = static_cast<uint8_t>(field);
       for (const Way way : {Way::kLeast, Way::kMost}) {
         edit.way = static_cast<uint8_t>(way);
         inputs.push_back(SoleInput(kind, std::bit_cast<std::array<uint8_t, sizeof edit>>(edit)));

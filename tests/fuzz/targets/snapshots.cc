@@ -40,6 +40,7 @@ bool FeedSnapshot(View input) {
 
 std::vector<Bytes> SnapshotSeeds() {
   std::vector<Bytes> seeds;
+  seeds.reserve(kBattles);
   for (uint8_t battle = 0; battle < kBattles; ++battle)
     seeds.push_back(SoleInput(BattleChoice(battle, 3), IdleEdit()));
   return seeds;

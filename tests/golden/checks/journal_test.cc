@@ -8,6 +8,7 @@
 #include "replay/playback.h"
 #include "replay/recorder.h"
 #include "replay/verify.h"
+#include "sim/content/pack.h"
 #include "sim/core/registry.h"
 #include "sim/standard_registry.h"
 #include "tests/golden/checks/golden_files.h"
