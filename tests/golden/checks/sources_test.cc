@@ -50,10 +50,12 @@ TEST(GoldenSources, EachBattleBakesAndPlaysAsItsReplayOfRulesTwo) {
   }
 }
 
-// The mod's own names are ones that a later release is likely to want for its built-ins.
-TEST(GoldenSources, AModWrittenForTheFirstReleaseBakesAndPlaysAsItDid) {
+// Each mod's own names are ones that a later release is likely to want for its built-ins.
+TEST(GoldenSources, AModWrittenForEachReleaseBakesAndPlaysAsItDid) {
   ExpectSourceToPlayAs(GoldenPath("release-1.0/mod/scenarios/crossing.toml"),
                        ReadReplay(GoldenPath("release-1.0/mod.phr")).value());
+  ExpectSourceToPlayAs(GoldenPath("release-1.1/mod/scenarios/winter.toml"),
+                       ReadReplay(GoldenPath("release-1.1/mod.phr")).value());
 }
 
 // A line of a file in tests/golden/runs. The hash is what `phalanx run NAME --agents N --ticks N`
