@@ -1,5 +1,4 @@
-// The recorded match of protocol 2, which has a lobby, a relay and a standby. Once that protocol is
-// released, it never changes.
+// The recorded match of protocol 2, which has a lobby, a relay and a standby. It never changes.
 
 #include "phalanx/extension.h"
 #include "sim/core/standard_commands.h"

@@ -1,5 +1,4 @@
-// Protocol 2 against its recorded match. scripts/record_protocol.sh makes the files in protocol-2,
-// until the protocol is released.
+// Protocol 2 against its recorded match. The files in protocol-2 never change.
 
 #include <fmt/core.h>
 #include <gmock/gmock.h>

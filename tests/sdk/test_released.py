@@ -1,6 +1,6 @@
 """The C header against what has been released, to which it may only add.
 
-After a release that adds to it: python3 test_released.py > released.txt
+For a release that adds to it, and only while this test passes: python3 test_released.py > released.txt
 """
 
 import re
