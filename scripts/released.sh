@@ -1,8 +1,8 @@
 # shellcheck shell=bash
 # What has been released, and so is never recorded again. Sourced by the scripts that record.
 
-released_version=1.0
-declare -A released=([rules]=1 [protocol]=1)
+released_version=1.1
+declare -A released=([rules]=2 [protocol]=2)
 
 # What the source has now.
 version=$(sed -n 's/^project(Phalanx VERSION \([0-9]*\.[0-9]*\).*/\1/p' CMakeLists.txt)
